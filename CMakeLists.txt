@@ -34,6 +34,8 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBGIT2 REQUIRED IMPORTED_TARGET libgit2)
+pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
+pkg_check_modules(CURL REQUIRED libcurl) # for its header: storage/http.cpp loads it on first use
 find_package(Boost 1.75 REQUIRED) # for the header-only PFR
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)

@@ -8,7 +8,7 @@ if(CMAKE_BUILD_TYPE MATCHES "Release|Debug")
   target_precompile_headers(gitmem-tests PRIVATE ${CMAKE_SOURCE_DIR}/config/precompiled.hpp)
 endif()
 target_compile_definitions(gitmem-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
-target_link_libraries(gitmem-tests PRIVATE ${LAYERS} ${ENGINE_LIBRARIES} rapidcheck)
+target_link_libraries(gitmem-tests PRIVATE ${LAYERS} ${ENGINE_LIBRARIES} rapidcheck PkgConfig::HTTPLIB)
 set_source_files_properties(support/sandbox.cpp PROPERTIES
   COMPILE_DEFINITIONS GITMEM_SOURCE_DIR="${CMAKE_SOURCE_DIR}")
 file(GLOB actor_tests actors/*.cpp)

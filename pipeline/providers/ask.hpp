@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "config/workspace.hpp"
+
+namespace gitmem::providers {
+
+struct question {
+  std::string instructions;  ///< The system prompt.
+  std::string text;
+  std::size_t longest_answer = 2000;  ///< In tokens. Programs have no such limit.
+  /// It comes from a published data set that a person named, so it is sent as it is, and is
+  /// counted but not refused by the daily cap. Any other text is redacted first.
+  bool is_benchmark = false;
+};
+
+/// Whom to ask. To name a provider is consent to use it.
+struct choice {
+  std::string provider;  ///< Such as `anthropic` or `claude-cli`; if empty, the configured ones.
+  std::string model;     ///< If empty, the provider's configured or default one.
+};
+
+struct answer {
+  std::string text;
+  std::string provider;
+  std::string model;
+  std::size_t input_tokens = 0;
+  std::size_t output_tokens = 0;
+};
+
+/// Whether the user has chosen a provider. A key in the environment is no such choice.
+bool is_configured(const workspace& where);
+
+/// Fails with `usage`, and lists the names, if no provider has this one.
+result<void> check_provider_name(std::string_view provider);
+
+/// Asks until a provider answers, with timeouts and retries, and records the spend in `where.home`.
+/// It blocks, and is safe on several threads. Fails with `refused` without a provider or a key or
+/// past the daily cap, and with `timeout` or `io` if no provider answered.
+///
+/// `where` needs no project. A provider's address is `providers.NAME.api_base`, and its key is in
+/// `where.env`; a program is `UMX_CLAUDE_CLI_BIN` and so on, or is found on `PATH`.
+result<answer> ask(const question& asked, const workspace& where, const choice& whom = {});
+
+}  // namespace gitmem::providers
