@@ -48,9 +48,11 @@ inline constexpr auto gaps = "meta/gaps.jsonl";
 inline constexpr auto tombstones = "meta/tombstones.jsonl";
 /// In a folder of its own, since the format's `.gitignore` hides `meta/*.jsonl`.
 inline constexpr auto removals = "meta/ledger/removals.jsonl";
+inline constexpr auto purged_sessions = "meta/ledger/purged.jsonl";
 inline constexpr auto local_tombstones = "local/tombstones.jsonl";
 inline constexpr auto local_removals = "local/removals.jsonl";
 inline constexpr auto handover = "local/handover.md";
+inline constexpr auto automatic_handover = "local/handover-automatic.md";
 inline constexpr auto index = "local/index.sqlite";
 inline constexpr auto journal = "local/journal";
 inline constexpr auto recent_jobs = "local/recent-jobs";

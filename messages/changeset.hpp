@@ -74,9 +74,15 @@ struct remove_file {
 /// Commits whatever people have changed in the work tree.
 struct commit_work_tree {};
 
+struct history_filter;
+/// Rewrites the repo's commits, once the other operations have been committed.
+struct filter_history {
+  std::shared_ptr<const history_filter> filter;
+};
+
 using operation =
     std::variant<add_fact, revise_fact, remove_fact, add_tombstone, append_events, put_note,
-                 remove_note, put_file, append_line, remove_file, commit_work_tree>;
+                 remove_note, put_file, append_line, remove_file, commit_work_tree, filter_history>;
 
 /// Operations on one repo that are applied together or not at all.
 struct changeset {

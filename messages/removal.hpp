@@ -16,9 +16,10 @@ enum class removal_reason {
   retract,   ///< Its session grew and no longer supports it. It may be learned again.
   merge,     ///< Another fact says the same.
   withdraw,  ///< A person took the rule back.
+  purge,     ///< Its session was purged.
 };
 constexpr auto names_of(removal_reason) {
-  return names("forget", "prune", "undo", "retract", "merge", "withdraw");
+  return names("forget", "prune", "undo", "retract", "merge", "withdraw", "purge");
 }
 
 /// Keeps a forgotten fact, and any text that matches, from being learned or said again.

@@ -26,6 +26,8 @@ class transaction {
   result<void> apply(const append_line& step);
   result<void> apply(const remove_file& step);
   result<void> apply(const commit_work_tree& step);
+  /// Left to the writer, since it changes commits and not files.
+  static result<void> apply(const filter_history& /*step*/) { return {}; }
 
   /// False if the job has been noted before.
   result<bool> note_job(const std::string& id);

@@ -23,7 +23,9 @@ context::context(fs::path directory, bool as_json, job_runner engine)
 
 result<any_report> context::run(any_request request, const fs::path& directory) {
   job work{new_id(), asked_by, directory.empty() ? cwd : directory, env, std::move(request)};
-  if (const auto where = config::find_workspace(env, work.cwd))
+  const auto known = std::exchange(found, std::nullopt);
+  if (const auto where =
+          known && directory.empty() ? *known : config::find_workspace(env, work.cwd))
     work.project = project_label(*where);
   auto report = engine_(work, [this](const progress& step) {
     out.status(format("{}: {}{}", step.project, step.step,
@@ -34,7 +36,7 @@ result<any_report> context::run(any_request request, const fs::path& directory) 
 }
 
 result<reading> context::read() {
-  GITMEM_TRY(auto where, config::find_workspace(env, cwd));
+  GITMEM_TRY(auto where, found ? *found : config::find_workspace(env, cwd));
   where.asked_by = asked_by;
   if (needs_catching_up(where.repo(repo_kind::user)) ||
       (where.has_project() && needs_catching_up(where.repo())))

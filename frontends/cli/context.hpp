@@ -30,6 +30,8 @@ class context {
   output out;
   /// For a command that has printed its result and must still exit with 1.
   bool failed = false;
+  /// The workspace of `cwd`, if the caller has just found it. It serves until a job has run.
+  std::optional<workspace> found;
 
   /// Runs a job, for another directory if one is given, and shows its progress.
   template <class Request>

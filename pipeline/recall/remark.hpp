@@ -24,11 +24,12 @@ enum class reason {
   artifact,
   layer,
   background,  ///< From a note, while memory is thin.
+  work_in_progress,
 };
 constexpr auto names_of(reason) {
   return names("requested", "keyword", "command", "error", "path", "conflict", "procedure", "skill",
                "handover", "task", "convention", "rule", "proven-command", "digest", "working-set",
-               "artifact", "layer", "background");
+               "artifact", "layer", "background", "wip");
 }
 
 /// Why something is not.

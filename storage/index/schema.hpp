@@ -49,6 +49,7 @@ enum class key_type : std::uint8_t {
   error,
   path,  ///< Of a trigger, or of its file or folder scope. The root is empty.
   glob,  ///< It has a trigger path with a wildcard.
+  work_in_progress,
 };
 
 std::int64_t key(key_type type, std::string_view value = {});
