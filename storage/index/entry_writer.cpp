@@ -47,6 +47,14 @@ spelled_terms terms_to_store(const entry& item) {
   return terms;
 }
 
+/// Each name stands between commas, so that SQL can look for one.
+std::string agents_of(const fact& item) {
+  auto agents = format(",{},", item.from.tool);
+  for (const auto& tool : item.corroborating_tools)
+    agents.append(tool).push_back(',');
+  return agents;
+}
+
 void count_into(file_totals& totals, const fact& item, shelf standing) {
   ++totals.facts;
   totals.newest = std::max(totals.newest, item.created);
@@ -120,13 +128,16 @@ void entry_writer::add(std::int64_t file, std::int64_t digest, const entry& item
   last_row_ = schema::entry_row(last_row_, static_cast<std::size_t>(terms.length));
   const auto* held = std::get_if<fact>(&item);
   const auto rank = held != nullptr ? schema::rank_of(*held) : 0;
+  const auto scope = held != nullptr ? static_cast<std::int64_t>(held->place.scope) : -1;
+  const auto kind = held != nullptr && held->kind ? static_cast<std::int64_t>(*held->kind) : -1;
+  const auto agents = held != nullptr ? agents_of(*held) : "";
   std::visit(
       [&](const auto& either) {
-        index_.run("INSERT INTO entries VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", last_row_, file,
-                   digest, either.id, static_cast<std::int64_t>(standing),
+        index_.run("INSERT INTO entries VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", last_row_,
+                   file, digest, either.id, static_cast<std::int64_t>(standing),
                    held != nullptr && is_local(held->place),
                    std::int64_t{held != nullptr ? held->strength : 0}, rank,
-                   either.created.time_since_epoch().count(), blob{body});
+                   either.created.time_since_epoch().count(), scope, kind, agents, blob{body});
       },
       item);
   for (const auto key : schema::keys_of(item, standing))

@@ -17,9 +17,9 @@ CREATE TABLE files(number INTEGER PRIMARY KEY, path UNIQUE, fingerprint,
   facts, active, fragile, strength, newest);
 CREATE TABLE problems(path, line, reason);
 CREATE TABLE entries(row INTEGER PRIMARY KEY, file, digest, id, standing, local, strength, rank,
-  created, body);
+  created, scope, kind, agents, body);
 CREATE INDEX entries_by_file ON entries(file, digest);
-CREATE INDEX entries_by_age ON entries(standing, created);
+CREATE INDEX entries_by_age ON entries(standing, created, strength, scope, kind, agents);
 CREATE TABLE keys(key, rank, row, PRIMARY KEY(key, rank, row)) WITHOUT ROWID;
 CREATE TABLE sessions(number INTEGER PRIMARY KEY, id UNIQUE, path, fingerprint, tool, started,
   bytes, checksum, events, turns, terms, user_terms);
