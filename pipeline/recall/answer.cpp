@@ -1,6 +1,7 @@
 #include "messages/id.hpp"
 #include "pipeline/recall/audit.hpp"
 #include "pipeline/recall/guards.hpp"
+#include "pipeline/recall/injection.hpp"
 #include "pipeline/recall/recall.hpp"
 #include "pipeline/recall/rendering.hpp"
 #include "pipeline/recall/sources.hpp"
@@ -41,6 +42,10 @@ std::string label_of(const remark& said) {
 std::string line_of(const remark& said) {
   return format("- {}{}{}\n", inert(label_of(said) + said.text), caveats(said),
                 said.item ? format(" [{}]", inert(short_id(said.id))) : "");
+}
+
+std::size_t price_as_line(const remark& next, std::span<const remark> /*others*/) {
+  return line_of(next).size();
 }
 
 /// What is called for but too long for any block is better begun than left out. A procedure then
@@ -137,10 +142,7 @@ result<answer> answer_cue(const cue& asked, const workspace& where) {
 
   session_log told{where, own_session(asked)};
   told.observe(asked);
-  selection block{
-      asked, where, stores, told, budget_of(asked, where.settings), [](const remark& next, auto) {
-        return line_of(next).size();
-      }};
+  selection block{asked, where, stores, told, budget_of(asked, where.settings), price_as_line};
   fill(block);
   given.block = render(block);
   for (const auto& said : block.chosen())
@@ -151,6 +153,22 @@ result<answer> answer_cue(const cue& asked, const workspace& where) {
       given.needs_repair || block.found_index_behind() ||
       std::ranges::any_of(stores, [](const auto& index) { return !index.status(); });
   return given;
+}
+
+result<injection> rehearse_cue(const cue& asked, const workspace& where) {
+  GITMEM_TRY(const auto stores, storage::open_indexes(where));
+  if (asked.when == moment::before_tool)
+    if (const auto rules = refusing_rules(asked, where, stores); !rules.empty()) {
+      injection refusal{refusal_of(rules)};
+      for (const auto& rule : rules)
+        refusal.said.push_back({.id = rule.id, .text = rule.text, .reason = "guard"});
+      return refusal;
+    }
+  const session_log untold{where, ""};
+  selection block{asked, where, stores, untold, budget_of(asked, where.settings), price_as_line};
+  if (!stores.empty())
+    fill(block);
+  return account_of(block, render(block));
 }
 
 }  // namespace gitmem::recall

@@ -184,6 +184,8 @@ verdict verdict_on(const remark& each, std::string_view omitted) {
           each.skill, each.score,          std::string{omitted}};
 }
 
+}  // namespace
+
 injection account_of(const selection& block, std::string text) {
   injection made{.block = std::move(text)};
   std::set<std::string_view> listed;
@@ -197,8 +199,6 @@ injection account_of(const selection& block, std::string text) {
   std::ranges::stable_sort(made.near_misses, std::greater{}, &verdict::score);
   return made;
 }
-
-}  // namespace
 
 result<injection> inject(const cue& asked, const workspace& where, const strings& expand_ids,
                          injection_mode mode) {

@@ -33,4 +33,11 @@ enum class injection_mode {
 result<injection> inject(const cue& asked, const workspace& where, const strings& expand_ids,
                          injection_mode mode);
 
+/// What a hook would say or refuse for the cue, with the reasons. Leaves no trace.
+result<injection> rehearse_cue(const cue& asked, const workspace& where);
+
+class selection;
+/// The reasons behind a filled block that was rendered as `text`.
+injection account_of(const selection& block, std::string text);
+
 }  // namespace gitmem::recall
