@@ -125,13 +125,13 @@ TEST_CASE_FIXTURE(commands, "worktrees and clones share a memory, and namesakes 
   git(project, {"worktree", "add", "-q", root / "tree"});
   git(root, {"clone", "-q", project, root / "copy"});
   for (const auto& checkout : {root / "tree", root / "copy"})
-    CHECK(run({"view"}, "", checkout) == has{"Shared fact"});
+    CHECK(run({"view", "--list"}, "", checkout) == has{"Shared fact"});
   const auto namesake = add_project("other/shop");
   run({"remember", "Its own fact"}, "", namesake);
-  CHECK(lines_of(run({"view"}, "", namesake)).size() == 1);
+  CHECK(lines_of(run({"view", "--list"}, "", namesake)).size() == 1);
   CHECK(fs::exists(umx / "projects/shop-2"));
   write(namesake / ".umx-project", "../escape\n");
-  CHECK(call({"view"}, "", namesake).err == has{".umx-project"});
+  CHECK(call({"view", "--list"}, "", namesake).err == has{".umx-project"});
 }
 
 TEST_CASE_FIXTURE(commands, "a memory follows its repository, not the path or an old remote") {
@@ -139,9 +139,9 @@ TEST_CASE_FIXTURE(commands, "a memory follows its repository, not the path or an
   const auto moved = root / "code/moved";
   fs::rename(project, moved);
   add_project("shop", {{"other", "history"}});
-  CHECK(run({"view"}).empty());
+  CHECK(run({"view", "--list"}).empty());
   git(moved, {"remote", "add", "origin", "https://example.com/acme/renamed"});
-  CHECK(run({"view"}, "", moved) == has{"Of the first shop"});
+  CHECK(run({"view", "--list"}, "", moved) == has{"Of the first shop"});
 }
 
 TEST_CASE_FIXTURE(commands, "a secret typed into a fact file is neither said nor committed") {

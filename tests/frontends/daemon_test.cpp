@@ -29,7 +29,7 @@ struct with_daemon : sandbox {
     return static_cast<int>(run_json({"daemon", "start"})["pid"].integer().value());
   }
   bool learns(std::string_view words) const {
-    return eventually([&] { return contains(run({"view"}), words); });
+    return eventually([&] { return contains(run({"view", "--list"}), words); });
   }
   fs::path codex_log(std::string_view id, const fs::path& cwd, std::string_view said) const {
     auto file = home / format(".codex/sessions/2026/01/02/rollout-{}.jsonl", id);
