@@ -1,5 +1,6 @@
 #include "actors/liaison.hpp"
 #include "actors/spawn.hpp"
+#include "messages/upkeep_job.hpp"
 
 namespace gitmem::actors {
 namespace {
@@ -24,13 +25,24 @@ class errand {
     opened_ = co_await via_.ask<open_order>(&crew::home, job_);
     for (const auto& repo : opened_.interrupted)
       co_await via_.touch(repo);
-    auto work =
-        std::visit([this](const auto& request) { return this->carry_out(request); }, job_.request);
+    auto work = start<init_request, init_project_request, configure_request, index_request,
+                      capture_request, dream_request, catch_up_request, upkeep_request>();
     co_return co_await std::move(work);
   }
 
  private:
   const workspace& where() const { return opened_.where; }
+
+  /// A request that is not among those with a sequence of their own is for the curate step.
+  template <class Request, class... Others>
+  task<any_report> start() {
+    if (const auto* request = job_.request.as<Request>())
+      return carry_out(*request);
+    if constexpr (sizeof...(Others) > 0)
+      return start<Others...>();
+    else
+      return curate(job_.request);
+  }
 
   task<any_report> carry_out(const init_request& /*request*/) {
     co_await via_.touch(where().home.user_repo());
@@ -97,8 +109,6 @@ class errand {
       co_await via_.ask<pack_order>(&crew::git_commit, repo, where().env);
     co_return dreamed;
   }
-
-  task<any_report> carry_out(const auto& /*any_other_request*/) { return curate(job_.request); }
 
   task<any_report> curate(const any_request& request) {
     const std::function decide = [&] {

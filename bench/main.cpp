@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "bench/harness.hpp"
+#include "messages/review_job.hpp"
 
 namespace gitmem::bench {
 namespace {

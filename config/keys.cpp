@@ -50,25 +50,48 @@ result<void> assign(strings& field, const json& value) {
   return {};
 }
 
-template <named_enum Choice, Choice settings::* Field>
-constexpr key::conversion one_of() {
-  return {[](const settings& from) { return json{name(from.*Field)}; },
-          [](const json& value, settings& into) -> result<void> {
-            const auto words = names_of(Choice{});
-            const auto chosen = from_name<Choice>(lower(value.text()));
-            if (!chosen)
-              return fail(errc::invalid, "one of {}", join({words.begin(), words.end()}, ", "));
-            into.*Field = *chosen;
-            return {};
-          }};
+template <named_enum Choice>
+result<void> assign(Choice& field, const json& value) {
+  const auto words = names_of(Choice{});
+  const auto chosen = from_name<Choice>(lower(value.text()));
+  if (!chosen)
+    return fail(errc::invalid, "one of {}", join({words.begin(), words.end()}, ", "));
+  field = *chosen;
+  return {};
 }
 
-template <strings settings::* Field>
+template <class Section, class Value>
+json value_of(Value Section::* member, const settings& from) {
+  const Value* value = nullptr;
+  if constexpr (std::same_as<Section, settings>)
+    value = &(from.*member);
+  else
+    value = &(from.of<Section>().*member);
+  if constexpr (named_enum<Value>)
+    return json{name(*value)};
+  else
+    return json{*value};
+}
+
+template <class Section, class Value>
+Value& place_of(Value Section::* member, settings& in) {
+  if constexpr (std::same_as<Section, settings>)
+    return in.*member;
+  else
+    return in.change<Section>().*member;
+}
+
+/// A member of `settings` or of one of its sections.
+template <auto Member>
+constexpr key::conversion field{
+    [](const settings& from) { return value_of(Member, from); },
+    [](const json& value, settings& into) { return assign(place_of(Member, into), value); }};
+
+template <auto Member>
 constexpr key::conversion patterns() {
-  return {[](const settings& from) { return json{from.*Field}; },
-          [](const json& value, settings& into) -> result<void> {
-            GITMEM_CHECK(assign(into.*Field, value));
-            for (const auto& pattern : into.*Field) {
+  return {field<Member>.get, [](const json& value, settings& into) -> result<void> {
+            GITMEM_CHECK(field<Member>.set(value, into));
+            for (const auto& pattern : place_of(Member, into)) {
               const RE2 compiled{pattern, RE2::Quiet};
               if (!compiled.ok())
                 return fail(errc::invalid, "regular expressions in RE2's syntax, but '{}' has: {}",
@@ -95,7 +118,7 @@ using s = settings;
 const auto keys = std::to_array<key>({
   {"enabled", &s::enabled, "Set to false to keep hooks and the daemon out of a project"},
   {"dream.review", &s::dream_review, "Make every new fact a draft until it is accepted"},
-  {"dream.lint_interval", one_of<lint_interval, &s::lint_every>(), "How often a dream checks every fact"},
+  {"dream.lint_interval", field<&s::lint_every>, "How often a dream checks every fact"},
   {"dream.untrusted_strength_ceiling", &s::untrusted_strength_ceiling, "The most strength for a fact from an untrusted source"},
   {"decay.lambda", &s::decay_lambda, "How fast an unused fact fades, per day"},
   {"prune.threshold", &s::prune_threshold, "The retention score below which a fact is pruned"},
@@ -111,7 +134,7 @@ const auto keys = std::to_array<key>({
   {"sessions.tool_output_max_kb", &s::tool_output_max_kb, "Longer tool output keeps its head and tail"},
   {"sessions.binary_cap_kb", &s::binary_cap_kb, "The largest piece of media that is kept"},
   {"sessions.retention.active_days", &s::active_days, "Idle days after which a session is archived"},
-  {"sessions.archive_interval", one_of<archive_interval, &s::archive_every>(), "How often the daemon archives"},
+  {"sessions.archive_interval", field<&s::archive_every>, "How often the daemon archives"},
   {"skills.enabled", &s::skills_enabled, "Let skills bring facts and hints"},
   {"skills.max_directives_per_skill", &s::max_directives_per_skill, "Retrieval lines read from one skill"},
   {"skills.max_concurrent_skills", &s::max_concurrent_skills, "Skills active at once"},

@@ -3,6 +3,7 @@
 // The headers that nearly every file needs. The build and the linter parse them once.
 
 #include <algorithm>
+#include <any>
 #include <array>
 #include <chrono>
 #include <deque>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <map>
 #include <string>
 
@@ -77,6 +78,25 @@ struct settings {
   double retention_recency = 0.3;
   double retention_usage = 0.4;
   double retention_verification = 0.3;
+
+  /// The settings of one feature, which has a struct of its own in `config/*_settings.hpp`.
+  template <class Section>
+  const Section& of() const {
+    for (const auto& section : changed_sections)
+      if (const auto* found = std::any_cast<Section>(&section))
+        return *found;
+    static const Section defaults{};
+    return defaults;
+  }
+  template <class Section>
+  Section& change() {
+    for (auto& section : changed_sections)
+      if (auto* found = std::any_cast<Section>(&section))
+        return *found;
+    return *std::any_cast<Section>(&changed_sections.emplace_back(Section{}));
+  }
+
+  std::vector<std::any> changed_sections;
 };
 
 }  // namespace gitmem::config

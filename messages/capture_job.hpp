@@ -40,6 +40,8 @@ struct capture_request {
   bool all = false;  ///< Every session of the project, not only the newest.
   bool all_projects = false;
   bool dry_run = false;
+
+  bool starts_project() const { return !dry_run && !all_projects; }
 };
 
 enum class collect_format { automatic, text, jsonl };
@@ -65,6 +67,9 @@ struct collect_request {
   std::vector<std::pair<std::string, std::string>> meta;
   bool append = false;  ///< Adds to the session instead of replacing it.
   bool dry_run = false;
+
+  static constexpr bool only_appends = true;
+  bool starts_project() const { return !dry_run; }
 };
 
 struct import_report {
@@ -87,6 +92,8 @@ struct import_request {
 
   std::optional<import_adapter> adapter;  ///< Without one, all of them.
   bool dry_run = false;
+
+  bool starts_project() const { return !dry_run; }
 };
 
 }  // namespace gitmem

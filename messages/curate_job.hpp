@@ -25,12 +25,16 @@ struct remember_request {
   std::string guard;
   strings tags;
   std::string client;  ///< The agent that saves it, if one does.
+
+  bool starts_project() const { return scope != fact_scope::user; }
 };
 
 struct confirm_request {
   using report = edit_report;
 
   std::string id;
+
+  bool starts_project() const { return false; }
 };
 
 /// Takes an id or a topic.
@@ -39,6 +43,8 @@ struct forget_request {
 
   std::string id;
   std::string topic;
+
+  bool starts_project() const { return false; }
 };
 
 /// An agent looked for something that memory did not have, and found it elsewhere.
@@ -54,6 +60,8 @@ struct gap_request {
   using report = gap_signal;
 
   gap_signal signal;
+
+  static constexpr bool only_appends = true;
 };
 
 }  // namespace gitmem

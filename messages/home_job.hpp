@@ -53,6 +53,8 @@ struct index_request {
   using report = index_report;
 
   bool from_scratch = false;
+
+  bool starts_project() const { return false; }
 };
 
 }  // namespace gitmem

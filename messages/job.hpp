@@ -1,81 +1,63 @@
 #pragma once
 
+#include <any>
 #include <functional>
-#include <variant>
 
-#include "messages/capture_job.hpp"
-#include "messages/curate_job.hpp"
-#include "messages/dream_job.hpp"
+#include "messages/agent.hpp"
 #include "messages/environment.hpp"
-#include "messages/home_job.hpp"
-#include "messages/review_job.hpp"
+#include "messages/error.hpp"
+#include "messages/repo.hpp"
 
 namespace gitmem {
 
-/// What a hook leaves behind: register the project, capture, import and dream.
-struct catch_up_request {
-  using report = dream_report;
+/// One request or report. Not a variant, so that only the files that handle every kind depend on
+/// the list of them, which is in `requests.hpp`.
+class any_message {
+ public:
+  any_message() = default;
 
-  /// The transcript that has just grown. Without one, every agent's sessions are looked at, and
-  /// native memory and documents too.
-  std::optional<agent> tool;
-  std::optional<fs::path> transcript;
-  std::chrono::milliseconds delay{0};  ///< For clients that write their last reply late.
+  template <class Message>
+  const Message* as() const {
+    return std::any_cast<Message>(&held_);
+  }
+  template <class Message>
+  bool is() const {
+    return as<Message>() != nullptr;
+  }
+
+ protected:
+  explicit any_message(std::any held) : held_{std::move(held)} {}
+
+ private:
+  std::any held_;
 };
 
-/// The daemon's daily work for one project: lint, prune, archive and pack.
-struct upkeep_request {
-  using report = dream_report;
+/// Requests and reports are plain aggregates, which lets them cross the daemon's socket.
+template <class T>
+concept plain_message = std::is_aggregate_v<T> && !std::same_as<T, error>;
+
+class any_request : public any_message {
+ public:
+  any_request() = default;
+  template <plain_message Request, class = typename Request::report>
+  any_request(Request request) : any_message{std::any{std::move(request)}} {
+    if constexpr (requires { request.starts_project(); })
+      starts_project_ = as<Request>()->starts_project();
+  }
+
+  /// Whether it may be the first to write to a project. A request that may not says so itself.
+  bool starts_project() const { return starts_project_; }
+
+ private:
+  bool starts_project_ = true;
 };
 
-struct archive_report {
-  std::size_t sessions = 0;
-  strings months;
+class any_report : public any_message {
+ public:
+  any_report() = default;
+  template <plain_message Report>
+  any_report(Report report) : any_message{std::any{std::move(report)}} {}
 };
-/// Moves old sessions into their months' compressed archives.
-struct archive_request {
-  using report = archive_report;
-  bool if_due = false;  ///< Only as often as `sessions.archive_interval` allows.
-};
-
-// Requests and reports are plain aggregates, which lets them cross the daemon's socket as they are.
-// clang-format off
-using any_request = std::variant<
-    init_request,
-    init_project_request,
-    configure_request,
-    index_request,
-    capture_request,
-    dream_request,
-    catch_up_request,
-    upkeep_request,
-    archive_request,
-    collect_request,
-    import_request,
-    undo_request,
-    drafts_request,
-    quarantine_request,
-    merge_request,
-    handover_request,
-    remember_request,
-    confirm_request,
-    forget_request,
-    gap_request>;
-
-using any_report = std::variant<
-    home_report,
-    index_report,
-    archive_report,
-    capture_report,
-    collect_report,
-    import_report,
-    dream_report,
-    undo_report,
-    merge_report,
-    handover_report,
-    gap_signal,
-    edit_report>;
-// clang-format on
 
 /// A request with all that it needs to run in another process.
 struct job {

@@ -7,6 +7,7 @@
 #include "config/embedded.hpp"
 #include "config/registry.hpp"
 #include "config/settings_file.hpp"
+#include "messages/curate_job.hpp"
 #include "storage/files.hpp"
 #include "storage/lock.hpp"
 #include "storage/process.hpp"
@@ -141,19 +142,6 @@ result<void> change_setting(const configure_request& request, const config::home
   return replace_file(home.config_file(), text);
 }
 
-/// Whether a request may be the first to write to a project.
-bool starts_project(const any_request& request) {
-  return std::visit(
-      overloaded{
-          [](const remember_request& wanted) { return wanted.scope != fact_scope::user; },
-          [](const capture_request& wanted) { return !wanted.dry_run && !wanted.all_projects; },
-          [](const collect_request& wanted) { return !wanted.dry_run; },
-          [](const import_request& wanted) { return !wanted.dry_run; },
-          [](const index_request&) { return false; }, [](const confirm_request&) { return false; },
-          [](const forget_request&) { return false; }, [](const auto&) { return true; }},
-      request);
-}
-
 result<void> initialise(const init_request& request, const config::home& home) {
   GITMEM_CHECK(create_home(home));
   if (!request.owner.empty())
@@ -176,7 +164,7 @@ result<void> create_home(const config::home& home) {
 
 result<workspace> prepare_home(const job& work) {
   // Before the settings are read, so that a wrong value can be corrected.
-  if (const auto* change = std::get_if<configure_request>(&work.request)) {
+  if (const auto* change = work.request.as<configure_request>()) {
     const auto key = lower(change->key);
     if (work.asked_by == origin::agent && (contains(key, "redaction") || contains(key, "entropy")))
       return fail(errc::refused,
@@ -187,13 +175,13 @@ result<workspace> prepare_home(const job& work) {
   }
   GITMEM_TRY(auto where, config::find_workspace(work.env, work.cwd));
   where.asked_by = work.asked_by;
-  if (const auto* request = std::get_if<init_request>(&work.request))
+  if (const auto* request = work.request.as<init_request>())
     return initialise(*request, where.home).map([&] { return where; });
-  if (const auto* request = std::get_if<init_project_request>(&work.request))
+  if (const auto* request = work.request.as<init_project_request>())
     return mark_project(*request, where);
-  if (starts_project(work.request))
+  if (work.request.starts_project())
     return register_project(where);
-  if (std::holds_alternative<remember_request>(work.request))
+  if (work.request.is<remember_request>())
     GITMEM_CHECK(create_home(where.home));
   return where;
 }

@@ -33,11 +33,14 @@ class context {
   /// The workspace of `cwd`, if the caller has just found it. It serves until a job has run.
   std::optional<workspace> found;
 
+  /// Whether a script is reading, for a command whose shape in a pipe is JSON.
+  bool prints_json() const { return wants_json || !out.is_terminal(); }
+
   /// Runs a job, for another directory if one is given, and shows its progress.
   template <class Request>
   result<typename Request::report> submit(Request request, const fs::path& directory = {}) {
-    GITMEM_TRY(auto report, run(std::move(request), directory));
-    return std::get<typename Request::report>(std::move(report));
+    GITMEM_TRY(const auto report, run(std::move(request), directory));
+    return *report.template as<typename Request::report>();
   }
 
   /// Has the engine catch the indexes up first, if they are behind.

@@ -38,7 +38,7 @@ result<void> dream_everywhere(const dream_request& request, context& here) {
     const auto where = config::find_workspace(here.env, home.project_repo(slug).root);
     return slug.starts_with('.') || (where && !where->settings.enabled);
   });
-  const bool as_json = here.wants_json || !here.out.is_terminal();
+  const bool as_json = here.prints_json();
   std::vector<json> reports(projects.size());
   std::atomic<std::size_t> taken = 0;
   std::mutex showing;

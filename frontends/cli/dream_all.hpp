@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontends/cli/context.hpp"
+#include "messages/dream_job.hpp"
 
 namespace gitmem::cli {
 

@@ -8,6 +8,7 @@
 #include "config/workspace.hpp"
 #include "frontends/daemon/connection.hpp"
 #include "frontends/daemon/dispatcher.hpp"
+#include "messages/upkeep_job.hpp"
 #include "storage/lock.hpp"
 #include "storage/process.hpp"
 
@@ -113,7 +114,7 @@ result<void> take_background_job() {
   if (daemon_allowed(work.env) && become_daemon({.env = work.env, .first_job = work}))
     return {};
   work.env.variables["UMX_DAEMON"] = "off";
-  if (const auto* catch_up = std::get_if<catch_up_request>(&work.request))
+  if (const auto* catch_up = work.request.as<catch_up_request>())
     std::this_thread::sleep_for(catch_up->delay);
   GITMEM_CHECK(dispatcher{}.run(work, [](const progress&) {}));
   return {};

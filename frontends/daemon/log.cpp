@@ -4,6 +4,8 @@
 #include <spdlog/sinks/rotating_file_sink.h>
 
 #include "frontends/daemon/address.hpp"
+#include "messages/capture_job.hpp"
+#include "messages/dream_job.hpp"
 
 namespace gitmem::daemon {
 
@@ -31,9 +33,9 @@ std::string daemon_log::write(std::string_view text) const {
 std::string describe_outcome(const result<any_report>& outcome) {
   if (!outcome)
     return "failed: " + outcome.error().message;
-  if (const auto* captured = std::get_if<capture_report>(&*outcome))
+  if (const auto* captured = outcome->as<capture_report>())
     return "captured " + counted(captured->sessions.size(), "session");
-  const auto* dream = std::get_if<dream_report>(&*outcome);
+  const auto* dream = outcome->as<dream_report>();
   if (dream == nullptr || !dream->skipped.empty())
     return "";
   std::map<change_kind, std::size_t> counts;

@@ -1,6 +1,8 @@
 #include "frontends/daemon/lookout.hpp"
 
+#include "messages/dream_job.hpp"
 #include "messages/id.hpp"
+#include "messages/upkeep_job.hpp"
 #include "pipeline/capture/capture.hpp"
 #include "pipeline/capture/folders.hpp"
 #include "storage/index/memory.hpp"

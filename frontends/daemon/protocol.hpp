@@ -6,6 +6,7 @@
 #include "messages/engine_status.hpp"
 #include "messages/error.hpp"
 #include "messages/job.hpp"
+#include "messages/time.hpp"
 
 namespace gitmem::daemon {
 

@@ -15,6 +15,7 @@
 #include "frontends/daemon/lookout.hpp"
 #include "frontends/daemon/set_aside.hpp"
 #include "frontends/daemon/switchboard.hpp"
+#include "messages/upkeep_job.hpp"
 #include "storage/home.hpp"
 #include "storage/lock.hpp"
 
@@ -38,7 +39,7 @@ storage::descriptor take_over_signals() {
 }
 
 std::optional<fs::path> transcript_of(const job& work) {
-  const auto* catch_up = std::get_if<catch_up_request>(&work.request);
+  const auto* catch_up = work.request.as<catch_up_request>();
   return catch_up != nullptr ? catch_up->transcript : std::nullopt;
 }
 
@@ -81,7 +82,7 @@ class server {
   }
 
   void accept(const job& work, caller who) {
-    const auto* catch_up = std::get_if<catch_up_request>(&work.request);
+    const auto* catch_up = work.request.as<catch_up_request>();
     if (!work.in_background) {
       clients_.send(who, progress{work.project, "accepted"});
       awaited_[who] = work.id;

@@ -13,7 +13,8 @@
 
 #include <boost/pfr/core.hpp>
 
-#include "messages/error.hpp"
+#include "messages/job.hpp"
+#include "messages/requests.hpp"
 
 namespace gitmem::daemon::wire {
 
@@ -25,6 +26,11 @@ inline constexpr bool is_a<Template<Arguments...>, Template> = true;
 template <class T>
 concept plain_bytes = std::is_arithmetic_v<T> || std::is_enum_v<T> ||
                       is_a<T, std::chrono::duration> || is_a<T, std::chrono::time_point>;
+
+/// What a message of this kind holds when the job is a `Request`.
+template <class Message, class Request>
+using content_of =
+    std::conditional_t<std::same_as<Message, any_request>, Request, typename Request::report>;
 
 template <class T>
 void put(std::string& out, const T& value) {
@@ -46,6 +52,15 @@ void put(std::string& out, const T& value) {
   } else if constexpr (is_a<T, std::variant>) {
     put(out, value.index());
     std::visit([&](const auto& held) { put(out, held); }, value);
+  } else if constexpr (std::derived_from<T, any_message>) {
+    all_requests::first([&]<class Request>(std::size_t position) {
+      const auto* held = value.template as<content_of<T, Request>>();
+      if (held != nullptr) {
+        put(out, position);
+        put(out, *held);
+      }
+      return held != nullptr;
+    });
   } else if constexpr (is_a<T, std::pair>) {
     put(out, value.first);
     put(out, value.second);
@@ -78,6 +93,14 @@ class reader {
       value = made<bool>() ? T{made<typename T::value_type>()} : std::nullopt;
     } else if constexpr (is_a<T, std::variant>) {
       take_alternative<0>(made<std::size_t>(), value);
+    } else if constexpr (std::derived_from<T, any_message>) {
+      const auto kind = made<std::size_t>();
+      const bool is_known = all_requests::first([&]<class Request>(std::size_t position) {
+        if (position == kind)
+          value = this->made<content_of<T, Request>>();
+        return position == kind;
+      });
+      sound_ = sound_ && is_known;
     } else if constexpr (is_a<T, std::pair>) {
       take(value.first);
       take(value.second);

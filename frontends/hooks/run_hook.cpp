@@ -5,6 +5,8 @@
 #include "frontends/daemon/hand_off.hpp"
 #include "frontends/hooks/protocol.hpp"
 #include "frontends/hooks/safety_net.hpp"
+#include "messages/capture_job.hpp"
+#include "messages/upkeep_job.hpp"
 #include "pipeline/recall/recall.hpp"
 #include "storage/files.hpp"
 

@@ -3,6 +3,7 @@
 #include "frontends/cli/dream_output.hpp"
 #include "frontends/cli/fact_view.hpp"
 #include "frontends/cli/status_view.hpp"
+#include "messages/capture_job.hpp"
 #include "pipeline/recall/recall.hpp"
 #include "pipeline/recall/search.hpp"
 #include "pipeline/redact/typed_text.hpp"

@@ -2,6 +2,7 @@
 
 #include "config/workspace.hpp"
 #include "messages/fact.hpp"
+#include "messages/review_job.hpp"
 
 namespace gitmem::consolidate {
 

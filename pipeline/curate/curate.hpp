@@ -1,7 +1,10 @@
 #pragma once
 
 #include "config/workspace.hpp"
-#include "messages/job.hpp"
+#include "messages/capture_job.hpp"
+#include "messages/curate_job.hpp"
+#include "messages/review_job.hpp"
+#include "messages/upkeep_job.hpp"
 #include "pipeline/decision.hpp"
 
 /// Deliberate changes to memory. A request with a `decide` overload here needs no actor code.

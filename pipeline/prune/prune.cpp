@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "messages/review_job.hpp"
 #include "pipeline/conclude/dream_log.hpp"
 #include "pipeline/trust.hpp"
 #include "storage/index/memory.hpp"

@@ -4,6 +4,7 @@
 
 #include "config/workspace.hpp"
 #include "messages/cue.hpp"
+#include "messages/review_job.hpp"
 
 namespace gitmem::recall {
 

@@ -5,6 +5,7 @@
 
 #include <re2/re2.h>
 
+#include "messages/review_job.hpp"
 #include "messages/text.hpp"
 
 namespace gitmem::redact {

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "messages/home_job.hpp"
+#include "messages/upkeep_job.hpp"
+
 namespace gitmem::schedule {
 namespace {
 
@@ -9,13 +12,13 @@ namespace {
 constexpr std::size_t remembered_outcomes = 64;
 
 bool is_same_work(const job& one, const job& other) {
-  if (!one.in_background || !other.in_background || one.cwd != other.cwd ||
-      one.request.index() != other.request.index())
+  if (!one.in_background || !other.in_background || one.cwd != other.cwd)
     return false;
-  const auto* first = std::get_if<catch_up_request>(&one.request);
-  const auto* second = std::get_if<catch_up_request>(&other.request);
-  return first == nullptr ? std::holds_alternative<index_request>(one.request)
-                          : first->tool == second->tool && first->transcript == second->transcript;
+  const auto* first = one.request.as<catch_up_request>();
+  const auto* second = other.request.as<catch_up_request>();
+  if (first != nullptr && second != nullptr)
+    return first->tool == second->tool && first->transcript == second->transcript;
+  return one.request.is<index_request>() && other.request.is<index_request>();
 }
 
 }  // namespace
@@ -35,7 +38,7 @@ bool job_board::may_start(const job& work) const {
   if (!work.in_background)
     return true;
   // Every project's upkeep falls due at once, and must leave room for the end of a turn.
-  if (std::holds_alternative<upkeep_request>(work.request))
+  if (work.request.is<upkeep_request>())
     return running_.empty();
   return running_.size() < background_slots_ &&
          std::ranges::none_of(

@@ -1,4 +1,6 @@
 #include "actors/pool.hpp"
+#include "messages/curate_job.hpp"
+#include "messages/upkeep_job.hpp"
 #include "tests/support/stage.hpp"
 
 namespace gitmem::test {
@@ -241,7 +243,7 @@ TEST_CASE_FIXTURE(with_supervisor, "a transcript that cannot be read spoils no o
   others.answer<find_order>(std::vector<capture::transcript>(2));
   others.answer<read_order>(fail(errc::invalid, "no transcript"));
   others.answer<read_order>(decision<std::vector<captured_session>>{{}, {captured_session{}}});
-  const auto report = std::get<capture_report>(must(captured->value()));
+  const auto report = *must(captured->value()).as<capture_report>();
   CHECK(report.sessions.size() == 1);
   CHECK(report.failures == strings{"no transcript"});
 }

@@ -4,6 +4,7 @@
 #include <random>
 #include <set>
 
+#include "messages/curate_job.hpp"
 #include "messages/id.hpp"
 #include "storage/index/memory.hpp"
 #include "storage/sessions.hpp"
@@ -104,7 +105,7 @@ class simulation : sandbox, stage {
     const auto submit = [&](any_request request, origin who,
                             const std::function<void(const any_report&)>& on_success) {
       // A forget that is sent again finds its fact gone.
-      const bool may_miss = std::holds_alternative<forget_request>(request);
+      const bool may_miss = request.is<forget_request>();
       send_until_done(
           {new_id(), who, expected.checkout, env, std::move(request)}, [=](const auto& outcome) {
             CHECK_MESSAGE((outcome || (may_miss && outcome.error().code == errc::not_found)),
@@ -126,7 +127,7 @@ class simulation : sandbox, stage {
     } else if (kind < 55) {
       submit(remember_request{text, format("topic{}", below(8))}, origin::agent,
              [&expected, text](const any_report& report) {
-               if (const auto* saved = std::get_if<edit_report>(&report)) {
+               if (const auto* saved = report.as<edit_report>()) {
                  expected.facts[saved->changes.at(0).id] = text;
                  expected.unclaimed.push_back(saved->changes.at(0).id);
                }

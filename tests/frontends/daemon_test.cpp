@@ -3,6 +3,7 @@
 
 #include "frontends/daemon/folder_watcher.hpp"
 #include "frontends/daemon/protocol.hpp"
+#include "messages/upkeep_job.hpp"
 #include "tests/support/transcripts.hpp"
 
 namespace gitmem::test {

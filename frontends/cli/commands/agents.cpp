@@ -116,7 +116,7 @@ class audit_command : public command {
   }
 
   void show(const context& here, const std::vector<finding>& findings) const {
-    if (here.wants_json || !here.out.is_terminal()) {
+    if (here.prints_json()) {
       here.out.print(json::array(findings, [](const finding& each) {
         return json::object({{"path", each.file.string()},
                              {"state", name(each.state)},

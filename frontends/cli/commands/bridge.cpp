@@ -2,6 +2,7 @@
 
 #include "frontends/cli/command.hpp"
 #include "frontends/setup/fittings.hpp"
+#include "messages/curate_job.hpp"
 #include "pipeline/recall/recall.hpp"
 #include "storage/files.hpp"
 
@@ -53,7 +54,7 @@ class bridge_command : public command {
         done.push_back(file);
       here.failed = here.failed || !outcome;
     }
-    if (here.wants_json || !here.out.is_terminal())
+    if (here.prints_json())
       here.out.print(done);
     else
       here.out.line(done.empty() ? "No file changed." : join(done, "\n"));
@@ -136,7 +137,7 @@ class import_command final : public bridge_command {
                                                 .topic = topic_,
                                                 .tags = {std::string{tag::untrusted}},
                                                 .client = "bridge"}));
-    if (here.wants_json || !here.out.is_terminal())
+    if (here.prints_json())
       here.out.print(json::object({{"dry_run", dry_run_}, {"imported", lines.size()}}));
     else
       here.out.line(

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "frontends/cli/command.hpp"
+#include "messages/capture_job.hpp"
 #include "storage/files.hpp"
 
 namespace gitmem::cli {
@@ -69,7 +70,7 @@ class capture_command final : public command {
       warn_if_quarantined(here.out, session);
     if (report.sessions.empty() && report.failures.empty())
       here.out.note(nothing_found());
-    if (here.wants_json || !here.out.is_terminal())
+    if (here.prints_json())
       here.out.print(report_json(report));
     else if (!report.sessions.empty())
       show(here.out, report);
@@ -147,7 +148,7 @@ class collect_command final : public command {
     if (request_.format == collect_format::automatic && report.format == collect_format::text &&
         contains(request_.input, "\"content\":"))
       here.out.note("Taken as one text; --format jsonl names the line that is no event");
-    if (here.wants_json || !here.out.is_terminal())
+    if (here.prints_json())
       here.out.print(report_json(report));
     else
       here.out.line(format("{} {} as {}.", request_.dry_run ? "Would store" : "Stored",
@@ -207,7 +208,7 @@ class import_command final : public command {
     for (const auto& failure : report.failures)
       here.out.note(failure);
     here.failed = !report.failures.empty();
-    if (here.wants_json || !here.out.is_terminal())
+    if (here.prints_json())
       here.out.print(report_json(report));
     else
       show(here.out, report);

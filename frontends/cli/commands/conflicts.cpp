@@ -2,6 +2,7 @@
 
 #include "frontends/cli/command.hpp"
 #include "messages/id.hpp"
+#include "messages/review_job.hpp"
 #include "pipeline/review/relations.hpp"
 
 namespace gitmem::cli {
@@ -64,7 +65,7 @@ class merge_command final : public command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(const auto report, here.submit(request_));
-    if (here.wants_json || !here.out.is_terminal()) {
+    if (here.prints_json()) {
       here.out.print(json::array(report.settled, [](const settlement& each) {
         return json::object(
             {{"winner_id", each.winner_id}, {"loser_id", each.loser_id}, {"reason", each.reason}});

@@ -5,6 +5,7 @@
 #include "frontends/cli/command.hpp"
 #include "frontends/daemon/set_aside.hpp"
 #include "frontends/setup/checkup.hpp"
+#include "messages/upkeep_job.hpp"
 #include "pipeline/review/health.hpp"
 #include "storage/files.hpp"
 #include "storage/writer.hpp"
@@ -253,7 +254,7 @@ class doctor_command final : public command {
     const auto fixed = fix_ ? repair(here, found) : strings{};
     if (!fixed.empty())
       found = examine(here);
-    if (here.wants_json || !here.out.is_terminal())
+    if (here.prints_json())
       here.out.print(diagnosis_json(found, fixed));
     else
       show(here.out, found, fixed);

@@ -32,7 +32,7 @@ class dream_command final : public command {
     if (all_)
       return dream_everywhere(request_, here);
     GITMEM_TRY(const auto report, here.submit(request_));
-    if (here.wants_json || !here.out.is_terminal())
+    if (here.prints_json())
       here.out.print(dream_json(report, request_.dry_run));
     else
       show_dream(here.out, report, request_.dry_run);
@@ -42,7 +42,7 @@ class dream_command final : public command {
  private:
   result<void> take_back(context& here) const {
     GITMEM_TRY(const auto report, here.submit(undo_request{dream_id_, request_.dry_run}));
-    if (here.wants_json || !here.out.is_terminal())
+    if (here.prints_json())
       here.out.print(undo_json(report, request_.dry_run));
     else
       show_undo(here.out, report, request_.dry_run);

@@ -1,5 +1,7 @@
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/fact_view.hpp"
+#include "messages/curate_job.hpp"
+#include "messages/dream_job.hpp"
 
 namespace gitmem::cli {
 namespace {

@@ -21,7 +21,7 @@ class write_handover final : public command {
     if (valid_utf8(text) != text)
       return fail(errc::invalid, "the handover is not UTF-8; save it as UTF-8");
     GITMEM_TRY(const auto report, here.submit(handover_request{std::move(text)}));
-    if (here.wants_json || !here.out.is_terminal())
+    if (here.prints_json())
       here.out.print(
           json::object({{"latest", report.latest.string()}, {"archive", report.archive.string()}}));
     else

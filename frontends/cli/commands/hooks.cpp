@@ -63,7 +63,7 @@ class install_command final : public command {
     GITMEM_CHECK(setup::rewrite_file(file, [&](const std::string& text) {
       return (installs ? setup::with_hooks : setup::without_hooks)(text, host_, gitmem);
     }));
-    if (here.wants_json || !here.out.is_terminal())
+    if (here.prints_json())
       here.out.print(json::object(
           {{installs ? "installed" : "removed", file.string()}, {"scope", name(scope_)}}));
     else

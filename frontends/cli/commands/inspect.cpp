@@ -174,7 +174,7 @@ class audit_command final : public command {
     if (!rederive_ && !sessions_.empty())
       return fail(errc::usage, "--session needs --rederive");
     GITMEM_TRY(const auto store, here.read());
-    const bool as_json = here.wants_json || !here.out.is_terminal();
+    const bool as_json = here.prints_json();
     if (!rederive_)
       return count_sources(here.out, store, as_json);
     GITMEM_TRY(const auto found, review::rederive(sessions_, store.memory, store.where));

@@ -5,7 +5,10 @@
 #include "frontends/cli/command.hpp"
 #include "frontends/daemon/service.hpp"
 #include "frontends/setup/fittings.hpp"
+#include "messages/capture_job.hpp"
+#include "messages/dream_job.hpp"
 #include "messages/id.hpp"
+#include "messages/upkeep_job.hpp"
 #include "storage/files.hpp"
 
 namespace gitmem::cli {

@@ -1,5 +1,6 @@
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/status_view.hpp"
+#include "messages/upkeep_job.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -37,7 +38,7 @@ class status_command : public command {
   result<void> run(context& here) override {
     GITMEM_TRY(const auto known, here.read());
     GITMEM_TRY(const auto status, review::survey_store(known.memory, known.where));
-    if (here.wants_json || !here.out.is_terminal())
+    if (here.prints_json())
       here.out.print(status_json(status));
     else
       show_status(here.out, status);
@@ -49,7 +50,7 @@ class archive_command : public command {
  public:
   result<void> run(context& here) override {
     GITMEM_TRY(const auto report, here.submit(archive_request{}));
-    if (here.wants_json || !here.out.is_terminal())
+    if (here.prints_json())
       here.out.print(json::object(
           {{"archived_sessions", report.sessions}, {"archived_months", report.months.size()}}));
     else

@@ -1,0 +1,48 @@
+#pragma once
+
+// Every kind of request. A request may have `bool starts_project() const` (see `any_request`), and
+// `static constexpr bool only_appends` if carrying it out twice would write twice.
+
+#include "messages/capture_job.hpp"
+#include "messages/curate_job.hpp"
+#include "messages/dream_job.hpp"
+#include "messages/home_job.hpp"
+#include "messages/review_job.hpp"
+#include "messages/upkeep_job.hpp"
+
+namespace gitmem {
+
+template <class... Requests>
+struct request_list {
+  /// Calls `attempt.operator()<Request>(position)` for each kind, until one call returns true.
+  static bool first(auto attempt) {
+    std::size_t position = 0;
+    return (attempt.template operator()<Requests>(position++) || ...);
+  }
+};
+
+// clang-format off
+using all_requests = request_list<
+    init_request,
+    init_project_request,
+    configure_request,
+    index_request,
+    capture_request,
+    dream_request,
+    catch_up_request,
+    upkeep_request,
+    archive_request,
+    collect_request,
+    import_request,
+    undo_request,
+    drafts_request,
+    quarantine_request,
+    merge_request,
+    handover_request,
+    remember_request,
+    confirm_request,
+    forget_request,
+    gap_request>;
+// clang-format on
+
+}  // namespace gitmem

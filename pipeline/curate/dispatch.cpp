@@ -1,0 +1,36 @@
+#include "pipeline/curate/dispatch.hpp"
+
+#include "messages/requests.hpp"
+#include "pipeline/curate/curate.hpp"
+#include "pipeline/curate/hand_edits.hpp"
+
+namespace gitmem::curate {
+
+result<decision<any_report>> dispatch(const any_request& request, const workspace& where,
+                                      const std::string& job_id) {
+  result<decision<any_report>> decided = fail(errc::invalid, "no step takes this kind of request");
+  bool only_appends = false;
+  all_requests::first([&]<class Request>(std::size_t /*position*/) {
+    const auto* wanted = request.as<Request>();
+    if constexpr (requires { decide(*wanted, where); }) {
+      if (wanted == nullptr)
+        return false;
+      only_appends = requires { Request::only_appends; };
+      if (auto outcome = decide(*wanted, where))
+        decided = decision<any_report>{std::move(outcome->changes), std::move(outcome->report)};
+      else
+        decided = fail(outcome.error());
+    }
+    return wanted != nullptr;
+  });
+  if (!decided)
+    return decided;
+  GITMEM_CHECK(redact_hand_edits(decided->changes, where));
+  // Nothing else would keep a resent job from appending twice.
+  if (only_appends)
+    for (auto& changes : decided->changes)
+      changes.only_once_for = job_id;
+  return decided;
+}
+
+}  // namespace gitmem::curate
