@@ -45,6 +45,7 @@ struct cue {
   std::string output;  ///< What the tool printed, or its error.
   std::optional<std::size_t> max_tokens;
   std::optional<std::size_t> context_window;
+  std::string written;  ///< The text that an edit puts into a file.
 };
 
 }  // namespace gitmem

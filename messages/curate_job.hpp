@@ -27,6 +27,7 @@ struct remember_request {
   std::string client;  ///< The agent that saves it, if one does.
 
   bool starts_project() const { return scope != fact_scope::user; }
+  std::string commit;  ///< A revision of the project that it is about.
 };
 
 struct confirm_request {

@@ -35,11 +35,12 @@ enum class lint_kind {
   skill_directive,
   skill_portability,
   entrenchment,
+  onboarding_drift,
 };
 constexpr auto names_of(lint_kind) {
   return names("convention", "schema-lock-in", "contradiction", "orphan-id", "orphaned-scope",
                "stale-reference", "reverify", "tag-drift", "procedure-trigger", "skill-directive",
-               "skill-portability", "entrenchment");
+               "skill-portability", "entrenchment", "onboarding-drift");
 }
 
 struct lint_finding {
