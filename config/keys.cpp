@@ -5,6 +5,8 @@
 
 #include <re2/re2.h>
 
+#include "config/sharing_settings.hpp"
+#include "config/stats_settings.hpp"
 #include "messages/names.hpp"
 
 namespace gitmem::config {
@@ -117,6 +119,10 @@ using s = settings;
 // clang-format off
 const auto keys = std::to_array<key>({
   {"enabled", &s::enabled, "Set to false to keep hooks and the daemon out of a project"},
+  {"sealed", field<&sharing_settings::sealed>, "Nothing passes between this project and others"},
+  {"inject.other_projects_max_facts", field<&sharing_settings::most_lines>, "Lines from other projects at one moment; 0 for none"},
+  {"promote.auto", field<&sharing_settings::promote_at_once>, "Make a rule of two projects a user rule without asking"},
+  {"stats.enabled", field<&stats_settings::enabled>, "Count look-ups and decisions for `gitmem stats`"},
   {"dream.review", &s::dream_review, "Make every new fact a draft until it is accepted"},
   {"dream.lint_interval", field<&s::lint_every>, "How often a dream checks every fact"},
   {"dream.untrusted_strength_ceiling", &s::untrusted_strength_ceiling, "The most strength for a fact from an untrusted source"},

@@ -10,7 +10,7 @@ namespace {
 std::optional<project_ref> project_of_memory(const workspace& where) {
   std::error_code unreadable;
   const auto inside =
-      where.cwd.lexically_relative(fs::canonical(where.home.projects(), unreadable));
+      where.cwd.lexically_relative(fs::weakly_canonical(where.home.projects(), unreadable));
   if (unreadable || inside.empty() || !is_valid_slug(inside.begin()->string()))
     return std::nullopt;
   project_ref project{*inside.begin()};

@@ -11,9 +11,10 @@ namespace gitmem::storage {
 namespace {
 
 /// In the order of `note_shelf`.
-constexpr auto folders = names("notes", "local/notes", "local/quarantine/notes");
-constexpr auto known_keys =
-    names("id", "kind", "key", "title", "source", "loaded_by", "tags", "created", "updated");
+constexpr auto folders = names("notes", "local/notes", "local/quarantine/notes",
+                               "local/draft-notes", "local/secret/notes");
+constexpr auto known_keys = names("id", "kind", "key", "title", "source", "loaded_by", "tags",
+                                  "aliases", "links", "status", "created", "updated");
 constexpr std::string_view fence = "---";
 
 note_shelf shelf_of(std::string_view path) {
@@ -21,6 +22,10 @@ note_shelf shelf_of(std::string_view path) {
     if (path.starts_with(folders.at(n)))
       return static_cast<note_shelf>(n);
   return note_shelf::shared;
+}
+
+bool is_bare_key(std::string_view key) {
+  return !key.empty() && key != "null" && trim(key, "abcdefghijklmnopqrstuvwxyz_").empty();
 }
 
 std::string text_of(const json& value) {
@@ -46,6 +51,9 @@ result<void> read_front_matter(std::string_view yaml, note& item) {
   item.source = text_of(front["source"]);
   item.loaded_by = texts_of(front["loaded_by"]);
   item.tags = texts_of(front["tags"]);
+  item.aliases = texts_of(front["aliases"]);
+  item.links = texts_of(front["links"]);
+  item.status = text_of(front["status"]);
   item.created = parse_time(text_of(front["created"])).value_or(timestamp{});
   item.updated = parse_time(text_of(front["updated"])).value_or(item.created);
   for (const auto& [key, value] : front.entries())
@@ -62,12 +70,35 @@ std::string path_of(const note& item) {
                 static_cast<std::uint32_t>(stable_hash(item.key)));
 }
 
-strings list_note_files(const repo_ref& repo) {
+strings list_note_files(const repo_ref& repo, std::optional<note_shelf> only) {
   strings paths;
-  for (const auto folder : folders)
-    for (const auto& file : list_files(repo.root / folder, ".md", depth::recursive))
-      paths.push_back(format("{}/{}", folder, file));
+  for (const auto shelf : all_of<note_shelf>())
+    if (const auto folder = folders.at(static_cast<std::size_t>(shelf));
+        shelf == only.value_or(shelf))
+      for (const auto& file : list_files(repo.root / folder, ".md", depth::recursive))
+        paths.push_back(format("{}/{}", folder, file));
   return paths;
+}
+
+strings list_indexed_note_files(const repo_ref& repo) {
+  strings paths;
+  for (const auto shelf : {note_shelf::shared, note_shelf::local, note_shelf::quarantine})
+    std::ranges::move(list_note_files(repo, shelf), std::back_inserter(paths));
+  return paths;
+}
+
+std::string field_of(const note& item, std::string_view key) {
+  const auto found = std::ranges::find(item.foreign, key, &foreign_keys::value_type::first);
+  return found == item.foreign.end() ? "" : text_of(json::parse(found->second).value_or(json{}));
+}
+
+void set_field(note& item, const std::string& key, const json& value) {
+  std::erase_if(item.foreign, [&](const auto& field) { return field.first == key; });
+  const bool is_own = std::ranges::find(known_keys, key) != known_keys.end();
+  if (is_own)
+    set_field(item, "given_" + key, value);
+  else if (!text_of(value).empty())
+    item.foreign.emplace_back(key, value.dump());
 }
 
 std::string encode_note(const note& item) {
@@ -86,10 +117,16 @@ std::string encode_note(const note& item) {
     add("loaded_by", item.loaded_by);
   if (!item.tags.empty())
     add("tags", item.tags);
+  if (!item.aliases.empty())
+    add("aliases", item.aliases);
+  if (!item.links.empty())
+    add("links", item.links);
+  if (!item.status.empty())
+    add("status", item.status);
   add("created", iso_time(item.created));
   add("updated", iso_time(item.updated));
   for (const auto& [key, value] : item.foreign)
-    front += format("{}: {}\n", json{key}.dump(), value);
+    front += format("{}: {}\n", is_bare_key(key) ? key : json{key}.dump(), value);
   return format("{0}\n{1}{0}\n\n{2}\n", fence, front, item.body);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "config/json.hpp"
 #include "messages/error.hpp"
 #include "messages/note.hpp"
 
@@ -7,8 +8,14 @@ namespace gitmem::storage {
 
 /// The file of a note, relative to its repo: its shelf, kind and key decide it.
 std::string path_of(const note& item);
-/// Every note file of the repo, local and quarantined ones included.
-strings list_note_files(const repo_ref& repo);
+/// The note files of one shelf, or of all, the secret one included.
+strings list_note_files(const repo_ref& repo, std::optional<note_shelf> only = std::nullopt);
+strings list_indexed_note_files(const repo_ref& repo);
+
+/// A key of the front matter that `note` has no member for, as text. Empty if it is not there.
+std::string field_of(const note& item, std::string_view key);
+/// An empty value removes the key. One of the note's own keys gets `given_` in front.
+void set_field(note& item, const std::string& key, const json& value);
 
 std::string encode_note(const note& item);
 /// `path` gives the shelf, and stands in for an id or key that a person left out.

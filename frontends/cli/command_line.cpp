@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "config/projects.hpp"
 #include "config/version.hpp"
 #include "frontends/cli/command.hpp"
 #include "storage/files.hpp"
@@ -49,7 +50,7 @@ std::string top_level_help(const command_table& table) {
       if (static_cast<std::size_t>(info.group) == group && !contains(info.path, " "))
         help += format("  {:<17}{}\n", info.path, info.summary);
   }
-  return help + "\nEvery command takes --cwd DIR, --json and --help.";
+  return help + "\nEvery command takes --cwd DIR or --project NAME, --json and --help.";
 }
 
 /// The commands of a table as CLI11 knows them.
@@ -65,7 +66,18 @@ class parser {
 
   CLI::App& root() { return root_; }
   bool wants_json() const { return json_; }
-  fs::path cwd() const { return cwd_.value_or(fs::current_path()); }
+
+  /// The folder in which the chosen command acts.
+  result<fs::path> folder() const {
+    const auto cwd = cwd_.value_or(fs::current_path());
+    if (!storage::is_folder(cwd))
+      return fail(errc::invalid, "{} is not a folder", cwd.string());
+    if (!project_)
+      return cwd;
+    if (std::ranges::count(with_own_project_, chosen().second) > 0)
+      return fail(errc::usage, "put --project after the command");
+    return config::find_project_folder(*project_, config::current_environment(), cwd);
+  }
 
   /// The innermost command that the arguments named, and its place among CLI11's.
   std::pair<command*, const CLI::App*> chosen() const {
@@ -80,6 +92,10 @@ class parser {
   void add_common_flags(CLI::App& app) {
     options flags{app};
     flags.value("--cwd", cwd_, "Act as if started in this folder");
+    if (app.get_option_no_throw("--project") == nullptr)
+      flags.value("--project", project_, "Act in this project, from anywhere");
+    else
+      with_own_project_.push_back(&app);
     flags.flag("--json", json_, "Print JSON");
     app.require_subcommand(0, 1);
   }
@@ -99,6 +115,8 @@ class parser {
 
   CLI::App root_{"", "gitmem"};
   std::optional<fs::path> cwd_;
+  std::optional<std::string> project_;
+  std::vector<const CLI::App*> with_own_project_;  ///< To these, --project is more than a folder.
   bool json_ = false;
   std::list<std::pair<CLI::App*, std::unique_ptr<command>>> commands_;
 };
@@ -151,10 +169,11 @@ int parse_and_run(const command_table& table, const strings& arguments, const jo
   }
   if (chosen == nullptr)
     return complain({errc::usage, format("'{}' needs a command", typed_path(app))}, app);
-  if (!storage::is_folder(commands.cwd()))
-    return complain({errc::invalid, format("{} is not a folder", commands.cwd().string())}, app);
+  const auto folder = commands.folder();
+  if (!folder)
+    return complain(folder.error(), app);
 
-  context here{commands.cwd(), commands.wants_json(), engine};
+  context here{*folder, commands.wants_json(), engine};
   if (const auto outcome = chosen->run(here); !outcome)
     return complain(outcome.error(), app);
   return here.failed ? exit_failure : 0;

@@ -1,5 +1,6 @@
 #include "pipeline/recall/search.hpp"
 
+#include "pipeline/crossing/neighbours.hpp"
 #include "pipeline/recall/anchors.hpp"
 #include "pipeline/recall/entry_ranking.hpp"
 #include "pipeline/recall/snippets.hpp"
@@ -48,7 +49,7 @@ entry_hit describe(ranked_entry found, const query& asked, const workspace& wher
                           described.topic = held.place.topic;
                           described.strength = held.strength;
                           described.stale =
-                              held.anchor && held.place.repo == repo_kind::project &&
+                              held.anchor && found.index->repo().root == where.repo().root &&
                               is_stale(check_anchor(*held.anchor, where.project.checkout));
                         },
                         [&](const note& held) {
@@ -70,11 +71,23 @@ turn_hit describe(const ranked_turn& found, const query& asked, const workspace&
           found.turn.time};
 }
 
+bool is_anothers_private(const ranked_entry& found, const workspace& where) {
+  const auto project = crossing::slug_of(found.index->repo());
+  return !project.empty() && project != where.project.slug && crossing::is_private(found.item);
+}
+
+/// Sessions are committed, and none is private.
+bool is_anothers_private(const ranked_turn& /*found*/, const workspace& /*where*/) {
+  return false;
+}
+
 /// Ranks the query as it was typed and, if that finds nothing, as it may have been meant.
 template <class Hit, class Rank>
 result<std::vector<Hit>> search(const search_request& request, const workspace& where,
                                 storage::corpus corpus, Rank rank) {
-  GITMEM_TRY(const auto stores, storage::open_indexes(where));
+  GITMEM_TRY(const auto stores, request.projects.empty()
+                                    ? storage::open_indexes(where)
+                                    : crossing::open_projects(request.projects, where));
   for (const auto& index : stores)
     index.freeze();
   auto asked = parse_search(request.text, where);
@@ -86,8 +99,10 @@ result<std::vector<Hit>> search(const search_request& request, const workspace& 
     GITMEM_CHECK(index.status());
   std::vector<Hit> hits;
   for (auto& found : ranked)
-    if (hits.size() < request.limit)
-      hits.push_back(describe(std::move(found), asked, where));
+    if (hits.size() < request.limit && !is_anothers_private(found, where)) {
+      const auto project = crossing::slug_of(found.index->repo());
+      hits.emplace_back(describe(std::move(found), asked, where)).project = project;
+    }
   return hits;
 }
 

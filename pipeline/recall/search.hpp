@@ -18,6 +18,9 @@ struct search_request {
   std::string agent;  ///< The tool that a fact came from, or that ran a session.
   std::optional<timestamp> since;
   std::optional<timestamp> before;
+  /// The slugs of the projects to search in place of the workspace's own. Of any other than that,
+  /// nothing private is found, and nothing at all if it is sealed.
+  strings projects;
 };
 
 /// One line around the best match.
@@ -36,6 +39,7 @@ struct hit {
   double score = 0;      ///< Orders the hits of one search.
   double relevance = 0;  ///< From 0 to 1: how much of the query it answers.
   snippet excerpt;
+  std::string project;  ///< Its slug; empty for the user's memory.
 };
 
 /// A fact or a note.

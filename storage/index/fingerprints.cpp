@@ -76,7 +76,7 @@ fingerprint folders_fingerprint(const repo_ref& repo) {
 strings outdated_files(const repo_ref& repo, const database& index) {
   auto seen = known(index, "SELECT path, fingerprint FROM files");
   strings outdated;
-  for (const auto& listed : {list_fact_files(repo), list_note_files(repo)})
+  for (const auto& listed : {list_fact_files(repo), list_indexed_note_files(repo)})
     for (const auto& path : listed) {
       const auto before = seen.extract(path);
       if (fingerprint_of(repo, path) != (before ? std::optional{before.mapped()} : std::nullopt))

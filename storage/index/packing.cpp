@@ -24,10 +24,10 @@ auto fields(either_constness_of<fact> auto& item) {
 }
 
 auto fields(either_constness_of<note> auto& item) {
-  auto& [id, kind, shelf, key, title, body, source, loaded_by, tags, created, updated, foreign] =
-      item;
-  return std::tie(id, kind, shelf, key, title, body, source, loaded_by, tags, created, updated,
-                  foreign);
+  auto& [id, kind, shelf, key, title, body, source, loaded_by, tags, aliases, links, status,
+         created, updated, foreign] = item;
+  return std::tie(id, kind, shelf, key, title, body, source, loaded_by, tags, aliases, links,
+                  status, created, updated, foreign);
 }
 
 auto fields(either_constness_of<provenance> auto& from) {

@@ -108,6 +108,11 @@ std::vector<std::int64_t> fact_keys(const fact& item, shelf standing) {
   return keys;
 }
 
+std::string names_of_note(const note& item) {
+  return format("{} {} {} {}", join(item.tags, " "), join(item.aliases, " "), join(item.links, " "),
+                quotes_a_file(item.kind) ? "" : item.key);
+}
+
 }  // namespace
 
 void create(const database& index) {
@@ -164,7 +169,7 @@ std::string own_text(const entry& item) {
 std::string context_text(const entry& item) {
   const auto* held = std::get_if<fact>(&item);
   if (held == nullptr)
-    return join(std::get<note>(item).tags, " ");
+    return names_of_note(std::get<note>(item));
   auto words = held->cues.words;
   for (const auto* more : {&held->cues.commands, &held->cues.errors, &held->cues.paths})
     words.insert(words.end(), more->begin(), more->end());

@@ -3,8 +3,10 @@
 #include <cmath>
 
 #include "frontends/cli/command.hpp"
+#include "frontends/cli/every_project.hpp"
 #include "messages/id.hpp"
 #include "pipeline/recall/periods.hpp"
+#include "storage/stats_log.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -32,6 +34,7 @@ json entry_json(const recall::entry_hit& found) {
                        {"kind", json::text_or_null(known_kind)},
                        {"scope", item != nullptr ? json{name(item->place.scope)} : json{}},
                        {"strength", item != nullptr ? json{item->strength} : json{}},
+                       {"project", json::text_or_null(found.project)},
                        {"stale", found.stale}});
 }
 
@@ -44,6 +47,7 @@ json turn_json(const recall::turn_hit& found) {
                        {"snippet", found.excerpt.text()},
                        {"marked", found.excerpt.text(match_mark)},
                        {"agent", found.agent},
+                       {"project", found.project},
                        {"ts", iso_time(found.time)}});
 }
 
@@ -53,28 +57,30 @@ void show_marked(const output& out, row line, const recall::snippet& excerpt) {
   out.cells(line, "");
 }
 
-void show(const output& out, const recall::entry_hit& found) {
+/// `owner` stands before the text, and is empty unless several projects were searched.
+void show(const output& out, const recall::entry_hit& found, const std::string& owner) {
   const auto* stale = found.stale ? "[stale] " : "";
   if (out.is_terminal()) {
     show_marked(out,
                 {{format("{} {} ", one_line(short_id(found.id)), percent(found)), style::dim},
                  {format("[{}] ", one_line(found.topic)), style::cyan},
+                 {owner, style::green},
                  {stale, style::red}},
                 found.excerpt);
     return;
   }
   const bool is_fact = std::holds_alternative<fact>(found.item);
-  out.line(one_line(format("{} [{}] {}{}", found.id, found.topic, stale,
+  out.line(one_line(format("{} [{}] {}{}{}", found.id, found.topic, owner, stale,
                            is_fact ? found.text : found.excerpt.text())));
 }
 
-void show(const output& out, const recall::turn_hit& found) {
+void show(const output& out, const recall::turn_hit& found, const std::string& owner) {
   if (!out.is_terminal()) {
-    out.line(one_line(format("{} [{}] (score={:.2f}) {}", found.session, name(found.role),
-                             found.score, found.excerpt.text())));
+    out.line(one_line(format("{} [{}] (score={:.2f}) {}{}", found.session, name(found.role),
+                             found.score, owner, found.excerpt.text())));
     return;
   }
-  out.cells({{one_line(found.session), style::cyan},
+  out.cells({{owner + one_line(found.session), style::cyan},
              {format("event {}, {}, {}", found.event, name(found.role), trim(percent(found))),
               style::dim}});
   show_marked(out, {"  "}, found.excerpt);
@@ -99,6 +105,7 @@ class search_command final : public command {
     flags.value("QUERY", words_, "Plain words; put a phrase in double quotes").required();
     const auto raw = flags.flag("--raw,--all", raw_, "Search the turns of captured sessions");
     const auto sessions = flags.flag("--sessions", sessions_, "Find whole sessions").excludes(raw);
+    flags.flag("--all-projects", all_projects_, "Search every project that is not sealed");
     flags.value("--limit", request_.limit, "The most results to show (10)");
     flags.value("--kind", request_.kind, "Only facts of this kind")
         .excludes(raw)
@@ -115,6 +122,9 @@ class search_command final : public command {
 
   result<void> run(context& here) override {
     GITMEM_CHECK(complete_request());
+    if (all_projects_) {
+      GITMEM_TRY(request_.projects, catch_up_every_project(here));
+    }
     if (raw_ || sessions_)
       return answer(here, raw_ ? recall::search_turns : recall::search_sessions, turn_json);
     return answer(here, recall::search_entries, entry_json);
@@ -141,14 +151,19 @@ class search_command final : public command {
   }
 
   result<void> answer(context& here, auto search, auto to_json) const {
-    GITMEM_TRY(const auto hits,
-               here.read_with([&](const workspace& where) { return search(request_, where); }));
+    GITMEM_TRY(const auto hits, here.read_with([&](const workspace& where) {
+      auto found = search(request_, where);
+      if (found)
+        storage::count_search(found->size(), where);
+      return found;
+    }));
     if (here.wants_json) {
       here.out.print(json::array(hits, to_json));
       return {};
     }
     for (const auto& found : hits)
-      show(here.out, found);
+      show(here.out, found,
+           all_projects_ ? format("({}) ", found.project.empty() ? "user" : found.project) : "");
     if (hits.empty() && here.out.is_terminal())
       here.out.note(raw_ || sessions_ ? "Nothing matches."
                                       : "No fact matches; --raw searches the sessions.");
@@ -157,6 +172,7 @@ class search_command final : public command {
 
   recall::search_request request_;
   strings words_;
+  bool all_projects_ = false;
   bool raw_ = false;
   bool sessions_ = false;
   std::string scope_;

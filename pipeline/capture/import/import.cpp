@@ -36,11 +36,6 @@ struct harvest {
   std::set<std::string> read;  ///< The labels of the files that could be read.
 };
 
-std::string field_of(const note& item, std::string_view key) {
-  const auto found = std::ranges::find(item.foreign, key, &foreign_keys::value_type::first);
-  return found == item.foreign.end() ? "" : json::parse(found->second).value_or(json{}).text();
-}
-
 note note_of(const import_source& source, const passage& part, std::size_t repeat) {
   const auto title = shorten(part.heading.empty() ? source.label : part.heading, longest_title);
   note made{.kind = source.kind,
@@ -104,7 +99,7 @@ class note_update {
       ledger_.emplace(digest);
     for (const auto& path : storage::list_note_files(change_.repo))
       if (auto stored = storage::read_note(change_.repo, path);
-          stored && !field_of(*stored, "digest").empty())
+          stored && !storage::field_of(*stored, "digest").empty())
         stored_.emplace(stored->key, std::move(*stored));
   }
 
@@ -113,7 +108,7 @@ class note_update {
     const auto old = stored_.extract(offered.content.key);
     if (!asked)
       return;
-    if (old ? field_of(old.mapped(), "digest") == digest : ledger_.contains(digest)) {
+    if (old ? storage::field_of(old.mapped(), "digest") == digest : ledger_.contains(digest)) {
       ++report_.unchanged;
       if (old && old.mapped().loaded_by != offered.content.loaded_by) {
         old.mapped().loaded_by = offered.content.loaded_by;
@@ -123,7 +118,7 @@ class note_update {
     }
     auto made = finished(offered, old ? old.mapped().created : where_.now);
     if (old) {
-      ledger_.erase(field_of(old.mapped(), "digest"));
+      ledger_.erase(storage::field_of(old.mapped(), "digest"));
       if (storage::path_of(old.mapped()) != storage::path_of(made))
         change_.operations.emplace_back(remove_note{old.mapped()});
     }
@@ -135,14 +130,14 @@ class note_update {
   /// Removes the notes that no source offered, unless their file is only out of this run's sight.
   void sweep(const harvest& found, std::optional<import_adapter> only) {
     for (const auto& [key, left] : stored_) {
-      const auto machine = field_of(left, "machine");
-      const auto adapters = field_of(left, "adapters");
+      const auto machine = storage::field_of(left, "machine");
+      const auto adapters = storage::field_of(left, "adapters");
       const bool asked = !only || std::ranges::count(split(adapters, ","), name(*only)) > 0;
       if (!asked || (!machine.empty() && machine != where_.machine) ||
           (!found.read.contains(left.source) &&
            storage::stamp_of(file_of_label(left.source, where_))))
         continue;
-      ledger_.erase(field_of(left, "digest"));
+      ledger_.erase(storage::field_of(left, "digest"));
       change_.operations.emplace_back(remove_note{left});
       ++report_.removed;
     }

@@ -1,0 +1,93 @@
+#include "config/projects.hpp"
+
+#include <algorithm>
+
+#include "config/registry.hpp"
+
+namespace gitmem::config {
+namespace {
+
+/// A registered path may be gone, or hold another repository by now.
+bool still_belongs(const registration& entry, const registry& known) {
+  std::error_code missing;
+  if (!fs::is_directory(entry.path, missing))
+    return false;
+  const auto place = find_checkout(entry.path, {});
+  if (place.top != entry.path)
+    return entry.birthmark.empty();
+  if (!place.marker.empty())
+    return place.marker == entry.slug;
+  const auto* owner = known.find(place);
+  return owner != nullptr && owner->slug == entry.slug;
+}
+
+project_ref locate_project(const std::string& slug, const registry& known) {
+  const auto found = std::ranges::find_if(known.entries(), [&](const registration& entry) {
+    return entry.slug == slug && still_belongs(entry, known);
+  });
+  return {slug, found == known.entries().end() ? fs::path{} : found->path};
+}
+
+/// The exact slug, or else every slug that the name may mean.
+strings slugs_named(std::string_view name, const home& where, const registry& known) {
+  auto slugs = list_slugs(where);
+  for (const auto& entry : known.entries())
+    add_once(slugs, entry.slug);
+  if (contains(slugs, name))
+    return {std::string{name}};
+  std::erase_if(slugs, [&](const std::string& slug) { return lower(slug) != slug_from(name); });
+  if (slugs.empty())
+    for (const auto& entry : known.entries())
+      if (lower(entry.path.filename().native()) == lower(name))
+        add_once(slugs, entry.slug);
+  return slugs;
+}
+
+}  // namespace
+
+strings list_slugs(const home& where) {
+  strings slugs;
+  std::error_code unreadable;
+  for (const auto& entry : fs::directory_iterator{where.projects(), unreadable})
+    if (const auto slug = entry.path().filename().native();
+        is_valid_slug(slug) && entry.is_directory(unreadable))
+      slugs.push_back(slug);
+  std::ranges::sort(slugs);
+  return slugs;
+}
+
+std::vector<project_ref> list_projects(const home& where) {
+  const auto known = registry::read(where);
+  std::vector<project_ref> projects;
+  for (const auto& slug : list_slugs(where))
+    projects.push_back(locate_project(slug, known));
+  return projects;
+}
+
+fs::path folder_of(const project_ref& project, const home& where) {
+  return project.checkout.empty() ? where.project_repo(project.slug).root : project.checkout;
+}
+
+result<fs::path> find_project_folder(std::string_view name, const environment& env,
+                                     const fs::path& cwd) {
+  const auto wanted = trim(name);
+  if (wanted.empty())
+    return fail(errc::usage, "the project's name is empty; `gitmem projects` lists the names");
+  const auto here = find_workspace(env, cwd);
+  if (wanted == "." || (here && here->project.slug == wanted))
+    return cwd;
+  const auto where = home::of(env);
+  const auto known = registry::read(where);
+  const auto slugs = slugs_named(wanted, where, known);
+  if (slugs.size() > 1)
+    return fail(errc::invalid, "'{}' may mean {}; name one of them", one_line(wanted),
+                join(slugs, " or "));
+  if (slugs.size() == 1)
+    return folder_of(locate_project(slugs.front(), known), where);
+  if (here && slug_from(project_label(*here)) == slug_from(wanted))
+    return cwd;
+  return fail(errc::not_found, "no project is named '{}'; `gitmem projects` lists them",
+              shorten(one_line(wanted), 80));
+}
+
+}  // namespace gitmem::config

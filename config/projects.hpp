@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "config/workspace.hpp"
+
+namespace gitmem::config {
+
+/// The projects that have a memory, by name. One that has no checkout on this machine has an empty
+/// `checkout`.
+std::vector<project_ref> list_projects(const home& where);
+/// Only their slugs, which costs one listing of a folder.
+strings list_slugs(const home& where);
+
+/// The folder in which a command acts for the project: its checkout, or else its memory.
+fs::path folder_of(const project_ref& project, const home& where);
+
+/// The folder for `--project NAME`. A name is a slug in any letter case, or the name of one
+/// project's folder; `.` and the name of the project around `cwd`, registered or not, give `cwd`.
+result<fs::path> find_project_folder(std::string_view name, const environment& env,
+                                     const fs::path& cwd);
+
+}  // namespace gitmem::config

@@ -1,0 +1,9 @@
+#pragma once
+
+namespace gitmem::config {
+
+struct stats_settings {
+  bool enabled = true;
+};
+
+}  // namespace gitmem::config

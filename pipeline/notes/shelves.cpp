@@ -1,0 +1,85 @@
+#include "pipeline/notes/shelves.hpp"
+
+#include <algorithm>
+
+#include "pipeline/redact/screen.hpp"
+#include "storage/files.hpp"
+#include "storage/index/reader.hpp"
+#include "storage/notes.hpp"
+
+namespace gitmem::notes {
+
+std::vector<filed_note> read_notes(const repo_ref& repo, std::optional<note_shelf> only) {
+  std::vector<filed_note> found;
+  for (const auto& path : storage::list_note_files(repo, only))
+    if (auto content = storage::read_file(repo.root / path))
+      if (auto item = storage::decode_note(*content, path))
+        found.push_back({std::move(*item), repo, path, std::move(*content)});
+  return found;
+}
+
+std::vector<filed_note> read_notes(const workspace& where, std::optional<note_shelf> only) {
+  std::vector<filed_note> found;
+  for (const auto& repo : storage::repos_of(where))
+    std::ranges::move(read_notes(repo, only), std::back_inserter(found));
+  return found;
+}
+
+std::vector<filed_note> notes_named(std::string_view name, const std::vector<filed_note>& among) {
+  const auto wanted = lower(trim(name, " \t\r\n[]"));
+  std::vector<filed_note> whole;
+  std::vector<filed_note> in_part;
+  for (const auto& each : among)
+    if (lower(each.item.id) == wanted || lower(each.item.key) == wanted)
+      whole.push_back(each);
+    else if (!wanted.empty() && contains(lower(each.item.id), wanted))
+      in_part.push_back(each);
+  return whole.empty() ? in_part : whole;
+}
+
+result<filed_note> find_note(std::string_view name, const workspace& where) {
+  auto found = notes_named(name, read_notes(where));
+  if (found.empty())
+    return fail(errc::not_found, "no note has the id or key '{}'; `gitmem notes list` shows them",
+                shorten(one_line(name), 80));
+  if (std::ranges::any_of(found, [&](auto& each) { return each.item.id != found[0].item.id; }))
+    return fail(errc::invalid, "'{}' names several notes, such as {} and {}; give a whole id",
+                one_line(name), found.front().item.id, found.back().item.id);
+  return std::move(found.front());
+}
+
+operation create(const note& item) {
+  return put_file{storage::path_of(item), storage::encode_note(item), ""};
+}
+
+operation discard(const filed_note& old) {
+  return remove_file{old.path, old.content.size()};
+}
+
+void rewrite(const filed_note& old, const note& item, std::vector<operation>& writes) {
+  if (item.shelf == old.item.shelf) {
+    writes.emplace_back(put_file{old.path, storage::encode_note(item), old.content});
+    return;
+  }
+  writes.push_back(discard(old));
+  writes.emplace_back(put_note{item});
+}
+
+bool hold_if_unsafe(note& item) {
+  const auto threat = redact::screen(format("{}\n{}", item.title, item.body));
+  if (threat) {
+    item.shelf = note_shelf::quarantine;
+    add_once(item.tags, format("{}{}", tag::reason, name(*threat)));
+  }
+  return threat.has_value();
+}
+
+bool is_unresolved(const note& item) {
+  constexpr auto words =
+      names("open", "review", "approved", "changes_requested", "blocked", "failed", "partial",
+            "in_progress", "unresolved", "new", "investigating", "investigate_further");
+  return std::ranges::count(words,
+                            replace_all(replace_all(lower(item.status), " ", "_"), "-", "_")) > 0;
+}
+
+}  // namespace gitmem::notes
