@@ -1,0 +1,133 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "messages/dream_job.hpp"
+#include "messages/repo.hpp"
+#include "messages/time.hpp"
+
+namespace gitmem {
+
+/// One line of a proposal, as its reviewer needs it.
+struct proposed_change {
+  change_kind kind = change_kind::added;
+  std::string id;
+  std::string text;
+  std::string detail;     ///< The text that it replaces, or what else happens to it.
+  std::string quotation;  ///< Empty if this machine does not have the session.
+  std::string source;     ///< Who said that, and when.
+};
+
+enum class proposal_state { unsent, extraction, reviewed, approved, merged, rejected };
+constexpr auto names_of(proposal_state) {
+  return names("unsent", "extraction", "reviewed", "approved", "merged", "rejected");
+}
+
+/// Changes to shared memory that wait on a branch, and on GitHub in a pull request.
+struct proposal {
+  repo_kind repo = repo_kind::project;
+  std::string branch;  ///< Names the proposal in a request.
+  std::string title;
+  proposal_state state = proposal_state::unsent;
+  std::string head;        ///< The branch's commit; empty before it is made.
+  std::size_t number = 0;  ///< Of the pull request; 0 without one.
+  std::string url;
+  strings labels;
+  strings files;
+  std::vector<proposed_change> changes;
+  std::string problem;  ///< Why it could not be sent.
+};
+
+struct proposals_report {
+  std::vector<proposal> proposals;
+  strings problems;  ///< A remote that could not be reached, so that the list may be old.
+};
+
+/// The open proposals of the project and the user.
+struct proposals_request {
+  using report = proposals_report;
+
+  bool fetch = true;
+  std::string only;  ///< A pull request's number, or any unique part of a branch.
+  std::optional<repo_kind> repo;
+};
+
+/// Makes branches of the waiting proposals, pushes them, and opens or updates their pull requests.
+struct publish_request {
+  using report = proposals_report;
+
+  std::string of_job;       ///< Only what this job proposed.
+  bool with_dream = false;  ///< Also the dream's, however recently that was sent.
+};
+
+/// A person's word on a proposal. The report holds it as it was settled.
+struct settle_request {
+  using report = proposals_report;
+
+  std::string proposal;  ///< A pull request's number, or any unique part of a branch.
+  bool approves = true;
+  std::string reason;
+  std::string head;  ///< The commit that the person saw. Any other is refused.
+  strings facts;     ///< Rejects only these, and leaves the rest open.
+  std::optional<repo_kind> repo;
+};
+
+enum class review_action { approve, reject, escalate };
+constexpr auto names_of(review_action) {
+  return names("approve", "reject", "escalate");
+}
+
+struct review_verdict {
+  review_action action = review_action::escalate;
+  std::string reason;
+  strings violations;
+  std::string reviewer = "rules";  ///< Or a provider and its model.
+};
+
+struct l2_report {
+  proposal reviewed;
+  review_verdict verdict;
+  std::string audit_note;
+};
+
+/// Has the rules, or a model, review a pull request. It merges once a person has approved.
+struct l2_request {
+  using report = l2_report;
+
+  std::string proposal;
+  std::string head;
+  std::string provider;
+  std::string force_reason;  ///< Merges an approval without waiting for a person.
+  std::optional<repo_kind> repo;
+};
+
+struct proposed_report {
+  std::vector<fact_change> changes;
+};
+
+/// Proposes to undo what a merged pull request did.
+struct rollback_request {
+  using report = proposed_report;
+
+  std::size_t number = 0;
+  repo_kind repo = repo_kind::project;
+};
+
+/// Proposes to forget a fact or a topic, in any mode.
+struct governed_forget_request {
+  using report = proposed_report;
+
+  std::string id;
+  std::string topic;
+};
+
+/// Proposes what the sessions teach when they are read again, where memory differs.
+struct correction_request {
+  using report = proposed_report;
+
+  strings sessions;
+};
+
+}  // namespace gitmem
