@@ -29,6 +29,19 @@ constexpr std::array job_variables{"HOME",          "UMX_HOME",          "UMX_DA
                                    "COPILOT_HOME",  "GEMINI_CLI_HOME",   "XDG_CONFIG_HOME",
                                    "XDG_DATA_HOME", "XDG_STATE_HOME",    "XDG_RUNTIME_DIR"};
 
+/// What `gh` needs to find its login, and what tells a run on GitHub Actions.
+constexpr std::array github_variables{"GH_TOKEN",
+                                      "GITHUB_TOKEN",
+                                      "GH_ENTERPRISE_TOKEN",
+                                      "GH_HOST",
+                                      "GH_CONFIG_DIR",
+                                      "DBUS_SESSION_BUS_ADDRESS",
+                                      "GITHUB_ACTIONS",
+                                      "UMX_L2_REVIEW_PROVIDER",
+                                      "UMX_GH_RETRY_MAX_ATTEMPTS",
+                                      "UMX_GH_RETRY_BACKOFF_BASE_SECONDS",
+                                      "UMX_GH_RATE_LIMIT_DELAY_SECONDS"};
+
 }  // namespace
 
 environment current_environment() {
@@ -38,6 +51,8 @@ environment current_environment() {
       env.variables[variable] = value;
   };
   for (const auto* variable : job_variables)
+    take(variable);
+  for (const auto* variable : github_variables)
     take(variable);
   for (const auto& each : agent_variables)
     take(each.variable);

@@ -80,9 +80,14 @@ struct filter_history {
   std::shared_ptr<const history_filter> filter;
 };
 
-using operation =
-    std::variant<add_fact, revise_fact, remove_fact, add_tombstone, append_events, put_note,
-                 remove_note, put_file, append_line, remove_file, commit_work_tree, filter_history>;
+/// Once the other operations are committed, carries on under this branch's name. No file changes.
+struct switch_branch {
+  std::string name;
+};
+
+using operation = std::variant<add_fact, revise_fact, remove_fact, add_tombstone, append_events,
+                               put_note, remove_note, put_file, append_line, remove_file,
+                               commit_work_tree, filter_history, switch_branch>;
 
 /// Operations on one repo that are applied together or not at all.
 struct changeset {

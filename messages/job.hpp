@@ -76,6 +76,7 @@ struct progress {
   std::string step;
   std::size_t done = 0;
   std::size_t total = 0;
+  std::string notice;  ///< What the sender must be told whatever the report, in place of a step.
 };
 using progress_sink = std::function<void(const progress&)>;
 

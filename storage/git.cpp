@@ -201,9 +201,9 @@ result<strings> git_repo::changed_paths() const {
   return paths;
 }
 
-std::string git_repo::committed(const std::string& path) const {
+std::string git_repo::committed(const std::string& path, const std::string& commit) const {
   object_handle object;
-  if (git_revparse_single(object.out(), handle_.get(), ("HEAD:" + path).c_str()) != 0 ||
+  if (git_revparse_single(object.out(), handle_.get(), (commit + ':' + path).c_str()) != 0 ||
       git_object_type(object.get()) != GIT_OBJECT_BLOB)
     return "";
   const auto* blob = reinterpret_cast<const git_blob*>(object.get());
@@ -218,6 +218,21 @@ bool git_repo::ignores(const std::string& path) const {
 std::string git_repo::head() const {
   git_oid id;
   return git_reference_name_to_id(&id, handle_.get(), "HEAD") == 0 ? git_oid_tostr_s(&id) : "";
+}
+
+result<void> git_repo::switch_to(const std::string& branch) const {
+  auto* repo = handle_.get();
+  const auto wanted = "refs/heads/" + branch;
+  reference_handle left;
+  GITMEM_CHECK(checked(git_repository_head(left.out(), repo), "read HEAD"));
+  reference_handle made;
+  GITMEM_CHECK(checked(git_reference_create(made.out(), repo, wanted.c_str(),
+                                            git_reference_target(left.get()), 1, "gitmem: switch"),
+                       "make the branch " + branch));
+  GITMEM_CHECK(checked(git_repository_set_head(repo, wanted.c_str()), "switch to " + branch));
+  if (contains(strings{"HEAD", "refs/heads/main", wanted}, git_reference_name(left.get())))
+    return {};
+  return checked(git_reference_delete(left.get()), "delete a branch");
 }
 
 void git_repo::remove_stale_locks() const {

@@ -26,12 +26,16 @@ class git_repo {
 
   /// The paths that differ from the last commit, deleted ones and new memory files included.
   result<strings> changed_paths() const;
-  /// A file's content in the last commit; empty if it has none.
-  std::string committed(const std::string& path) const;
+  /// A file's content in a commit, by default the last; empty if it has none.
+  std::string committed(const std::string& path, const std::string& commit = "HEAD") const;
   /// Whether git would leave this path of the work tree untracked.
   bool ignores(const std::string& path) const;
   /// The hash of the last commit; empty if there is none.
   std::string head() const;
+
+  /// Points the branch at the last commit and checks it out. The one that is left goes, unless it
+  /// is `main`.
+  result<void> switch_to(const std::string& branch) const;
 
   /// Removes the lock files of a commit that was killed. The caller must know that it was.
   void remove_stale_locks() const;

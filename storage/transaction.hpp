@@ -28,6 +28,7 @@ class transaction {
   result<void> apply(const commit_work_tree& step);
   /// Left to the writer, since it changes commits and not files.
   static result<void> apply(const filter_history& /*step*/) { return {}; }
+  static result<void> apply(const switch_branch& /*step*/) { return {}; }
 
   /// False if the job has been noted before.
   result<bool> note_job(const std::string& id);

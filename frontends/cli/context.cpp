@@ -27,11 +27,18 @@ result<any_report> context::run(any_request request, const fs::path& directory) 
   if (const auto where =
           known && directory.empty() ? *known : config::find_workspace(env, work.cwd))
     work.project = project_label(*where);
+  const auto told = notices.size();
   auto report = engine_(work, [this](const progress& step) {
+    if (!step.notice.empty()) {
+      notices.push_back(step.notice);
+      return;
+    }
     out.status(format("{}: {}{}", step.project, step.step,
                       step.total > 1 ? format(" {}/{}", step.done + 1, step.total) : ""));
   });
   out.status("");
+  for (auto n = told; n < notices.size(); ++n)
+    out.note(notices[n]);
   return report;
 }
 

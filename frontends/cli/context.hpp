@@ -30,6 +30,8 @@ class context {
   output out;
   /// For a command that has printed its result and must still exit with 1.
   bool failed = false;
+  /// What its jobs had to say beside their reports, such as that a write awaits review.
+  strings notices;
   /// The workspace of `cwd`, if the caller has just found it. It serves until a job has run.
   std::optional<workspace> found;
 

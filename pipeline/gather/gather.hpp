@@ -5,6 +5,7 @@
 #include "config/workspace.hpp"
 #include "messages/changeset.hpp"
 #include "messages/dream_job.hpp"
+#include "pipeline/edits.hpp"
 #include "pipeline/gather/conventions.hpp"
 
 namespace gitmem::gather {
@@ -22,6 +23,9 @@ struct gathered {
   std::vector<session> loose_sessions;
   /// Redacted facts that others propose: gap signals, IMX triggers and the workspace's candidates.
   std::vector<fact> proposals;
+
+  /// What earlier dreams decided, and nobody has reviewed yet.
+  std::vector<fact_edit> under_review;
 
   /// Lint and prune look at every fact only when this is due.
   bool full_pass = false;

@@ -116,10 +116,10 @@ std::string url_encoded(std::string_view text) {
 
 result<api::response> api::exchange(std::string_view method, const std::string& endpoint,
                                     const json& body) const {
-  program_call call{.arguments = {"gh", "api", "--include", "--hostname", host_, "--method",
-                                  std::string{method}, "--header",
-                                  "Accept: application/vnd.github+json"},
-                    .env = env_};
+  program_call call{
+      .arguments = {"gh", "api", "--include", "--hostname", host_, "--method", std::string{method},
+                    "--header", "Accept: application/vnd.github+json"},
+      .env = env_};
   call.env->variables.insert({{"GH_NO_UPDATE_NOTIFIER", "1"}, {"GH_PROMPT_DISABLED", "1"}});
   if (!body.is_null()) {
     call.arguments.insert(call.arguments.end(), {"--input", "-"});
