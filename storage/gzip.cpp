@@ -1,5 +1,6 @@
 #include "storage/gzip.hpp"
 
+#include <array>
 #include <new>
 
 #define ZLIB_CONST
@@ -7,8 +8,9 @@
 
 namespace gitmem::storage {
 
+constexpr int with_gzip_header = MAX_WBITS + 16;
+
 std::string gzip(std::string_view bytes) {
-  constexpr int with_gzip_header = MAX_WBITS + 16;
   z_stream stream{.next_in = reinterpret_cast<const Bytef*>(bytes.data()),
                   .avail_in = static_cast<uInt>(bytes.size())};
   if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, with_gzip_header, MAX_MEM_LEVEL,
@@ -21,6 +23,29 @@ std::string gzip(std::string_view bytes) {
   compressed.resize(stream.total_out);
   deflateEnd(&stream);
   return compressed;
+}
+
+result<std::string> gunzip(std::string_view compressed) {
+  constexpr std::size_t largest_content = std::size_t{4} << 30;
+  z_stream stream{.next_in = reinterpret_cast<const Bytef*>(compressed.data()),
+                  .avail_in = static_cast<uInt>(compressed.size())};
+  if (inflateInit2(&stream, with_gzip_header) != Z_OK)
+    throw std::bad_alloc{};
+  std::string bytes;
+  std::array<char, 1 << 16> piece{};
+  int status = compressed.empty() ? Z_STREAM_END : Z_OK;
+  while (status == Z_OK && bytes.size() < largest_content) {
+    stream.next_out = reinterpret_cast<Bytef*>(piece.data());
+    stream.avail_out = static_cast<uInt>(piece.size());
+    status = inflate(&stream, Z_NO_FLUSH);
+    bytes.append(piece.data(), piece.size() - stream.avail_out);
+    if (status == Z_STREAM_END && stream.avail_in > 0)
+      status = inflateReset(&stream);
+  }
+  inflateEnd(&stream);
+  if (status != Z_STREAM_END)
+    return fail(errc::invalid, "it is no whole gzip file of at most 4 GB");
+  return bytes;
 }
 
 }  // namespace gitmem::storage

@@ -1,10 +1,12 @@
 #include "storage/writer.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 #include "config/embedded.hpp"
 #include "config/paths.hpp"
 #include "storage/files.hpp"
+#include "storage/history.hpp"
 #include "storage/lock.hpp"
 #include "storage/process.hpp"
 #include "storage/staging.hpp"
@@ -108,6 +110,18 @@ class repo_writer {
   journal journal_;
 };
 
+void rewrite_as_asked(const batch& work, batch_outcome& outcome) {
+  for (std::size_t n = 0; n < work.changesets.size(); ++n)
+    for (const auto& step : work.changesets[n]->operations)
+      if (const auto* asked = std::get_if<filter_history>(&step);
+          asked != nullptr && outcome.receipts[n]) {
+        if (auto changed = rewrite_history(work.repo, *asked->filter))
+          std::ranges::move(*changed, std::back_inserter(outcome.changed));
+        else
+          outcome.receipts[n] = fail(changed.error());
+      }
+}
+
 }  // namespace
 
 result<batch_outcome> write_batch(const batch& work, const journal::observer& after_step) {
@@ -118,7 +132,9 @@ result<batch_outcome> write_batch(const batch& work, const journal::observer& af
   sweep_staging(work.repo);
   GITMEM_TRY(auto missing, groundwork(work.repo, git.head().empty()));
   GITMEM_CHECK(writer.write({std::make_shared<const changeset>(std::move(missing))}));
-  return writer.write(work.changesets);
+  GITMEM_TRY(auto outcome, writer.write(work.changesets));
+  rewrite_as_asked(work, outcome);
+  return outcome;
 }
 
 result<void> pack_repo(const repo_ref& repo, const environment& env) {
