@@ -7,6 +7,7 @@
 
 #include "config/sharing_settings.hpp"
 #include "config/stats_settings.hpp"
+#include "config/sync_settings.hpp"
 #include "messages/names.hpp"
 
 namespace gitmem::config {
@@ -157,6 +158,15 @@ const auto keys = std::to_array<key>({
   {"bridge.enabled", &s::bridge_enabled, "Let 'bridge sync' write without being given a target"},
   {"bridge.targets", &s::bridge_targets, "The instruction files that the bridge writes"},
   {"bridge.max_facts", &s::bridge_max_facts, "Facts in a bridge block"},
+  {"org", field<&sync_settings::org>, "The GitHub user or organisation that owns the memory's repositories"},
+  {"dream.mode", field<&sync_settings::mode>, "local; or remote or hybrid, in which shared facts are reviewed"},
+  {"sync.automatic", field<&sync_settings::automatic>, "Pull when a session starts, and push when it ends"},
+  {"sync.sessions", field<&sync_settings::sessions>, "share, keep (push facts only) or ask"},
+  {"sync.timeout_seconds", field<&sync_settings::timeout_seconds>, "The longest that one fetch or push may take"},
+  {"git.sign_commits", field<&sync_settings::sign_commits>, "Sign memory's commits with your GPG or SSH key"},
+  {"git.require_signed_commits", field<&sync_settings::require_signed_commits>, "Neither make nor pull a commit without a good signature"},
+  {"git.push_max_attempts", field<&sync_settings::push_max_attempts>, "Tries of a push before it is queued"},
+  {"git.push_backoff_base_seconds", field<&sync_settings::push_backoff_base_seconds>, "The first pause between those tries"},
   {"daemon.idle_seconds", &s::daemon_idle_seconds, "Idle time after which the daemon leaves"},
   {"weights.trust.strength", &s::trust_strength, "Weight of strength in trust"},
   {"weights.trust.corroboration", &s::trust_corroboration, "Weight of corroboration in trust"},

@@ -29,6 +29,15 @@ constexpr std::array job_variables{"HOME",          "UMX_HOME",          "UMX_DA
                                    "COPILOT_HOME",  "GEMINI_CLI_HOME",   "XDG_CONFIG_HOME",
                                    "XDG_DATA_HOME", "XDG_STATE_HOME",    "XDG_RUNTIME_DIR"};
 
+/// What `git` needs to find its settings, credentials, keys and proxies.
+constexpr std::array git_variables{"GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM",
+                                   "GIT_EXEC_PATH",     "GIT_SSH",           "GIT_SSH_COMMAND",
+                                   "GIT_SSH_VARIANT",   "GIT_ASKPASS",       "GIT_SSL_CAINFO",
+                                   "SSH_AUTH_SOCK",     "GNUPGHOME",         "GPG_TTY",
+                                   "KRB5CCNAME",        "http_proxy",        "https_proxy",
+                                   "HTTPS_PROXY",       "all_proxy",         "ALL_PROXY",
+                                   "no_proxy",          "NO_PROXY"};
+
 /// What `gh` needs to find its login, and what tells a run on GitHub Actions.
 constexpr std::array github_variables{"GH_TOKEN",
                                       "GITHUB_TOKEN",
@@ -51,6 +60,8 @@ environment current_environment() {
       env.variables[variable] = value;
   };
   for (const auto* variable : job_variables)
+    take(variable);
+  for (const auto* variable : git_variables)
     take(variable);
   for (const auto* variable : github_variables)
     take(variable);

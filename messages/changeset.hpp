@@ -85,9 +85,17 @@ struct switch_branch {
   std::string name;
 };
 
+/// As the last operation, makes the changeset a merge, in a commit of its own. In conflict unless
+/// `ours` is the last commit, and the files that the changeset writes are as that has them.
+struct record_merge {
+  std::string ours;
+  std::string theirs;       ///< The other parent, if there is to be one.
+  bool drops_ours = false;  ///< `theirs` is the only parent: the history before was withdrawn.
+};
+
 using operation = std::variant<add_fact, revise_fact, remove_fact, add_tombstone, append_events,
                                put_note, remove_note, put_file, append_line, remove_file,
-                               commit_work_tree, filter_history, switch_branch>;
+                               commit_work_tree, filter_history, switch_branch, record_merge>;
 
 /// Operations on one repo that are applied together or not at all.
 struct changeset {

@@ -8,6 +8,7 @@
 #include "messages/dream_job.hpp"
 #include "messages/home_job.hpp"
 #include "messages/review_job.hpp"
+#include "messages/sync_job.hpp"
 #include "messages/upkeep_job.hpp"
 
 namespace gitmem {
@@ -32,6 +33,8 @@ using all_requests = request_list<
     catch_up_request,
     upkeep_request,
     archive_request,
+    connect_request,
+    sync_request,
     collect_request,
     import_request,
     undo_request,

@@ -18,6 +18,7 @@ struct catch_up_request {
   std::optional<agent> tool;
   std::optional<fs::path> transcript;
   std::chrono::milliseconds delay{0};  ///< For clients that write their last reply late.
+  bool then_syncs = false;
 };
 
 /// The daemon's daily work for one project: lint, prune, archive and pack.

@@ -8,6 +8,7 @@
 #include "storage/durability.hpp"
 #include "storage/files.hpp"
 #include "storage/git_handles.hpp"
+#include "storage/git_objects.hpp"
 
 namespace gitmem::storage {
 namespace {
@@ -51,18 +52,19 @@ std::vector<fs::path> files_of_commit(git_repository* repo, const git_oid& commi
 }
 
 /// Fails if somebody else has committed since `parent`.
-result<void> advance_head(git_repository* repo, const git_commit* parent, const git_oid& commit,
+result<void> advance_head(git_repository* repo, const std::string& parent, const git_oid& commit,
                           std::string_view subject) {
   reference_handle head;
   GITMEM_CHECK(checked(git_reference_lookup(head.out(), repo, "HEAD"), "read HEAD"));
   const char* branch = git_reference_symbolic_target(head.get());
   const char* moving = branch != nullptr ? branch : "HEAD";
+  git_oid expected;
+  const bool has_parent = !parent.empty() && git_oid_fromstr(&expected, parent.c_str()) == 0;
   reference_handle moved;
-  GITMEM_CHECK(
-      checked(git_reference_create_matching(moved.out(), repo, moving, &commit, 1,
-                                            parent != nullptr ? git_commit_id(parent) : nullptr,
-                                            format("commit: {}", subject).c_str()),
-              "commit"));
+  GITMEM_CHECK(checked(git_reference_create_matching(moved.out(), repo, moving, &commit, 1,
+                                                     has_parent ? &expected : nullptr,
+                                                     format("commit: {}", subject).c_str()),
+                       "commit"));
   // The commit stands by now, so a failure here must not undo its files.
   static_cast<void>(sync_files({fs::path{git_repository_path(repo)} / moving}));
   return {};
@@ -74,7 +76,22 @@ bool may_be_memory(const fs::path& file) {
          contains(strings{".md", ".json", ".jsonl", ".gz"}, file.extension().native());
 }
 
-/// Decided here and not by `.gitignore`, which people edit and their global rules extend.
+/// The parents of the next commit.
+strings parents_after(const std::string& head, const merge_parent& merged) {
+  strings parents;
+  add_once(parents, merged.drops_ours ? "" : head);
+  add_once(parents, merged.theirs);
+  return parents;
+}
+
+bool has_tree(git_repository* repo, const std::string& commit, const git_oid& tree) {
+  object_handle found;
+  return git_revparse_single(found.out(), repo, (commit + "^{tree}").c_str()) == 0 &&
+         git_oid_equal(git_object_id(found.get()), &tree) != 0;
+}
+
+}  // namespace
+
 bool is_machine_local(std::string_view path) {
   const bool directly_in_meta = path.starts_with("meta/") && path.rfind('/') == 4;
   const bool is_state = path.ends_with(".json") || contains(path, ".sqlite") ||
@@ -83,8 +100,6 @@ bool is_machine_local(std::string_view path) {
                          !path.ends_with("/processing.jsonl"));
   return path.starts_with("local/") || path == ".umx.json" || (directly_in_meta && is_state);
 }
-
-}  // namespace
 
 void start_libgit2() {
   static std::once_flag started;
@@ -113,8 +128,9 @@ result<git_repo> git_repo::create(const fs::path& root) {
   return git_repo{created};
 }
 
-result<std::string> git_repo::commit(const strings& paths, std::string_view message) {
-  if (std::ranges::all_of(paths, is_machine_local))
+result<std::string> git_repo::commit(const strings& paths, std::string_view message,
+                                     merge_parent merged) {
+  if (merged.theirs.empty() && std::ranges::all_of(paths, is_machine_local))
     return std::string{};
   auto* repo = handle_.get();
   index_handle index;
@@ -127,26 +143,26 @@ result<std::string> git_repo::commit(const strings& paths, std::string_view mess
   GITMEM_CHECK(checked(git_index_write_tree(&tree_id, index.get()), "write a tree"));
   GITMEM_CHECK(write_index(index.get()));
 
-  commit_handle parent;
-  if (git_oid head_id; git_reference_name_to_id(&head_id, repo, "HEAD") == 0) {
-    GITMEM_CHECK(checked(git_commit_lookup(parent.out(), repo, &head_id), "read the last commit"));
-    if (git_oid_equal(git_commit_tree_id(parent.get()), &tree_id) != 0)
-      return std::string{};
-  }
+  const git_objects objects{*this};
+  const auto last = head();
+  // Recovery may come here a second time, when the merge has been committed.
+  if (objects.reaches(last, merged.theirs))
+    merged = {};
+  if (merged.theirs.empty() && !last.empty() && has_tree(repo, last, tree_id))
+    return std::string{};
+  const bool fast_forwards = !merged.theirs.empty() && has_tree(repo, merged.theirs, tree_id) &&
+                             (merged.drops_ours || objects.reaches(merged.theirs, last));
+  const std::string tree_hash = git_oid_tostr_s(&tree_id);
+  GITMEM_TRY(auto made,
+             fast_forwards ? merged.theirs
+                           : objects.write_commit(tree_hash, parents_after(last, merged), message));
+  git_oid commit_id;
+  GITMEM_CHECK(checked(git_oid_fromstr(&commit_id, made.c_str()), "commit"));
   tree_handle tree;
   GITMEM_CHECK(checked(git_tree_lookup(tree.out(), repo, &tree_id), "read a tree"));
-  signature_handle author;
-  if (git_signature_default(author.out(), repo) != 0)
-    GITMEM_CHECK(checked(git_signature_now(author.out(), "gitmem", "gitmem@localhost"), "sign"));
-  const git_commit* parents = parent.get();
-  git_oid commit_id;
-  GITMEM_CHECK(checked(git_commit_create(&commit_id, repo, nullptr, author.get(), author.get(),
-                                         nullptr, format("{}\n", message).c_str(), tree.get(),
-                                         parents != nullptr ? 1 : 0, &parents),
-                       "commit"));
   GITMEM_CHECK(sync_files(files_of_commit(repo, commit_id, tree.get(), paths)));
-  GITMEM_CHECK(advance_head(repo, parent.get(), commit_id, message.substr(0, message.find('\n'))));
-  return git_oid_tostr_s(&commit_id);
+  GITMEM_CHECK(advance_head(repo, last, commit_id, message.substr(0, message.find('\n'))));
+  return made;
 }
 
 result<strings> git_repo::changed_paths() const {
@@ -177,6 +193,18 @@ std::string git_repo::committed(const std::string& path, const std::string& comm
   return {static_cast<const char*>(git_blob_rawcontent(blob)), git_blob_rawsize(blob)};
 }
 
+bool git_repo::tracks(const std::string& path) const {
+  object_handle object;
+  return git_revparse_single(object.out(), handle_.get(), ("HEAD:" + path).c_str()) == 0;
+}
+
+bool git_repo::is_settled_on(std::string_view branch) const {
+  reference_handle current;
+  return git_repository_state(handle_.get()) == GIT_REPOSITORY_STATE_NONE &&
+         git_repository_head(current.out(), handle_.get()) == 0 &&
+         git_reference_name(current.get()) == format("refs/heads/{}", branch);
+}
+
 bool git_repo::ignores(const std::string& path) const {
   int ignored = 0;
   return git_ignore_path_is_ignored(&ignored, handle_.get(), path.c_str()) == 0 && ignored != 0;
@@ -200,15 +228,6 @@ result<void> git_repo::switch_to(const std::string& branch) const {
   if (contains(strings{"HEAD", "refs/heads/main", wanted}, git_reference_name(left.get())))
     return {};
   return checked(git_reference_delete(left.get()), "delete a branch");
-}
-
-void git_repo::remove_stale_locks() const {
-  const fs::path git_folder = git_repository_path(handle_.get());
-  std::error_code already_gone;
-  for (const auto* lock : {"index.lock", "HEAD.lock"})
-    fs::remove(git_folder / lock, already_gone);
-  for (const auto& lock : list_files(git_folder / "refs/heads", ".lock", depth::recursive))
-    fs::remove(git_folder / "refs/heads" / lock, already_gone);
 }
 
 std::string blob_hash(const fs::path& file) {

@@ -10,6 +10,7 @@
 #include "messages/names.hpp"
 #include "storage/durability.hpp"
 #include "storage/files.hpp"
+#include "storage/git_locks.hpp"
 
 namespace gitmem::storage {
 namespace {
@@ -77,12 +78,17 @@ std::string journal::plan::encode() const {
   const auto encode_entry = [](const entry& each) {
     return json::array({each.path, encode_stamp(each.before), encode_stamp(each.after)});
   };
-  return json::object({{"message", message}, {"files", json::array(entries, encode_entry)}}).dump();
+  return json::object({{"message", message},
+                       {"merges", merged.theirs},
+                       {"drops_ours", merged.drops_ours},
+                       {"files", json::array(entries, encode_entry)}})
+      .dump();
 }
 
 result<journal::plan> journal::plan::decode(std::string_view text) {
   GITMEM_TRY(const auto stored, json::parse(text));
-  plan steps{stored["message"].text()};
+  plan steps{stored["message"].text(),
+             {stored["merges"].text(), stored["drops_ours"].boolean().value_or(false)}};
   for (const auto& file : stored["files"].items())
     if (const auto parts = file.items(); parts.size() == 3)
       steps.entries.push_back({parts[0].text(), decode_stamp(parts[1]), decode_stamp(parts[2])});
@@ -95,8 +101,9 @@ journal::journal(const repo_ref& repo, git_repo git, observer after_step)
       git_{std::move(git)},
       after_step_{std::move(after_step)} {}
 
-result<std::string> journal::apply(const file_changes& changes, const std::string& message) {
-  const auto steps = prepare(changes, message);
+result<std::string> journal::apply(const file_changes& changes, const std::string& message,
+                                   const merge_parent& merged) {
+  const auto steps = prepare(changes, {message, merged});
   if (!steps) {
     clear();
     return fail(steps.error());
@@ -114,7 +121,7 @@ result<void> journal::recover() {
       read_file(folder_ / (backward ? backward_plan : forward_plan)).and_then(plan::decode);
   if (steps) {
     if (!backward)
-      git_.remove_stale_locks();
+      GITMEM_CHECK(remove_stale_locks(root_, git_locks::of_commits));
     if (backward || !finish(*steps))
       GITMEM_CHECK(undo(*steps));
   }
@@ -122,8 +129,7 @@ result<void> journal::recover() {
   return {};
 }
 
-result<journal::plan> journal::prepare(const file_changes& changes, const std::string& message) {
-  plan steps{message};
+result<journal::plan> journal::prepare(const file_changes& changes, plan steps) {
   std::vector<fs::path> written;
   for (const auto& [path, change] : changes) {
     const auto& staged = written.emplace_back(new_file(steps.entries.size()));
@@ -159,7 +165,7 @@ result<std::string> journal::finish(const plan& steps) {
       fs::create_hard_link(target, old_file(n), no_link);
     GITMEM_CHECK(after ? move(new_file(n), target) : move(target, old_file(n)));
   }
-  auto commit = git_.commit(steps.paths(), steps.message);
+  auto commit = git_.commit(steps.paths(), steps.message, steps.merged);
   stepped();
   return commit;
 }

@@ -33,7 +33,8 @@ class journal {
   journal(const repo_ref& repo, git_repo git, observer after_step = {});
 
   /// Returns the commit, or nothing if no tracked file changed. On failure the files are as before.
-  result<std::string> apply(const file_changes& changes, const std::string& message);
+  result<std::string> apply(const file_changes& changes, const std::string& message,
+                            const merge_parent& merged = {});
   /// Finishes what a dead writer began or, if a person has edited its files since, undoes it.
   result<void> recover();
 
@@ -45,6 +46,7 @@ class journal {
   };
   struct plan {
     std::string message;
+    merge_parent merged;
     std::vector<entry> entries;
 
     strings paths() const;
@@ -52,7 +54,7 @@ class journal {
     static result<plan> decode(std::string_view text);
   };
 
-  result<plan> prepare(const file_changes& changes, const std::string& message);
+  result<plan> prepare(const file_changes& changes, plan steps);
   result<std::string> finish(const plan& steps);
   result<void> undo(const plan& steps);
   bool is_pending(const plan& steps, std::size_t n) const;

@@ -159,6 +159,21 @@ result<void> transaction::apply(const commit_work_tree& /*step*/) {
   return {};
 }
 
+/// It comes after the merge's other operations, and so sees every file that they write.
+result<void> transaction::apply(const record_merge& step) {
+  if (git_.head() != step.ours)
+    return moved_on("the last commit");
+  GITMEM_TRY(const auto edited, git_.changed_paths());
+  for (const auto& path : edited)
+    if (changes_.contains(path))
+      return moved_on(path);
+  for (const auto& [path, change] : changes_)
+    if (change.before && !is_machine_local(path) && !git_.tracks(path))
+      return fail(errc::refused, "the merge would overwrite {}, which git does not have; move it",
+                  (repo_.root / path).string());
+  return {};
+}
+
 result<bool> transaction::note_job(const std::string& id) {
   // A job is sent again within moments of its daemon's death, so a short memory is enough.
   constexpr std::size_t kept_bytes = 4000;

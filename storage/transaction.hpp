@@ -26,6 +26,7 @@ class transaction {
   result<void> apply(const append_line& step);
   result<void> apply(const remove_file& step);
   result<void> apply(const commit_work_tree& step);
+  result<void> apply(const record_merge& step);
   /// Left to the writer, since it changes commits and not files.
   static result<void> apply(const filter_history& /*step*/) { return {}; }
   static result<void> apply(const switch_branch& /*step*/) { return {}; }

@@ -66,6 +66,13 @@ std::string joint_message(const strings& messages) {
   return format("umx: {} changes\n\n{}", messages.size(), join(messages, "\n\n"));
 }
 
+using changeset_list = std::vector<std::shared_ptr<const changeset>>;
+
+const record_merge* merge_in(const std::shared_ptr<const changeset>& changes) {
+  return changes->operations.empty() ? nullptr
+                                     : std::get_if<record_merge>(&changes->operations.back());
+}
+
 class repo_writer {
  public:
   repo_writer(const repo_ref& repo, const git_repo& git, const journal::observer& after_step)
@@ -73,16 +80,40 @@ class repo_writer {
 
   result<void> recover() { return journal_.recover(); }
 
-  result<batch_outcome> write(const std::vector<std::shared_ptr<const changeset>>& changesets) {
+  /// A merge has a commit of its own, and the changesets on either side of it share theirs.
+  result<batch_outcome> write(const changeset_list& changesets) {
+    batch_outcome outcome;
+    for (auto first = changesets.begin(); first != changesets.end();) {
+      const auto end =
+          merge_in(*first) != nullptr ? first + 1 : std::find_if(first, changesets.end(), merge_in);
+      auto part = commit_together({first, end});
+      if (!part && first == changesets.begin())
+        return part;
+      if (!part)
+        part = batch_outcome{std::vector<result<receipt>>(static_cast<std::size_t>(end - first),
+                                                          fail(part.error()))};
+      std::ranges::move(part->receipts, std::back_inserter(outcome.receipts));
+      std::ranges::move(part->changed, std::back_inserter(outcome.changed));
+      first = end;
+    }
+    return outcome;
+  }
+
+ private:
+  result<batch_outcome> commit_together(const changeset_list& changesets) {
     batch_outcome outcome{.receipts = std::vector<result<receipt>>(changesets.size())};
     strings messages;
     const auto changes = work_out(changesets, outcome.receipts);
     for (std::size_t n = 0; n < changesets.size(); ++n)
       if (outcome.receipts[n] && !changesets[n]->operations.empty())
         messages.push_back(changesets[n]->message);
-    if (changes.empty())
+    merge_parent merged;
+    if (const auto* merge = merge_in(changesets.front());
+        merge != nullptr && outcome.receipts.front())
+      merged = {merge->theirs, merge->drops_ours};
+    if (changes.empty() && merged.theirs.empty())
       return outcome;
-    GITMEM_TRY(const auto commit, journal_.apply(changes, joint_message(messages)));
+    GITMEM_TRY(const auto commit, journal_.apply(changes, joint_message(messages), merged));
     for (auto& each : outcome.receipts)
       if (each)
         each->commit = commit;
@@ -91,9 +122,8 @@ class repo_writer {
     return outcome;
   }
 
- private:
   /// A changeset that fails has spoilt the transaction, so the others start again without it.
-  file_changes work_out(const std::vector<std::shared_ptr<const changeset>>& changesets,
+  file_changes work_out(const changeset_list& changesets,
                         std::vector<result<receipt>>& receipts) const {
     transaction draft{repo_, git_, {now(), config::machine_name()}};
     for (std::size_t n = 0; n < changesets.size(); ++n)

@@ -1,0 +1,77 @@
+// Linux only: /proc.
+#include "storage/git_locks.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include "storage/files.hpp"
+
+namespace gitmem::storage {
+namespace {
+
+std::vector<fs::path> locks_in(const fs::path& git_folder, git_locks which) {
+  const bool of_commits = which == git_locks::of_commits;
+  std::vector<fs::path> locks;
+  for (const auto* file : of_commits ? std::array{"index.lock", "HEAD.lock"}
+                                     : std::array{"config.lock", "packed-refs.lock"})
+    if (stamp_of(git_folder / file))
+      locks.push_back(git_folder / file);
+  const auto refs = git_folder / (of_commits ? "refs/heads" : "refs/remotes");
+  for (const auto& file : list_files(refs, ".lock", depth::recursive))
+    locks.push_back(refs / file);
+  return locks;
+}
+
+/// Git closes a lock file long before it lets go of it, as while a commit's editor is open.
+bool is_git_at_work(const fs::path& process, const fs::path& root) {
+  const auto program = read_file(process / "comm").value_or("");
+  if (program != "git\n" && !program.starts_with("git-"))
+    return false;
+  std::error_code gone;
+  const auto folder = fs::read_symlink(process / "cwd", gone) / "";
+  return folder.native().starts_with((root / "").native()) ||
+         contains(read_file(process / "cmdline").value_or(""), (root / ".git").native());
+}
+
+bool has_one_open(const fs::path& process, const std::vector<fs::path>& locks) {
+  std::error_code gone;
+  for (fs::directory_iterator open{process / "fd", gone}, end; !gone && open != end;
+       open.increment(gone))
+    if (std::error_code closed; std::ranges::count(locks, fs::read_symlink(*open, closed)) > 0)
+      return true;
+  return false;
+}
+
+/// The id of a process that may own one of the locks; empty if there is none.
+std::string possible_owner(const fs::path& root, const std::vector<fs::path>& locks) {
+  for (const auto& id : list_folders("/proc"))
+    if (const auto process = fs::path{"/proc"} / id;
+        trim(id, "0123456789").empty() &&
+        (is_git_at_work(process, root) || has_one_open(process, locks)))
+      return id;
+  return "";
+}
+
+}  // namespace
+
+result<void> remove_stale_locks(const fs::path& root, git_locks which,
+                                std::chrono::milliseconds patience) {
+  std::error_code ignored;
+  const auto real_root = fs::weakly_canonical(root, ignored);
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  while (true) {
+    const auto locks = locks_in(real_root / ".git", which);
+    const auto owner = locks.empty() ? "" : possible_owner(real_root, locks);
+    if (owner.empty()) {
+      for (const auto& lock : locks)
+        fs::remove(lock, ignored);
+      return {};
+    }
+    if (std::chrono::steady_clock::now() >= deadline)
+      return fail(errc::timeout, "git (process {}) is at work in {}; try again when it has ended",
+                  owner, root.string());
+    std::this_thread::sleep_for(std::chrono::milliseconds{50});
+  }
+}
+
+}  // namespace gitmem::storage
