@@ -5,6 +5,7 @@
 
 #include <re2/re2.h>
 
+#include "config/providers.hpp"
 #include "config/sharing_settings.hpp"
 #include "config/stats_settings.hpp"
 #include "config/sync_settings.hpp"
@@ -116,6 +117,35 @@ constexpr key::conversion redaction_mode{
       return {};
     }};
 
+template <auto Member>
+constexpr key::conversion provider_list{
+    [](const settings& from) {
+      return json::array(from.of<model_settings>().*Member,
+                         [](provider each) { return name(each); });
+    },
+    [](const json& value, settings& into) -> result<void> {
+      GITMEM_TRY(place_of(Member, into), providers_named(value));
+      return {};
+    }};
+
+constexpr key::conversion last_resort{[](const settings& from) {
+                                        const auto& chosen = from.of<model_settings>().last_resort;
+                                        return chosen.empty() ? json{} : json{name(chosen.front())};
+                                      },
+                                      provider_list<&model_settings::last_resort>.set};
+
+template <auto Member>
+constexpr key::conversion optional_text{
+    [](const settings& from) { return json::text_or_null(value_of(Member, from).text()); },
+    field<Member>.set};
+
+template <auto Member>
+constexpr key::conversion address{optional_text<Member>.get,
+                                  [](const json& value, settings& into) -> result<void> {
+                                    GITMEM_CHECK(field<Member>.set(value, into));
+                                    return check_url(place_of(Member, into));
+                                  }};
+
 using s = settings;
 // clang-format off
 const auto keys = std::to_array<key>({
@@ -127,6 +157,15 @@ const auto keys = std::to_array<key>({
   {"dream.review", &s::dream_review, "Make every new fact a draft until it is accepted"},
   {"dream.lint_interval", field<&s::lint_every>, "How often a dream checks every fact"},
   {"dream.untrusted_strength_ceiling", &s::untrusted_strength_ceiling, "The most strength for a fact from an untrusted source"},
+  {"dream.provider_rotation", provider_list<&model_settings::rotation>, "The providers whose models may read sessions, in order"},
+  {"dream.local_model", optional_text<&model_settings::local_model>, "An Ollama model to ask after the rotation"},
+  {"dream.paid_provider", last_resort, "The provider to ask when no other answers"},
+  {"dream.paid_api_key", optional_text<&model_settings::last_resort_key>, "Its key, if that is not in the environment"},
+  {"dream.model_judges", field<&model_settings::judges>, "Let the model judge drafts and open conflicts"},
+  {"providers.timeout_seconds", field<&model_settings::timeout_seconds>, "How long a model may take over one question"},
+  {"providers.retries", field<&model_settings::retries>, "How often a passing failure is tried again"},
+  {"providers.daily_calls", field<&model_settings::daily_calls>, "The most questions to models in a UTC day"},
+  {"providers.daily_tokens", field<&model_settings::daily_tokens>, "The most tokens to and from models in a UTC day"},
   {"decay.lambda", &s::decay_lambda, "How fast an unused fact fades, per day"},
   {"prune.threshold", &s::prune_threshold, "The retention score below which a fact is pruned"},
   {"prune.min_age_days", &s::prune_min_age_days, "No younger fact is pruned"},
@@ -155,6 +194,19 @@ const auto keys = std::to_array<key>({
   {"inject.max_refreshes_per_fact", &s::max_refreshes_per_fact, "How often a session may hear a fact again"},
   {"inject.turn_token_estimate", &s::turn_token_estimate, "Tokens assumed for a turn of unknown size"},
   {"search.synonyms", &s::synonyms, "Groups of words that mean the same, such as 'k8s,kubernetes'"},
+  {"search.backend", field<&embedding_settings::backend>, "fts5, or hybrid to search by meaning too"},
+  {"search.embedding.provider", field<&embedding_settings::source>, "Where vectors come from: openai, voyage or local"},
+  {"search.embedding.model", optional_text<&embedding_settings::model>, "The embedding model"},
+  {"search.embedding.model_version", optional_text<&embedding_settings::model_version>, "Change it when a model changes under its name"},
+  {"search.embedding.api_base", address<&embedding_settings::api_base>, "The address of the embedding server, up to /v1"},
+  {"search.embedding.candidate_limit", field<&embedding_settings::candidate_limit>, "The nearest facts and notes that a search considers"},
+  {"search.embedding.min_similarity", field<&embedding_settings::min_similarity>, "The cosine below which meaning is no match"},
+  {"search.embedding.timeout_seconds", field<&embedding_settings::timeout_seconds>, "How long a search waits for its vector"},
+  {"search.embedding.daily_tokens", field<&embedding_settings::daily_tokens>, "The most tokens to embed in a UTC day"},
+  {"telemetry.enabled", field<&telemetry_settings::enabled>, "Send counts and timings to telemetry.endpoint"},
+  {"telemetry.endpoint", address<&telemetry_settings::endpoint>, "Your own collector's address"},
+  {"telemetry.timeout_seconds", field<&telemetry_settings::timeout_seconds>, "How long the collector may take"},
+  {"telemetry.batch_size", field<&telemetry_settings::batch_size>, "Runs that are counted before a report is sent"},
   {"bridge.enabled", &s::bridge_enabled, "Let 'bridge sync' write without being given a target"},
   {"bridge.targets", &s::bridge_targets, "The instruction files that the bridge writes"},
   {"bridge.max_facts", &s::bridge_max_facts, "Facts in a bridge block"},

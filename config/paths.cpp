@@ -7,6 +7,7 @@
 
 #include <unistd.h>
 
+#include "config/providers.hpp"
 #include "messages/text.hpp"
 
 namespace gitmem::config {
@@ -24,10 +25,21 @@ constexpr std::array agent_variables{
     agent_variable{"COPILOT_CLI", "copilot"},    agent_variable{"OPENCODE", "opencode"},
     agent_variable{"CURSOR_AGENT", "cursor"},    agent_variable{"AMP_CURRENT_THREAD_ID", "amp"}};
 
-constexpr std::array job_variables{"HOME",          "UMX_HOME",          "UMX_DAEMON",
-                                   "PATH",          "CLAUDE_CONFIG_DIR", "CODEX_HOME",
-                                   "COPILOT_HOME",  "GEMINI_CLI_HOME",   "XDG_CONFIG_HOME",
-                                   "XDG_DATA_HOME", "XDG_STATE_HOME",    "XDG_RUNTIME_DIR"};
+constexpr std::array job_variables{"HOME",
+                                   "UMX_HOME",
+                                   "UMX_DAEMON",
+                                   "PATH",
+                                   "CLAUDE_CONFIG_DIR",
+                                   "CODEX_HOME",
+                                   "COPILOT_HOME",
+                                   "GEMINI_CLI_HOME",
+                                   "XDG_CONFIG_HOME",
+                                   "XDG_DATA_HOME",
+                                   "XDG_STATE_HOME",
+                                   "XDG_RUNTIME_DIR",
+                                   "UMX_TELEMETRY_DISABLE",
+                                   "UMX_TELEMETRY_ENDPOINT",
+                                   "DO_NOT_TRACK"};
 
 /// What `git` needs to find its settings, credentials, keys and proxies.
 constexpr std::array git_variables{"GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM",
@@ -67,6 +79,9 @@ environment current_environment() {
     take(variable);
   for (const auto& each : agent_variables)
     take(each.variable);
+  for (char** entry = environ; *entry != nullptr; ++entry)
+    if (const std::string_view pair = *entry; is_provider_variable(pair.substr(0, pair.find('='))))
+      take(std::string{pair.substr(0, pair.find('='))}.c_str());
   if (const auto chosen = env.variables.find("UMX_HOME"); chosen != env.variables.end()) {
     std::error_code no_directory;
     auto& path = chosen->second;

@@ -4,6 +4,7 @@
 
 #include "config/embedded.hpp"
 #include "config/keys.hpp"
+#include "config/providers.hpp"
 #include "config/yaml.hpp"
 
 namespace gitmem::config {
@@ -15,6 +16,8 @@ constexpr std::string_view agent_budgets = "inject.tool_max_tokens.";
 constexpr std::string_view project_decay = "decay.per_project.";
 /// A file with this share of UMX 0.9.2's keys was written by it.
 constexpr double share_of_old_keys = 0.75;
+/// Well below that share. It spares a short file the reading of the old defaults.
+constexpr std::size_t fewest_old_keys = 40;
 
 void flatten(const json& map, const std::string& prefix, values& into) {
   for (const auto& [key, value] : map.entries()) {
@@ -54,6 +57,8 @@ result<void> apply(const std::string& name, const json& value, std::string_view 
     return applied;
   if (const auto* known = find_key(name)) {
     applied = known->set(value, into);
+  } else if (is_provider_key(name)) {
+    applied = set_provider_key(name, value, into);
   } else if (name.starts_with(agent_budgets)) {
     settings parsed;
     applied = find_key("inject.start_max_tokens")->set(value, parsed);
@@ -66,8 +71,15 @@ result<void> apply(const std::string& name, const json& value, std::string_view 
   return applied;
 }
 
+/// Memory works without these services, so a wrong value for one must not close it.
+bool is_for_a_service(std::string_view name) {
+  return std::ranges::any_of(names("dream.provider_", "dream.paid_", "dream.local_", "providers.",
+                                   "search.backend", "search.embedding.", "telemetry."),
+                             [&](std::string_view start) { return name.starts_with(start); });
+}
+
 bool is_known(std::string_view name) {
-  return find_key(name) != nullptr || old_defaults().contains(name) ||
+  return find_key(name) != nullptr || old_defaults().contains(name) || is_provider_key(name) ||
          name.starts_with(agent_budgets) || name.starts_with(project_decay);
 }
 
@@ -120,7 +132,7 @@ result<settings_file> settings_file::parse(std::string text) {
   std::erase_if(file.values_,
                 [](const auto& entry) { return entry.first.starts_with("projects."); });
 
-  if (file.values_.size() < all_keys().size())
+  if (file.values_.size() < fewest_old_keys)
     return file;
   const auto present = std::ranges::count_if(
       old_defaults(), [&](const auto& old) { return file.values_.contains(old.first); });
@@ -145,15 +157,19 @@ result<settings> settings_file::settings_for(std::string_view slug) const {
   settings chosen;
   for (const auto& layer : {values_, overrides_of(slug)})
     for (const auto& [name, value] : layer)
-      if (const auto applied = apply(name, value, slug, chosen); !applied)
-        return fail(errc::invalid, "in config.yaml, {}", applied.error().message);
+      if (const auto applied = apply(name, value, slug, chosen); !applied) {
+        auto problem = format("in config.yaml, {}", applied.error().message);
+        if (!is_for_a_service(name))
+          return fail(error{errc::invalid, std::move(problem)});
+        chosen.change<model_settings>().ignored.push_back(std::move(problem));
+      }
   return chosen;
 }
 
 std::vector<setting> settings_file::list(std::string_view slug) const {
   std::map<std::string, setting> by_name;
   for (const auto& [name, value] : old_defaults())
-    by_name[name] = {name, name == "telemetry.endpoint" ? json{} : value};
+    by_name[name] = {name, value};
   for (const auto& each : all_keys())
     by_name[std::string{each.name}] = {std::string{each.name}, each.get({}), {}, each.help};
   for (const auto& [layer, source] :

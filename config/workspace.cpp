@@ -1,5 +1,6 @@
 #include "config/workspace.hpp"
 
+#include "config/providers.hpp"
 #include "config/registry.hpp"
 #include "config/settings_file.hpp"
 
@@ -66,6 +67,9 @@ result<workspace> find_workspace(const environment& env, const fs::path& cwd) {
   GITMEM_TRY(const auto file, settings_file::read(where.home));
   GITMEM_TRY(where.settings,
              file.settings_for(where.has_project() ? where.project.slug : natural_slug(place)));
+  if (where.cwd.filename() == provider_folder &&
+      where.cwd.parent_path().filename() == where.home.state().filename())
+    where.settings.enabled = false;
   return where;
 }
 

@@ -82,18 +82,29 @@ bool ends_within(pid_t child, std::chrono::milliseconds timeout) {
   return !handle || ::poll(&ended, 1, static_cast<int>(timeout.count())) != 0;
 }
 
+bool ends_unless_cancelled(pid_t child, const program_call& call) {
+  const auto deadline = std::chrono::steady_clock::now() + call.timeout;
+  while (std::chrono::steady_clock::now() < deadline && !call.is_cancelled())
+    if (ends_within(child, std::chrono::milliseconds{100}))
+      return true;
+  return false;
+}
+
 }  // namespace
 
 result<program_result> run_program(const program_call& call) {
   GITMEM_TRY(const auto out, memory_file());
   GITMEM_TRY(const auto err, memory_file());
-  GITMEM_TRY(const auto child, spawn(call, out, err, 0));
-  const bool in_time = ends_within(child, call.timeout);
+  GITMEM_TRY(const auto child, spawn(call, out, err, call.is_cancelled ? POSIX_SPAWN_SETSID : 0));
+  const bool in_time =
+      call.is_cancelled ? ends_unless_cancelled(child, call) : ends_within(child, call.timeout);
   if (!in_time)
-    ::kill(child, SIGKILL);
+    ::kill(call.is_cancelled ? -child : child, SIGKILL);
   int status = 0;
   while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
+  if (!in_time && call.is_cancelled && call.is_cancelled())
+    return fail(errc::cancelled, "{} was cancelled", call.arguments.front());
   if (!in_time)
     return fail(errc::timeout, "{} did not finish within {} ms", call.arguments.front(),
                 call.timeout.count());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <optional>
 
 #include "messages/environment.hpp"
@@ -17,6 +18,9 @@ struct program_call {
   std::optional<environment> env;  ///< Replaces this process's whole environment.
   std::string input;
   std::chrono::milliseconds timeout = std::chrono::seconds{60};
+  /// With this, the program runs away from the terminal, and is killed with all that it started
+  /// once the answer is yes or its time is up.
+  std::function<bool()> is_cancelled;
 };
 
 struct program_result {

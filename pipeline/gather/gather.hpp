@@ -10,6 +10,14 @@
 
 namespace gitmem::gather {
 
+/// A model's word on a draft, or on a fact in an open conflict.
+struct model_ruling {
+  std::string id;
+  bool stands = false;
+  std::string rival;  ///< In a conflict, the fact that gives way.
+  std::string judge;  ///< The provider and its model.
+};
+
 /// All that one dream has to look at.
 struct gathered {
   workspace where;
@@ -21,8 +29,9 @@ struct gathered {
   std::vector<session_file> sessions;
   /// Redacted sessions from elsewhere: handovers and the workspace's transcripts.
   std::vector<session> loose_sessions;
-  /// Redacted facts that others propose: gap signals, IMX triggers and the workspace's candidates.
+  /// Redacted facts that others propose: models, gap signals, IMX triggers and the workspace.
   std::vector<fact> proposals;
+  std::vector<model_ruling> rulings;
 
   /// What earlier dreams decided, and nobody has reviewed yet.
   std::vector<fact_edit> under_review;

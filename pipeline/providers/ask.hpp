@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 
 #include "config/workspace.hpp"
@@ -14,6 +15,7 @@ struct question {
   /// It comes from a published data set that a person named, so it is sent as it is, and is
   /// counted but not refused by the daily cap. Any other text is redacted first.
   bool is_benchmark = false;
+  std::function<bool()> is_cancelled = [] { return false; };
 };
 
 /// Whom to ask. To name a provider is consent to use it.
@@ -38,7 +40,8 @@ result<void> check_provider_name(std::string_view provider);
 
 /// Asks until a provider answers, with timeouts and retries, and records the spend in `where.home`.
 /// It blocks, and is safe on several threads. Fails with `refused` without a provider or a key or
-/// past the daily cap, and with `timeout` or `io` if no provider answered.
+/// past the daily cap, with `invalid` if the model would not answer this question, and with
+/// `timeout` or `io` if no provider answered.
 ///
 /// `where` needs no project. A provider's address is `providers.NAME.api_base`, and its key is in
 /// `where.env`; a program is `UMX_CLAUDE_CLI_BIN` and so on, or is found on `PATH`.
