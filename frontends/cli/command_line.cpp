@@ -247,6 +247,16 @@ options::handle options::value(const std::string& names, std::optional<std::size
   return count(names, [&target](std::size_t number) { target = number; }, help);
 }
 
+options::handle options::value(const std::string& names, std::optional<double>& target,
+                               const std::string& help) {
+  const auto take = [names, &target](const std::string& typed) {
+    target = json::parse(typed.starts_with('.') ? '0' + typed : typed).value_or(json{}).number();
+    if (target.value_or(-1) < 0)
+      throw CLI::ValidationError{names, format("'{}' is not a number of at least 0", typed)};
+  };
+  return handle{text(names, take, help).option_->type_name("NUMBER")};
+}
+
 options::handle options::value(const std::string& names, strings& target, const std::string& help) {
   const auto take = [&target](const CLI::results_t& typed) {
     std::ranges::transform(typed, std::back_inserter(target), as_typed);

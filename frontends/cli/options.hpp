@@ -43,6 +43,7 @@ class options {
   handle value(const std::string& names, std::size_t& target, const std::string& help);
   handle value(const std::string& names, std::optional<std::size_t>& target,
                const std::string& help);
+  handle value(const std::string& names, std::optional<double>& target, const std::string& help);
   /// A flag that may be repeated, or a positional argument of many words.
   handle value(const std::string& names, strings& target, const std::string& help);
 
