@@ -11,7 +11,7 @@ namespace gitmem::providers {
 struct question {
   std::string instructions;  ///< The system prompt.
   std::string text;
-  std::size_t longest_answer = 2000;  ///< In tokens. Programs have no such limit.
+  std::size_t longest_answer = 2000;  ///< In tokens, apart from reasoning. Programs have no limit.
   /// It comes from a published data set that a person named, so it is sent as it is, and is
   /// counted but not refused by the daily cap. Any other text is redacted first.
   bool is_benchmark = false;
