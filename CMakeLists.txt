@@ -67,6 +67,8 @@ foreach(layer ${LAYERS})
   add_library(${layer} STATIC ${sources})
   gitmem_warnings(${layer})
 endforeach()
+file(GLOB evaluation CONFIGURE_DEPENDS bench/eval/*.cpp)
+target_sources(frontends PRIVATE ${evaluation}) # `gitmem eval` is a command like any other
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   # Their time goes to waiting and printing, so more optimising would only slow the build.
   target_compile_options(frontends PRIVATE -O1)

@@ -27,6 +27,14 @@ std::string_view embedded(std::string_view path) {
   return found->text;
 }
 
+std::vector<std::string_view> embedded_paths(std::string_view folder) {
+  std::vector<std::string_view> paths;
+  for (const auto& file : files)
+    if (file.path.starts_with(folder))
+      paths.push_back(file.path);
+  return paths;
+}
+
 std::vector<std::string_view> embedded_lines(std::string_view path) {
   std::vector<std::string_view> entries;
   for (const auto line : lines_of(embedded(path)))

@@ -8,6 +8,9 @@ namespace gitmem::config {
 /// A file under `config/data`, by its path from there. Throws if there is none, which is a bug.
 std::string_view embedded(std::string_view path);
 
+/// The paths of all such files in a folder, which ends with a slash.
+std::vector<std::string_view> embedded_paths(std::string_view folder);
+
 /// The trimmed lines of such a file, without blank ones and `#` comments.
 std::vector<std::string_view> embedded_lines(std::string_view path);
 

@@ -1,10 +1,13 @@
 #include "storage/gzip.hpp"
 
 #include <array>
+#include <memory>
 #include <new>
 
 #define ZLIB_CONST
 #include <zlib.h>
+
+#include "storage/files.hpp"
 
 namespace gitmem::storage {
 
@@ -46,6 +49,24 @@ result<std::string> gunzip(std::string_view compressed) {
   if (status != Z_STREAM_END)
     return fail(errc::invalid, "it is no whole gzip file of at most 4 GB");
   return bytes;
+}
+
+result<std::string> read_gzipped_or_plain(const fs::path& path, std::size_t limit) {
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file{gzopen(path.c_str(), "rbe"), gzclose};
+  if (!file)
+    return system_failure("read", path);
+  std::string content;
+  std::array<char, std::size_t{64} << 10> piece{};
+  for (int size = 0; (size = gzread(file.get(), piece.data(), piece.size())) > 0;) {
+    content.append(piece.data(), static_cast<std::size_t>(size));
+    if (content.size() > limit)
+      return fail(errc::invalid, "{} is larger than the limit of {} MB", path.string(),
+                  limit >> 20);
+  }
+  int code = Z_OK;
+  if (const char* cause = gzerror(file.get(), &code); code != Z_OK)
+    return fail(errc::invalid, "cannot read {}", cause);  // zlib starts with the path
+  return content;
 }
 
 }  // namespace gitmem::storage

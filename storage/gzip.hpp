@@ -3,11 +3,15 @@
 #include <string>
 
 #include "messages/error.hpp"
+#include "messages/repo.hpp"
 
 namespace gitmem::storage {
 
 /// One gzip member.
 std::string gzip(std::string_view bytes);
+
+/// Refuses content of more than `limit` bytes.
+result<std::string> read_gzipped_or_plain(const fs::path& path, std::size_t limit);
 /// The content of any number of members.
 result<std::string> gunzip(std::string_view compressed);
 

@@ -1,0 +1,33 @@
+#include "bench/eval/suite_command.hpp"
+
+#include "bench/eval/report.hpp"
+#include "storage/files.hpp"
+
+namespace gitmem::eval {
+
+void suite_command::declare(cli::options& flags) {
+  flags.value("--cases", how_.cases, "The data: a file, gzipped or not, or a folder of them");
+  flags.value("--case,--query-id", how_.only_case, "Run only the case with this id");
+  flags.value("--every", how_.every, "Run one case in N");
+  flags.value("--out-dir", how_.out_dir,
+              "Keep each result and the report here, and resume from it");
+  flags.value("--jobs", how_.jobs, "Homes at work at once (default 2)");
+  declare_own(flags);
+}
+
+result<void> suite_command::run(cli::context& here) {
+  GITMEM_TRY(const auto cases, build(here));
+  GITMEM_TRY(auto trials, run_trials(cases, how_, here));
+  const auto made = sum_up(cases, std::move(trials));
+  if (here.prints_json())
+    here.out.print(report_to_json(made));
+  else
+    show(made, here.out);
+  here.failed = !made.shortfalls().empty();
+  if (!how_.out_dir)
+    return {};
+  return storage::replace_file(*how_.out_dir / (cases.name + ".json"),
+                               report_to_json(made).pretty() + '\n');
+}
+
+}  // namespace gitmem::eval
