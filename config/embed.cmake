@@ -7,6 +7,10 @@ foreach(name ${data_files})
   file(READ ${CMAKE_CURRENT_LIST_DIR}/data/${name} text)
   string(APPEND rows "{\"${name}\", R\"gitmem_data(${text})gitmem_data\"},\n")
 endforeach()
+# The viewer draws its graph with D3, which comes from the system's package.
+find_file(D3_SCRIPT d3.min.js PATHS /usr/share/nodejs/d3/dist NO_DEFAULT_PATH REQUIRED)
+file(READ ${D3_SCRIPT} text)
+string(APPEND rows "{\"viewer/d3.js\", R\"gitmem_data(${text})gitmem_data\"},\n")
 file(CONFIGURE OUTPUT ${CMAKE_BINARY_DIR}/generated/embedded_files.inc CONTENT "@rows@" @ONLY)
 set_source_files_properties(config/embedded.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${CMAKE_BINARY_DIR}/generated)

@@ -10,6 +10,11 @@ namespace gitmem::config {
 namespace {
 
 struct embedded_file {
+  /// By its size, since a compiler counts only so many characters at compile time.
+  template <std::size_t Size>
+  constexpr embedded_file(std::string_view name, const char (&content)[Size])
+      : path{name}, text{content, Size - 1} {}
+
   std::string_view path;
   std::string_view text;
 };
@@ -20,11 +25,16 @@ constexpr embedded_file files[] = {
 
 }  // namespace
 
-std::string_view embedded(std::string_view path) {
+std::optional<std::string_view> find_embedded(std::string_view path) {
   const auto* found = std::ranges::find(files, path, &embedded_file::path);
-  if (found == std::end(files))
+  return found == std::end(files) ? std::nullopt : std::optional{found->text};
+}
+
+std::string_view embedded(std::string_view path) {
+  const auto found = find_embedded(path);
+  if (!found)
     throw std::logic_error{format("config/data/{} is not built in", path)};
-  return found->text;
+  return *found;
 }
 
 std::vector<std::string_view> embedded_paths(std::string_view folder) {
