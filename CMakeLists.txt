@@ -80,7 +80,25 @@ if(CMAKE_BUILD_TYPE MATCHES "Release|Debug")
     target_precompile_headers(${layer} PRIVATE config/precompiled.hpp)
   endforeach()
 endif()
-# Every actor needs the same slow CAF templates, so they are compiled as one unit.
+# A folder is compiled as one unit, which halves the time, except where `gitmem` takes only some of
+# its files, or where files repeat names on purpose.
+set(COMPILED_BY_FILE "^(config|messages|storage|storage/index|pipeline|pipeline/(recall|capture/readers)\
+|frontends/(cli|daemon|hooks))/[^/]+$|/commands/(search|inject)\\.cpp$")
+if(CMAKE_BUILD_TYPE MATCHES "Release|Debug")
+  foreach(layer frontends pipeline storage)
+    set_target_properties(${layer} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${layer} SOURCES)
+    foreach(source ${sources})
+      file(RELATIVE_PATH path ${CMAKE_SOURCE_DIR} ${source})
+      if(NOT path MATCHES "${COMPILED_BY_FILE}")
+        cmake_path(GET path PARENT_PATH folder)
+        string(MAKE_C_IDENTIFIER ${folder} unit)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
+      endif()
+    endforeach()
+  endforeach()
+endif()
+# Every actor needs the same slow CAF templates.
 set_target_properties(actors PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 if(GITMEM_SANITIZE)
   # CAF 0.17 binds a reference to a null, empty tuple when it spawns an actor without arguments.

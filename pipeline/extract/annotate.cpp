@@ -14,10 +14,7 @@
 namespace gitmem::extract {
 namespace {
 
-constexpr phrase known_program{"known-program"};
 constexpr phrase subcommand{"subcommand"};
-constexpr phrase source_file{"source-file"};
-constexpr phrase aside_start{"aside-start"};
 constexpr phrase requirement{"requirement"};
 
 constexpr std::size_t longest_annotated = 2000;

@@ -25,10 +25,8 @@ constexpr phrase host{"host"};
 constexpr phrase path{"path"};
 constexpr phrase identifier{"identifier"};
 constexpr phrase contrast{"contrast"};
-constexpr phrase aside_start{"aside-start"};
 constexpr phrase copula{"copula"};
 constexpr phrase task_word{"task-word"};
-constexpr phrase setting{"setting"};
 
 constexpr std::string_view punctuation = "`\"'()[],;:!?*";
 

@@ -11,11 +11,10 @@ namespace {
 
 constexpr phrase document{"document"};
 constexpr phrase states_a_setting{"states-a-setting"};
-constexpr phrase status{"status"};
 
 constexpr std::size_t longest_snippet = 200;
 constexpr std::size_t most_recent_views = 8;
-constexpr std::size_t most_in_a_session = 3;
+constexpr std::size_t most_code_facts = 3;
 constexpr std::size_t shortest_unmistakable_value = 5;
 
 /// A line that gives a name a literal value.
@@ -113,7 +112,7 @@ leads code_facts_in(const story& told) {
   for (const auto& current : told.turns)
     for (const auto& reply : current.replies) {
       const auto& words = reply.words.own_words();
-      if (found.size() == most_in_a_session || !states_a_setting.in(words) || narration.in(words) ||
+      if (found.size() == most_code_facts || !states_a_setting.in(words) || narration.in(words) ||
           hedge.in(words) || status.in(words) || words.ends_with('?') || words.ends_with(':') ||
           values_in(reply.words.text()).empty())
         continue;

@@ -10,8 +10,6 @@ namespace {
 
 constexpr phrase reports_success{"reports-success"};
 constexpr phrase task_runner{"task-runner"};
-constexpr phrase package_manager{"package-manager"};
-constexpr phrase installs{"installs"};
 constexpr phrase of_one_use{"of-one-use"};
 constexpr phrase still_running{"still-running"};
 
@@ -20,7 +18,7 @@ constexpr std::pair<purpose, phrase> outcomes[] = {{purpose::test, phrase{"says-
                                                    {purpose::deploy, phrase{"says-deployed"}},
                                                    {purpose::build, phrase{"says-built"}}};
 
-constexpr std::size_t most_in_a_session = 4;
+constexpr std::size_t most_commands = 4;
 constexpr std::size_t uses_of_a_habit = 3;
 constexpr std::size_t longest_command = 160;
 constexpr std::size_t summary_bytes = 400;
@@ -134,7 +132,7 @@ leads commands_in(const story& told) {
   std::ranges::stable_sort(ranked, std::greater{}, [](const auto* uses) {
     return std::pair{uses->front().what.has_value(), uses->size()};
   });
-  ranked.resize(std::min(ranked.size(), most_in_a_session));
+  ranked.resize(std::min(ranked.size(), most_commands));
 
   leads found;
   for (const auto* uses : ranked) {

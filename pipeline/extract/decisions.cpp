@@ -14,7 +14,6 @@ constexpr phrase leaning{"leaning"};
 constexpr phrase offers_options{"offers-options"};
 constexpr phrase weighs{"weighs"};
 constexpr phrase settled_by_agent{"settled-by-agent"};
-constexpr phrase status{"status"};
 constexpr phrase outing{"outing"};
 constexpr phrase plans_to_use{"plans-to-use"};
 constexpr phrase pick{"pick"};

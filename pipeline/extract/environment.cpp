@@ -9,22 +9,12 @@ namespace {
 
 constexpr phrase ownership{"ownership"};
 constexpr phrase names_a_place{"names-a-place"};
-constexpr phrase setting{"setting"};
-constexpr phrase passing_state{"passing-state"};
 constexpr phrase moved_to{"moved-to"};
 constexpr phrase pins_version{"pins-version"};
-constexpr phrase deictic{"deictic"};
 constexpr phrase locates{"locates"};
-constexpr phrase status{"status"};
-constexpr phrase expected{"expected"};
-constexpr phrase aside_start{"aside-start"};
-constexpr phrase background_heading{"background-heading"};
-constexpr phrase prescribes{"prescribes"};
 constexpr phrase names_the_project{"names-the-project"};
 constexpr phrase outside_place{"outside-place"};
-constexpr phrase generic{"generic"};
 constexpr phrase names_an_expert{"names-an-expert"};
-constexpr phrase past{"past"};
 
 constexpr std::size_t most_places = 2;
 

@@ -13,18 +13,15 @@ namespace {
 
 constexpr phrase evasion{"evasion"};
 constexpr phrase global_option{"global-option"};
-constexpr phrase cosmetic_flag{"cosmetic-flag"};
 constexpr phrase bad_usage{"bad-usage"};
 constexpr phrase wrong_code{"wrong-code"};
 constexpr phrase missing_program{"missing-program"};
-constexpr phrase scaffolds{"scaffolds"};
-constexpr phrase package_manager{"package-manager"};
 constexpr phrase passing_trouble{"passing-trouble"};
 
 constexpr std::size_t farthest_retry = 40;
 constexpr std::size_t most_steps = 2;
 constexpr std::size_t longest_error = 90;
-constexpr std::size_t longest_command = 170;
+constexpr std::size_t longest_in_a_fix = 170;
 
 struct failure {
   const run& ran;
@@ -119,7 +116,7 @@ std::string error_of(const failure& failed) {
 /// The command with its options or, where that is too long to read, without its operands.
 std::string brief(const shell::command& command, const strings& kept = {}) {
   auto general = in_general(command);
-  if (spelled(general).size() > longest_command) {
+  if (spelled(general).size() > longest_in_a_fix) {
     const auto head =
         general.words.size() - shell::innermost(general).size() + core_of(general).size();
     const auto is_kept = [&](std::size_t n) {

@@ -13,15 +13,11 @@ constexpr phrase inspection{"inspects"};
 constexpr phrase edit{"edits"};
 constexpr phrase chore{"chore"};
 constexpr phrase inline_code{"inline-code"};
-constexpr phrase installs{"installs"};
-constexpr phrase scaffolds{"scaffolds"};
 constexpr phrase test_filter{"test-filter"};
-constexpr phrase cosmetic_flag{"cosmetic-flag"};
 constexpr phrase config_file{"config-file"};
 constexpr phrase runs_scripts{"runs-scripts"};
 constexpr phrase names_its_job{"names-its-job"};
 constexpr phrase one_call{"one-call"};
-constexpr phrase source_file{"source-file"};
 constexpr phrase takes_no_subcommand{"takes-no-subcommand"};
 
 constexpr std::pair<purpose, phrase> purposes[] = {{purpose::type_check, phrase{"type-checks"}},

@@ -45,5 +45,22 @@ inline constexpr phrase lasting{"lasting"};
 inline constexpr phrase narration{"narration"};
 inline constexpr phrase stative{"stative"};
 inline constexpr phrase stop_word{"stop-word"};
+inline constexpr phrase aside_start{"aside-start"};
+inline constexpr phrase background_heading{"background-heading"};
+inline constexpr phrase cosmetic_flag{"cosmetic-flag"};
+inline constexpr phrase deictic{"deictic"};
+inline constexpr phrase expected{"expected"};
+inline constexpr phrase generic{"generic"};
+inline constexpr phrase installs{"installs"};
+inline constexpr phrase known_program{"known-program"};
+inline constexpr phrase leans_back{"leans-back"};
+inline constexpr phrase package_manager{"package-manager"};
+inline constexpr phrase passing_state{"passing-state"};
+inline constexpr phrase past{"past"};
+inline constexpr phrase prescribes{"prescribes"};
+inline constexpr phrase scaffolds{"scaffolds"};
+inline constexpr phrase setting{"setting"};
+inline constexpr phrase source_file{"source-file"};
+inline constexpr phrase status{"status"};
 
 }  // namespace gitmem::extract

@@ -12,7 +12,6 @@ namespace gitmem::extract {
 namespace {
 
 constexpr phrase pasted_line{"pasted-line"};
-constexpr phrase known_program{"known-program"};
 
 /// Longer lines are data, and nobody states a fact this far into a message.
 constexpr std::size_t longest_line = 4000;

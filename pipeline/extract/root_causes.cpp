@@ -8,7 +8,6 @@ namespace gitmem::extract {
 namespace {
 
 constexpr phrase next_step{"next-step"};
-constexpr phrase status{"status"};
 constexpr phrase cause_label{"cause-label"};
 constexpr phrase names_cause{"names-cause"};
 constexpr phrase consequence{"consequence"};
@@ -22,7 +21,6 @@ constexpr phrase recants{"recants"};
 constexpr phrase disputes{"disputes"};
 constexpr phrase asks_why{"asks-why"};
 constexpr phrase asks_how_it_works{"asks-how-it-works"};
-constexpr phrase leans_back{"leans-back"};
 constexpr phrase finding_lead_in{"finding-lead-in"};
 constexpr phrase of_this_run{"of-this-run"};
 
@@ -30,7 +28,7 @@ constexpr int sure_score = 5;
 constexpr std::size_t fewest_terms = 5;
 constexpr std::size_t terms_of_a_mechanism = 10;
 constexpr std::size_t most_in_a_turn = 2;
-constexpr std::size_t most_in_a_session = 4;
+constexpr std::size_t most_root_causes = 4;
 constexpr std::size_t opening_bytes = 600;
 
 struct explanation {
@@ -186,7 +184,7 @@ leads root_causes_in(const story& told) {
   for (const auto& current : told.turns)
     if (const auto* next = told.after(current); next == nullptr || !is_overturned_by(*next))
       std::ranges::move(explanations_in(current, first_look), std::back_inserter(all));
-  keep_best(all, most_in_a_session + (told.turns.size() / 8));
+  keep_best(all, most_root_causes + (told.turns.size() / 8));
   leads found;
   for (auto& [text, event, score, is_sure] : all)
     found.push_back({.kind = fact_kind::finding,

@@ -18,7 +18,7 @@ constexpr phrase slip{"slip"};
 
 /// People who type write less than this; more is a specification or a paste.
 constexpr std::size_t longest_conversation = 1200;
-constexpr std::size_t opening_bytes = 240;
+constexpr std::size_t output_opening_bytes = 240;
 
 /// `export A=1; make` runs `A=1 make`.
 std::vector<shell::command> with_exports(std::vector<shell::command> commands) {
@@ -59,7 +59,7 @@ class story_reader {
       std::ranges::move(sentences_of(item.content, number), std::back_inserter(current.replies));
       return;
     }
-    const auto opening = replace_all(head_bytes(item.content, opening_bytes), "’", "'");
+    const auto opening = replace_all(head_bytes(item.content, output_opening_bytes), "’", "'");
     if (takes_back_message.in(opening))
       current.said.clear();
     current.end = number;
@@ -94,7 +94,7 @@ class story_reader {
   }
 
   void read_run(std::size_t number, const event& call, const event& result, bool refused) {
-    if (refused && slip.in(head_bytes(result.content, opening_bytes)))
+    if (refused && slip.in(head_bytes(result.content, output_opening_bytes)))
       return;
     run ran{number, with_exports(shell::parse(call.command)), result.content, refused};
     if (std::ranges::any_of(ran.commands, edits_files))

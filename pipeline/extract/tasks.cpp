@@ -13,10 +13,8 @@ constexpr phrase open_heading{"open-heading"};
 constexpr phrase finished{"finished"};
 constexpr phrase not_finished{"not-finished"};
 constexpr phrase not_open_work{"not-open-work"};
-constexpr phrase background_heading{"background-heading"};
 constexpr phrase offer{"offer"};
 constexpr phrase next_heading{"next-heading"};
-constexpr phrase aside_start{"aside-start"};
 constexpr phrase reports_done{"reports-done"};
 
 bool leaves_open(std::string_view words) {

@@ -30,7 +30,8 @@ std::vector<authored_document> read_authored(const repo_ref& repo, std::string_v
   return documents;
 }
 
-lint_finding about(const authored_document& document, lint_kind kind, std::string_view remark) {
+lint_finding about_document(const authored_document& document, lint_kind kind,
+                            std::string_view remark) {
   return {kind, one_line(format("{} {}", document.path, remark))};
 }
 
@@ -43,12 +44,13 @@ void check_triggers(const authored_document& procedure, findings& found) {
     has_trigger = true;
     if (const RE2 pattern{value, RE2::Quiet}; is_pattern && !pattern.ok())
       found.push_back(
-          about(procedure, lint_kind::procedure_trigger,
-                format("has a {} trigger that never matches: {}", key, pattern.error())));
+          about_document(procedure, lint_kind::procedure_trigger,
+                         format("has a {} trigger that never matches: {}", key, pattern.error())));
   }
   if (!has_trigger)
-    found.push_back(about(procedure, lint_kind::procedure_trigger,
-                          "has no trigger; list a command, file or pattern under '## Triggers'"));
+    found.push_back(
+        about_document(procedure, lint_kind::procedure_trigger,
+                       "has no trigger; list a command, file or pattern under '## Triggers'"));
 }
 
 bool may_load(const std::string& target) {
@@ -61,12 +63,12 @@ void check_directives(const authored_document& skill, findings& found) {
   for (const auto& [key, value] : skill.entries("retrieval"))
     if (key == "load" && !may_load(value))
       found.push_back(
-          about(skill, lint_kind::skill_portability,
-                format("loads {}, which is no fact file that a skill may load", value)));
+          about_document(skill, lint_kind::skill_portability,
+                         format("loads {}, which is no fact file that a skill may load", value)));
     else if (key != "load" && key != "search" && key != "hint")
-      found.push_back(
-          about(skill, lint_kind::skill_directive,
-                format("has the unsupported directive '{}'; use load, search or hint", key)));
+      found.push_back(about_document(
+          skill, lint_kind::skill_directive,
+          format("has the unsupported directive '{}'; use load, search or hint", key)));
 }
 
 double number_of(const authored_document& document, const std::string& key) {
@@ -84,9 +86,9 @@ void check_entrenchment(const authored_document& document, const survey& memory,
   if ((is_trusted || is_used) && sources <= 1 && !document.value("src").starts_with("human") &&
       days_between(document.modified, memory.where.now) > days_to_entrench)
     found.push_back(
-        about(document, lint_kind::entrenchment,
-              format("is {} but rests on one source, from {}",
-                     is_trusted ? "trusted" : "often used", iso_date(document.modified))));
+        about_document(document, lint_kind::entrenchment,
+                       format("is {} but rests on one source, from {}",
+                              is_trusted ? "trusted" : "often used", iso_date(document.modified))));
 }
 
 }  // namespace

@@ -59,7 +59,7 @@ result<block_state> refresh(const context& here, const fs::path& file, bool is_g
   return apply ? block_state::refreshed : block_state::stale;
 }
 
-class audit_command : public command {
+class agents_audit_command : public command {
  public:
   void declare(options& flags) override {
     flags.value("--path", folders_, "Folders to search; by default this project and global files");
@@ -144,10 +144,10 @@ class audit_command : public command {
   strings more_folders_;
 };
 
-class sync_command final : public audit_command {
+class sync_command final : public agents_audit_command {
  public:
   void declare(options& flags) override {
-    audit_command::declare(flags);
+    agents_audit_command::declare(flags);
     const auto apply = flags.flag("--apply", apply_, "Refresh the blocks, with a backup");
     flags.flag("--dry-run", dry_run_, "Only show what is stale, as without --apply")
         .excludes(apply);
@@ -211,7 +211,7 @@ void add_agents_commands(command_table& table) {
   constexpr auto group = command_group::agents;
   table.add<write_command>({"agents", group, "Write a new instruction file, or check existing ones",
                             "gitmem agents shop-api --target AGENTS.md"});
-  table.add<audit_command>(
+  table.add<agents_audit_command>(
       {"agents audit", group, "Find gitmem's blocks, and tell which are stale"});
   table.add<sync_command>({"agents sync", group, "Refresh gitmem's blocks, and nothing else",
                            "gitmem agents sync --apply --path ~/code"});

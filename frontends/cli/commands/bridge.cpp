@@ -74,7 +74,7 @@ class bridge_command : public command {
   }
 };
 
-class sync_command final : public bridge_command {
+class bridge_sync_command final : public bridge_command {
  public:
   void declare(options& flags) override {
     declare_targets(flags);
@@ -120,7 +120,7 @@ class remove_command final : public bridge_command {
   }
 };
 
-class import_command final : public bridge_command {
+class bridge_import_command final : public bridge_command {
  public:
   void declare(options& flags) override {
     declare_targets(flags);
@@ -204,10 +204,11 @@ class shim_command final : public command {
 void add_bridge_commands(command_table& table) {
   constexpr auto group = command_group::agents;
   table.add_parent({"bridge", group, "Keep the best facts in CLAUDE.md, AGENTS.md and the like"});
-  table.add<sync_command>({"bridge sync", group, "Write or refresh the block of facts",
-                           "gitmem bridge sync --target AGENTS.md"});
+  table.add<bridge_sync_command>({"bridge sync", group, "Write or refresh the block of facts",
+                                  "gitmem bridge sync --target AGENTS.md"});
   table.add<remove_command>({"bridge remove", group, "Take the block out again"});
-  table.add<import_command>({"bridge import", group, "Save a block's lines that memory lacks"});
+  table.add<bridge_import_command>(
+      {"bridge import", group, "Save a block's lines that memory lacks"});
   table.add_parent({"shim", group, "Print the memory for an agent without hooks"});
   for (const std::string tool : {"aider", "amp", "cursor", "jules", "qodo", "generic"})
     table.add<shim_command>(

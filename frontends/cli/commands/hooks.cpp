@@ -41,9 +41,9 @@ class print_command final : public command {
 
 enum class direction { install, remove };
 
-class install_command final : public command {
+class hooks_install_command final : public command {
  public:
-  install_command(const client* tool, direction way)
+  hooks_install_command(const client* tool, direction way)
       : host_{tool->hook_host()},
         way_{way},
         scope_{host_.local_hooks_file.empty() ? hook_scope::user : hook_scope::local} {}
@@ -120,9 +120,10 @@ void add_client(command_table& table, const client& tool) {
   };
   table.add_parent(
       {format("hooks {}", tool.name), command_group::agents, format("Hooks for {}", tool.title)});
-  table.add<install_command>(row("install", "Add the hooks to a settings file"), &tool,
-                             direction::install);
-  table.add<install_command>(row("remove", "Take the hooks out again"), &tool, direction::remove);
+  table.add<hooks_install_command>(row("install", "Add the hooks to a settings file"), &tool,
+                                   direction::install);
+  table.add<hooks_install_command>(row("remove", "Take the hooks out again"), &tool,
+                                   direction::remove);
   table.add<print_command>(row("print", "Print the settings that `install` adds"), &tool);
   for (const auto event : all_of<hook_event>())
     if (const auto own = tool.own_name(event); !own.empty())

@@ -22,7 +22,7 @@ std::string_view standing_of(const fact& item) {
   return item.superseded_by.empty() ? "active" : "superseded";
 }
 
-json brief_json(const fact& item) {
+json related_fact_json(const fact& item) {
   return json::object({{"fact_id", item.id},
                        {"text", item.text},
                        {"status", standing_of(item)},
@@ -39,7 +39,7 @@ json explanation_json(const explanation& told) {
                          {"agent", quoted.source.tool},
                          {"ts", iso_time(quoted.source.time)}});
   });
-  auto members = brief_json(item).entries();
+  auto members = related_fact_json(item).entries();
   members.insert(
       members.end(),
       {{"kind", item.kind ? json{name(*item.kind)} : json{}},
@@ -51,9 +51,9 @@ json explanation_json(const explanation& told) {
        {"evidence", quotations},
        {"corroborated_by_tools", item.corroborating_tools},
        {"used_in_sessions", told.use.sessions},
-       {"replaced", json::array(told.earlier, brief_json)},
-       {"replaced_by", json::array(told.later, brief_json)},
-       {"conflicts", json::array(told.rivals, brief_json)},
+       {"replaced", json::array(told.earlier, related_fact_json)},
+       {"replaced_by", json::array(told.later, related_fact_json)},
+       {"conflicts", json::array(told.rivals, related_fact_json)},
        {"code", told.code ? json::object({{"path", item.anchor->path}, {"state", name(*told.code)}})
                           : json{}}});
   return json::object(members);
@@ -153,7 +153,7 @@ class history_command final : public command {
     GITMEM_TRY(const auto item, review::find_readable(*id_, store.memory, store.where));
     GITMEM_TRY(const auto chain, review::lineage(store.memory, item));
     if (here.wants_json) {
-      here.out.print(json::array(chain, brief_json));
+      here.out.print(json::array(chain, related_fact_json));
       return {};
     }
     for (const auto& each : chain)
