@@ -1,0 +1,107 @@
+#include "pipeline/crossing/likeness.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "config/embedded.hpp"
+#include "pipeline/extract/phrase.hpp"
+#include "pipeline/recall/wording.hpp"
+#include "storage/index/terms.hpp"
+
+namespace gitmem::crossing {
+namespace {
+
+constexpr extract::phrase this_project{"this-project"};
+constexpr extract::phrase rule_word{"rule-word"};
+constexpr extract::phrase second_place{"second-place"};
+
+struct alternative {
+  std::string_view word;
+  std::string term;
+};
+
+const std::vector<std::vector<alternative>>& groups_of_alternatives() {
+  static const auto groups = [] {
+    std::vector<std::vector<alternative>> read;
+    for (const auto line : config::embedded_lines("notes/alternatives.txt")) {
+      auto& group = read.emplace_back();
+      for (const auto word : split(line))
+        group.push_back({word, storage::terms_of(word).front()});
+    }
+    return read;
+  }();
+  return groups;
+}
+
+/// The choices that wanting these terms rules out.
+std::vector<alternative> ruled_out_by(const strings& wanted) {
+  const auto is_wanted = [&](const alternative& each) { return contains(wanted, each.term); };
+  std::vector<alternative> others;
+  for (const auto& group : groups_of_alternatives())
+    if (std::ranges::any_of(group, is_wanted))
+      std::ranges::remove_copy_if(group, std::back_inserter(others), is_wanted);
+  return others;
+}
+
+}  // namespace
+
+stance::stance(const fact& item) : subject_{item.subject}, value_{item.value} {
+  const auto text = for_every_project(item.text);
+  const recall::gist meaning{text};
+  denied_ = meaning.denied;
+  std::ranges::set_difference(meaning.terms, denied_, std::back_inserter(wanted_));
+  if (const auto word = second_place.find(text))
+    second_ = recall::gist{text.substr(word->end, text.find_first_of(",;", word->end) - word->end)}
+                  .terms;
+}
+
+std::string stance::key() const {
+  if (wanted_.empty() && denied_.empty())
+    return "";
+  return format("{}|{}|{}", join(wanted_, " "), join(denied_, " "), join(second_, " "));
+}
+
+bool stance::forbids_what(const stance& other) const {
+  if (!denied_.empty() && std::ranges::includes(other.wanted_, denied_))
+    return true;
+  const auto is_theirs = [&](const alternative& each) {
+    return contains(other.wanted_, each.term);
+  };
+  // A rule that only mentions a tool, as one about its lock file does, makes no choice.
+  constexpr std::size_t longest_choice = 4;
+  return wanted_.size() <= longest_choice && other.wanted_.size() <= longest_choice &&
+         std::ranges::any_of(ruled_out_by(wanted_), is_theirs);
+}
+
+bool stance::contradicts(const stance& other) const {
+  if (key() == other.key())
+    return false;
+  const bool turns_it_round = wanted_ == other.wanted_ && denied_ == other.denied_;
+  return (!subject_.empty() && subject_ == other.subject_ && value_ != other.value_) ||
+         turns_it_round || forbids_what(other) || other.forbids_what(*this);
+}
+
+strings stance::rival_words() const {
+  strings words;
+  for (const auto& each : ruled_out_by(wanted_))
+    words.emplace_back(each.word);
+  return words;
+}
+
+std::string for_every_project(std::string_view text) {
+  const auto found = this_project.find(text);
+  if (!found)
+    return std::string{text};
+  const auto before = trim(text.substr(0, found->begin), " ,");
+  auto rest = before.empty() ? std::string{trim(text.substr(found->end), " ,:")}
+                             : format("{}{}", before, text.substr(found->end));
+  if (before.empty() && !rest.empty())
+    rest.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(rest.front())));
+  return rest;
+}
+
+bool is_rule(const fact& item) {
+  return item.kind ? item.kind == fact_kind::rule : rule_word.in(for_every_project(item.text));
+}
+
+}  // namespace gitmem::crossing

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "messages/promotion_job.hpp"
+#include "pipeline/decision.hpp"
+#include "pipeline/edits.hpp"
+
+/// From what several projects have alike to the user's memory. Sealed projects and private facts
+/// count against a promotion, and never for one.
+namespace gitmem::crossing {
+
+/// For each rule among `saved` that another project has too, adds a draft for the user's memory to
+/// the edits or, with `promote.auto` and no dissent, the rule itself.
+result<void> promote_shared_rules(const std::vector<fact>& saved, fact_edits& edits,
+                                  const workspace& where);
+/// The same for the rules that the edits add or reword.
+result<void> promote_shared_rules(fact_edits& edits, const workspace& where);
+
+/// What `propose` asks of a fact.
+namespace threshold {
+inline constexpr std::size_t projects = 3;
+inline constexpr int strength = gitmem::strength::stated;
+inline constexpr int days = 7;
+}  // namespace threshold
+
+struct survey {
+  strings projects;
+  std::vector<recurrence> found;  ///< Those of most projects first.
+};
+/// The indexes of all projects must be current.
+result<survey> find_recurrences(const workspace& where);
+/// By its key, or by any words that say the same.
+result<recurrence> find_recurrence(std::string_view key, const survey& among);
+
+}  // namespace gitmem::crossing
+
+namespace gitmem::curate {
+
+result<decision<proposal_report>> decide(const propose_request& request, const workspace& where);
+
+}  // namespace gitmem::curate
