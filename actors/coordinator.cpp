@@ -2,6 +2,7 @@
 
 #include "actors/liaison.hpp"
 #include "actors/spawn.hpp"
+#include "pipeline/review/stats.hpp"
 
 namespace gitmem::actors {
 namespace {
@@ -68,7 +69,10 @@ task<dream_report> run_dream(coordinator_self self, parcel<dream_order> order) {
   const dreamer via{self, state_of(self).neighbours, order->link};
   const std::vector repos{order->where.repo(repo_kind::user), order->where.repo()};
   const std::function steps = [&] { return run_steps(via, order); };
-  co_return co_await via.settle(repos, steps);
+  auto report = co_await via.settle(repos, steps);
+  if (!order->request.dry_run)
+    review::count_dream(report, order->where);
+  co_return report;
 }
 
 void start_next(coordinator_self self) {

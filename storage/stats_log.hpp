@@ -9,7 +9,7 @@
 namespace gitmem::storage {
 
 enum class counter {
-  lookup,    ///< By what asked: a hook's moment, `inject` or `search`.
+  lookup,    ///< By what asked: the moment of a hook or of `inject`, or `search`.
   answered,  ///< The lookups that brought something.
   said,      ///< Lines handed to an agent, by their sort.
   tokens,

@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "messages/id.hpp"
+#include "pipeline/crossing/promotion.hpp"
 #include "pipeline/curate/curate.hpp"
 #include "pipeline/edits.hpp"
 #include "pipeline/extract/annotate.hpp"
@@ -163,7 +164,13 @@ result<decision<edit_report>> decide(const remember_request& request, const work
     changes.push_back({change_kind::updated, item.id, item.text, "", is_local(item.place)});
   const auto message = is_local(item.place) ? "umx: remember a private fact"
                                             : format("umx: remember {}\n\n{}", item.id, item.text);
-  return decision<edit_report>{edits.changesets(where, message), {std::move(changes)}};
+  decision<edit_report> decided{edits.changesets(where, message), {std::move(changes)}};
+  fact_edits promotions;
+  GITMEM_CHECK(crossing::promote_shared_rules({item}, promotions, where));
+  std::ranges::move(promotions.changesets(where, "umx: promote a rule of several projects"),
+                    std::back_inserter(decided.changes));
+  std::ranges::move(promotions.describe(), std::back_inserter(decided.report.changes));
+  return decided;
 }
 
 }  // namespace gitmem::curate

@@ -39,7 +39,7 @@ bool is_heading(std::string_view line) {
 
 lexicon read_lexicon() {
   lexicon lists;
-  for (const auto file : names("grammar", "people", "agents", "commands")) {
+  for (const auto file : names("grammar", "people", "agents", "commands", "crossing")) {
     phrase_list* current = nullptr;
     for (const auto line : config::embedded_lines(format("dream/{}.txt", file)))
       if (is_heading(line))

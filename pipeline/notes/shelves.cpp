@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pipeline/redact/screen.hpp"
+#include "pipeline/review/approval.hpp"
 #include "storage/files.hpp"
 #include "storage/index/reader.hpp"
 #include "storage/notes.hpp"
@@ -65,8 +66,17 @@ void rewrite(const filed_note& old, const note& item, std::vector<operation>& wr
   writes.emplace_back(put_note{item});
 }
 
+std::string commit_message(std::string_view deed, const note& item) {
+  return item.shelf == note_shelf::shared ? format("umx: {} {}\n\n{}", deed, item.id, item.title)
+                                          : format("umx: {}", deed);
+}
+
+std::string why_held(const note& item) {
+  return format("it reads like an attempt to steer agents ({})", review::reason_among(item.tags));
+}
+
 bool hold_if_unsafe(note& item) {
-  const auto threat = redact::screen(format("{}\n{}", item.title, item.body));
+  const auto threat = redact::screen(format("{}\n{}\n{}\n{}", item.title, item.body, join(item.aliases, "\n"), item.status));
   if (threat) {
     item.shelf = note_shelf::quarantine;
     add_once(item.tags, format("{}{}", tag::reason, name(*threat)));

@@ -30,8 +30,14 @@ operation create(const note& item);
 operation discard(const filed_note& old);
 void rewrite(const filed_note& old, const note& item, std::vector<operation>& writes);
 
+/// Quotes the title only of a note that is committed.
+std::string commit_message(std::string_view deed, const note& item);
+
 /// Moves a note that tries to steer agents to the quarantine. Returns whether it did.
 bool hold_if_unsafe(note& item);
+
+/// Why such a note is held, to follow "because".
+std::string why_held(const note& item);
 
 /// Whether its status says that work is left, as `open`, `blocked` and `changes_requested` do.
 bool is_unresolved(const note& item);

@@ -4,6 +4,7 @@
 
 #include "messages/review_job.hpp"
 #include "pipeline/conclude/dream_log.hpp"
+#include "pipeline/crossing/promotion.hpp"
 #include "pipeline/trust.hpp"
 #include "storage/index/memory.hpp"
 
@@ -99,6 +100,7 @@ result<fact_edits> prune(fact_edits edits, const gather::gathered& dream) {
       after.status = consolidation::stable;
     edits.revise(item, std::move(after));
   }
+  GITMEM_CHECK(crossing::promote_shared_rules(edits, dream.where));
   GITMEM_CHECK(conclude::cancel_undone(edits, dream.where.repo()));
   return edits;
 }

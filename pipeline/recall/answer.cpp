@@ -25,6 +25,8 @@ std::size_t budget_of(const cue& asked, const config::settings& settings) {
 }
 
 std::string label_of(const remark& said) {
+  if (!said.project.empty())
+    return format("From another project, {}: ", said.project);
   if (said.item)
     return is_open_task(*said.item) && !said.text.starts_with("Open") ? "Open task: " : "";
   switch (said.why) {
@@ -137,10 +139,11 @@ result<answer> answer_cue(const cue& asked, const workspace& where) {
       given.refusal = refusal_of(rules);
       return given;
     }
-  if (stores.empty())
+  // A project without a memory still hears what others have solved.
+  if (stores.empty() && (asked.when == moment::session_start || given.needs_repair))
     return given;
 
-  session_log told{where, own_session(asked)};
+  session_log told{where, stores.empty() ? "" : own_session(asked)};
   told.observe(asked);
   selection block{asked, where, stores, told, budget_of(asked, where.settings), price_as_line};
   fill(block);
@@ -166,7 +169,7 @@ result<injection> rehearse_cue(const cue& asked, const workspace& where) {
     }
   const session_log untold{where, ""};
   selection block{asked, where, stores, untold, budget_of(asked, where.settings), price_as_line};
-  if (!stores.empty())
+  if (!stores.empty() || asked.when != moment::session_start)
     fill(block);
   return account_of(block, render(block));
 }

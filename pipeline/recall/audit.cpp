@@ -4,6 +4,7 @@
 
 #include "config/json.hpp"
 #include "storage/files.hpp"
+#include "storage/stats_log.hpp"
 
 namespace gitmem::recall {
 namespace {
@@ -23,9 +24,26 @@ std::string_view kind_of(const remark& said) {
   return said.index != nullptr ? "note" : name(said.why);
 }
 
+void count_lookup(std::span<const remark> said, const cue& asked, const workspace& where) {
+  using storage::counter;
+  std::map<std::string_view, std::size_t> by_sort;
+  std::size_t tokens = 0;
+  for (const auto& each : said) {
+    ++by_sort[each.project.empty() ? kind_of(each) : "other-project"];
+    tokens += estimate_tokens(each.text);
+  }
+  std::vector<storage::count> counts{{counter::lookup, name(asked.when)},
+                                     {counter::answered, name(asked.when), said.empty() ? 0U : 1U},
+                                     {counter::tokens, {}, tokens}};
+  for (const auto& [sort, lines] : by_sort)
+    counts.push_back({counter::said, sort, lines});
+  storage::add_counts(counts, where);
+}
+
 }  // namespace
 
 void audit(std::span<const remark> said, const cue& asked, const workspace& where) {
+  count_lookup(said, asked, where);
   if (said.empty())
     return;
   const auto occasion =
@@ -41,6 +59,8 @@ void audit(std::span<const remark> said, const cue& asked, const workspace& wher
         fidelity(each), json_string(each.source), estimate_tokens(each.text),
         each.skill.empty() ? "" : format(R"("skill":{},)", json_string(each.skill)), occasion);
   for (const auto& [repo, text] : lines) {
+    if (!storage::is_folder(where.repo(repo).root))
+      continue;
     const auto file = where.repo(repo).root / audit_log;
     std::error_code ignored;
     if (storage::stamp_of(file).value_or(file_stamp{}).size > largest_audit)

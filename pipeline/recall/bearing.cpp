@@ -22,17 +22,6 @@ constexpr double least_evidence = 0.21;
 constexpr double evidence_per_length = 0.4;
 constexpr double least_share_of_best = 0.45;
 
-/// In a prompt most words are beside the point, so each is weighted by how much it tells.
-query parse_cue(std::string_view text, const workspace& where) {
-  auto asked = parse_prose(text, where);
-  for (auto& word : asked.words)
-    if (word.plain)
-      word.weight = plain_word;
-    else
-      word.weight = is_common(word.term()) ? common_word : 1;
-  return asked;
-}
-
 bool is_question(std::string_view text) {
   constexpr auto openers =
       names("what", "whats", "what's", "which", "where", "who", "when", "why", "how");
@@ -47,19 +36,6 @@ double worth_of(const remark& said) {
   return kind == fact_kind::rule || kind == fact_kind::finding || kind == fact_kind::decision
              ? for_a_lesson
              : 1;
-}
-
-double evidence_of(const std::vector<word_match>& matches, const query& asked) {
-  double sum = 0;
-  bool has_telling_word = false;
-  for (const auto& match : matches) {
-    const auto& word = asked.words[match.word];
-    const double rarity = 1 / (1 + (std::log2(std::max(match.holders, 1.0)) * loss_per_doubling));
-    sum += rarity * std::sqrt(match.weight) * (match.in_text ? 1 : in_context) *
-           (word.weight + (match.in_order ? in_order : 0));
-    has_telling_word = has_telling_word || !word.plain || match.in_order;
-  }
-  return has_telling_word || matches.size() > 2 ? sum : 0;
 }
 
 /// The more a text says, the likelier it is that a word of it matches by chance.
@@ -83,7 +59,7 @@ void narrow_to_best_line(remark& said, std::vector<word_match>& matches, const q
   const auto in_note = std::exchange(matches, {});
   double best = 0;
   for (auto& line : statements_of(std::exchange(said.text, {}))) {
-    const auto terms = storage::terms_of(line);
+    const auto terms = storage::terms_of(format("{} {}", said.context, line));
     auto in_line = in_note;
     std::erase_if(in_line, [&](const word_match& match) { return !contains(terms, match.term); });
     if (const double found = evidence_of(in_line, asked); found > best) {
@@ -96,6 +72,29 @@ void narrow_to_best_line(remark& said, std::vector<word_match>& matches, const q
 }
 
 }  // namespace
+
+query parse_cue(std::string_view text, const workspace& where) {
+  auto asked = parse_prose(text, where);
+  for (auto& word : asked.words)
+    if (word.plain)
+      word.weight = plain_word;
+    else
+      word.weight = is_common(word.term()) ? common_word : 1;
+  return asked;
+}
+
+double evidence_of(const std::vector<word_match>& matches, const query& asked) {
+  double sum = 0;
+  bool has_telling_word = false;
+  for (const auto& match : matches) {
+    const auto& word = asked.words[match.word];
+    const double rarity = 1 / (1 + (std::log2(std::max(match.holders, 1.0)) * loss_per_doubling));
+    sum += rarity * std::sqrt(match.weight) * (match.in_text ? 1 : in_context) *
+           (word.weight + (match.in_order ? in_order : 0));
+    has_telling_word = has_telling_word || !word.plain || match.in_order;
+  }
+  return has_telling_word || matches.size() > 2 ? sum : 0;
+}
 
 void offer_by_words(selection& block, std::string_view text, strictness level) {
   const auto asked = parse_cue(text, block.where);

@@ -11,6 +11,11 @@ enum class strictness {
   error,      ///< Error messages share many words by chance.
 };
 
+/// In a prompt most words are beside the point, so each is weighted by how much it tells.
+query parse_cue(std::string_view text, const workspace& where);
+/// The unit is a telling word that only one entry has.
+double evidence_of(const std::vector<word_match>& matches, const query& asked);
+
 /// Offers the facts, and the lines of notes, that bear on the text.
 void offer_by_words(selection& block, std::string_view text, strictness level);
 

@@ -98,7 +98,8 @@ void offer_background(selection& block) {
     for (const auto row : index.rows_with(key_type::note)) {
       auto item = index.entry_at(row);
       if (const auto* written = item ? std::get_if<note>(&*item) : nullptr;
-          written != nullptr && !contains(written->loaded_by, block.asked.client)) {
+          written != nullptr && quotes_a_file(written->kind) &&
+ !contains(written->loaded_by, block.asked.client)) {
         const auto kind = written->kind;
         auto whole = remark_of({std::move(*item), &index, row}, reason::background);
         const std::pair place{precedence(whole, kind), row};

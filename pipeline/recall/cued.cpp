@@ -1,5 +1,6 @@
 #include <fnmatch.h>
 
+#include "pipeline/recall/other_projects.hpp"
 #include "pipeline/recall/playbooks.hpp"
 #include "pipeline/recall/sources.hpp"
 #include "pipeline/shell/output.hpp"
@@ -131,13 +132,15 @@ void offer_for_commands(selection& block, const std::vector<shell::command>& com
   block.offer_all(std::move(brought));
 }
 
-void offer_for_error(selection& block, std::string_view output) {
+/// Returns whether a fact answers it.
+bool offer_for_error(selection& block, std::string_view output) {
   const auto before = block.fact_count();
   for (const auto& signature : shell::error_signatures(output))
     block.offer_all(
         keyed_facts(block.stores, key_type::error, signature, reason::error, most_per_key));
   if (block.fact_count() == before && block.asked.prompt.empty())
     offer_by_words(block, join(shell::error_lines(output), "\n"), strictness::error);
+  return block.fact_count() > before;
 }
 
 void offer_procedures(selection& block, const strings& paths) {
@@ -191,10 +194,12 @@ void offer_cued(selection& block, strictness level) {
   const bool runs_something = std::ranges::any_of(commands, [](const shell::command& run) {
     return !is_text_program(shell::program_name(run.words.front().text));
   });
+  std::string_view error;
   if (asked.when == moment::failure || (runs_something && shell::shows_failure(asked.output)))
-    offer_for_error(block, asked.output);
+    error = asked.output;
   else if (contains(asked.prompt, ": "))
-    offer_for_error(block, asked.prompt);
+    error = asked.prompt;
+  const bool has_fix = !error.empty() && offer_for_error(block, error);
   offer_for_commands(block, commands);
   offer_procedures(block, paths);
   for (const auto& routing : active_skills(block, paths))
@@ -202,6 +207,7 @@ void offer_cued(selection& block, strictness level) {
   if (!asked.prompt.empty())
     offer_by_words(block, asked.prompt, level);
   offer_for_paths(block, paths);
+  offer_from_other_projects(block, has_fix ? "" : error);
 }
 
 }  // namespace gitmem::recall

@@ -4,6 +4,7 @@
 
 #include "config/json.hpp"
 #include "storage/files.hpp"
+#include "storage/notes.hpp"
 
 namespace gitmem::recall {
 namespace {
@@ -137,6 +138,21 @@ strings statements_of(std::string_view markdown, std::size_t longest) {
     statement = shorten(one_line(statement), longest);
   std::erase(statements, "");
   return statements;
+}
+
+std::string quotable_text(const note& written) {
+  if (written.kind == note_kind::pull_request)
+    return format("Its state on {}: {}.", iso_date(written.updated), written.status);
+  if (written.kind == note_kind::oss_candidate)
+    return one_line(format("The verdict is {} ({}). {}", storage::field_of(written, "verdict"),
+                           written.status, storage::field_of(written, "verdict_reason")));
+  if (written.kind != note_kind::learning)
+    return written.body;
+  const auto parsed = document::parse(written.body);
+  strings lessons;
+  for (const auto* section : {"decisions", "findings", "recommendations"})
+    lessons.push_back(join(parsed.lines(section), "\n"));
+  return join(lessons, "\n\n");
 }
 
 std::string read_document(const fs::path& file) {

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "messages/note.hpp"
 #include "messages/repo.hpp"
 #include "messages/text.hpp"
 
@@ -25,6 +26,10 @@ struct document {
 
 /// Each paragraph and list item on one line, without headings, code, tables, images and comments.
 strings statements_of(std::string_view markdown, std::size_t longest = 400);
+
+/// The part of a note that is worth saying unasked: of a piece of work its lessons, and of a pull
+/// request or an issue where it stands.
+std::string quotable_text(const note& written);
 
 /// The text of a small file that may be missing.
 std::string read_document(const fs::path& file);

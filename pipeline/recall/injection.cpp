@@ -93,6 +93,8 @@ class layout {
   }
 
   std::string subheading(const remark& said) const {
+    if (!said.project.empty())
+      return "### From other projects\n";
     switch (section_of(said)) {
       case section::facts:
         return format("### {}\n", inert(said.item ? said.item->place.topic : said.title));
@@ -120,7 +122,7 @@ class layout {
         "<!-- retrieval_fidelity: {} source: {} strength: {} -->\n- {}{}{} [id:{} S:{} {} "
         "src:{}{}]\n",
         fidelity(said), in_comment(said.source), item.strength,
-        item.status == consolidation::fragile ? "[fragile] " : "", inert(said.text), caveats(said),
+        item.status == consolidation::fragile ? "[fragile] " : "", inert(said.project.empty() ? said.text : format("In {}: {}", said.project, said.text)), caveats(said),
         inert(item.id), item.strength, name(item.verified), name(item.source), details);
   }
 

@@ -56,6 +56,14 @@ bool is_written_for(const ranked_entry& found, const query& error, const strings
   return telling >= 2 && count_telling(found.matches, error) >= telling - (telling / 6);
 }
 
+bool is_only_project(const workspace& where) {
+  std::error_code missing;
+  const fs::directory_iterator projects{where.home.projects(), missing};
+  return std::all_of(begin(projects), end(projects), [&](const fs::directory_entry& each) {
+    return each.path().filename() == where.project.slug;
+  });
+}
+
 /// One block's look at the crossing index.
 class visit_abroad {
  public:
@@ -145,7 +153,7 @@ class visit_abroad {
       return false;
     const auto project = crossing::source::of(copy).project;
     // It is logged here, where it is said.
-    const bool has_memory = block_.stores.front().repo().kind == repo_kind::project;
+    const bool has_memory = !block_.stores.empty() && block_.stores.front().repo().kind == repo_kind::project;
     const bool placed = block_.offer({.why = why,
                                       .id = copy.id,
                                       .text = copy.text,
@@ -169,8 +177,8 @@ class visit_abroad {
 void offer_from_other_projects(selection& block, std::string_view unfixed) {
   const auto& where = block.where;
   const auto& sharing = where.settings.of<config::sharing_settings>();
-  if (sharing.sealed || sharing.most_lines == 0 || block.is_full() || block.stores.empty() ||
-      (unfixed.empty() && block.asked.prompt.empty()))
+  if (sharing.sealed || sharing.most_lines == 0 || block.is_full() ||
+ (unfixed.empty() && block.asked.prompt.empty()) || is_only_project(where))
     return;
   auto index = storage::index_reader::open(storage::crossing_store(where.home));
   if (!index)

@@ -1,7 +1,9 @@
 #include "pipeline/recall/remark.hpp"
 
+#include "pipeline/recall/documents.hpp"
 #include "pipeline/redact/typed_text.hpp"
 #include "storage/fact_paths.hpp"
+#include "storage/notes.hpp"
 
 namespace gitmem::recall {
 
@@ -14,11 +16,13 @@ remark remark_of(indexed_entry found, reason why) {
     made.source = storage::path_of(held->place);
     made.item = std::move(*held);
   } else {
-    auto& written = std::get<note>(found.item);
-    made.id = std::move(written.id);
-    made.text = std::move(written.body);
-    made.source = std::move(written.source);
-    made.title = made.source.empty() ? written.title : fs::path{made.source}.filename().string();
+    const auto& written = std::get<note>(found.item);
+    made.id = written.id;
+    made.text = quotable_text(written);
+    const bool has_file = quotes_a_file(written.kind) && !written.source.empty();
+    made.source = has_file ? written.source : storage::path_of(written);
+    made.title = has_file ? fs::path{made.source}.filename().string() : written.title;
+    made.context = quotes_a_file(written.kind) ? "" : written.title;
   }
   return made;
 }

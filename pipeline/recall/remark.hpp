@@ -59,6 +59,8 @@ struct remark {
   std::string title;
   std::string source;  ///< The file that it comes from.
   repo_kind repo = repo_kind::project;
+  std::string project;  ///< The other project that it comes from, if it does.
+  std::string context;  ///< Words that go for each line of a note, as the goal of a piece of work.
 
   std::optional<fact> item;
   const storage::index_reader* index = nullptr;  ///< With `row`, where the fact or note is indexed.

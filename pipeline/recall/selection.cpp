@@ -75,9 +75,13 @@ bool selection::offer(remark next) {
   if (const auto& item = next.item) {
     place = {next.id,        item->subject, item->value, item->applies_to.env, specificity(*item),
              gist{next.text}};
+    if (!next.project.empty())
+      place->specificity = -1;  // This project and the user know better.
     if (const auto objection = overlap(*place, next.rivals);
         objection && next.why != reason::requested)
       return refuse(*objection);
+    if (!next.project.empty() && !next.rivals.empty())
+      return refuse(omission::overridden);
   }
 
   const bool is_new = next.why == reason::requested || told_.may_say(next, asked);

@@ -6,6 +6,7 @@
 #include "pipeline/recall/wording.hpp"
 #include "storage/index/terms.hpp"
 #include "storage/lock.hpp"
+#include "storage/stats_log.hpp"
 #include "storage/usage.hpp"
 
 // One record a line, with tabs between its fields:
@@ -176,8 +177,10 @@ strings session_log::working_set() const {
 void session_log::save() const {
   if (!unsaved_.empty())
     std::ignore = storage::append_to_file(file_, unsaved_);
-  for (const auto& [repo, lines] : unsaved_uses_)
+  for (const auto& [repo, lines] : unsaved_uses_) {
     std::ignore = storage::append_to_file(where_.repo(repo).root / storage::usage_log, lines);
+    storage::add_counts({{storage::counter::used, {}, lines_of(lines).size()}}, where_);
+  }
 }
 
 void sweep_session_logs(const workspace& where) {

@@ -102,7 +102,7 @@ result<void> update_crossing(const repo_ref& changed, const crossing_rules& rule
   const bool is_project = changed.kind == repo_kind::project;
   const config::home home{(is_project ? changed.root.parent_path() : changed.root).parent_path()};
   const auto store = crossing_store(home);
-  if (config::list_slugs(home).size() < 2 && !is_folder(store.root))
+  if (!is_folder(home.projects()))
     return {};
   GITMEM_TRY(const auto lock, lock_file(store.root / "local/index.lock"));
   GITMEM_TRY(auto index, open_or_create_crossing(store));

@@ -17,8 +17,7 @@ struct crossing_rules {
   std::vector<entry> (*gifts)(const index_reader& project);
 };
 
-/// Follows the index of one project, and the coming, going and sealing of all. A home with a
-/// single project has no such index. Engine only.
+/// Follows the index of one project, and the coming, going and sealing of all. Engine only.
 result<void> update_crossing(const repo_ref& changed, const crossing_rules& rules);
 
 }  // namespace gitmem::storage

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "messages/text.hpp"
+
+namespace gitmem::config {
+
+struct notes_settings {
+  strings generated_paths;
+  strings pending_folders = {"~/Documents"};
+};
+
+}  // namespace gitmem::config

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "config/workspace.hpp"
+#include "messages/note_job.hpp"
+
+/// Decides whether a piece of work is worth a note.
+namespace gitmem::notes {
+
+/// Tells the paths of dependencies, build output, caches and logs from those that someone wrote.
+class generated_paths {
+ public:
+  explicit generated_paths(const config::settings& settings);
+
+  bool operator()(std::string_view path) const;
+  /// Removes them from the list, and returns them.
+  strings take_from(strings& paths) const;
+
+ private:
+  strings patterns_;
+};
+
+struct appraisal {
+  note_verdict verdict = note_verdict::skipped;
+  note_reason reason = note_reason::no_signal;
+  int score = 0;
+  std::string explanation;
+};
+
+/// `work` is without its generated files.
+appraisal appraise(const learning& work, std::string_view project);
+
+/// Whether the later work, within a day of the earlier, is the same task and adds nothing to it.
+bool is_near_repeat(const learning& later, const learning& earlier);
+
+/// The work within its limits, on single lines and without credentials. Fails if it has any, unless
+/// they are allowed: then it is left as it was typed.
+struct checked_learning {
+  learning work;
+  std::string credentials;  ///< Their kinds and fields, if they were allowed.
+  strings generated_files;
+};
+result<checked_learning> check_learning(const learn_request& request, const workspace& where);
+
+}  // namespace gitmem::notes
