@@ -5,6 +5,7 @@
 
 #include <re2/re2.h>
 
+#include "config/notes_settings.hpp"
 #include "config/providers.hpp"
 #include "config/sharing_settings.hpp"
 #include "config/stats_settings.hpp"
@@ -153,6 +154,8 @@ const auto keys = std::to_array<key>({
   {"sealed", field<&sharing_settings::sealed>, "Nothing passes between this project and others"},
   {"inject.other_projects_max_facts", field<&sharing_settings::most_lines>, "Lines from other projects at one moment; 0 for none"},
   {"promote.auto", field<&sharing_settings::promote_at_once>, "Make a rule of two projects a user rule without asking"},
+  {"notes.generated_paths", field<&notes_settings::generated_paths>, "More paths that `learn` does not count, such as 'gen/' or '*.pb.go'"},
+  {"notes.pending_folders", field<&notes_settings::pending_folders>, "Where `import-pending` looks, beside the projects"},
   {"stats.enabled", field<&stats_settings::enabled>, "Count look-ups and decisions for `gitmem stats`"},
   {"dream.review", &s::dream_review, "Make every new fact a draft until it is accepted"},
   {"dream.lint_interval", field<&s::lint_every>, "How often a dream checks every fact"},

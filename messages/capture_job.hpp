@@ -81,9 +81,21 @@ struct import_report {
   strings failures;  ///< One message for each file that could not be taken.
 };
 
-enum class import_adapter { claude_code, copilot, gemini, codex, aider, generic, docs };
+enum class import_adapter {
+  claude_code,
+  copilot,
+  gemini,
+  codex,
+  aider,
+  generic,
+  docs,
+  crossmem,
+  memoryos,
+  git_memory
+};
 constexpr auto names_of(import_adapter) {
-  return names("claude-code", "copilot", "gemini", "codex", "aider", "generic", "docs");
+  return names("claude-code", "copilot", "gemini", "codex", "aider", "generic", "docs", "crossmem",
+               "memoryos", "git-memory");
 }
 
 /// Turns agents' native memory, instruction files and the project's documents into notes.

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "messages/home_job.hpp"
 #include "messages/names.hpp"
 #include "messages/text.hpp"
 #include "messages/time.hpp"
@@ -45,6 +46,11 @@ struct propose_request {
   std::string key;
 
   static bool starts_project() { return false; }
+};
+
+/// Registers the project, so that it has a name to tie a setting to, and writes nothing else.
+struct enrol_request {
+  using report = home_report;
 };
 
 }  // namespace gitmem

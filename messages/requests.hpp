@@ -7,6 +7,8 @@
 #include "messages/curate_job.hpp"
 #include "messages/dream_job.hpp"
 #include "messages/home_job.hpp"
+#include "messages/note_job.hpp"
+#include "messages/promotion_job.hpp"
 #include "messages/review_job.hpp"
 #include "messages/sync_job.hpp"
 #include "messages/upkeep_job.hpp"
@@ -37,6 +39,15 @@ using all_requests = request_list<
     sync_request,
     collect_request,
     import_request,
+    carry_request,
+    learn_request,
+    pending_request,
+    pull_request_note_request,
+    oss_candidate_request,
+    cleanup_request,
+    drop_note_request,
+    propose_request,
+    enrol_request,
     undo_request,
     drafts_request,
     quarantine_request,

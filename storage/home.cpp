@@ -170,7 +170,8 @@ result<workspace> prepare_home(const job& work) {
       return fail(errc::refused,
                   "only a person can change what is redacted; run this in your own terminal");
     if (work.asked_by == origin::agent && key == "sealed" && change->value != "true")
-      return fail(errc::refused, "only a person can unseal a project; run this in your own terminal");
+      return fail(errc::refused,
+                  "only a person can unseal a project; run this in your own terminal");
     const auto home = config::home::of(work.env);
     GITMEM_CHECK(change_setting(*change, home));
     return workspace{.home = home};

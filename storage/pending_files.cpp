@@ -52,7 +52,8 @@ bool can_write_home(const workspace& where) {
 }
 
 result<fs::path> leave_pending(const workspace& where, std::string_view content) {
-  const auto folder = (where.project.checkout.empty() ? where.cwd : where.project.checkout) / own_pending_folder;
+  const auto folder =
+      (where.project.checkout.empty() ? where.cwd : where.project.checkout) / own_pending_folder;
   const auto file = folder / format("{}.json", new_id(where.now));
   GITMEM_CHECK(replace_file(folder / ".gitignore", "*\n"));
   GITMEM_CHECK(replace_file(file, content));

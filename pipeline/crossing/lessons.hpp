@@ -23,7 +23,9 @@ struct source {
   std::string project;
   std::string note_file;  ///< Empty for a fact.
 
-  static source of(const fact& copy) { return {copy.from.session, copy.anchor ? copy.anchor->path : ""}; }
+  static source of(const fact& copy) {
+    return {copy.from.session, copy.anchor ? copy.anchor->path : ""};
+  }
   void mark(fact& copy) const {
     copy.from.session = project;
     if (!note_file.empty())

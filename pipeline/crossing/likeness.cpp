@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "config/embedded.hpp"
+#include "messages/format.hpp"
 #include "pipeline/extract/phrase.hpp"
 #include "pipeline/recall/wording.hpp"
 #include "storage/index/terms.hpp"
@@ -51,8 +52,8 @@ stance::stance(const fact& item) : subject_{item.subject}, value_{item.value} {
   denied_ = meaning.denied;
   std::ranges::set_difference(meaning.terms, denied_, std::back_inserter(wanted_));
   if (const auto word = second_place.find(text))
-    second_ = recall::gist{text.substr(word->end, text.find_first_of(",;", word->end) - word->end)}
-                  .terms;
+    second_ =
+        recall::gist{text.substr(word->end, text.find_first_of(",;", word->end) - word->end)}.terms;
 }
 
 std::string stance::key() const {

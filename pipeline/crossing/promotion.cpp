@@ -31,7 +31,8 @@ std::vector<fact> facts_around(const fact& item, const stance& taken,
   constexpr recall::ranking_effort effort{.entries = 12, .rows_per_term = 400};
   const auto words = format("{} {}", item.text, join(taken.rival_words(), " "));
   std::vector<fact> found;
-  for (auto& each : recall::rank_entries({&index, 1}, recall::parse_search(replace_all(words, "\"", " "), where), effort))
+  for (auto& each : recall::rank_entries(
+           {&index, 1}, recall::parse_search(replace_all(words, "\"", " "), where), effort))
     if (auto said = recall::remark_of(std::move(each), recall::reason::words); said.item)
       found.push_back(std::move(*said.item));
   std::ranges::move(index.facts({.wording = wording_key(item.text), .limit = effort.entries}),
@@ -101,12 +102,13 @@ result<void> act_on(const poll& outcome, fact_edits& edits, const workspace& whe
     return {};
   if (outcome.disputed || !where.settings.of<config::sharing_settings>().promote_at_once) {
     promoted.place.shelf = fact_shelf::drafts;
-    promoted.tags = {format("{}{}", tag::reason, outcome.disputed ? disputed_reason : recurring_reason)};
+    promoted.tags = {
+        format("{}{}", tag::reason, outcome.disputed ? disputed_reason : recurring_reason)};
   }
   GITMEM_TRY(const auto memory, storage::memory::open(where));
-  GITMEM_TRY(const auto worded, memory.facts({.state = storage::standing::any,
-                                              .wording = wording_key(promoted.text)},
-                                             repo_kind::user));
+  GITMEM_TRY(const auto worded,
+             memory.facts({.state = storage::standing::any, .wording = wording_key(promoted.text)},
+                          repo_kind::user));
   GITMEM_TRY(const auto earlier,
              memory.facts({.state = storage::standing::any, .id = promoted.id}, repo_kind::user));
   if (earlier.empty() && worded.empty())
@@ -203,7 +205,10 @@ result<survey> find_recurrences(const workspace& where) {
     std::ranges::stable_sort(group, {}, &occurrence::created);
     GITMEM_TRY(const auto first, fact_at(group.front(), where));
     const auto promoted = fact_for_the_user(first, where);
-    made.found.push_back({wording_key(promoted.text), promoted.text, std::move(group), {},
+    made.found.push_back({wording_key(promoted.text),
+                          promoted.text,
+                          std::move(group),
+                          {},
                           storage::path_of(promoted.place)});
     polls.push_back({first});
   }
@@ -226,9 +231,10 @@ result<recurrence> find_recurrence(std::string_view key, const survey& among) {
   for (const auto& each : among.found)
     if (each.key == wording_key(key) || stance_of(each.text) == wanted)
       return each;
-  return fail(errc::not_found,
-              "no fact of several projects has the key '{}'; `gitmem audit --cross-project` lists them",
-              shorten(one_line(key), 120));
+  return fail(
+      errc::not_found,
+      "no fact of several projects has the key '{}'; `gitmem audit --cross-project` lists them",
+      shorten(one_line(key), 120));
 }
 
 }  // namespace gitmem::crossing

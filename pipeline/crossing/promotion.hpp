@@ -37,4 +37,9 @@ namespace gitmem::curate {
 
 result<decision<proposal_report>> decide(const propose_request& request, const workspace& where);
 
+inline result<decision<home_report>> decide(const enrol_request& /*request*/,
+                                            const workspace& where) {
+  return decision<home_report>{{}, {where.repo().root}};
+}
+
 }  // namespace gitmem::curate

@@ -10,6 +10,9 @@
 /// Deliberate changes to memory. A request with a `decide` overload here needs no actor code.
 namespace gitmem::curate {
 
+/// Refuses what could not be saved whatever the memory holds.
+result<void> check_remembered(const remember_request& request, const workspace& where);
+
 result<decision<edit_report>> decide(const remember_request& request, const workspace& where);
 result<decision<edit_report>> decide(const confirm_request& request, const workspace& where);
 result<decision<edit_report>> decide(const forget_request& request, const workspace& where);

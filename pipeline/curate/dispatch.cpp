@@ -1,8 +1,10 @@
 #include "pipeline/curate/dispatch.hpp"
 
 #include "messages/requests.hpp"
+#include "pipeline/crossing/promotion.hpp"
 #include "pipeline/curate/curate.hpp"
 #include "pipeline/curate/hand_edits.hpp"
+#include "pipeline/notes/notes.hpp"
 
 namespace gitmem::curate {
 

@@ -19,26 +19,6 @@ namespace {
 /// fact.
 constexpr std::size_t longest_saved_fact = 2000;
 
-result<void> check(const remember_request& request, const workspace& where) {
-  const auto length = count_characters(fact_text(request.text));
-  if (length == 0)
-    return fail(errc::invalid, "there is nothing to remember: the text is empty");
-  if (length > longest_saved_fact)
-    return fail(errc::invalid,
-                "the text has {} characters and a fact at most {}; shorten or split it", length,
-                longest_saved_fact);
-  if (request.guard.empty())
-    return {};
-  if (where.asked_by == origin::agent)
-    return fail(errc::refused, "only a person can set a guard; run this in your own terminal");
-  const RE2 guard{request.guard, RE2::Quiet};
-  if (!guard.ok())
-    return fail(errc::invalid, "the guard is no regular expression: {}", guard.error());
-  if (RE2::PartialMatch("", guard))
-    return fail(errc::invalid, "the guard matches empty text, so it would refuse every command");
-  return {};
-}
-
 result<std::string> scope_path(const std::string& target, const workspace& where) {
   std::error_code unreadable;
   const auto path = fs::weakly_canonical(where.cwd / target, unreadable)
@@ -142,8 +122,28 @@ result<void> add_with_conflict(fact& item, const storage::memory& memory, fact_e
 
 }  // namespace
 
+result<void> check_remembered(const remember_request& request, const workspace& where) {
+  const auto length = count_characters(fact_text(request.text));
+  if (length == 0)
+    return fail(errc::invalid, "there is nothing to remember: the text is empty");
+  if (length > longest_saved_fact)
+    return fail(errc::invalid,
+                "the text has {} characters and a fact at most {}; shorten or split it", length,
+                longest_saved_fact);
+  if (request.guard.empty())
+    return {};
+  if (where.asked_by == origin::agent)
+    return fail(errc::refused, "only a person can set a guard; run this in your own terminal");
+  const RE2 guard{request.guard, RE2::Quiet};
+  if (!guard.ok())
+    return fail(errc::invalid, "the guard is no regular expression: {}", guard.error());
+  if (RE2::PartialMatch("", guard))
+    return fail(errc::invalid, "the guard matches empty text, so it would refuse every command");
+  return {};
+}
+
 result<decision<edit_report>> decide(const remember_request& request, const workspace& where) {
-  GITMEM_CHECK(check(request, where));
+  GITMEM_CHECK(check_remembered(request, where));
   GITMEM_TRY(auto item, new_fact(request, where));
   GITMEM_TRY(const auto memory, storage::memory::open(where));
   GITMEM_TRY(const auto alike,

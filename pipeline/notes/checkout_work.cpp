@@ -56,7 +56,9 @@ void take_event(const event& happened, const workspace& where, learning& work) {
     if (const auto lines = shell::error_lines(happened.content); !lines.empty())
       keep_latest(work.errors, shorten(one_line(lines.front()), longest_fact));
   for (const auto& path : happened.action == tool_action::edit ? happened.paths : strings{}) {
-    const auto inside = (where.project.checkout / path).lexically_normal().lexically_relative(where.project.checkout);
+    const auto inside = (where.project.checkout / path)
+                            .lexically_normal()
+                            .lexically_relative(where.project.checkout);
     if (!inside.empty() && *inside.begin() != "..")
       add_once(work.changed_files, inside.native());
   }
@@ -68,14 +70,14 @@ result<learning> work_in_session(const workspace& where) {
     return learning{};
   learning work{.session = file->id};
   timestamp last;
-  GITMEM_CHECK(storage::visit_session(
-      where.repo(), *file,
-      {[](const session_meta& /*meta*/) {},
-       [&](std::size_t /*number*/, const event& happened) -> result<void> {
-         last = std::max(last, happened.time);
-         take_event(happened, where, work);
-         return {};
-       }}));
+  GITMEM_CHECK(
+      storage::visit_session(where.repo(), *file,
+                             {[](const session_meta& /*meta*/) {},
+                              [&](std::size_t /*number*/, const event& happened) -> result<void> {
+                                last = std::max(last, happened.time);
+                                take_event(happened, where, work);
+                                return {};
+                              }}));
   return where.now - last <= freshest_session ? work : learning{};
 }
 

@@ -66,7 +66,8 @@ class recent_work {
 namespace gitmem::curate {
 
 result<decision<cleanup_report>> decide(const cleanup_request& request, const workspace& where) {
-  auto stored = where.has_project() ? notes::read_notes(where.repo()) : std::vector<notes::filed_note>{};
+  auto stored =
+      where.has_project() ? notes::read_notes(where.repo()) : std::vector<notes::filed_note>{};
   std::erase_if(stored, [](const notes::filed_note& each) {
     return quotes_a_file(each.item.kind) || each.item.shelf == note_shelf::secret ||
            each.item.shelf == note_shelf::quarantine;

@@ -9,7 +9,8 @@ std::map<std::string_view, std::size_t> markers_by_kind(std::string_view text) {
   constexpr std::string_view opening = "[REDACTED:";
   constexpr std::size_t longest_kind = 24;
   std::map<std::string_view, std::size_t> counts;
-  for (auto at = text.find(opening); at != std::string_view::npos; at = text.find(opening, at + 1)) {
+  for (auto at = text.find(opening); at != std::string_view::npos;
+       at = text.find(opening, at + 1)) {
     const auto rest = text.substr(at + opening.size(), longest_kind);
     ++counts[rest.substr(0, rest.find(']'))];
   }

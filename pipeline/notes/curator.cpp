@@ -29,7 +29,8 @@ struct signal {
 
 bool links_a_pull_request(const learning& work) {
   const auto is_link = [](const std::string& text) {
-    return contains(text, "://") && (contains(text, "/pull/") || contains(text, "/merge_requests/"));
+    return contains(text, "://") &&
+           (contains(text, "/pull/") || contains(text, "/merge_requests/"));
   };
   return is_link(work.goal) || std::ranges::any_of(work.links, is_link) ||
          std::ranges::any_of(work.actions, is_link);
@@ -108,8 +109,9 @@ result<void> check_limits(learning& work) {
     items += text.empty() ? 0U : 1U;
     bytes += text.size();
     if (const auto length = count_characters(text); length > longest_item)
-      outcome = fail(errc::invalid, "an entry of '{}' has {} characters and may have {}; shorten it",
-                     field, length, longest_item);
+      outcome =
+          fail(errc::invalid, "an entry of '{}' has {} characters and may have {}; shorten it",
+               field, length, longest_item);
   });
   if (items > most_items + work.changed_files.size() || bytes > largest_record)
     return fail(errc::invalid, "a note takes at most {} entries and {} KB; split it", most_items,
@@ -174,7 +176,8 @@ appraisal appraise(const learning& work, std::string_view project) {
 }
 
 bool is_near_repeat(const learning& later, const learning& earlier) {
-  if (std::abs(days_between(earlier.time.value_or(timestamp{}), later.time.value_or(timestamp{}))) > 1 ||
+  if (std::abs(days_between(earlier.time.value_or(timestamp{}), later.time.value_or(timestamp{}))) >
+          1 ||
       !touch_the_same_files(later.changed_files, earlier.changed_files) ||
       (!later.outcome.empty() && lower(later.outcome) != lower(earlier.outcome)))
     return false;
@@ -182,9 +185,9 @@ bool is_near_repeat(const learning& later, const learning& earlier) {
   const auto earlier_task = task_of(earlier.goal);
   const bool is_same_task =
       later.goal == earlier.goal || task.restates(earlier_task) || earlier_task.restates(task);
-  constexpr std::array telling{&learning::decisions, &learning::findings, &learning::errors,
-                               &learning::recommendations, &learning::test_results,
-                               &learning::actions};
+  constexpr std::array telling{&learning::decisions,    &learning::findings,
+                               &learning::errors,       &learning::recommendations,
+                               &learning::test_results, &learning::actions};
   return is_same_task && std::ranges::none_of(telling, [&](auto section) {
            return adds_to(later.*section, earlier.*section);
          });
@@ -214,9 +217,8 @@ result<checked_learning> check_learning(const learn_request& request, const work
   if (check.found_any()) {
     checked.credentials = check.findings();
     work = std::move(as_typed);
-    visit_texts(work, [](std::string_view /*field*/, std::string& text) {
-      text = trim(printable(text));
-    });
+    visit_texts(
+        work, [](std::string_view /*field*/, std::string& text) { text = trim(printable(text)); });
   }
   for (const auto& section : learning_sections)
     drop_blanks_and_repeats(work.*section.items);

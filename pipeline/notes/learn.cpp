@@ -33,15 +33,15 @@ note_report curated(const checked_learning& checked, const workspace& where) {
   auto made = note_of(checked.work, where);
   if (!checked.credentials.empty()) {
     made.shelf = note_shelf::secret;
-    return {note_verdict::kept, note_reason::credentials_allowed,
-            format("it holds credentials ({}), so it stays out of git, search and every agent's context",
-                   checked.credentials),
-            std::nullopt, made};
+    return {
+        note_verdict::kept, note_reason::credentials_allowed,
+        format(
+            "it holds credentials ({}), so it stays out of git, search and every agent's context",
+            checked.credentials),
+        std::nullopt, made};
   }
   if (hold_if_unsafe(made))
-    return {note_verdict::quarantined, note_reason::unsafe,
-            why_held(made),
-            std::nullopt, made};
+    return {note_verdict::quarantined, note_reason::unsafe, why_held(made), std::nullopt, made};
   auto judged = appraise(checked.work, project_label(where));
   if (judged.reason == note_reason::no_signal && !checked.generated_files.empty())
     return {note_verdict::skipped, note_reason::only_generated_files,

@@ -39,7 +39,9 @@ void append_all(strings& to, const strings& more) {
 strings bullets_in(const strings& lines) {
   strings items;
   for (const auto& line : lines)
-    items.emplace_back(line.starts_with("- ") || line.starts_with("* ") ? trim(std::string_view{line}.substr(2)) : line);
+    items.emplace_back(line.starts_with("- ") || line.starts_with("* ")
+                           ? trim(std::string_view{line}.substr(2))
+                           : line);
   return items;
 }
 
@@ -120,8 +122,9 @@ note note_of(const learning& work, const workspace& where) {
             .status = work.status.empty() ? work.outcome : work.status,
             .created = time,
             .updated = time};
-  made.key = format("{}-{}-{}", iso_date(time),
-                    topic_name(head_bytes(made.title, longest_goal_in_key)), lower(short_id(made.id)));
+  made.key =
+      format("{}-{}-{}", iso_date(time), topic_name(head_bytes(made.title, longest_goal_in_key)),
+             lower(short_id(made.id)));
   storage::set_field(made, "actor", work.actor);
   storage::set_field(made, "outcome", work.outcome);
   storage::set_field(made, "commit", work.commit);

@@ -8,7 +8,8 @@ namespace gitmem::curate {
 
 result<decision<note_report>> decide(const learn_request& request, const workspace& where);
 result<decision<note_report>> decide(const pending_request& request, const workspace& where);
-result<decision<note_report>> decide(const pull_request_note_request& request, const workspace& where);
+result<decision<note_report>> decide(const pull_request_note_request& request,
+                                     const workspace& where);
 result<decision<note_report>> decide(const oss_candidate_request& request, const workspace& where);
 result<decision<cleanup_report>> decide(const cleanup_request& request, const workspace& where);
 result<decision<edit_report>> decide(const drop_note_request& request, const workspace& where);

@@ -64,7 +64,8 @@ result<oss_candidate> without_credentials(oss_candidate given, const workspace& 
     return check("another field", line) != line || redact::screen(line);
   });
   if (check.found_any())
-    return fail(errc::refused, "nothing was saved, because the report holds credentials: {}. Take them out",
+    return fail(errc::refused,
+                "nothing was saved, because the report holds credentials: {}. Take them out",
                 check.findings());
   return given;
 }
@@ -132,12 +133,16 @@ result<oss_candidate> decode_candidate(std::string_view json_text) {
                       .material_change = from.flag("material_change"),
                       .actor = from.text("actor"),
                       .source = from.text("source")};
-  std::ranges::move(from.list("existing_external_pr_urls"), std::back_inserter(given.pull_requests));
+  std::ranges::move(from.list("existing_external_pr_urls"),
+                    std::back_inserter(given.pull_requests));
   GITMEM_CHECK(from.status());
   for (const auto& [key, value] : from.rest())
     given.foreign.emplace_back(key, value.dump());
-  if (given.foreign.size() + given.notes.size() + given.reproduction.size() + given.pull_requests.size() > most_candidate_fields)
-    return fail(errc::invalid, "it has more than {} fields and entries; shorten it", most_candidate_fields);
+  if (given.foreign.size() + given.notes.size() + given.reproduction.size() +
+          given.pull_requests.size() >
+      most_candidate_fields)
+    return fail(errc::invalid, "it has more than {} fields and entries; shorten it",
+                most_candidate_fields);
   return given;
 }
 
@@ -156,7 +161,8 @@ result<decision<note_report>> decide(const oss_candidate_request& request, const
     given.verdict = candidate_verdict::skip;
   }
   if (given.state == investigation::fresh && given.verdict == candidate_verdict::none &&
-      given.reason.empty() && given.title.empty() && given.notes.empty() && given.reproduction.empty())
+      given.reason.empty() && given.title.empty() && given.notes.empty() &&
+      given.reproduction.empty())
     return decision<note_report>{
         {}, {note_verdict::skipped, note_reason::no_signal, "nothing has been found out yet"}};
 
@@ -165,15 +171,18 @@ result<decision<note_report>> decide(const oss_candidate_request& request, const
     if (given.state == investigation::further && !given.material_change &&
         earlier->status == name(given.state) &&
         storage::field_of(*earlier, "verdict") == name(given.verdict))
-      return decision<note_report>{
-          {},
-          {note_verdict::skipped, note_reason::unchanged,
-           "it is INVESTIGATE FURTHER again, without material_change", {}, *earlier}};
+      return decision<note_report>{{},
+                                   {note_verdict::skipped,
+                                    note_reason::unchanged,
+                                    "it is INVESTIGATE FURTHER again, without material_change",
+                                    {},
+                                    *earlier}};
     notes::carry_over(given, *earlier);
   }
   auto decided = tracked.replace_with(
       notes::candidate_note(given), {"Notes", "Tests or Reproduction", "Existing Pull Requests"},
-      std::string{trim(format("{} ({}). {}", name(given.verdict), name(given.state), given.reason))});
+      std::string{
+          trim(format("{} ({}). {}", name(given.verdict), name(given.state), given.reason))});
   if (is_taken && decided.report.reason == note_reason::substance)
     decided.report.reason = note_reason::existing_pull_request;
   return notes::unless_dry_run(request.dry_run, std::move(decided));

@@ -50,16 +50,17 @@ strings take_loose_list(fields& from, std::string_view key, const strings& inner
 
 /// MemoryOS's record, and the older form of it that is marked `codex-work`.
 learning take_memoryos_work(fields& from, bool is_older_form) {
-  learning work{.goal = from.text(is_older_form ? "title" : "task"),
-                .changed_files = take_loose_list(from, "artifacts", {"path", "file", "name", "uri"}),
-                .test_results = take_loose_list(from, "verification", {"result", "summary"}),
-                .findings = take_loose_list(from, "learning", {"text", "summary"}),
-                .tags = {"pending-import"},
-                .links = take_loose_list(from, "sources", {"url", "uri", "path", "name"}),
-                .actor = from.text("actor"),
-                .source = from.text("source"),
-                .status = from.text("status"),
-                .time = from.time("created_at")};
+  learning work{
+      .goal = from.text(is_older_form ? "title" : "task"),
+      .changed_files = take_loose_list(from, "artifacts", {"path", "file", "name", "uri"}),
+      .test_results = take_loose_list(from, "verification", {"result", "summary"}),
+      .findings = take_loose_list(from, "learning", {"text", "summary"}),
+      .tags = {"pending-import"},
+      .links = take_loose_list(from, "sources", {"url", "uri", "path", "name"}),
+      .actor = from.text("actor"),
+      .source = from.text("source"),
+      .status = from.text("status"),
+      .time = from.time("created_at")};
   if (const auto summary = from.text("summary"); work.goal.empty() && is_older_form)
     work.goal = summary;
   else if (!summary.empty())

@@ -29,7 +29,8 @@ pull_state state_of(const pull_request_snapshot& seen) {
     if (review.state == "COMMENTED")
       verdicts.try_emplace(review.author, pull_state::review);
     else if (review.state != "PENDING")
-      verdicts[review.author] = from_name<pull_state>(lower(review.state)).value_or(pull_state::review);
+      verdicts[review.author] =
+          from_name<pull_state>(lower(review.state)).value_or(pull_state::review);
   auto state = pull_state::open;
   for (const auto& [author, verdict] : verdicts)
     state = std::min(state, verdict);
@@ -42,8 +43,9 @@ strings lines_for(const std::vector<pull_request_remark>& remarks, const redact:
     const auto words = shorten(one_line(redact(text)), longest_pull_remark);
     const auto about = state.empty() ? path : lower(state);
     if (state != "PENDING" && (!words.empty() || (!state.empty() && state != "COMMENTED")))
-      lines.push_back(one_line(format("{}{}{}{}", author, about.empty() ? "" : format(" ({})", about),
-                                      words.empty() ? "" : ": ", words)));
+      lines.push_back(
+          one_line(format("{}{}{}{}", author, about.empty() ? "" : format(" ({})", about),
+                          words.empty() ? "" : ": ", words)));
   }
   return lines;
 }
@@ -53,7 +55,8 @@ std::string quoted_description(std::string text) {
   static const RE2 comment{R"((?s)<!--.*?-->)"};
   RE2::GlobalReplace(&text, comment, "");
   const auto shown = shorten(printable(trim(text)), longest_description);
-  return shown.empty() ? "" : format("## Description\n\n> {}\n\n", replace_all(shown, "\n", "\n> "));
+  return shown.empty() ? ""
+                       : format("## Description\n\n> {}\n\n", replace_all(shown, "\n", "\n> "));
 }
 
 strings issues_closed_by(const pull_request_snapshot& seen) {

@@ -1,6 +1,7 @@
 #include "pipeline/notes/shelves.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "pipeline/redact/screen.hpp"
 #include "pipeline/review/approval.hpp"
@@ -66,6 +67,38 @@ void rewrite(const filed_note& old, const note& item, std::vector<operation>& wr
   writes.emplace_back(put_note{item});
 }
 
+decision<edit_report> judge_drafts(verdict word, bool all, strings& ids, const workspace& where) {
+  constexpr std::size_t shortest_note_id = 4;
+  const auto waiting = read_notes(where, note_shelf::drafts);
+  std::set<std::string> named;
+  std::erase_if(ids, [&](const std::string& id) {
+    // So short a part may as well be a fact's.
+    const auto found =
+        id.size() < shortest_note_id ? std::vector<filed_note>{} : notes_named(id, waiting);
+    if (found.size() == 1)
+      named.insert(found.front().path);
+    return found.size() == 1;
+  });
+  decision<edit_report> decided;
+  for (const auto& each : waiting) {
+    if (!all && !named.contains(each.path))
+      continue;
+    auto kept = each.item;
+    kept.shelf = note_shelf::shared;
+    std::erase_if(kept.tags, [](const auto& label) { return label.starts_with(tag::reason); });
+    const bool accepts = word == verdict::accept;
+    auto& changes =
+        decided.changes.emplace_back(changeset{each.repo, commit_message("accept", kept)});
+    if (accepts)
+      rewrite(each, kept, changes.operations);
+    else
+      changes = {each.repo, "umx: drop a draft", {discard(each)}};
+    decided.report.changes.push_back(
+        {accepts ? change_kind::added : change_kind::dropped, kept.id, kept.title, "note"});
+  }
+  return decided;
+}
+
 std::string commit_message(std::string_view deed, const note& item) {
   return item.shelf == note_shelf::shared ? format("umx: {} {}\n\n{}", deed, item.id, item.title)
                                           : format("umx: {}", deed);
@@ -76,7 +109,8 @@ std::string why_held(const note& item) {
 }
 
 bool hold_if_unsafe(note& item) {
-  const auto threat = redact::screen(format("{}\n{}\n{}\n{}", item.title, item.body, join(item.aliases, "\n"), item.status));
+  const auto threat = redact::screen(
+      format("{}\n{}\n{}\n{}", item.title, item.body, join(item.aliases, "\n"), item.status));
   if (threat) {
     item.shelf = note_shelf::quarantine;
     add_once(item.tags, format("{}{}", tag::reason, name(*threat)));

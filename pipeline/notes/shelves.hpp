@@ -2,6 +2,8 @@
 
 #include "config/workspace.hpp"
 #include "messages/changeset.hpp"
+#include "messages/review_job.hpp"
+#include "pipeline/decision.hpp"
 
 /// Notes as their files have them, for steps that change them.
 namespace gitmem::notes {
@@ -29,6 +31,9 @@ result<filed_note> find_note(std::string_view name, const workspace& where);
 operation create(const note& item);
 operation discard(const filed_note& old);
 void rewrite(const filed_note& old, const note& item, std::vector<operation>& writes);
+
+/// A person's word on the draft notes among `ids`, which lose them, or with `all` on every one.
+decision<edit_report> judge_drafts(verdict word, bool all, strings& ids, const workspace& where);
 
 /// Quotes the title only of a note that is committed.
 std::string commit_message(std::string_view deed, const note& item);

@@ -54,9 +54,11 @@ tracked_note::tracked_note(const std::string& identity, const workspace& where) 
 decision<note_report> tracked_note::replace_with(note fresh, const strings& own_headings,
                                                  const std::string& history_line) const {
   const auto before = divide(earlier_ ? earlier_->body : "", own_headings);
-  const bool is_same = earlier_ && trim(before.own) == trim(fresh.body) && earlier_->title == fresh.title;
+  const bool is_same =
+      earlier_ && trim(before.own) == trim(fresh.body) && earlier_->title == fresh.title;
   if (is_same && stored_.size() == 1)
-    return {{}, {note_verdict::skipped, note_reason::unchanged, "nothing has changed", {}, *earlier_}};
+    return {{},
+            {note_verdict::skipped, note_reason::unchanged, "nothing has changed", {}, *earlier_}};
 
   // Every machine gives it one id and one file.
   fresh.id = derived_id({}, where_.project.slug + fresh.key);
@@ -64,7 +66,8 @@ decision<note_report> tracked_note::replace_with(note fresh, const strings& own_
   const bool is_unsafe = hold_if_unsafe(fresh);
   strings parts{std::string{trim(fresh.body)}};
   add_once(parts, trim(before.others));
-  parts.push_back(format("## History\n\n{}", trim(format("{}\n- {}: {}", trim(before.history), iso_date(where_.now), history_line))));
+  parts.push_back(format("## History\n\n{}", trim(format("{}\n- {}: {}", trim(before.history),
+                                                         iso_date(where_.now), history_line))));
   fresh.body = join(parts, "\n\n");
 
   changeset changes{where_.repo()};
@@ -74,8 +77,7 @@ decision<note_report> tracked_note::replace_with(note fresh, const strings& own_
     // The earlier note stays as it is, and the two are merged if this one is released.
     fresh.id = derived_id({}, "held " + fresh.id);
     changes.operations.emplace_back(put_note{fresh});
-    report = {note_verdict::quarantined, note_reason::unsafe,
-              why_held(fresh)};
+    report = {note_verdict::quarantined, note_reason::unsafe, why_held(fresh)};
   } else if (earlier_) {
     inherit(fresh, *earlier_);
     for (const auto& older : std::span{stored_}.subspan(1))

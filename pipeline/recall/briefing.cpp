@@ -99,7 +99,7 @@ void offer_background(selection& block) {
       auto item = index.entry_at(row);
       if (const auto* written = item ? std::get_if<note>(&*item) : nullptr;
           written != nullptr && quotes_a_file(written->kind) &&
- !contains(written->loaded_by, block.asked.client)) {
+          !contains(written->loaded_by, block.asked.client)) {
         const auto kind = written->kind;
         auto whole = remark_of({std::move(*item), &index, row}, reason::background);
         const std::pair place{precedence(whole, kind), row};

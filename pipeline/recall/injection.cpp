@@ -122,8 +122,10 @@ class layout {
         "<!-- retrieval_fidelity: {} source: {} strength: {} -->\n- {}{}{} [id:{} S:{} {} "
         "src:{}{}]\n",
         fidelity(said), in_comment(said.source), item.strength,
-        item.status == consolidation::fragile ? "[fragile] " : "", inert(said.project.empty() ? said.text : format("In {}: {}", said.project, said.text)), caveats(said),
-        inert(item.id), item.strength, name(item.verified), name(item.source), details);
+        item.status == consolidation::fragile ? "[fragile] " : "",
+        inert(said.project.empty() ? said.text : format("In {}: {}", said.project, said.text)),
+        caveats(said), inert(item.id), item.strength, name(item.verified), name(item.source),
+        details);
   }
 
   std::string lines(const remark& said) const {

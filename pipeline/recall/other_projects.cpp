@@ -133,7 +133,8 @@ class visit_abroad {
       return std::nullopt;
     if (!note_file.empty()) {
       const auto written = storage::read_note(theirs->repo(), note_file);
-      if (!written || !contains(statements_of(quotable_text(*written), copy.text.size()), copy.text))
+      if (!written ||
+          !contains(statements_of(quotable_text(*written), copy.text.size()), copy.text))
         return std::nullopt;
       return fact{.id = copy.id, .text = copy.text, .kind = copy.kind};
     }
@@ -153,7 +154,8 @@ class visit_abroad {
       return false;
     const auto project = crossing::source::of(copy).project;
     // It is logged here, where it is said.
-    const bool has_memory = !block_.stores.empty() && block_.stores.front().repo().kind == repo_kind::project;
+    const bool has_memory =
+        !block_.stores.empty() && block_.stores.front().repo().kind == repo_kind::project;
     const bool placed = block_.offer({.why = why,
                                       .id = copy.id,
                                       .text = copy.text,
@@ -178,7 +180,7 @@ void offer_from_other_projects(selection& block, std::string_view unfixed) {
   const auto& where = block.where;
   const auto& sharing = where.settings.of<config::sharing_settings>();
   if (sharing.sealed || sharing.most_lines == 0 || block.is_full() ||
- (unfixed.empty() && block.asked.prompt.empty()) || is_only_project(where))
+      (unfixed.empty() && block.asked.prompt.empty()) || is_only_project(where))
     return;
   auto index = storage::index_reader::open(storage::crossing_store(where.home));
   if (!index)

@@ -5,6 +5,7 @@
 #include "pipeline/consolidate/precedence.hpp"
 #include "pipeline/curate/curate.hpp"
 #include "pipeline/extract/claim.hpp"
+#include "pipeline/notes/shelves.hpp"
 #include "pipeline/review/relations.hpp"
 #include "pipeline/review/restatements.hpp"
 
@@ -96,7 +97,9 @@ result<decision<edit_report>> decide(const drafts_request& request, const worksp
   GITMEM_TRY(const auto memory, storage::memory::open(where));
   GITMEM_TRY(auto drafts,
              request.all ? memory.facts({.state = storage::standing::draft}) : std::vector<fact>{});
-  for (const auto& id : request.ids) {
+  auto fact_ids = request.ids;
+  auto decided = notes::judge_drafts(request.word, request.all, fact_ids, where);
+  for (const auto& id : fact_ids) {
     GITMEM_TRY(drafts.emplace_back(), memory.find(id));
     if (const auto& item = drafts.back(); item.place.shelf != fact_shelf::drafts)
       return fail(errc::invalid, "{} is no draft; `gitmem drafts list` shows them", item.id);
@@ -118,7 +121,9 @@ result<decision<edit_report>> decide(const drafts_request& request, const worksp
     GITMEM_TRY(auto records, review::bury_restatements(drafts, removal_reason::forget, {}, where));
     changes.insert(changes.begin(), {where.repo(), message, std::move(records)});
   }
-  return decision<edit_report>{std::move(changes), {edits.describe()}};
+  decided.changes.insert(decided.changes.begin(), changes.begin(), changes.end());
+  std::ranges::move(edits.describe(), std::back_inserter(decided.report.changes));
+  return decided;
 }
 
 }  // namespace gitmem::curate

@@ -20,7 +20,8 @@ result<pull_address> parse_pull_address(std::string_view typed, const environmen
       R"((?:/pulls?/|#)0*([1-9]\d{0,8})(?:[/?#].*|\.diff|\.patch)?)"};
   pull_address address;
   auto& [host, owner, name] = address.repo;
-  if (!RE2::FullMatch(std::string{trim(typed, " \t\r\n<>")}, form, &host, &owner, &name, &address.number))
+  if (!RE2::FullMatch(std::string{trim(typed, " \t\r\n<>")}, form, &host, &owner, &name,
+                      &address.number))
     return fail(errc::invalid,
                 "'{}' is no pull request; give https://github.com/OWNER/NAME/pull/NUMBER",
                 shorten(one_line(typed), 120));
@@ -48,7 +49,8 @@ result<pull_request_snapshot> read_pull_snapshot(std::string_view address, const
   pull_request_snapshot seen{
       .repository = lower(pull.repo.full_name()),
       .number = pull.number,
-      .url = format("https://{}/{}/pull/{}", pull.repo.host, lower(pull.repo.full_name()), pull.number),
+      .url = format("https://{}/{}/pull/{}", pull.repo.host, lower(pull.repo.full_name()),
+                    pull.number),
       .title = about["title"].text(),
       .description = about["body"].text(),
       .author = about["user"]["login"].text(),

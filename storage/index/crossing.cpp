@@ -38,8 +38,8 @@ class crossing_update {
   crossing_update(config::home home, database index)
       : home_{std::move(home)},
         index_{std::move(index)},
-        settings_{static_cast<std::int64_t>(
-            stable_hash(config::read_small_file(home_.config_file())))} {
+        settings_{
+            static_cast<std::int64_t>(stable_hash(config::read_small_file(home_.config_file())))} {
     for (auto rows = index_.query("SELECT path, fingerprint FROM files"); rows.next();)
       unclaimed_.emplace(rows.bytes(0), rows.integer(1));
   }

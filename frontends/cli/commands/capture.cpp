@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "frontends/cli/command.hpp"
+#include "frontends/cli/import_store.hpp"
 #include "messages/capture_job.hpp"
 #include "storage/files.hpp"
 
@@ -195,11 +196,16 @@ class import_command final : public command {
  public:
   void declare(options& flags) override {
     flags.value("--adapter,--tool", request_.adapter,
-                "Only this agent's files, or the project's docs");
+                "Only this agent's files or the project's docs, or another memory tool's store");
+    flags.value("--path,--from", store_, "Where that store is, if not in its usual place");
     flags.flag("--dry-run", request_.dry_run, "Show what would be imported, and write nothing");
   }
 
   result<void> run(context& here) override {
+    if (request_.adapter && reads_a_store(*request_.adapter))
+      return import_store(*request_.adapter, store_, request_.dry_run, here);
+    if (store_)
+      return fail(errc::usage, "--path needs --adapter crossmem, memoryos or git-memory");
     GITMEM_TRY(const auto report, here.submit(request_));
     // All else that Aider remembers is its chat history, which is a transcript.
     if (request_.adapter == import_adapter::aider)
@@ -241,6 +247,7 @@ class import_command final : public command {
   }
 
   import_request request_;
+  std::optional<fs::path> store_;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/fact_view.hpp"
+#include "frontends/cli/pending.hpp"
 #include "messages/curate_job.hpp"
 #include "messages/dream_job.hpp"
 
@@ -41,9 +42,21 @@ class remember_command : public command {
     request_.scope = scope(here);
     if (scope_ == saved_for::work_in_progress)
       request_.tags.emplace_back(tag::work_in_progress);
-    GITMEM_TRY(const auto report, here.submit(request_));
-    const auto& change = report.changes.front();
+    const auto report = here.submit(request_);
+    if (!report)
+      return leave_pending(request_, report.error(), here).map([&](const fs::path& file) {
+        show_pending(file, here);
+      });
+    const auto& change = report->changes.front();
     print_change(here, change);
+    if (const auto& promoted = report->changes.back(); promoted.id != change.id)
+      here.out.note(
+          promoted.kind == change_kind::drafted
+              ? format("Another project has this rule too; 'gitmem drafts accept {}' makes it hold "
+                       "in all.",
+                       promoted.id)
+              : format("Another project has this rule too, so it holds in all now, as {}.",
+                       promoted.id));
     if (change.kind == change_kind::quarantined)
       here.out.note(format("Held for review ({}); see 'gitmem quarantine list'.", change.detail));
     else if (contains(change.text, "[REDACTED:") && !contains(request_.text, "[REDACTED:"))

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "frontends/cli/command.hpp"
+#include "frontends/cli/recurrences.hpp"
 #include "messages/id.hpp"
 #include "pipeline/conclude/manifest.hpp"
 #include "pipeline/gather/gaps.hpp"
@@ -166,13 +167,21 @@ void show_rederivation(const output& out, const review::rederivation& found) {
 class audit_command final : public command {
  public:
   void declare(options& flags) override {
-    flags.flag("--rederive", rederive_, "Read the sessions again, and compare what they teach");
+    const auto rederive =
+        flags.flag("--rederive", rederive_, "Read the sessions again, and compare what they teach");
+    flags.flag("--cross-project", across_, "List the facts that several projects have")
+        .excludes(rederive);
+    flags.value("--proposal-key", key_, "With --cross-project, only this one");
     flags.value("--session", sessions_, "With --rederive, only this session; may be repeated");
   }
 
   result<void> run(context& here) override {
     if (!rederive_ && !sessions_.empty())
       return fail(errc::usage, "--session needs --rederive");
+    if (across_)
+      return audit_across_projects(key_, here);
+    if (!key_.empty())
+      return fail(errc::usage, "--proposal-key needs --cross-project");
     GITMEM_TRY(const auto store, here.read());
     const bool as_json = here.prints_json();
     if (!rederive_)
@@ -206,6 +215,8 @@ class audit_command final : public command {
     return {};
   }
 
+  bool across_ = false;
+  std::string key_;
   bool rederive_ = false;
   strings sessions_;
 };

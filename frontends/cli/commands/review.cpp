@@ -3,6 +3,7 @@
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/dream_output.hpp"
 #include "messages/id.hpp"
+#include "pipeline/notes/shelves.hpp"
 #include "pipeline/review/approval.hpp"
 #include "pipeline/review/quarantine.hpp"
 #include "pipeline/review/relations.hpp"
@@ -23,8 +24,21 @@ void report_changes(const context& here, const std::vector<fact_change>& changes
       here.out.cells({change.id, name(change.kind)});
 }
 
+json draft_json(const note& item) {
+  return json::object({{"fact_id", item.id},
+                       {"type", "note"},
+                       {"text", item.title},
+                       {"reason", review::reason_among(item.tags)},
+                       {"kind", name(item.kind)},
+                       {"scope", name(fact_scope::project)},
+                       {"topic", name(item.kind)},
+                       {"source_session", "manual"},
+                       {"created", iso_time(item.created)}});
+}
+
 json draft_json(const fact& item) {
   return json::object({{"fact_id", item.id},
+                       {"type", "fact"},
                        {"text", item.text},
                        {"reason", review::reason_among(item.tags)},
                        {"kind", item.kind ? json{name(*item.kind)} : json{}},
@@ -39,14 +53,20 @@ class list_drafts final : public command {
   result<void> run(context& here) override {
     GITMEM_TRY(const auto store, here.read());
     GITMEM_TRY(const auto drafts, store.memory.facts({.state = storage::standing::draft}));
-    if (here.wants_json) {
-      here.out.print(json::array(drafts, draft_json));
-      return {};
-    }
+    std::vector<json> items;
     std::vector<listed> rows;
+    const auto add = [&](const auto& item, std::string text) {
+      items.push_back(draft_json(item));
+      rows.push_back({item.id, review::reason_among(item.tags), std::move(text)});
+    };
     for (const auto& item : drafts)
-      rows.push_back({item.id, review::reason_among(item.tags), item.text});
-    show_list(here.out, "Waits for", rows, "No drafts wait.");
+      add(item, item.text);
+    for (const auto& filed : notes::read_notes(store.where, note_shelf::drafts))
+      add(filed.item, "note: " + filed.item.title);
+    if (here.wants_json)
+      here.out.print(json::array(items));
+    else
+      show_list(here.out, "Waits for", rows, "No drafts wait.");
     return {};
   }
 };
@@ -58,11 +78,20 @@ class review_drafts final : public command {
     const auto& where = store.where;
     GITMEM_CHECK(review::require_person(where, "review drafts"));
     GITMEM_TRY(const auto drafts, store.memory.facts({.state = storage::standing::draft}));
-    if (drafts.empty())
+    const auto draft_notes = notes::read_notes(where, note_shelf::drafts);
+    const auto count = drafts.size() + draft_notes.size();
+    if (count == 0)
       here.out.line("No drafts wait.");
-    for (std::size_t n = 0; n < drafts.size(); ++n) {
-      GITMEM_TRY(const auto told, review::explain(drafts[n].id, store.memory, where));
-      show(here.out, told, format("{}/{}", n + 1, drafts.size()));
+    for (std::size_t n = 0; n < count; ++n) {
+      const auto place = format("{}/{}", n + 1, count);
+      const auto* written = n < drafts.size() ? nullptr : &draft_notes[n - drafts.size()].item;
+      const auto& id = written != nullptr ? written->id : drafts[n].id;
+      if (written != nullptr) {
+        show(here.out, *written, place);
+      } else {
+        GITMEM_TRY(const auto told, review::explain(id, store.memory, where));
+        show(here.out, told, place);
+      }
       const auto key = ask(here.out);
       if (key == 'q')
         break;
@@ -70,14 +99,19 @@ class review_drafts final : public command {
         continue;
       // Each answer is written at once, so that leaving midway loses none.
       GITMEM_TRY(const auto report,
-                 here.submit(
-                     drafts_request{key == 'a' ? verdict::accept : verdict::drop, {drafts[n].id}}));
+                 here.submit(drafts_request{key == 'a' ? verdict::accept : verdict::drop, {id}}));
       show_changes(here.out, report.changes);
     }
     return {};
   }
 
  private:
+  static void show(const output& out, const note& item, const std::string& place) {
+    out.line();
+    out.cells({{place, style::dim}, {item.title, style::bold}});
+    out.line(item.body);
+  }
+
   static void show(const output& out, const review::explanation& told, const std::string& place) {
     out.line();
     out.cells({{place, style::dim}, {told.item.text, style::bold}});

@@ -1,0 +1,143 @@
+#include "config/projects.hpp"
+
+#include "config/sharing_settings.hpp"
+#include "frontends/cli/command.hpp"
+#include "frontends/cli/every_project.hpp"
+#include "messages/promotion_job.hpp"
+#include "pipeline/crossing/neighbours.hpp"
+
+namespace gitmem::cli {
+namespace {
+
+struct project_summary {
+  project_ref project;
+  config::settings settings;
+  std::size_t facts = 0;
+  std::size_t notes = 0;
+  std::size_t sessions = 0;
+  timestamp last_active;
+
+  bool is_sealed() const { return settings.of<config::sharing_settings>().sealed; }
+  std::string last_date() const { return last_active == timestamp{} ? "" : iso_date(last_active); }
+};
+
+result<project_summary> summarise_project(const project_ref& project, const workspace& where) {
+  GITMEM_TRY(const auto theirs, crossing::workspace_of(project.slug, where));
+  project_summary summary{project, theirs.settings};
+  const auto index = storage::index_reader::open(theirs.repo());
+  if (!index)
+    return summary;
+  for (const auto& file : index->totals()) {
+    summary.facts += file.active;
+    summary.last_active = std::max(summary.last_active, file.newest);
+  }
+  for (const auto& item : index->notes()) {
+    summary.notes += item.shelf == note_shelf::quarantine ? 0U : 1U;
+    summary.last_active = std::max(summary.last_active, item.updated);
+  }
+  for (const auto& session : index->sessions()) {
+    ++summary.sessions;
+    summary.last_active = std::max(summary.last_active, session.started);
+  }
+  return summary;
+}
+
+class projects_list_command final : public command {
+ public:
+  result<void> run(context& here) override {
+    GITMEM_CHECK(catch_up_every_project(here));
+    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    std::vector<json> items;
+    std::vector<row> rows;
+    for (const auto& project : config::list_projects(where.home)) {
+      GITMEM_TRY(const auto summary, summarise_project(project, where));
+      items.push_back(summary_json(summary, where));
+      rows.push_back(summary_row(summary, where));
+    }
+    if (here.wants_json)
+      here.out.print(json::array(items));
+    else if (!here.out.is_terminal())
+      for (const auto& each : rows)
+        here.out.cells(each, "\t");
+    else if (rows.empty())
+      here.out.line("No project has a memory yet. `gitmem capture --all-projects` starts them.");
+    else
+      here.out.table({"Project", "Facts", "Notes", "Sessions", "Last active", "State", "Folder"},
+                     rows);
+    return {};
+  }
+
+ private:
+  static json summary_json(const project_summary& summary, const workspace& where) {
+    const auto& [slug, checkout] = summary.project;
+    return json::object({{"name", slug},
+                         {"slug", slug},
+                         {"path", json::text_or_null(checkout.native())},
+                         {"repo", where.home.project_repo(slug).root.string()},
+                         {"current", slug == where.project.slug},
+                         {"facts", summary.facts},
+                         {"notes", summary.notes},
+                         {"sessions", summary.sessions},
+                         {"last_active", json::text_or_null(summary.last_date())},
+                         {"sealed", summary.is_sealed()},
+                         {"enabled", summary.settings.enabled}});
+  }
+
+  static row summary_row(const project_summary& summary, const workspace& where) {
+    const auto& [slug, checkout] = summary.project;
+    const auto* const state = summary.is_sealed() ? "sealed" : "open";
+    return {{slug, slug == where.project.slug ? style::green : style::plain},
+            std::to_string(summary.facts),
+            std::to_string(summary.notes),
+            std::to_string(summary.sessions),
+            summary.last_date(),
+            summary.settings.enabled ? state : "off",
+            {checkout.empty() ? "(no checkout here)" : one_line(checkout.native()), style::dim}};
+  }
+};
+
+class projects_seal_command final : public command {
+ public:
+  explicit projects_seal_command(bool sealed) : sealed_{sealed} {}
+
+  void declare(options& flags) override {
+    flags.value("NAME", name_, "The project; by default the current one");
+  }
+
+  result<void> run(context& here) override {
+    GITMEM_TRY(const auto folder, config::find_project_folder(name_, here.env, here.cwd));
+    GITMEM_CHECK(here.submit(enrol_request{}, folder));
+    GITMEM_TRY(const auto where, config::find_workspace(here.env, folder));
+    const auto& slug = where.project.slug;
+    GITMEM_CHECK(here.submit(configure_request{"sealed", sealed_ ? "true" : "false", slug}));
+    GITMEM_CHECK(here.submit(index_request{}, folder));
+    if (here.wants_json)
+      here.out.print(json::object({{"name", slug}, {"sealed", sealed_}}));
+    else
+      here.out.line(format("{} is {}", slug,
+                           sealed_ ? "sealed: nothing passes between it and other projects"
+                                   : "open to other projects"));
+    return {};
+  }
+
+ private:
+  bool sealed_;
+  std::string name_ = ".";
+};
+
+}  // namespace
+
+void add_projects_commands(command_table& table) {
+  constexpr auto group = command_group::store;
+  table.add<projects_list_command>(
+      {"projects", group, "List the projects, or seal one", "gitmem projects"});
+  table.add<projects_seal_command>(
+      {"projects seal", group, "Let nothing pass between a project and others",
+       "gitmem projects seal client-work"},
+      true);
+  table.add<projects_seal_command>({"projects unseal", group, "Open a sealed project again",
+                                    "gitmem projects unseal client-work"},
+                                   false);
+}
+
+}  // namespace gitmem::cli

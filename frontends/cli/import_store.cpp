@@ -1,0 +1,123 @@
+#include "frontends/cli/import_store.hpp"
+
+#include <cstdlib>
+
+#include "frontends/cli/every_project.hpp"
+#include "pipeline/carry/stores.hpp"
+
+namespace gitmem::cli {
+namespace {
+
+struct carried_part {
+  std::string project;  ///< Empty for the user.
+  carry_report report;
+};
+
+result<carry::foreign_store> read_store(import_adapter adapter, std::optional<fs::path> path,
+                                        const workspace& where) {
+  const auto or_variable = [&](const char* variable) {
+    const char* value = std::getenv(variable);
+    return path || value == nullptr || *value == '\0' ? path : std::optional<fs::path>{value};
+  };
+  if (adapter == import_adapter::crossmem)
+    return carry::read_crossmem(or_variable("CROSSMEM_DB"), where);
+  if (adapter == import_adapter::memoryos)
+    return carry::read_memoryos(or_variable("MEMORY_HOME"), where);
+  return carry::read_git_memory(path, where);
+}
+
+result<carried_part> carry_part(const std::string& owner, const carry_request& request,
+                                context& here) {
+  const bool is_users = request.repo == repo_kind::user;
+  GITMEM_TRY(const auto folder, is_users ? here.cwd : folder_for_name(owner, here));
+  GITMEM_TRY(const auto report, here.submit(request, folder));
+  GITMEM_TRY(const auto there, config::find_workspace(here.env, folder));
+  return carried_part{is_users ? "" : project_label(there), report};
+}
+
+result<void> add_synonyms(const strings& groups, context& here) {
+  GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+  auto all = where.settings.synonyms;
+  for (const auto& group : groups)
+    add_once(all, group);
+  if (all != where.settings.synonyms && where.has_project())
+    GITMEM_CHECK(
+        here.submit(configure_request{"search.synonyms", json{all}.dump(), where.project.slug}));
+  return {};
+}
+
+json::members carried_members(const carry_report& report) {
+  return {{"facts", report.facts},
+          {"notes", report.notes},
+          {"unchanged", report.unchanged},
+          {"quarantined", report.quarantined}};
+}
+
+void show_carried(const std::vector<carried_part>& parts, const carry::foreign_store& store,
+                  bool dry_run, const context& here) {
+  carry_report sum;
+  std::vector<row> rows;
+  for (const auto& [project, each] : parts) {
+    sum = {sum.facts + each.facts, sum.notes + each.notes, sum.unchanged + each.unchanged,
+           sum.quarantined + each.quarantined};
+    rows.push_back({project.empty() ? "(user)" : project, std::to_string(each.facts),
+                    std::to_string(each.notes), std::to_string(each.unchanged)});
+  }
+  if (here.prints_json()) {
+    auto members = carried_members(sum);
+    members.emplace(members.begin(), dry_run ? "facts_found" : "imported", sum.facts + sum.notes);
+    const auto projects = json::array(parts, [](const carried_part& part) {
+      auto each = carried_members(part.report);
+      each.emplace(each.begin(), "project", json::text_or_null(part.project));
+      return json::object(each);
+    });
+    members.insert(members.end(), {{"sources", strings{store.location}},
+                                   {"projects", projects},
+                                   {"failures", store.failures},
+                                   {"dry_run", dry_run}});
+    here.out.print(json::object(members));
+    return;
+  }
+  if (!rows.empty())
+    here.out.table({"Project", "Facts", "Notes", "Known"}, rows);
+  here.out.line(format("{} {} and {} from {}.", dry_run ? "Would import" : "Imported",
+                       counted(sum.facts, "fact"), counted(sum.notes, "note"),
+                       store.location.string()));
+  if (sum.quarantined > 0)
+    here.out.line(
+        format("{} held back as suspicious; see `gitmem quarantine list`.", sum.quarantined),
+        style::yellow);
+  if (!store.left_behind.empty())
+    here.out.line(store.left_behind, style::dim);
+}
+
+}  // namespace
+
+result<void> import_store(import_adapter adapter, const std::optional<fs::path>& path, bool dry_run,
+                          context& here) {
+  GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+  GITMEM_TRY(auto store, read_store(adapter, path, where));
+  if (!dry_run)
+    GITMEM_CHECK(here.submit(init_request{}));
+  std::vector<carried_part> parts;
+  for (auto& [owner, request] : store.parts) {
+    request.tool = name(adapter);
+    request.repo = owner == carry::the_user ? repo_kind::user : repo_kind::project;
+    request.dry_run = dry_run;
+    if (auto part = carry_part(owner, request, here))
+      parts.push_back(std::move(*part));
+    else if (part.error().code == errc::cancelled)
+      return fail(part.error());
+    else
+      store.failures.push_back(format("{}: {}", one_line(owner), part.error().message));
+  }
+  if (!dry_run)
+    GITMEM_CHECK(add_synonyms(store.synonyms, here));
+  for (const auto& failure : store.failures)
+    here.out.note(failure);
+  here.failed = !store.failures.empty();
+  show_carried(parts, store, dry_run, here);
+  return {};
+}
+
+}  // namespace gitmem::cli

@@ -1,0 +1,113 @@
+#include "frontends/cli/note_output.hpp"
+
+#include "messages/id.hpp"
+#include "pipeline/recall/search.hpp"
+#include "storage/files.hpp"
+#include "storage/notes.hpp"
+#include "storage/stats_log.hpp"
+
+namespace gitmem::cli {
+namespace {
+
+/// By its file, and through the search that will have to find it later.
+result<bool> is_found_again(const note_report& report, const workspace& where) {
+  const auto& item = report.item;
+  const auto filed = storage::read_file(report.file).and_then([](const std::string& content) {
+    return storage::decode_note(content, "");
+  });
+  if (!filed || filed->id != item.id)
+    return false;
+  if (item.shelf != note_shelf::shared && item.shelf != note_shelf::local)
+    return true;
+  GITMEM_TRY(
+      const auto hits,
+      recall::search_entries(
+          {.text = replace_all(format("{} {}", item.key, item.title), "\"", " "), .limit = 200},
+          where));
+  return std::ranges::count(hits, item.id, &recall::entry_hit::id) > 0;
+}
+
+std::string next_step(const note_report& report) {
+  const auto id = short_id(report.item.id);
+  if (report.verdict == note_verdict::drafted)
+    return format("`gitmem drafts accept {}` keeps it.", id);
+  return report.verdict == note_verdict::quarantined ? "`gitmem quarantine list` shows it." : "";
+}
+
+json decision_json(const note_report& report, bool dry_run) {
+  const auto& item = report.item;
+  json::members members{{"status", name(report.verdict)},
+                        {"reason", name(report.reason)},
+                        {"explanation", report.explanation},
+                        {"score", report.score},
+                        {"id", json::text_or_null(item.id)},
+                        {"key", json::text_or_null(item.key)},
+                        {"state", json::text_or_null(item.status)},
+                        {"path", json::text_or_null(report.file.native())},
+                        {"verified", !report.file.empty()},
+                        {"generated_files", report.generated_files.size()},
+                        {"dry_run", dry_run}};
+  if (item.kind == note_kind::oss_candidate)
+    members.emplace_back("verdict", storage::field_of(item, "verdict"));
+  if (dry_run)
+    members.emplace_back("text", item.body);
+  return json::object(members);
+}
+
+}  // namespace
+
+json::members note_members(const note& item) {
+  return {{"id", item.id},
+          {"kind", name(item.kind)},
+          {"key", item.key},
+          {"title", item.title},
+          {"shelf", name(item.shelf)},
+          {"status", json::text_or_null(item.status)},
+          {"source", json::text_or_null(item.source)},
+          {"tags", item.tags},
+          {"aliases", item.aliases},
+          {"links", item.links},
+          {"created", iso_time(item.created)},
+          {"updated", iso_time(item.updated)}};
+}
+
+result<void> follow_up(const note_report& report, const fs::path& folder, const context& here) {
+  context there{folder, false, here.engine()};
+  GITMEM_TRY(const auto current, there.read());
+  storage::add_counts({{storage::counter::curator, name(report.verdict)},
+                       {storage::counter::curator_reason, name(report.reason)}},
+                      current.where);
+  if (report.file.empty())
+    return {};
+  GITMEM_TRY(const bool is_found, there.read_with([&](const workspace& where) {
+    return is_found_again(report, where);
+  }));
+  if (!is_found)
+    return fail(errc::io, "{} was saved but cannot be found again; run `gitmem doctor`",
+                report.file.string());
+  return {};
+}
+
+result<void> report_note(const note_report& report, bool dry_run, context& here) {
+  if (!dry_run)
+    GITMEM_CHECK(follow_up(report, here.cwd, here));
+  if (here.wants_json) {
+    here.out.print(decision_json(report, dry_run));
+    return {};
+  }
+  const bool is_saved = report.verdict != note_verdict::skipped;
+  const bool is_said = is_saved && next_step(report).empty();
+  if (dry_run && is_saved)
+    here.out.line(report.item.body + '\n');
+  const auto subject = is_saved && !dry_run ? ' ' + report.item.id : "";
+  here.out.cells({{format("{}{}{}:", dry_run ? "would be " : "", name(report.verdict), subject),
+                   is_said ? style::green : style::yellow},
+                  report.explanation});
+  if (const auto& left_out = report.generated_files; !left_out.empty())
+    here.out.line(format("{} left out", counted(left_out.size(), "generated file")), style::dim);
+  if (const auto step = next_step(report); !dry_run && !step.empty())
+    here.out.line(step, style::dim);
+  return {};
+}
+
+}  // namespace gitmem::cli

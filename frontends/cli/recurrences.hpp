@@ -1,0 +1,13 @@
+#pragma once
+
+#include "frontends/cli/context.hpp"
+#include "messages/promotion_job.hpp"
+
+namespace gitmem::cli {
+
+json recurrence_json(const recurrence& found);
+
+/// `audit --cross-project`: all facts that recur or, with a key, what `propose` would do with one.
+result<void> audit_across_projects(const std::string& key, context& here);
+
+}  // namespace gitmem::cli
