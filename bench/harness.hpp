@@ -61,6 +61,7 @@ seconds median(std::vector<seconds> times);
 
 // Listed in main.cpp.
 result<std::vector<row>> hooks();
+result<std::vector<row>> projects();
 result<std::vector<row>> search();
 result<std::vector<row>> capture();
 result<std::vector<row>> dream();

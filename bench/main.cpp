@@ -11,8 +11,8 @@ namespace gitmem::bench {
 namespace {
 
 const std::vector<std::pair<std::string, benchmark>> benchmarks{
-    {"hooks", hooks},       {"search", search}, {"capture", capture}, {"dream", dream},
-    {"parallel", parallel}, {"daemon", daemon}, {"soak", soak},
+    {"hooks", hooks}, {"projects", projects}, {"search", search}, {"capture", capture},
+    {"dream", dream}, {"parallel", parallel}, {"daemon", daemon}, {"soak", soak},
 };
 
 /// Returns whether the row keeps to its bar.
