@@ -54,7 +54,8 @@ std::size_t price_as_line(const remark& next, std::span<const remark> /*others*/
 /// tells where the rest is.
 void offer_shortened(selection& block) {
   const auto too_long = std::ranges::find_if(block.misses(), [&](const near_miss& miss) {
-    return miss.why == omission::over_budget && miss.unsaid.text.size() > block.budget() / 2 &&
+    return miss.why == omission::over_budget && miss.unsaid.project.empty() &&
+           miss.unsaid.text.size() > block.budget() / 2 &&
            (miss.unsaid.why == reason::procedure || block.chosen().empty());
   });
   if (too_long == block.misses().end())

@@ -308,8 +308,6 @@ TEST_CASE("stats count without text, by day and project, and can be reset and sw
 }
 
 TEST_CASE("any work survives a pending record and a note") {
-  rc::detail::TestParams params;
-  params.seed = 8;
   const auto property = [](const strings& typed) {
     learning work{.goal = "g"};
     for (const auto& text : typed)
@@ -321,8 +319,7 @@ TEST_CASE("any work survives a pending record and a note") {
         storage::decode_note(storage::encode_note(notes::note_of(work, {})), "notes/a.md");
     RC_ASSERT(notes::learning_in(filed.value()).findings == work.findings);
   };
-  CHECK(rc::detail::checkTestable(property, rc::detail::TestMetadata{}, params)
-            .is<rc::detail::SuccessResult>());
+  CHECK(rc::check(property));
 }
 
 }  // namespace
