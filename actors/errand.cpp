@@ -1,5 +1,6 @@
 #include "actors/liaison.hpp"
 #include "actors/spawn.hpp"
+#include "messages/continuity_job.hpp"
 #include "messages/upkeep_job.hpp"
 
 namespace gitmem::actors {
@@ -7,6 +8,15 @@ namespace {
 
 /// Transcripts being read or written at once. Those that wait for storage share a commit.
 constexpr std::size_t capture_credit = 64;
+
+/// Without a transcript to go by, the session that has ended is the one that has just grown.
+std::optional<any_request> ended_session(const catch_up_request& request,
+                                         const capture_report& captured) {
+  for (const auto& session : captured.sessions)
+    if (request.ends_session && (request.transcript || session.events > 0))
+      return session_end_request{session.session_id};
+  return std::nullopt;
+}
 
 struct errand_state {
   static constexpr auto name = "errand";
@@ -88,6 +98,8 @@ class errand {
     result<any_report> imported;
     if (const any_request notes = import_request{}; !request.tool)
       imported = co_await attempt(curate(notes));
+    if (const auto ended = captured ? ended_session(request, *captured) : std::nullopt)
+      imported = co_await attempt(curate(*ended));
     const dream_request forced{.force = true};
     auto dreamed = co_await carry_out(forced);
     if (!captured || !imported)

@@ -4,12 +4,15 @@
 // `static constexpr bool only_appends` if carrying it out twice would write twice.
 
 #include "messages/capture_job.hpp"
+#include "messages/continuity_job.hpp"
 #include "messages/curate_job.hpp"
 #include "messages/dream_job.hpp"
 #include "messages/home_job.hpp"
+#include "messages/lifecycle_job.hpp"
 #include "messages/note_job.hpp"
 #include "messages/promotion_job.hpp"
 #include "messages/review_job.hpp"
+#include "messages/store_job.hpp"
 #include "messages/sync_job.hpp"
 #include "messages/upkeep_job.hpp"
 
@@ -55,6 +58,23 @@ using all_requests = request_list<
     handover_request,
     remember_request,
     confirm_request,
+    update_request,
+    verify_request,
+    promote_request,
+    demote_request,
+    restore_request,
+    used_request,
+    dedupe_request,
+    diary_request,
+    session_end_request,
+    artifact_request,
+    store_blob_request,
+    purge_blobs_request,
+    purge_request,
+    migrate_request,
+    migrate_scope_request,
+    secret_request,
+    intake_request,
     forget_request,
     gap_request>;
 // clang-format on

@@ -3,7 +3,6 @@
 #include "messages/id.hpp"
 #include "storage/fact_metadata.hpp"
 #include "storage/fact_paths.hpp"
-#include "storage/files.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -42,6 +41,10 @@ json evidence_json(const evidence& seen) {
 
 }  // namespace
 
+json last_verified_json(const fact& item) {
+  return item.last_verified ? json{iso_time(*item.last_verified)} : json{};
+}
+
 json fact_json(const fact& item, const workspace& where) {
   const auto stored = storage::encode_metadata(item);
   const auto root = where.repo(item.place.repo).root;
@@ -76,13 +79,9 @@ json fact_json(const fact& item, const workspace& where) {
                        {"repo", root.filename().string()},
                        {"file_path", (root / storage::path_of(item.place)).string()},
                        {"kind", name_or_null(item.kind)},
+                       {"last_verified", last_verified_json(item)},
                        {"guard", json::text_or_null(item.guard)},
                        {"evidence", json::array(item.support, evidence_json)}});
-}
-
-fact_scope scope_of_path(const fs::path& cwd, const std::string& path) {
-  return path.ends_with('/') || storage::is_folder(cwd / path) ? fact_scope::folder
-                                                               : fact_scope::file;
 }
 
 void print_facts(const output& out, const std::vector<fact>& facts) {
@@ -94,10 +93,11 @@ void print_facts(const output& out, const std::vector<fact>& facts) {
       rows.push_back({{short_id(item.id), style::dim},
                       format("{}", item.strength),
                       {shelf_label(item.place), style::cyan},
+                      {item.last_verified ? iso_date(*item.last_verified) : "-", style::dim},
                       item.text});
   }
   if (!rows.empty())
-    out.table({"ID", "S", "TOPIC", "FACT"}, rows);
+    out.table({"ID", "S", "TOPIC", "VERIFIED", "FACT"}, rows);
 }
 
 }  // namespace gitmem::cli

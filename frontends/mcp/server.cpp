@@ -6,6 +6,7 @@
 #include "actors/mcp_front.hpp"
 #include "config/version.hpp"
 #include "frontends/daemon/interruption.hpp"
+#include "frontends/mcp/fitting.hpp"
 #include "frontends/mcp/framing.hpp"
 #include "storage/files.hpp"
 
@@ -23,12 +24,14 @@ enum class rpc_error {
 constexpr auto protocol_versions = names("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25");
 
 // Some clients hide the tools until the model looks for them, but show this from the start.
-constexpr std::string_view instructions =
+constexpr std::string_view reading_instructions =
     "gitmem is this project's memory, shared by all its coding agents. Call search_memory before "
-    "you "
-    "build, test, deploy or commit in a way you have not confirmed here, and when a command fails. "
-    "Call remember when the user states a lasting rule, a decision is made, or you find a trap and "
-    "its fix.";
+    "you build, test, deploy or commit in a way you have not confirmed here, and when a command "
+    "fails.";
+constexpr std::string_view writing_instructions =
+    " Call remember when the user states a lasting rule, a decision is made, or you find a trap "
+    "and "
+    "its fix. Call revise_memory when a fact helped, or turns out to be outdated.";
 
 json reply(const json& id, const json& value) {
   return json::object({{"jsonrpc", "2.0"}, {"id", id}, {"result", value}});
@@ -42,7 +45,9 @@ json refusal(const json& id, rpc_error code, std::string_view message) {
 }
 
 json tool_result(const result<json>& outcome) {
-  const auto text = outcome ? outcome->dump() : outcome.error().message;
+  const auto env = config::current_environment();
+  const auto text = outcome ? fit_for_agent(*outcome, env).dump()
+                            : fit_for_agent(outcome.error().message, env).text();
   return json::object({{"content", json::array({json::object({{"type", "text"}, {"text", text}})})},
                        {"isError", !outcome}});
 }
@@ -76,14 +81,15 @@ json describe(const tool& each) {
       required.emplace_back(one.name);
   }
   properties.emplace_back(cwd_parameter.name, schema_of(cwd_parameter));
-  return json::object({{"name", each.name},
-                       {"description", each.description},
-                       {"inputSchema", json::object({{"type", "object"},
-                                                     {"properties", json::object(properties)},
-                                                     {"required", required}})},
-                       {"annotations", json::object({{"readOnlyHint", each.read_only},
-                                                     {"destructiveHint", false},
-                                                     {"openWorldHint", false}})}});
+  return json::object(
+      {{"name", each.name},
+       {"description", each.description},
+       {"inputSchema", json::object({{"type", "object"},
+                                     {"properties", json::object(properties)},
+                                     {"required", required}})},
+       {"annotations", json::object({{"readOnlyHint", each.effect == tool_effect::reads},
+                                     {"destructiveHint", each.effect == tool_effect::changes},
+                                     {"openWorldHint", false}})}});
 }
 
 /// What the value should have been, if it is wrong.
@@ -156,9 +162,9 @@ std::optional<json> server::answer_one(const json& request) {
   if (method == "ping")
     return reply(id, json::object());
   if (method == "tools/list")
-    return reply(id, json::object({{"tools", json::array(all_tools(), describe)}}));
+    return reply(id, list_tools());
   if (method == "tools/call")
-    return reply(id, tool_result(call_tool(request["params"])));
+    return reply(id, call_tool(request["params"]));
   if (method == "resources/list" || method == "prompts/list")
     return reply(id, json::object({{method.substr(0, method.find('/')), json::array()}}));
   return refusal(id, rpc_error::no_method, "Method not found: " + shorten(method, 100));
@@ -174,33 +180,52 @@ json server::initialize(const json& parameters) {
        {"capabilities", json::object({{"tools", json::object()}})},
        {"serverInfo",
         json::object({{"name", "umx"}, {"title", "gitmem"}, {"version", config::version()}})},
-       {"instructions", instructions}});
+       {"instructions", format("{}{}", reading_instructions,
+                               allowed_ == permission::read_only ? "" : writing_instructions)}});
 }
 
-result<json> server::call_tool(const json& parameters) const {
+bool server::offers(const tool& each) const {
+  return allowed_ == permission::read_write || each.effect == tool_effect::reads;
+}
+
+json server::list_tools() const {
+  std::vector<json> offered;
+  for (const auto& each : all_tools())
+    if (offers(each))
+      offered.push_back(describe(each));
+  return json::object({{"tools", json::array(offered)}});
+}
+
+json server::call_tool(const json& parameters) const {
   const auto wanted = parameters["name"].text();
   const auto chosen = std::ranges::find(all_tools(), wanted, &tool::name);
   if (chosen == all_tools().end())
-    return fail(errc::not_found, "Unknown tool: {}", shorten(wanted, 100));
-  const auto run = [&, arguments = parameters["arguments"]]() -> result<json> {
-    GITMEM_CHECK(check(cwd_parameter, arguments));
-    for (const auto& expected : chosen->parameters)
-      GITMEM_CHECK(check(expected, arguments));
-    cli::context here{cwd_ / arguments["cwd"].text(), true, engine_};
-    here.asked_by = origin::agent;
-    if (!storage::is_folder(here.cwd))
-      return fail(errc::invalid, "{} is not a folder", here.cwd.string());
-    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
-    if (!where.settings.enabled && !chosen->read_only)
-      return fail(errc::refused, "this project has opted out of gitmem");
-    return chosen->call({here, arguments, client_});
-  };
-  return run().map_error(
-      [](const error& cause) { return error{cause.code, "Error: " + cause.message}; });
+    return tool_result(fail(errc::not_found, "Unknown tool: {}", shorten(wanted, 100)));
+  return tool_result(run_tool(*chosen, parameters["arguments"]).map_error([](const error& cause) {
+    return error{cause.code, "Error: " + cause.message};
+  }));
 }
 
-void serve(const fs::path& cwd, const cli::job_runner& engine) {
-  server protocol{cwd, engine};
+result<json> server::run_tool(const tool& chosen, const json& arguments) const {
+  if (!offers(chosen))
+    return fail(errc::refused, "this server is read-only, and {} writes", chosen.name);
+  GITMEM_CHECK(check(cwd_parameter, arguments));
+  for (const auto& expected : chosen.parameters)
+    GITMEM_CHECK(check(expected, arguments));
+  cli::context here{cwd_ / arguments["cwd"].text(), true, engine_};
+  here.asked_by = origin::agent;
+  if (!storage::is_folder(here.cwd))
+    return fail(errc::invalid, "{} is not a folder", here.cwd.string());
+  GITMEM_TRY(auto where, config::find_workspace(here.env, here.cwd));
+  where.asked_by = origin::agent;
+  if (!where.settings.enabled && chosen.effect != tool_effect::reads)
+    return fail(errc::refused, "this project has opted out of gitmem");
+  here.found = where;
+  return chosen.call({here, where, arguments, client_});
+}
+
+void serve(const fs::path& cwd, const cli::job_runner& engine, permission allowed) {
+  server protocol{cwd, engine, allowed};
   actors::mcp_front actor{[&](const std::string& message) { return protocol.answer(message); }};
   while (const auto message = read_message(std::cin)) {
     const auto text =

@@ -4,10 +4,13 @@
 
 namespace gitmem::mcp {
 
+enum class permission { read_write, read_only };
+
 /// Speaks JSON-RPC with one client, for whom it acts as an agent.
 class server {
  public:
-  server(fs::path cwd, cli::job_runner engine) : cwd_{std::move(cwd)}, engine_{std::move(engine)} {}
+  server(fs::path cwd, cli::job_runner engine, permission allowed)
+      : cwd_{std::move(cwd)}, engine_{std::move(engine)}, allowed_{allowed} {}
 
   /// The reply to a message; empty if it takes none.
   std::string answer(const std::string& message);
@@ -15,14 +18,18 @@ class server {
  private:
   std::optional<json> answer_one(const json& request);
   json initialize(const json& parameters);
-  result<json> call_tool(const json& parameters) const;
+  bool offers(const tool& each) const;
+  json list_tools() const;
+  json call_tool(const json& parameters) const;
+  result<json> run_tool(const tool& chosen, const json& arguments) const;
 
   fs::path cwd_;
   cli::job_runner engine_;
+  permission allowed_;
   std::string client_ = "mcp";
 };
 
 /// Serves standard input until it ends.
-void serve(const fs::path& cwd, const cli::job_runner& engine);
+void serve(const fs::path& cwd, const cli::job_runner& engine, permission allowed);
 
 }  // namespace gitmem::mcp

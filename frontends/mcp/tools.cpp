@@ -1,12 +1,20 @@
 #include "frontends/mcp/tools.hpp"
 
+#include "config/projects.hpp"
+#include "frontends/cli/brief_view.hpp"
 #include "frontends/cli/dream_output.hpp"
+#include "frontends/cli/every_project.hpp"
+#include "frontends/cli/fact_editing.hpp"
 #include "frontends/cli/fact_view.hpp"
 #include "frontends/cli/status_view.hpp"
+#include "frontends/mcp/curation.hpp"
 #include "messages/capture_job.hpp"
+#include "messages/lifecycle_job.hpp"
+#include "pipeline/lifecycle/lookup.hpp"
 #include "pipeline/recall/recall.hpp"
 #include "pipeline/recall/search.hpp"
 #include "pipeline/redact/typed_text.hpp"
+#include "pipeline/review/stats.hpp"
 
 namespace gitmem::mcp {
 namespace {
@@ -14,18 +22,58 @@ namespace {
 /// Keeps a reply well inside what clients show to the model.
 constexpr std::size_t most_results = 50;
 constexpr std::size_t longest_result = 600;
+constexpr std::size_t most_tokens = 10'000;
+constexpr std::size_t largest_context = 40'000;
 
-std::optional<std::size_t> count_of(const json& value) {
-  const auto number = value.number();
-  return number ? std::optional{static_cast<std::size_t>(std::min(*number, 1e9))} : std::nullopt;
+/// The slugs that `project` stands for; none for the project at hand.
+result<strings> projects_to_search(const tool_call& call) {
+  const auto named = call.arguments["project"].text();
+  if (named.empty())
+    return strings{};
+  if (named == "*")
+    return cli::catch_up_every_project(call.here);
+  GITMEM_TRY(const auto folder, config::find_project_folder(named, call.here.env, call.here.cwd));
+  cli::context there{folder, true, call.here.engine()};
+  GITMEM_TRY(const auto other, there.read());
+  return other.where.has_project() ? strings{other.where.project.slug} : strings{};
+}
+
+/// What waits for a person's review, and what is secret, is not for agents.
+result<std::string> whole_entry(const std::string& id, const cli::reading& known) {
+  constexpr auto not_found = "fact not found";
+  auto entry = lifecycle::find_entry(id, known.memory, known.where);
+  if (!entry)
+    return entry.error().code == errc::not_found || entry.error().code == errc::refused
+               ? result<std::string>{not_found}
+               : fail(entry.error());
+  if (auto* item = std::get_if<fact>(&entry->item)) {
+    redact::clean_typed_text(*item);
+    return item->place.shelf == fact_shelf::drafts ? not_found
+                                                   : cli::fact_json(*item, known.where).dump();
+  }
+  const auto& written = std::get<note>(entry->item);
+  if (written.shelf == note_shelf::drafts)
+    return not_found;
+  return json::object({{"fact_id", written.id},
+                       {"kind", name(written.kind)},
+                       {"key", written.key},
+                       {"title", written.title},
+                       {"status", json::text_or_null(written.status)},
+                       {"tags", written.tags},
+                       {"updated", iso_time(written.updated)},
+                       {"text", shorten(written.body, largest_context / 4)}})
+      .dump();
 }
 
 result<std::vector<recall::entry_hit>> search(const tool_call& call) {
   GITMEM_TRY(const auto known, call.here.read());
   const auto limit = count_of(call.arguments["limit"]).value_or(recall::search_request{}.limit);
-  return recall::search_entries(
-      {.text = call.arguments["query"].text(), .limit = std::min(limit, most_results)},
-      known.where);
+  recall::search_request request{.text = call.arguments["query"].text(),
+                                 .limit = std::min(limit, most_results)};
+  GITMEM_TRY(request.projects, projects_to_search(call));
+  GITMEM_TRY(auto hits, recall::search_entries(request, known.where));
+  storage::count_search(hits.size(), known.where);
+  return hits;
 }
 
 std::string shown_text(const recall::entry_hit& hit) {
@@ -44,18 +92,9 @@ result<std::string> look_up(const tool_call& call) {
     return lines.empty() ? "No matching facts found." : join(lines, "\n");
   }
   GITMEM_TRY(const auto known, call.here.read());
-  if (const auto id = given["fact_id"].text(); !id.empty()) {
-    auto item = known.memory.find(id);
-    if (item)
-      redact::clean_typed_text(*item);
-    if (!item && item.error().code != errc::not_found)
-      return fail(item.error());
-    // What waits for a person's review, and what is secret, is not for agents.
-    const bool may_be_said = item && item->place.scope != fact_scope::project_secret &&
-                             item->place.shelf != fact_shelf::drafts &&
-                             item->place.shelf != fact_shelf::quarantine;
-    return may_be_said ? cli::fact_json(*item, known.where).dump() : "fact not found";
-  }
+  if (const auto id = given["fact_id"].text(); !id.empty())
+    return whole_entry(id, known);
+  const auto tokens = count_of(given["max_tokens"]);
   return recall::injection_block(
       {.client = given["tool"].is_text() ? given["tool"].text() : std::string{call.client},
        .session = given["session_id"].text(),
@@ -63,7 +102,7 @@ result<std::string> look_up(const tool_call& call) {
        .prompt = given[given["prompt"].is_text() ? "prompt" : "query"].text(),
        .command = given["command_text"].text(),
        .paths = given["file_paths"].texts(),
-       .max_tokens = count_of(given["max_tokens"]),
+       .max_tokens = tokens ? std::optional{std::min(*tokens, most_tokens)} : std::nullopt,
        .context_window = count_of(given["context_window_tokens"])},
       known.where);
 }
@@ -76,32 +115,28 @@ result<json> read_memory(const tool_call& call) {
 result<json> search_memory(const tool_call& call) {
   GITMEM_TRY(const auto hits, search(call));
   const auto as_json = [](const recall::entry_hit& hit) {
-    return json::object({{"fact_id", hit.id},
-                         {"topic", hit.topic},
-                         {"text", shown_text(hit)},
-                         {"strength", hit.strength}});
+    const auto* item = std::get_if<fact>(&hit.item);
+    return json::object(
+        {{"fact_id", hit.id},
+         {"topic", hit.topic},
+         {"text", shown_text(hit)},
+         {"strength", hit.strength},
+         {"last_verified", item != nullptr ? cli::last_verified_json(*item) : json{}},
+         {"project", json::text_or_null(hit.project)}});
   };
   return json::object({{"results", json::array(hits, as_json)}});
 }
 
-result<json> remember(const tool_call& call) {
-  const auto& given = call.arguments;
-  const auto scope = given["scope"].text();
-  remember_request request{.text = given["text"].text(),
-                           .topic = given["topic"].text(),
-                           .kind = from_name<fact_kind>(given["kind"].text()),
-                           .target = given["file"].text(),
-                           .client = std::string{call.client}};
-  if (scope == "user" || scope == "private")
-    request.scope = scope == "user" ? fact_scope::user : fact_scope::project_private;
-  else if (!request.target.empty())
-    request.scope = cli::scope_of_path(call.here.cwd, request.target);
-  if (scope == tag::work_in_progress)
-    request.tags.push_back(scope);
-  GITMEM_TRY(const auto report, call.here.submit(request));
-  const auto& change = report.changes.front();
-  return json::object(
-      {{"ok", true}, {"fact_id", change.id}, {"text", change.text}, {"change", name(change.kind)}});
+result<json> get_context(const tool_call& call) {
+  GITMEM_TRY(const auto known, call.here.read());
+  const auto bytes = count_of(call.arguments["max_bytes"]);
+  const continuity::brief_request request{
+      .for_session = !call.arguments["full"].boolean().value_or(false),
+      .limit = count_of(call.arguments["limit"]),
+      .max_bytes = bytes ? std::optional{std::min(*bytes, largest_context)} : std::nullopt,
+      .client = std::string{call.client}};
+  GITMEM_TRY(const auto made, continuity::make_brief(request, known.memory, known.where));
+  return cli::brief_json(made, known.where);
 }
 
 result<json> write_memory(const tool_call& call) {
@@ -126,7 +161,13 @@ result<json> dream(const tool_call& call) {
 
 result<json> status(const tool_call& call) {
   GITMEM_TRY(const auto known, call.here.read());
-  return review::survey_store(known.memory, known.where).map(cli::status_json);
+  GITMEM_TRY(const auto survey, review::survey_store(known.memory, known.where));
+  const review::stats_query period{count_of(call.arguments["days"]).value_or(30),
+                                   project_label(known.where)};
+  GITMEM_TRY(const auto counted, review::read_stats(period, known.where));
+  auto members = cli::status_json(survey).entries();
+  members.emplace_back("stats", json::object(review::stats_members(counted)));
+  return json::object(members);
 }
 
 result<json> emit_gap_signal(const tool_call& call) {
@@ -146,20 +187,31 @@ result<json> emit_gap_signal(const tool_call& call) {
 
 }  // namespace
 
+std::optional<std::size_t> count_of(const json& value) {
+  const auto number = value.number();
+  return number ? std::optional{static_cast<std::size_t>(std::min(*number, 1e9))} : std::nullopt;
+}
+
 const std::vector<tool>& all_tools() {
+  using enum tool_effect;
   using enum value_type;
   constexpr bool required = true;
   constexpr auto kinds = names_of(fact_kind{});
+  constexpr auto scopes = names_of(cli::saved_for{});
+  constexpr auto revisions = names_of(revision_action{});
+  constexpr auto promotions = names_of(promotion{});
+  constexpr auto chores = names_of(chore{});
   // clang-format off
   static const std::vector<tool> tools{
-    {"search_memory", "Search what earlier sessions of any agent learned: rules, commands, fixes, decisions.", true,
+    {"search_memory", "Search what earlier sessions of any agent learned: rules, commands, fixes, decisions. Call it before you build, test or choose a library, and when a command fails.", reads,
      {{"query", text, "Plain words; double quotes ask for a phrase", required},
-      {"limit", whole_number, "At most this many results; 10 by default"}},
+      {"limit", whole_number, "At most this many results; 10 by default"},
+      {"project", text, "Another project's name, or * for all of them"}},
      search_memory},
-    {"read_memory", "Get the memory that bears on a task, a command or files, or one fact in full.", true,
+    {"read_memory", "Get the memory that bears on a task, a command or files, or one fact or note in full. Call it before you edit files that you do not know.", reads,
      {{"prompt", text, "The task at hand"},
       {"query", text, "Words to search for"},
-      {"fact_id", text, "One fact's id, or a unique part of it"},
+      {"fact_id", text, "One fact's or note's id, or a unique part of it"},
       {"file_paths", texts, "Files that you are about to work on"},
       {"command_text", text, "A command that you are about to run"},
       {"max_tokens", whole_number, "The answer's budget"},
@@ -168,28 +220,50 @@ const std::vector<tool>& all_tools() {
       {"parent_session_id", text, "For a subagent, its parent's session"},
       {"context_window_tokens", whole_number, "The size of your context window"}},
      read_memory},
-    {"remember", "Save one lasting fact for every later session and agent. Not for progress reports.", false,
+    {"get_context", "Get a brief of where the project stands: handover, open work, rules. Call it when you start or resume and were given none.", reads,
+     {{"full", flag, "A longer one, with the diary and the documents"},
+      {"limit", whole_number, "At most this many entries"},
+      {"max_bytes", whole_number, "6144 by default"}},
+     get_context},
+    {"remember", "Save one fact for every later session and agent. Call it when the user states a lasting rule, a decision is made, or you find a trap and its fix.", adds,
      {{"text", text, "One sentence that makes sense alone", required},
       {"kind", text, "What sort of fact it is", false, {kinds.begin(), kinds.end()}},
       {"topic", text, "A word to file it under"},
-      {"scope", text, "private stays out of git; user holds in every project", false, {"project", "private", "user", "wip"}},
+      {"scope", text, "wip is unfinished work, and leads the next session; user holds in every project; private stays out of git", false, {scopes.begin(), scopes.end()}},
       {"file", text, "The file or folder that it is about"}},
      remember},
-    {"write_memory", "Append an event to a session for the next dream. To save a fact, use remember.", false,
+    {"revise_memory", "Act on one fact. Call it with used when the fact helped, verify when you checked that it holds, update when it is outdated, and promote or demote when it holds more or less widely.", changes,
+     {{"fact_id", text, "Its id, or a unique part of it", required},
+      {"action", text, "What to do", required, {revisions.begin(), revisions.end()}},
+      {"text", text, "For update: the new sentence"},
+      {"to", text, "For promote; user by default", false, {promotions.begin(), promotions.end()}},
+      {"reason", text, "For used: what it helped with"},
+      {"session_id", text, "For used: your session"}},
+     revise_memory},
+    {"forget_memory", "Remove a fact for good. Call it when one is wrong and nothing replaces it. What a person confirmed is refused.", changes,
+     {{"fact_id", text, "Its id, or a unique part of it", required}},
+     forget_memory},
+    {"maintain_memory", "Call it with dedupe when results repeat each other, and with refresh after the project's docs, instruction files or an agent's own memory files changed.", changes,
+     {{"action", text, "What to do", required, {chores.begin(), chores.end()}},
+      {"dry_run", flag, "Tell what would change, and change nothing"}},
+     maintain_memory},
+    {"write_memory", "Append an event to a session for the next dream. Call it only if your transcript is not captured; to save a fact, use remember.", adds,
      {{"session_id", text, "The session to add to", required},
       {"event", event, "What was said", required},
       {"context_window_tokens", whole_number, "Has no effect"}},
      write_memory},
-    {"emit_gap_signal", "Report something that memory lacked and you found out another way.", false,
+    {"emit_gap_signal", "Call it when a search found nothing and you then found the answer another way.", adds,
      {{"query", text, "What you looked for", required},
       {"resolution_context", text, "Where you found the answer", required},
       {"proposed_fact", text, "The answer, as one sentence", required},
       {"session", text, "Your session", required}},
      emit_gap_signal},
-    {"dream", "Learn facts from the sessions that have been captured.", false,
+    {"dream", "Learn facts from the sessions that have been captured. Call it after write_memory; hooks do it by themselves.", adds,
      {{"force", flag, "Do not wait for a day or five sessions"}},
      dream},
-    {"status", "Count this project's facts and sessions, and check the memory's health.", true, {}, status},
+    {"status", "Count this project's facts and sessions, its health, and stats of lookups and uses. Call it when asked how memory is doing.", reads,
+     {{"days", whole_number, "The period of the stats; 30 by default"}},
+     status},
   };
   // clang-format on
   return tools;

@@ -17,18 +17,28 @@ struct parameter {
 /// One call, whose arguments have been checked against the tool's parameters.
 struct tool_call {
   cli::context& here;
+  const workspace& where;  ///< As it was when the call began.
   const json& arguments;
   std::string_view client;  ///< The agent's name.
+};
+
+enum class tool_effect {
+  reads,
+  adds,
+  changes,  ///< It may replace or remove what is there.
 };
 
 struct tool {
   std::string_view name;
   std::string_view description;
-  bool read_only = false;
+  tool_effect effect = tool_effect::reads;
   std::vector<parameter> parameters;
   result<json> (*call)(const tool_call&) = nullptr;
 };
 
 const std::vector<tool>& all_tools();
+
+/// Nothing if the argument was not given.
+std::optional<std::size_t> count_of(const json& value);
 
 }  // namespace gitmem::mcp

@@ -7,6 +7,7 @@
 #include "pipeline/capture/position.hpp"
 #include "pipeline/capture/reader.hpp"
 #include "pipeline/capture/session_update.hpp"
+#include "storage/purged.hpp"
 #include "storage/sessions.hpp"
 
 namespace gitmem::capture {
@@ -101,6 +102,7 @@ class session_reading {
     for (const auto& id : originals)
       if (const auto original = stored_session(repo_, id))
         GITMEM_CHECK(update_.leave_out(*original));
+    GITMEM_CHECK(update_.leave_out_purged());
     if (!originals.empty())
       meta_.foreign.emplace_back(forked_from, json{originals}.dump());
     return {};
@@ -158,6 +160,9 @@ result<decision<std::vector<captured_session>>> read_transcript(const transcript
                           .source_file = source.file,
                           .session_file = repo.root / storage::session_path(id)};
   decision<std::vector<captured_session>> decided;
+  GITMEM_TRY(const auto purged, storage::purged_sessions::read(repo));
+  if (purged.holds(id) || purged.holds_transcript(report.tool, source.source_session_id))
+    return decided;
   if (!known || !known->covers(source)) {
     GITMEM_TRY(auto writes, read_changes(source, where, std::move(known), dry_run, report));
     if (!dry_run && !writes.empty())

@@ -6,6 +6,7 @@
 #include "pipeline/capture/scrubber.hpp"
 #include "pipeline/capture/session_update.hpp"
 #include "pipeline/curate/curate.hpp"
+#include "storage/purged.hpp"
 #include "storage/session_codec.hpp"
 #include "storage/sessions.hpp"
 
@@ -160,6 +161,9 @@ result<decision<collect_report>> decide(const collect_request& request, const wo
 
   const auto repo = where.repo();
   const auto id = given.meta.id;
+  GITMEM_TRY(const auto purged, storage::purged_sessions::read(repo));
+  if (purged.holds(id))
+    return fail(errc::refused, "the session {} has been purged, and is never stored again", id);
   const auto sessions = storage::list_sessions(repo);
   const auto stored = std::ranges::find(sessions, id, &session_file::id);
   scrubber scrub{where, request.dry_run};

@@ -1,5 +1,7 @@
 #include "pipeline/capture/session_update.hpp"
 
+#include <charconv>
+
 #include "config/json.hpp"
 #include "pipeline/capture/lines.hpp"
 #include "storage/session_codec.hpp"
@@ -7,6 +9,8 @@
 
 namespace gitmem::capture {
 namespace {
+
+constexpr auto purged_events = "local/capture/purged-events";
 
 /// Leaves out the time, which some agents do not record.
 std::uint64_t identity(const event& item) {
@@ -47,6 +51,22 @@ result<void> session_update::leave_out(const session_file& original) {
   };
   GITMEM_CHECK(storage::visit_session(repo_, original, {{}, note_event}));
   return {};
+}
+
+result<void> session_update::leave_out_purged() {
+  GITMEM_TRY(const auto hashes, storage::read_file_or_empty(repo_.root / purged_events));
+  for (const auto digits : split(hashes))
+    if (std::uint64_t hash = 0;
+        std::from_chars(digits.begin(), digits.end(), hash).ec == std::errc{})
+      inherited_.insert(hash);
+  return {};
+}
+
+append_line keep_out_of_forks(const std::vector<event>& events) {
+  append_line hashes{purged_events};
+  for (const auto& item : events)
+    hashes.line += format("{} ", timed_identity(item));
+  return hashes;
 }
 
 bool session_update::is_stored(const event& item) {

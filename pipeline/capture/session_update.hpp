@@ -19,6 +19,8 @@ class session_update {
   result<void> compare_with_stored();
   /// Leaves out the events of another session, which this one repeats because it is a fork.
   result<void> leave_out(const session_file& original);
+  /// The same for the events of every session that was purged.
+  result<void> leave_out_purged();
   /// The stored session's own, once `compare_with_stored` has read it.
   const std::optional<session_meta>& stored_meta() const { return stored_meta_; }
 
@@ -52,6 +54,9 @@ class session_update {
   storage::staged_writer whole_;  ///< Filled only while comparing.
   result<void> written_;
 };
+
+/// Notes the hashes of a purged session's events, which its forks repeat.
+append_line keep_out_of_forks(const std::vector<event>& events);
 
 /// Puts a session that could not be redacted in full where nothing reads or commits it.
 result<std::vector<operation>> quarantine(const append_events& session, const repo_ref& repo,

@@ -55,8 +55,10 @@ logged_dream log_of(const dream_report& report, const fact_edits& edits,
 std::string commit_message(const dream_report& report, const fact_edits& edits, repo_kind repo) {
   std::vector<fact_change> changes;
   std::ranges::copy_if(report.changes, std::back_inserter(changes), [&](const fact_change& change) {
-    const auto& edit = *edits.find(change.id);
-    return !change.local && (edit.after ? edit.after : edit.before)->place.repo == repo;
+    const auto* edit = edits.find(change.id);
+    if (edit == nullptr)
+      return repo == repo_kind::project;
+    return !change.local && (edit->after ? edit->after : edit->before)->place.repo == repo;
   });
   if (changes.empty())
     return "umx: dream, no new facts";
@@ -100,6 +102,7 @@ result<decision<dream_report>> conclude(const fact_edits& edits,
                  .linted = dream.lint_due,
                  .lint_reason = dream.full_pass_reason,
                  .findings = findings}};
+  std::ranges::copy(dream.other_changes, std::back_inserter(outcome.report.changes));
   if (dream.request.dry_run || !dream.skipped.empty())
     return outcome;
   auto& report = outcome.report;

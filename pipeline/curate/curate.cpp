@@ -2,7 +2,11 @@
 
 #include <set>
 
+#include "pipeline/curate/forgetting.hpp"
 #include "pipeline/edits.hpp"
+#include "pipeline/lifecycle/lookup.hpp"
+#include "pipeline/notes/shelves.hpp"
+#include "pipeline/review/relations.hpp"
 #include "storage/files.hpp"
 #include "storage/index/memory.hpp"
 #include "storage/removals.hpp"
@@ -35,7 +39,16 @@ tombstone tombstone_for(const fact& item, const workspace& where) {
           .created = where.now};
 }
 
-/// The summaries are only made anew by a dream, and must not go on saying what was forgotten.
+/// An id that no fact has may be a note's.
+result<decision<edit_report>> forget_note(const notes::filed_note& filed, const workspace& where) {
+  GITMEM_CHECK(review::require_person(where, "remove a note"));
+  return decision<edit_report>{
+      {{filed.repo, "umx: forget " + filed.item.id, {notes::discard(filed)}}},
+      {{{change_kind::dropped, filed.item.id, filed.item.title, "forget"}}}};
+}
+
+}  // namespace
+
 result<void> strike_from_summaries(const std::vector<fact>& facts, changeset& changes) {
   strings paths{config::layout::memory_index};
   for (const auto& layer :
@@ -55,8 +68,6 @@ result<void> strike_from_summaries(const std::vector<fact>& facts, changeset& ch
   }
   return {};
 }
-
-}  // namespace
 
 result<decision<edit_report>> decide(const confirm_request& request, const workspace& where) {
   if (where.asked_by == origin::agent)
@@ -80,12 +91,14 @@ result<decision<edit_report>> decide(const confirm_request& request, const works
 
 result<decision<edit_report>> decide(const forget_request& request, const workspace& where) {
   GITMEM_TRY(const auto memory, storage::memory::open(where));
-  GITMEM_TRY(const auto facts, named_facts(request, memory));
+  const auto named = named_facts(request, memory);
+  if (!named && named.error().code == errc::not_found && !request.id.empty())
+    if (const auto filed = notes::find_note(request.id, where))
+      return forget_note(*filed, where);
+  GITMEM_TRY(const auto facts, result<std::vector<fact>>{named});
   fact_edits edits;
   for (const auto& item : facts) {
-    if (where.asked_by == origin::agent && is_confirmed(item))
-      return fail(errc::refused, "a person vouched for {}, so only a person can forget it",
-                  item.id);
+    GITMEM_CHECK(lifecycle::guard_confirmed(item, where, "forget"));
     edits.remove(item, removal_reason::forget);
   }
   const auto what = facts.size() == 1 ? facts.front().id : counted(facts.size(), "fact");
@@ -95,8 +108,10 @@ result<decision<edit_report>> decide(const forget_request& request, const worksp
       if (item.place.repo == set.repo.kind)
         set.operations.emplace_back(
             add_tombstone{tombstone_for(item, where), is_local(item.place)});
-  for (auto& set : changes)
+  for (auto& set : changes) {
     GITMEM_CHECK(strike_from_summaries(facts, set));
+    GITMEM_CHECK(keep_for_restoring(facts, where, set));
+  }
   return decision<edit_report>{std::move(changes), {edits.describe()}};
 }
 

@@ -4,6 +4,7 @@
 #include "pipeline/crossing/promotion.hpp"
 #include "pipeline/curate/curate.hpp"
 #include "pipeline/curate/hand_edits.hpp"
+#include "pipeline/lifecycle/lifecycle.hpp"
 #include "pipeline/notes/notes.hpp"
 
 namespace gitmem::curate {

@@ -8,16 +8,13 @@
 #include "pipeline/edits.hpp"
 #include "pipeline/extract/annotate.hpp"
 #include "pipeline/gather/conventions.hpp"
+#include "pipeline/lifecycle/rewording.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/redact/screen.hpp"
 #include "storage/index/memory.hpp"
 
 namespace gitmem::curate {
 namespace {
-
-/// Well above a sentence or two. Anything longer is a document, and would crowd out every other
-/// fact.
-constexpr std::size_t longest_saved_fact = 2000;
 
 result<std::string> scope_path(const std::string& target, const workspace& where) {
   std::error_code unreadable;
@@ -123,13 +120,7 @@ result<void> add_with_conflict(fact& item, const storage::memory& memory, fact_e
 }  // namespace
 
 result<void> check_remembered(const remember_request& request, const workspace& where) {
-  const auto length = count_characters(fact_text(request.text));
-  if (length == 0)
-    return fail(errc::invalid, "there is nothing to remember: the text is empty");
-  if (length > longest_saved_fact)
-    return fail(errc::invalid,
-                "the text has {} characters and a fact at most {}; shorten or split it", length,
-                longest_saved_fact);
+  GITMEM_CHECK(lifecycle::checked_text(request.text, where));
   if (request.guard.empty())
     return {};
   if (where.asked_by == origin::agent)

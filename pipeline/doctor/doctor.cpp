@@ -2,7 +2,10 @@
 
 #include <charconv>
 
+#include "pipeline/continuity/blobs.hpp"
 #include "pipeline/gather/conventions.hpp"
+#include "pipeline/recall/artifacts.hpp"
+#include "pipeline/recall/documents.hpp"
 #include "pipeline/review/quarantine.hpp"
 #include "storage/files.hpp"
 #include "storage/index/reader.hpp"
@@ -81,6 +84,26 @@ strings conventions_issues(const repo_ref& repo) {
   return {};
 }
 
+result<void> check_artifacts_and_blobs(const workspace& where, content_condition& content,
+                                       problems& found) {
+  const auto repo = where.repo();
+  for (const auto& path : recall::list_artifact_files(where))
+    if (const auto read = recall::decode_artifact(recall::read_document(repo.root / path), path);
+        !read)
+      found.push_back({"artifacts",
+                       format("{}: {}", (repo.root / path).string(), read.error().message),
+                       "correct or delete it; until then it is not said", remedy::none, true});
+  auto blobs = continuity::list_blobs(repo);
+  content.blobs = blobs.size();
+  GITMEM_TRY(content.unreferenced_blobs, continuity::unreferenced(std::move(blobs), repo));
+  if (!content.unreferenced_blobs.empty())
+    found.push_back(
+        {"blobs",
+         format("nothing refers to {}", counted(content.unreferenced_blobs.size(), "blob")),
+         "`gitmem blob purge` removes them", remedy::none, true});
+  return {};
+}
+
 }  // namespace
 
 std::vector<repo_ref> existing_repos(const workspace& where) {
@@ -143,7 +166,8 @@ result<content_condition> check_content(const storage::memory& memory, const wor
   GITMEM_TRY(content.orphaned_scopes, orphaned_scopes(memory, where.project.checkout));
   for (const auto& path : content.orphaned_scopes)
     found.push_back({"scopes", format("facts belong to {}, which this checkout lacks", path),
-                     "if it is gone for good, drop them with `gitmem forget`"});
+                     "after a rename run `gitmem migrate-scope`; otherwise `gitmem forget` them"});
+  GITMEM_CHECK(check_artifacts_and_blobs(where, content, found));
   content.conventions_issues = conventions_issues(where.repo());
   for (const auto& issue : content.conventions_issues)
     found.push_back({"conventions", issue, "list the topics under its heading \"Topic taxonomy\""});

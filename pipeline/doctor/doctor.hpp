@@ -43,6 +43,8 @@ struct content_condition {
   std::size_t quarantined = 0;
   strings orphaned_scopes;  ///< Files and folders that facts belong to, and that are gone.
   strings conventions_issues;
+  std::size_t blobs = 0;
+  strings unreferenced_blobs;
 };
 
 void check_home(const config::home& home, problems& found);

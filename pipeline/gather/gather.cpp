@@ -4,7 +4,9 @@
 #include <unordered_set>
 
 #include "config/json.hpp"
+#include "pipeline/continuity/artifacts.hpp"
 #include "pipeline/gather/sources.hpp"
+#include "pipeline/recall/work_in_progress.hpp"
 #include "storage/fact_line.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/files.hpp"
@@ -83,6 +85,15 @@ result<void> look_at_work_tree(gathered& dream, const storage::memory& memory) {
   return {};
 }
 
+void take_led_marks(gathered& dream) {
+  const auto folder = dream.where.repo().root / recall::led_folder;
+  for (const auto& mark : storage::list_files(folder, "")) {
+    const auto content = storage::read_file(folder / mark).value_or("");
+    add_once(dream.led_a_session, content.substr(0, content.find('\n')));
+    dream.bookkeeping.emplace_back(remove_file{format("{}/{}", recall::led_folder, mark)});
+  }
+}
+
 /// Why an unforced dream should wait, if it should.
 result<std::string> reason_to_wait(const gathered& dream, const storage::memory& memory,
                                    std::optional<timestamp> last_dream) {
@@ -123,6 +134,8 @@ result<gathered> gather(const dream_request& request, const workspace& where) {
   GITMEM_TRY(dream.loose_sessions, read_loose_sessions(where, marks));
   GITMEM_CHECK(take_proposals(dream, marks));
   GITMEM_CHECK(look_at_work_tree(dream, memory));
+  GITMEM_CHECK(continuity::invalidate_artifacts(dream));
+  take_led_marks(dream);
   plan_full_pass(dream, times.last_full_pass);
   if (marks.has_advanced())
     dream.bookkeeping.emplace_back(marks.store());

@@ -42,6 +42,10 @@ struct gathered {
   std::string full_pass_reason;
   /// The facts whose lines a person has deleted from a file since the last commit.
   strings deleted_by_hand;
+  /// The facts tagged as work in progress that a session has started with by now.
+  strings led_a_session;
+  /// What `bookkeeping` does that is worth telling, such as invalidating an artifact.
+  std::vector<fact_change> other_changes;
   /// Whether the work tree differs from the last commit.
   bool uncommitted = false;
   /// Marks all this as dreamed, in the dream's own changeset.

@@ -26,6 +26,8 @@ class watermarks {
   /// Marks the input as dreamed, and says whether that is news.
   bool advance(std::string_view input, std::string state);
   bool advance(const session_file& file);
+  /// Has the next dream read the input again.
+  void forget(const std::string& input) { states_.erase(input); }
   bool has_advanced() const { return has_advanced_; }
 
   /// In conflict if another dream has ended since the reading, which is why dreams need no lock.

@@ -5,6 +5,7 @@
 #include "messages/review_job.hpp"
 #include "pipeline/conclude/dream_log.hpp"
 #include "pipeline/crossing/promotion.hpp"
+#include "pipeline/lifecycle/principles.hpp"
 #include "pipeline/trust.hpp"
 #include "storage/index/memory.hpp"
 
@@ -30,17 +31,27 @@ bool can_decay(const fact& item) {
          item.place.shelf != fact_shelf::principles && item.superseded_by.empty();
 }
 
-/// The facts that this dream can afford to look at.
-result<std::vector<fact>> facts_to_weigh(const gather::gathered& dream) {
-  GITMEM_TRY(const auto memory, storage::memory::open(dream.where));
+/// Whether this dream can afford to look at every fact, and not only at the open tasks.
+result<bool> can_weigh_all(const gather::gathered& dream, const storage::memory& memory) {
   GITMEM_TRY(const auto files, memory.totals(repo_kind::project));
   std::size_t count = 0;
   for (const auto& file : files)
     count += file.facts;
-  const bool all = dream.full_pass || count <= few_facts;
-  return memory.facts(all ? storage::fact_query{.state = storage::standing::any}
-                          : storage::fact_query{.open_tasks = true},
-                      repo_kind::project);
+  return dream.full_pass || count <= few_facts;
+}
+
+/// Work in progress that has led a session becomes an ordinary fact.
+result<void> end_work_in_progress(const strings& ids, const storage::memory& memory,
+                                  fact_edits& edits) {
+  for (const auto& id : ids) {
+    GITMEM_TRY(auto stored, memory.facts({.id = id}));
+    for (const auto& item : edits.revised(std::move(stored))) {
+      auto after = item;
+      std::erase(after.tags, tag::work_in_progress);
+      edits.revise(item, std::move(after));
+    }
+  }
+  return {};
 }
 
 }  // namespace
@@ -83,8 +94,14 @@ result<fact_edits> prune(fact_edits edits, const gather::gathered& dream) {
       edits.remove(fact{*edit->after}, removal_reason::forget);
 
   GITMEM_TRY(const auto usage, storage::usage::read(dream.where.repo()));
-  GITMEM_TRY(auto stored, facts_to_weigh(dream));
-  for (auto& item : edits.applied_to(std::move(stored))) {
+  GITMEM_TRY(const auto memory, storage::memory::open(dream.where));
+  GITMEM_TRY(const bool weighs_all, can_weigh_all(dream, memory));
+  GITMEM_TRY(auto stored,
+             memory.facts(weighs_all ? storage::fact_query{.state = storage::standing::any}
+                                     : storage::fact_query{.open_tasks = true},
+                          repo_kind::project));
+  auto facts = edits.applied_to(std::move(stored));
+  for (const auto& item : facts) {
     const auto verdict = fate_of(item, usage.of(item.id), dream.where);
     // What this dream has just written is not old, but a task that it read of may be.
     if (verdict == fate::stays || (edits.find(item.id) != nullptr && verdict != fate::abandoned))
@@ -101,6 +118,10 @@ result<fact_edits> prune(fact_edits edits, const gather::gathered& dream) {
     edits.revise(item, std::move(after));
   }
   GITMEM_CHECK(crossing::promote_shared_rules(edits, dream.where));
+  if (weighs_all)
+    GITMEM_CHECK(
+        lifecycle::propose_principles(edits.revised(std::move(facts)), usage, dream.where, edits));
+  GITMEM_CHECK(end_work_in_progress(dream.led_a_session, memory, edits));
   GITMEM_CHECK(conclude::cancel_undone(edits, dream.where.repo()));
   return edits;
 }

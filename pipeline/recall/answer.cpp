@@ -5,6 +5,7 @@
 #include "pipeline/recall/recall.hpp"
 #include "pipeline/recall/rendering.hpp"
 #include "pipeline/recall/sources.hpp"
+#include "pipeline/recall/work_in_progress.hpp"
 
 namespace gitmem::recall {
 namespace {
@@ -27,6 +28,8 @@ std::size_t budget_of(const cue& asked, const config::settings& settings) {
 std::string label_of(const remark& said) {
   if (!said.project.empty())
     return format("From another project, {}: ", said.project);
+  if (said.why == reason::work_in_progress)
+    return "Work in progress: ";
   if (said.item)
     return is_open_task(*said.item) && !said.text.starts_with("Open") ? "Open task: " : "";
   switch (said.why) {
@@ -34,6 +37,8 @@ std::string label_of(const remark& said) {
       return format("Handover of {}: ", said.title);
     case reason::procedure:
       return format("Procedure \"{}\": ", said.title);
+    case reason::artifact:
+      return format("Conclusion {}: ", said.title);
     case reason::skill:
       return format("Hint of the skill {}: ", said.title);
     default:
@@ -80,6 +85,8 @@ void fill(selection& block) {
   } else {
     offer_cued(block, strictness::unasked);
     offer_shortened(block);
+    if (asked.when == moment::prompt)
+      offer_artifacts(block, strictness::unasked);
   }
 }
 
@@ -152,6 +159,8 @@ result<answer> answer_cue(const cue& asked, const workspace& where) {
   for (const auto& said : block.chosen())
     told.add(said, asked);
   told.save();
+  if (!asked.after_compaction)
+    mark_as_having_led(block.chosen(), where);
   audit(block.chosen(), asked, where);
   given.needs_repair =
       given.needs_repair || block.found_index_behind() ||

@@ -1,9 +1,7 @@
-#include "config/yaml.hpp"
 #include "pipeline/gather/conventions.hpp"
 #include "pipeline/recall/documents.hpp"
 #include "pipeline/recall/sources.hpp"
 #include "pipeline/trust.hpp"
-#include "storage/index/terms.hpp"
 
 namespace gitmem::recall {
 namespace {
@@ -15,7 +13,6 @@ constexpr std::size_t usual_line = 100;
 constexpr std::size_t first_batch = 24;
 constexpr std::size_t facts_of_a_full_memory = 12;
 constexpr double handover_days = 14;
-constexpr std::size_t most_artifacts = 32;
 
 bool waits_for_its_file(const fact& item) {
   return item.place.scope == fact_scope::file || item.place.scope == fact_scope::folder;
@@ -118,12 +115,8 @@ void offer_background(selection& block) {
     }
 }
 
-}  // namespace
-
-void offer_handover(selection& block) {
-  if (!block.where.has_project())
-    return;
-  const auto file = block.where.repo().root / config::layout::handover;
+void offer_handover_in(selection& block, const char* path) {
+  const auto file = block.where.repo().root / path;
   const auto stamp = storage::stamp_of(file);
   if (!stamp)
     return;
@@ -134,8 +127,16 @@ void offer_handover(selection& block) {
           .value_or(timestamp{std::chrono::microseconds{stamp->modified_ns / 1000}});
   const auto text = join(statements_of(content, block.budget()), " · ");
   if (!text.empty() && days_between(written, block.where.now) <= handover_days)
-    block.offer(quotation(reason::handover, shorten(text, block.budget() / 4), iso_date(written),
-                          config::layout::handover));
+    block.offer(
+        quotation(reason::handover, shorten(text, block.budget() / 4), iso_date(written), path));
+}
+
+}  // namespace
+
+void offer_handover(selection& block) {
+  if (block.where.has_project())
+    for (const auto* path : {config::layout::automatic_handover, config::layout::handover})
+      offer_handover_in(block, path);
 }
 
 void offer_open_tasks(selection& block) {
@@ -157,32 +158,8 @@ void offer_rules(selection& block, std::size_t bytes) {
   offer_trusted(block, key_type::kind, name(fact_kind::rule), reason::rule, bytes);
 }
 
-void offer_artifacts(selection& block) {
-  if (!block.where.has_project())
-    return;
-  const auto root = block.where.repo().root;
-  const auto asked = parse_prose(block.asked.prompt, block.where);
-  std::vector<remark> conclusions;
-  for (const auto* folder : {"memory/artifacts", "artifacts"})
-    for (const auto& file : storage::list_files(root / folder, ".md")) {
-      const auto path = format("{}/{}", folder, file);
-      const auto content = replace_all(trim(without_bom(read_document(root / path))), "\r\n", "\n");
-      const auto front =
-          config::parse_yaml(content.substr(0, content.find("\n---"))).value_or(json{});
-      auto conclusion = one_line(front["conclusion"].text());
-      const auto terms = storage::terms_of(conclusion);
-      const bool bears = block.asked.prompt.empty() ||
-                         std::ranges::any_of(asked.words, [&](const query_word& word) {
-                           return !word.plain && contains(terms, word.term());
-                         });
-      if (bears && !conclusion.empty() && lower(front["status"].text()) != "invalidated" &&
-          conclusions.size() < most_artifacts)
-        conclusions.push_back(quotation(reason::artifact, std::move(conclusion), {}, path));
-    }
-  block.offer_all(std::move(conclusions), block.budget() / 8);
-}
-
 void offer_briefing(selection& block) {
+  offer_work_in_progress(block);
   offer_handover(block);
   offer_open_tasks(block);
   offer_conventions(block);
@@ -191,7 +168,7 @@ void offer_briefing(selection& block) {
                 block.room() / 2);
   offer_trusted(block, key_type::active, {}, reason::digest, block.room());
   if (!block.is_full())
-    offer_artifacts(block);
+    offer_artifacts(block, strictness::asked_for);
   offer_layers(block);
   offer_background(block);
 }

@@ -4,6 +4,7 @@
 #include "pipeline/recall/recall.hpp"
 #include "pipeline/recall/rendering.hpp"
 #include "pipeline/recall/sources.hpp"
+#include "pipeline/recall/work_in_progress.hpp"
 #include "storage/index/memory.hpp"
 
 namespace gitmem::recall {
@@ -72,6 +73,7 @@ class layout {
     switch (said.why) {
       case reason::convention:
         return section::conventions;
+      case reason::work_in_progress:
       case reason::handover:
         return section::hot_summary;
       case reason::rule:
@@ -176,7 +178,7 @@ void fill(selection& block) {
     return;
   }
   if (!asked.prompt.empty())
-    offer_artifacts(block);
+    offer_artifacts(block, strictness::asked_for);
   offer_open_tasks(block);
   offer_conventions(block);
   offer_handover(block);
@@ -235,6 +237,7 @@ result<injection> inject(const cue& asked, const workspace& where, const strings
     for (const auto& said : block.chosen())
       told.add(said, asked);
     told.save();
+    mark_as_having_led(block.chosen(), where);
     audit(block.chosen(), asked, where);
   }
   return account_of(block, std::move(text));

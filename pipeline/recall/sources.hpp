@@ -8,11 +8,12 @@ namespace gitmem::recall {
 /// All that the cue's error, command, files and prompt call for, with procedures and skills.
 void offer_cued(selection& block, strictness level);
 
+void offer_work_in_progress(selection& block);
 void offer_handover(selection& block);
 void offer_open_tasks(selection& block);
 void offer_conventions(selection& block);
 void offer_rules(selection& block, std::size_t bytes);
-void offer_artifacts(selection& block);
+void offer_artifacts(selection& block, strictness level);
 /// What a session starts with: the above, proven commands, the digest, the context layers and,
 /// while memory is thin, what agents and people have written elsewhere.
 void offer_briefing(selection& block);

@@ -5,6 +5,7 @@
 #include "pipeline/consolidate/precedence.hpp"
 #include "pipeline/curate/curate.hpp"
 #include "pipeline/extract/claim.hpp"
+#include "pipeline/lifecycle/principles.hpp"
 #include "pipeline/notes/shelves.hpp"
 #include "pipeline/review/relations.hpp"
 #include "pipeline/review/restatements.hpp"
@@ -64,8 +65,14 @@ result<void> approve(const fact& waiting, fact_edits& edits, const storage::memo
   if (twin != related.end()) {
     auto joined = *twin;
     vouch_for(joined, where.now);
+    if (lifecycle::proposes_principle(waiting) && joined.place.scope == fact_scope::project)
+      joined.place.shelf = fact_shelf::principles;
     edits.revise(*twin, std::move(joined));
     edits.remove(waiting, removal_reason::merge);
+    return {};
+  }
+  if (lifecycle::proposes_principle(waiting)) {
+    edits.remove(waiting, removal_reason::retract);  // Its fact has gone since.
     return {};
   }
   auto approved = waiting;

@@ -17,7 +17,8 @@ bool is_same_work(const job& one, const job& other) {
   const auto* first = one.request.as<catch_up_request>();
   const auto* second = other.request.as<catch_up_request>();
   if (first != nullptr && second != nullptr)
-    return first->tool == second->tool && first->transcript == second->transcript;
+    return first->tool == second->tool && first->transcript == second->transcript &&
+           first->ends_session == second->ends_session;
   return one.request.is<index_request>() && other.request.is<index_request>();
 }
 

@@ -96,6 +96,7 @@ std::vector<std::int64_t> fact_keys(const fact& item, shelf standing) {
   add_if(!item.subject.empty(), key_type::subject, item.subject);
   add_if(item.kind.has_value(), key_type::kind, name(item.kind.value_or(fact_kind{})));
   add_if(is_open_task(item), key_type::open_task);
+  add_if(contains(item.tags, tag::work_in_progress), key_type::work_in_progress);
   add_if(item.anchor.has_value(), key_type::anchored);
   add_if(item.hand_edited, key_type::hand_edited);
   add_if(!item.conflicts_with.empty(), key_type::in_conflict);

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "frontends/cli/backup_import.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/import_store.hpp"
 #include "messages/capture_job.hpp"
@@ -81,7 +82,8 @@ class capture_command final : public command {
  private:
   std::string nothing_found() const {
     if (request_.file && !request_.is_database)
-      return format("{} holds no conversation yet", request_.file->string());
+      return format("{} holds no conversation yet, or one that was purged",
+                    request_.file->string());
     return format("Found no {} session{}", request_.tool ? name(*request_.tool) : "agent's",
                   request_.all_projects ? "" : " that ran in this project");
   }
@@ -195,13 +197,18 @@ class collect_command final : public command {
 class import_command final : public command {
  public:
   void declare(options& flags) override {
-    flags.value("--adapter,--tool", request_.adapter,
-                "Only this agent's files or the project's docs, or another memory tool's store");
+    backup_.declare(
+        flags,
+        flags.value(
+            "--adapter,--tool", request_.adapter,
+            "Only this agent's files or the project's docs, or another memory tool's store"));
     flags.value("--path,--from", store_, "Where that store is, if not in its usual place");
     flags.flag("--dry-run", request_.dry_run, "Show what would be imported, and write nothing");
   }
 
   result<void> run(context& here) override {
+    if (backup_.is_asked_for())
+      return backup_.run(here, request_.dry_run);
     if (request_.adapter && reads_a_store(*request_.adapter))
       return import_store(*request_.adapter, store_, request_.dry_run, here);
     if (store_)
@@ -248,6 +255,7 @@ class import_command final : public command {
 
   import_request request_;
   std::optional<fs::path> store_;
+  backup_import backup_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "frontends/cli/command.hpp"
+#include "frontends/cli/fact_editing.hpp"
 #include "messages/id.hpp"
 #include "messages/review_job.hpp"
 #include "pipeline/review/relations.hpp"
@@ -65,22 +66,9 @@ class merge_command final : public command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(const auto report, here.submit(request_));
-    if (here.prints_json()) {
-      here.out.print(json::array(report.settled, [](const settlement& each) {
-        return json::object(
-            {{"winner_id", each.winner_id}, {"loser_id", each.loser_id}, {"reason", each.reason}});
-      }));
+    show_settlements(here, report.settled);
+    if (here.prints_json())
       return {};
-    }
-    std::vector<row> rows;
-    for (const auto& [winner_id, winner, loser_id, loser, reason] : report.settled) {
-      rows.push_back({{"kept", style::green},
-                      {short_id(winner_id), style::dim},
-                      format("{} ({})", winner, reason)});
-      rows.push_back({{"retired", style::red}, {short_id(loser_id), style::dim}, loser});
-    }
-    if (!rows.empty())
-      here.out.table({}, rows);
     here.out.line(format("{} settled, {} left for you{}", report.settled.size(), report.still_open,
                          request_.dry_run ? " (dry run: nothing was written)" : ""),
                   style::bold);

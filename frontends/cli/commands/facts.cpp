@@ -1,4 +1,5 @@
 #include "frontends/cli/command.hpp"
+#include "frontends/cli/fact_editing.hpp"
 #include "frontends/cli/fact_view.hpp"
 #include "frontends/cli/pending.hpp"
 #include "messages/curate_job.hpp"
@@ -7,30 +8,18 @@
 namespace gitmem::cli {
 namespace {
 
-enum class saved_for { project, private_use, user, work_in_progress, machine };
-constexpr auto names_of(saved_for) {
-  return names("project", "private", "user", "wip", "machine");
-}
-
-void print_change(const context& here, const fact_change& change) {
-  if (here.wants_json)
-    here.out.print(json::object(
-        {{"fact_id", change.id}, {"text", change.text}, {"change", name(change.kind)}}));
-  else
-    here.out.line(change.id);
-}
-
 class remember_command : public command {
  public:
   void declare(options& flags) override {
     flags.value("TEXT", words_, "The fact, in a sentence that makes sense alone").required();
     flags.value("--topic", request_.topic, "The file that holds it; by default one that fits");
     flags.value("--kind", request_.kind, "What sort of fact it is");
-    const auto scope =
-        flags.value("--scope", scope_, "private stays out of git; user holds in every project");
+    flags.value(
+        "--scope", scope_,
+        "private stays out of git; user holds in every project; wip leads the next session");
     const auto file =
-        flags.value("--file", path_, "Tie it to a file or folder of the project").excludes(scope);
-    flags.value("--tool", tool_, "Tie it to one agent").excludes(scope).excludes(file);
+        flags.value("--file,--folder", path_, "Tie it to a file or folder of the project");
+    flags.value("--tool", tool_, "Tie it to one agent").excludes(file);
     flags.value("--guard", request_.guard,
                 "Refuse commands with these words, or that match this glob or regular expression");
   }
@@ -38,10 +27,7 @@ class remember_command : public command {
   result<void> run(context& here) override {
     request_.text = join(words_, " ");
     request_.client = config::calling_agent(here.env);
-    request_.target = path_ + tool_;
-    request_.scope = scope(here);
-    if (scope_ == saved_for::work_in_progress)
-      request_.tags.emplace_back(tag::work_in_progress);
+    GITMEM_CHECK(place_request(request_, {scope_, path_, tool_}, here.cwd));
     const auto report = here.submit(request_);
     if (!report)
       return leave_pending(request_, report.error(), here).map([&](const fs::path& file) {
@@ -65,28 +51,12 @@ class remember_command : public command {
   }
 
  private:
-  fact_scope scope(const context& here) const {
-    if (!path_.empty())
-      return scope_of_path(here.cwd, path_);
-    if (!tool_.empty())
-      return fact_scope::tool;
-    constexpr std::array scopes{fact_scope::project, fact_scope::project_private, fact_scope::user,
-                                fact_scope::project, fact_scope::machine};
-    return scopes.at(static_cast<std::size_t>(scope_));
-  }
-
   remember_request request_;
   strings words_;
-  saved_for scope_ = saved_for::project;
+  std::optional<saved_for> scope_;
   std::string path_;
   std::string tool_;
 };
-
-/// An id is taken as `--fact ID`, and by itself.
-void declare_id(options& flags, std::string& id) {
-  const auto named = flags.value("--fact", id, "The fact's id, or any unique part of it");
-  flags.value("ID", id, "The same as --fact").excludes(named);
-}
 
 class confirm_command : public command {
  public:

@@ -1,5 +1,8 @@
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/dream_output.hpp"
+#include "pipeline/continuity/brief.hpp"
+#include "pipeline/gather/handovers.hpp"
+#include "pipeline/recall/documents.hpp"
 #include "storage/files.hpp"
 
 namespace gitmem::cli {
@@ -36,13 +39,14 @@ class write_handover final : public command {
 
 class read_handover final : public command {
  public:
+  void declare(options& flags) override {
+    flags.flag("--all", all_, "Every handover that was written, the oldest first");
+  }
+
   result<void> run(context& here) override {
     GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
-    GITMEM_TRY(const auto content,
-               where.has_project()
-                   ? storage::read_file_or_empty(where.repo().root / config::layout::handover)
-                   : "");
-    const auto text = printable(trim(without_bom(content)));
+    const auto latest = continuity::latest_handovers(where);
+    const auto text = printable(all_ ? archived(where) : latest.empty() ? "" : latest.front());
     if (here.wants_json)
       here.out.print(json::object({{"text", json::text_or_null(text)}}));
     else if (!text.empty())
@@ -51,6 +55,17 @@ class read_handover final : public command {
       here.out.line("There is no handover. Leave one with: gitmem handover write WORDS");
     return {};
   }
+
+ private:
+  static std::string archived(const workspace& where) {
+    const auto folder = where.repo().root / gather::handover_archive;
+    strings days;
+    for (const auto& file : where.has_project() ? storage::list_files(folder, ".md") : strings{})
+      days.emplace_back(trim(without_bom(recall::read_document(folder / file))));
+    return join(days, "\n\n");
+  }
+
+  bool all_ = false;
 };
 
 class resume_command final : public command {

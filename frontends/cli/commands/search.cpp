@@ -21,7 +21,13 @@ std::string percent(const recall::hit& found) {
   return format("{:3.0f}%", 100 * found.relevance);
 }
 
+std::optional<timestamp> last_verified(const recall::entry_hit& found) {
+  const auto* item = std::get_if<fact>(&found.item);
+  return item != nullptr ? item->last_verified : std::nullopt;
+}
+
 json entry_json(const recall::entry_hit& found) {
+  const auto verified = last_verified(found);
   const auto* item = std::get_if<fact>(&found.item);
   const auto known_kind = item != nullptr && item->kind ? name(*item->kind) : "";
   return json::object({{"fact_id", found.id},
@@ -35,6 +41,7 @@ json entry_json(const recall::entry_hit& found) {
                        {"scope", item != nullptr ? json{name(item->place.scope)} : json{}},
                        {"strength", item != nullptr ? json{item->strength} : json{}},
                        {"project", json::text_or_null(found.project)},
+                       {"last_verified", verified ? json{iso_time(*verified)} : json{}},
                        {"stale", found.stale}});
 }
 
@@ -51,9 +58,11 @@ json turn_json(const recall::turn_hit& found) {
                        {"ts", iso_time(found.time)}});
 }
 
-void show_marked(const output& out, row line, const recall::snippet& excerpt) {
+void show_marked(const output& out, row line, const recall::snippet& excerpt,
+                 const std::string& ending = "") {
   for (const auto& [text, matches] : excerpt.pieces)
     line.emplace_back(text, matches ? style::yellow : style::plain);
+  line.emplace_back(ending, style::dim);
   out.cells(line, "");
 }
 
@@ -61,12 +70,13 @@ void show_marked(const output& out, row line, const recall::snippet& excerpt) {
 void show(const output& out, const recall::entry_hit& found, const std::string& owner) {
   const auto* stale = found.stale ? "[stale] " : "";
   if (out.is_terminal()) {
+    const auto verified = last_verified(found);
     show_marked(out,
                 {{format("{} {} ", one_line(short_id(found.id)), percent(found)), style::dim},
                  {format("[{}] ", one_line(found.topic)), style::cyan},
                  {owner, style::green},
                  {stale, style::red}},
-                found.excerpt);
+                found.excerpt, verified ? format(" (verified {})", iso_date(*verified)) : "");
     return;
   }
   const bool is_fact = std::holds_alternative<fact>(found.item);

@@ -1,0 +1,215 @@
+#include <algorithm>
+
+#include "config/embedded.hpp"
+#include "config/json.hpp"
+#include "pipeline/backup/projection.hpp"
+#include "pipeline/lifecycle/lifecycle.hpp"
+#include "pipeline/purge/traces.hpp"
+#include "pipeline/redact/redactor.hpp"
+#include "pipeline/review/relations.hpp"
+#include "storage/bundle.hpp"
+#include "storage/fact_line.hpp"
+#include "storage/fact_paths.hpp"
+#include "storage/files.hpp"
+#include "storage/purged.hpp"
+#include "storage/session_codec.hpp"
+#include "storage/staging.hpp"
+#include "storage/writer.hpp"
+
+namespace gitmem::backup {
+namespace {
+
+using bundle_files = std::map<std::string, fs::path>;
+
+/// Whether replacing the file would lose something. What a new repo starts with is no loss, and
+/// neither is what gitmem derives or logs.
+bool is_worth_keeping(const std::string& path, const repo_ref& repo) {
+  if (path == config::layout::conventions)
+    return storage::read_file(repo.root / path).value_or("") !=
+           config::embedded("repo/CONVENTIONS.md");
+  if (path.starts_with("local/"))
+    return path.ends_with(".md") || path.starts_with("local/blobs/") ||
+           path.starts_with("local/quarantine/");
+  if (path.starts_with("meta/"))
+    return path == config::layout::tombstones &&
+           storage::stamp_of(repo.root / path).value_or(file_stamp{}).size > 0;
+  return !path.starts_with('.') && !path.starts_with("context/");
+}
+
+/// What stays of a repo whatever a backup says.
+bool outlasts_a_restore(std::string_view path) {
+  return path == ".gitignore" || path == config::layout::schema_version ||
+         path == config::layout::purged_sessions;
+}
+
+result<void> check_bundle_schema(const bundle_files& files) {
+  const auto found = files.find(config::layout::schema_version);
+  GITMEM_TRY(const auto text, found == files.end() ? "" : storage::read_file(found->second));
+  if (json::parse(text).value_or(json{}).integer() > storage::schema_version)
+    return fail(errc::refused,
+                "the backup has schema version {}, and this gitmem writes {}; upgrade gitmem",
+                trim(text), storage::schema_version);
+  return {};
+}
+
+/// A backup is a door like any other: it brings no secret into git, and no purged session back. Of
+/// one that gitmem wrote and nobody has touched, every byte stays.
+class bundle_door {
+ public:
+  static result<bundle_door> open(const bundle_files& files, const workspace& where) {
+    GITMEM_TRY(auto redacted, redact::redactor::create(where.settings));
+    bundle_door door{std::move(redacted)};
+    GITMEM_TRY(const auto purged, storage::purged_sessions::read(where.repo()));
+    std::map<std::string, purge::traces> gone;
+    for (const auto& id : purged.ids())
+      gone[id].session = id;
+    for (const auto& [path, source] : files) {
+      const auto place = storage::place_of(repo_kind::project, path);
+      GITMEM_TRY(const auto content, place ? storage::read_file(source) : "");
+      for (const auto line : lines_of(without_bom(content)))
+        if (const auto item = storage::decode_fact(line, place.value());
+            item && storage::is_fact_line(line))
+          door.look_at(*item, gone);
+    }
+    for (auto& [id, traces] : gone)
+      door.purges_.push_back(purge::scrubbing(std::move(traces)));
+    return door;
+  }
+
+  std::optional<std::string> let_in(const std::string& path, std::string content) const {
+    for (const auto& filter : purges_) {
+      auto scrubbed = filter.concerns(path) ? filter.file(path, content) : std::move(content);
+      if (!scrubbed)
+        return std::nullopt;
+      content = std::move(*scrubbed);
+    }
+    if (path.starts_with("local/") || path.ends_with(".gz"))
+      return content;
+    for (const auto& [typed, clean] : secrets_)
+      content = replace_all(content, typed, clean);
+    if (path.starts_with("sessions/") && path.ends_with(".jsonl"))
+      return clean_session(content);
+    if (!path.ends_with(".md") || storage::place_of(repo_kind::project, path) ||
+        path.starts_with("context/") || path.starts_with("meta/"))
+      return content;
+    const auto body = content.starts_with("---") ? content.find("\n---") + 1 : 0;
+    return content.substr(0, body) + redacted_(std::string_view{content}.substr(body));
+  }
+
+ private:
+  explicit bundle_door(redact::redactor redacted) : redacted_{std::move(redacted)} {}
+
+  void look_at(const fact& item, std::map<std::string, purge::traces>& gone) {
+    if (const auto source = gone.find(item.from.session); source != gone.end()) {
+      source->second.ids.insert(item.id);
+      source->second.texts.insert(item.text);
+    }
+    if (const auto clean = redacted_(item.text); clean != item.text && !is_local(item.place)) {
+      secrets_.emplace(item.text, clean);
+      secrets_.emplace(json{item.text}.dump(), json{clean}.dump());
+    }
+  }
+
+  std::string clean_session(const std::string& content) const {
+    std::string clean;
+    bool has_changed = false;
+    for (const auto line : lines_of(content)) {
+      const auto stored = storage::decode_event(line);
+      auto item = stored.value_or(event{});
+      item.content = redacted_(item.content);
+      item.command = redacted_(item.command);
+      const bool changes = stored && item != *stored;
+      clean += changes ? storage::encode_event(item) : format("{}\n", line);
+      has_changed = has_changed || changes;
+    }
+    return has_changed ? clean : content;
+  }
+
+  redact::redactor redacted_;
+  std::vector<history_filter> purges_;
+  std::map<std::string, std::string> secrets_;  ///< Facts' texts, and what they become.
+};
+
+/// Both lists of purged sessions hold.
+std::string joined_lines(std::string ours, std::string_view theirs) {
+  for (const auto line : lines_of(theirs))
+    if (!contains(ours, line))
+      ours += format("{}\n", line);
+  return ours;
+}
+
+result<put_file> staged_put(const std::string& path, std::string_view content,
+                            const repo_ref& repo) {
+  storage::staged_writer staged{repo};
+  GITMEM_CHECK(staged.write(content));
+  if (!content.empty())
+    GITMEM_CHECK(staged.spill());
+  GITMEM_TRY(auto payload, std::move(staged).finish());
+  return put_file{path, std::move(payload)};
+}
+
+result<decision<intake_report>> restore_bundle(const intake_request& request,
+                                               const workspace& where) {
+  GITMEM_TRY(const auto files, storage::read_bundle(request.folder));
+  GITMEM_CHECK(check_bundle_schema(files));
+  GITMEM_TRY(const auto door, bundle_door::open(files, where));
+  const auto repo = where.repo();
+  const auto present = where.has_project() ? storage::list_repo_files(repo) : strings{};
+  std::set<std::string> outgoing{present.begin(), present.end()};
+  intake_report report{.files_found = files.size()};
+  changeset changes{repo, "umx: import a full backup"};
+  const auto note_change = [&](const std::string& path, bool is_there) {
+    report.changed.push_back(path);
+    report.force_required = report.force_required || (is_there && is_worth_keeping(path, repo));
+  };
+
+  for (const auto& [path, source] : files) {
+    GITMEM_TRY(auto bytes, storage::read_file(source));
+    auto content = door.let_in(path, std::move(bytes));
+    if (!content) {
+      report.remarks.push_back(format("{} was passed over: it has been purged here", path));
+      continue;
+    }
+    const bool is_there = outgoing.erase(path) > 0;
+    GITMEM_TRY(const auto before, is_there ? storage::read_file_or_empty(repo.root / path) : "");
+    if (path == config::layout::purged_sessions)
+      content = joined_lines(before, *content);
+    if (is_there && (before == *content || path == config::layout::schema_version))
+      continue;
+    note_change(path, is_there);
+    if (!request.dry_run) {
+      GITMEM_TRY(auto write, staged_put(path, *content, repo));
+      changes.operations.emplace_back(std::move(write));
+    }
+  }
+  for (const auto& path : outgoing)
+    if (!outlasts_a_restore(path)) {
+      note_change(path, true);
+      changes.operations.emplace_back(remove_file{path});
+    }
+  if (request.dry_run)
+    return decision<intake_report>{{}, std::move(report)};
+  if (report.force_required && !request.force)
+    return fail(errc::refused,
+                "{} has a memory already, which the backup would replace; export it first if you "
+                "want to keep it, then add --force",
+                where.project.slug);
+  return decision<intake_report>{{std::move(changes)}, std::move(report)};
+}
+
+}  // namespace
+}  // namespace gitmem::backup
+
+namespace gitmem::curate {
+
+result<decision<intake_report>> decide(const intake_request& request, const workspace& where) {
+  // What comes in this way has a person's word behind it.
+  if (!request.dry_run)
+    GITMEM_CHECK(review::require_person(where, "import facts as they are"));
+  if (!storage::is_folder(request.folder))
+    return fail(errc::not_found, "{} is not a folder", request.folder.string());
+  return request.format == export_format::full ? backup::restore_bundle(request, where)
+                                               : backup::take_in_memories(request, where);
+}
+
+}  // namespace gitmem::curate

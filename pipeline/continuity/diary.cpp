@@ -1,0 +1,60 @@
+#include "pipeline/continuity/diary.hpp"
+
+#include "pipeline/lifecycle/lifecycle.hpp"
+#include "pipeline/redact/redactor.hpp"
+#include "storage/files.hpp"
+
+namespace gitmem::continuity {
+
+result<std::string> read_diary(const workspace& where) {
+  GITMEM_TRY(const auto content, where.has_project()
+                                     ? storage::read_file_or_empty(where.repo().root / diary_file)
+                                     : "");
+  return valid_utf8(without_bom(content));
+}
+
+std::vector<diary_entry> diary_entries(std::string_view markdown) {
+  std::vector<diary_entry> entries;
+  std::string_view date;
+  bool may_continue = false;
+  for (const auto line : lines_of(markdown)) {
+    const bool is_bullet = line.starts_with("- ") || line.starts_with("* ");
+    if (line.starts_with('#')) {
+      date = line.starts_with("##") ? trim(line, "# \t") : date;
+      may_continue = false;
+    } else if (trim(line).empty()) {
+      may_continue = may_continue && !line.empty();
+    } else if (may_continue && !is_bullet) {
+      entries.back().text += format("\n{}", trim(line));
+    } else {
+      entries.push_back({std::string{date}, std::string{trim(line.substr(is_bullet ? 2 : 0))}});
+      may_continue = true;
+    }
+  }
+  return entries;
+}
+
+}  // namespace gitmem::continuity
+
+namespace gitmem::curate {
+
+result<decision<kept_report>> decide(const diary_request& request, const workspace& where) {
+  const auto typed = trim(without_bom(request.text));
+  if (typed.empty())
+    return fail(errc::invalid, "the entry is empty; give its words");
+  GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
+  GITMEM_TRY(const auto diary, continuity::read_diary(where));
+  const auto entries = continuity::diary_entries(diary);
+  const auto today = iso_date(where.now);
+
+  std::string addition = trim(diary).empty() ? "# Diary\n" : "";
+  if (entries.empty() || entries.back().date != today)
+    addition += format("\n## {}\n\n", today);
+  // Indented, no line of the entry can pass for a heading or another entry.
+  addition += "- " + replace_all(printable(redacted(valid_utf8(typed))), "\n", "\n  ");
+  return decision<kept_report>{
+      {{where.repo(), "umx: write the diary", {append_line{continuity::diary_file, addition}}}},
+      {today, where.repo().root / continuity::diary_file}};
+}
+
+}  // namespace gitmem::curate

@@ -1,0 +1,45 @@
+#include "pipeline/lifecycle/secrets.hpp"
+
+#include "pipeline/lifecycle/lifecycle.hpp"
+#include "storage/files.hpp"
+
+namespace gitmem::lifecycle {
+namespace {
+
+result<std::string> secret_path(std::string_view key) {
+  constexpr std::size_t longest_key = 200;
+  if (key.empty() || key.size() > longest_key || key != one_line(key) || key.starts_with('.') ||
+      key.find_first_of("/\\") != std::string_view::npos)
+    return fail(
+        errc::invalid,
+        "'{}' is no key; use one line of at most {} bytes, without slashes or a leading dot",
+        shorten(one_line(key), 60), longest_key);
+  return format("local/secret/{}", key);
+}
+
+}  // namespace
+
+result<std::optional<std::string>> read_secret(const config::home& home, std::string_view key) {
+  GITMEM_TRY(const auto path, secret_path(key));
+  const auto file = home.user_repo().root / path;
+  if (!storage::stamp_of(file))
+    return std::nullopt;
+  return storage::read_file(file);
+}
+
+}  // namespace gitmem::lifecycle
+
+namespace gitmem::curate {
+
+result<decision<changed_files>> decide(const secret_request& request, const workspace& where) {
+  GITMEM_TRY(const auto path, lifecycle::secret_path(request.key));
+  if (path.ends_with(".md") || path.ends_with(".umx.json"))
+    return fail(errc::invalid, "a key with that ending would be read as a fact file; drop it");
+  if (request.value.empty())
+    return fail(errc::invalid, "the secret is empty; give its value, or pipe it in");
+  return decision<changed_files>{
+      {{where.repo(repo_kind::user), "umx: set a secret", {put_file{path, request.value}}}},
+      {{path}}};
+}
+
+}  // namespace gitmem::curate

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+
+#include "config/paths.hpp"
+#include "messages/error.hpp"
+
+namespace gitmem::lifecycle {
+
+inline constexpr std::size_t largest_secret = std::size_t{1} << 20;
+
+/// Nothing if no secret has this key.
+result<std::optional<std::string>> read_secret(const config::home& home, std::string_view key);
+
+}  // namespace gitmem::lifecycle
