@@ -1,7 +1,10 @@
 #include "actors/liaison.hpp"
 #include "actors/spawn.hpp"
 #include "messages/continuity_job.hpp"
+#include "messages/govern_job.hpp"
 #include "messages/upkeep_job.hpp"
+#include "pipeline/govern/divert.hpp"
+#include "pipeline/govern/proposals.hpp"
 
 namespace gitmem::actors {
 namespace {
@@ -37,7 +40,11 @@ class errand {
       co_await via_.touch(repo);
     auto work = start<init_request, init_project_request, configure_request, index_request,
                       capture_request, dream_request, catch_up_request, upkeep_request>();
-    co_return co_await std::move(work);
+    auto outcome = co_await attempt(std::move(work));
+    co_await see_proposals_off();
+    if (!outcome)
+      co_return fail(outcome.error());
+    co_return std::move(*outcome);
   }
 
  private:
@@ -86,7 +93,11 @@ class errand {
 
   task<any_report> carry_out(const dream_request& request) {
     co_await create_repos(opened_);
-    co_return co_await via_.ask<dream_order>(&crew::dreams, request, where(), via_.link());
+    if (!job_.request.is<dream_request>() && govern::leaves_dreams_to_actions(where()))
+      co_return dream_report{.project = where().project.slug, .skipped = "a workflow dreams"};
+    auto dreamed = co_await via_.ask<dream_order>(&crew::dreams, request, where(), via_.link());
+    has_proposed_ = has_proposed_ || (!request.dry_run && govern::has_outbox(where()));
+    co_return dreamed;
   }
 
   /// One unreadable source must not keep the others from being dreamed, so it is reported last.
@@ -122,10 +133,32 @@ class errand {
     co_return dreamed;
   }
 
+  /// The job's write is safe in the outbox by now, so trouble here is told and fails nothing.
+  task<done> see_proposals_off() {
+    const auto& asked = job_.request;
+    const bool has_settled = asked.is<settle_request>() || asked.is<l2_request>();
+    if (asked.is<publish_request>() || !(has_proposed_ || has_settled))
+      co_return done{};
+    via_.reached(where(), "propose");
+    const any_request sending = publish_request{
+        .with_dream = asked.is<dream_request>() || asked.is<l2_request>(), .tidies = has_settled};
+    const auto sent = co_await attempt(curate(sending));
+    if (!sent)
+      via_.tell("The proposals are kept, and not sent: " + sent.error().message);
+    else if (const auto* report = sent->as<proposals_report>())
+      for (const auto& each : report->proposals)
+        via_.tell(govern::notice_of(each));
+    co_return done{};
+  }
+
+  task<decision<any_report>> decide_on(const any_request& request) {
+    auto decided = co_await via_.ask<curate_order>(&crew::curate, request, where(), job_.id);
+    has_proposed_ = has_proposed_ || govern::proposes(decided.changes);
+    co_return decided;
+  }
+
   task<any_report> curate(const any_request& request) {
-    const std::function decide = [&] {
-      return via_.ask<curate_order>(&crew::curate, request, where(), job_.id);
-    };
+    const std::function decide = [&] { return decide_on(request); };
     std::vector repos{where().repo(repo_kind::user)};
     if (where().has_project())
       repos.push_back(where().repo());
@@ -184,6 +217,7 @@ class errand {
   liaison<errand_self> via_;
   job job_;
   open_order::outcome opened_;
+  bool has_proposed_ = false;
 };
 
 task<any_report> run_errand(errand_self self, crew neighbours, parcel<job_order> order) {

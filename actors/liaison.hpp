@@ -17,6 +17,8 @@ class liaison {
     link_.report({where.project.slug, std::string{step}, finished, total});
   }
 
+  void tell(std::string notice) const { link_.report({.notice = std::move(notice)}); }
+
   /// Sends the order that is made of `fields`, unless the job has been cancelled by then.
   template <class Order, class Actor, class... Fields>
   task<typename Order::outcome> ask(Actor crew::* neighbour, Fields&&... fields) const {

@@ -5,6 +5,7 @@
 
 #include <re2/re2.h>
 
+#include "config/govern_settings.hpp"
 #include "config/notes_settings.hpp"
 #include "config/providers.hpp"
 #include "config/sharing_settings.hpp"
@@ -214,6 +215,7 @@ const auto keys = std::to_array<key>({
   {"bridge.targets", &s::bridge_targets, "The instruction files that the bridge writes"},
   {"bridge.max_facts", &s::bridge_max_facts, "Facts in a bridge block"},
   {"org", field<&sync_settings::org>, "The GitHub user or organisation that owns the memory's repositories"},
+  {"dream.l2_model", optional_text<&govern_settings::l2_model>, "The model of a provider that reviews pull requests"},
   {"dream.mode", field<&sync_settings::mode>, "local; or remote or hybrid, in which shared facts are reviewed"},
   {"sync.automatic", field<&sync_settings::automatic>, "Pull when a session starts, and push when it ends"},
   {"sync.sessions", field<&sync_settings::sessions>, "share, keep (push facts only) or ask"},

@@ -52,14 +52,18 @@ struct proposals_request {
   bool fetch = true;
   std::string only;  ///< A pull request's number, or any unique part of a branch.
   std::optional<repo_kind> repo;
+
+  static bool starts_project() { return false; }
 };
 
 /// Makes branches of the waiting proposals, pushes them, and opens or updates their pull requests.
 struct publish_request {
   using report = proposals_report;
 
-  std::string of_job;       ///< Only what this job proposed.
   bool with_dream = false;  ///< Also the dream's, however recently that was sent.
+  bool tidies = false;  ///< Deletes the branches of settled proposals, also with nothing to send.
+
+  static bool starts_project() { return false; }
 };
 
 /// A person's word on a proposal. The report holds it as it was settled.
@@ -72,6 +76,9 @@ struct settle_request {
   std::string head;  ///< The commit that the person saw. Any other is refused.
   strings facts;     ///< Rejects only these, and leaves the rest open.
   std::optional<repo_kind> repo;
+
+  static constexpr bool minds_review = true;
+  static bool starts_project() { return false; }
 };
 
 enum class review_action { approve, reject, escalate };
@@ -101,9 +108,13 @@ struct l2_request {
   std::string provider;
   std::string force_reason;  ///< Merges an approval without waiting for a person.
   std::optional<repo_kind> repo;
+
+  static constexpr bool minds_review = true;
+  static bool starts_project() { return false; }
 };
 
 struct proposed_report {
+  std::string branch;  ///< Empty if there was nothing to propose.
   std::vector<fact_change> changes;
 };
 
@@ -111,8 +122,10 @@ struct proposed_report {
 struct rollback_request {
   using report = proposed_report;
 
-  std::size_t number = 0;
+  std::string proposal;  ///< A pull request's number, or any unique part of a branch.
   repo_kind repo = repo_kind::project;
+
+  static bool starts_project() { return false; }
 };
 
 /// Proposes to forget a fact or a topic, in any mode.
@@ -121,6 +134,8 @@ struct governed_forget_request {
 
   std::string id;
   std::string topic;
+
+  static bool starts_project() { return false; }
 };
 
 /// Proposes what the sessions teach when they are read again, where memory differs.
@@ -128,6 +143,53 @@ struct correction_request {
   using report = proposed_report;
 
   strings sessions;
+};
+
+enum class hypothesis_step { start, show, keep, drop };
+constexpr auto names_of(hypothesis_step) {
+  return names("start", "show", "keep", "drop");
+}
+
+struct hypothesis_report {
+  std::string branch;
+  std::vector<fact_change> changes;  ///< Against `main`.
+  bool is_proposed = false;          ///< It was kept in a governed mode.
+};
+
+/// Tries the project's memory on a branch, and keeps or drops what came of it.
+struct hypothesis_request {
+  using report = hypothesis_report;
+
+  hypothesis_step step = hypothesis_step::show;
+  std::string name;
+
+  static constexpr bool minds_review = true;
+  bool starts_project() const { return step == hypothesis_step::start; }
+};
+
+struct hosting_report {
+  std::string name;  ///< `owner/name`.
+  std::string url;
+  strings done;  ///< What was made, or could not be, a sentence each.
+};
+
+/// Creates a memory's private repository on GitHub, unless it exists.
+struct host_request {
+  using report = hosting_report;
+
+  repo_kind repo = repo_kind::project;
+  std::string name;  ///< By default the project's slug, or `umx-user`.
+
+  bool starts_project() const { return repo == repo_kind::project; }
+};
+
+/// Gives a repository on GitHub the labels, protection and workflows that it lacks.
+struct equip_request {
+  using report = hosting_report;
+
+  repo_kind repo = repo_kind::project;
+
+  static bool starts_project() { return false; }
 };
 
 }  // namespace gitmem

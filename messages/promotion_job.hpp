@@ -36,7 +36,8 @@ struct recurrence {
 
 struct proposal_report {
   recurrence proposed;
-  std::string id;  ///< Of the new fact.
+  std::string id;      ///< Of the new fact.
+  std::string branch;  ///< Empty unless it waits for review.
 };
 
 /// Adds a fact that recurs to the user's memory. The indexes of all projects must be current.
@@ -44,6 +45,8 @@ struct propose_request {
   using report = proposal_report;
 
   std::string key;
+  bool pushes = false;      ///< As a branch for review, in any mode.
+  bool opens_pull = false;  ///< The same, with a pull request.
 
   static bool starts_project() { return false; }
 };

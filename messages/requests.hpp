@@ -1,12 +1,14 @@
 #pragma once
 
 // Every kind of request. A request may have `bool starts_project() const` (see `any_request`), and
-// `static constexpr bool only_appends` if carrying it out twice would write twice.
+// `static constexpr bool only_appends` if carrying it out twice would write twice. One with
+// `static constexpr bool minds_review` sees to it itself that no fact gets past review.
 
 #include "messages/capture_job.hpp"
 #include "messages/continuity_job.hpp"
 #include "messages/curate_job.hpp"
 #include "messages/dream_job.hpp"
+#include "messages/govern_job.hpp"
 #include "messages/home_job.hpp"
 #include "messages/lifecycle_job.hpp"
 #include "messages/note_job.hpp"
@@ -40,6 +42,16 @@ using all_requests = request_list<
     archive_request,
     connect_request,
     sync_request,
+    proposals_request,
+    publish_request,
+    settle_request,
+    l2_request,
+    rollback_request,
+    governed_forget_request,
+    correction_request,
+    hypothesis_request,
+    host_request,
+    equip_request,
     collect_request,
     import_request,
     carry_request,

@@ -172,6 +172,10 @@ result<workspace> prepare_home(const job& work) {
     if (work.asked_by == origin::agent && key == "sealed" && change->value != "true")
       return fail(errc::refused,
                   "only a person can unseal a project; run this in your own terminal");
+    if (work.asked_by == origin::agent && key == "dream.mode" &&
+        lower(change->value.value_or("local")) == "local")
+      return fail(errc::refused,
+                  "only a person can turn review off; run this in your own terminal");
     const auto home = config::home::of(work.env);
     GITMEM_CHECK(change_setting(*change, home));
     return workspace{.home = home};

@@ -221,7 +221,12 @@ result<json> server::run_tool(const tool& chosen, const json& arguments) const {
   if (!where.settings.enabled && chosen.effect != tool_effect::reads)
     return fail(errc::refused, "this project has opted out of gitmem");
   here.found = where;
-  return chosen.call({here, where, arguments, client_});
+  GITMEM_TRY(const auto outcome, chosen.call({here, where, arguments, client_}));
+  if (here.notices.empty() || !outcome.is_object())
+    return outcome;
+  auto members = outcome.entries();
+  members.emplace_back("notice", join(here.notices, " "));
+  return json::object(members);
 }
 
 void serve(const fs::path& cwd, const cli::job_runner& engine, permission allowed) {

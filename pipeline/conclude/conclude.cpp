@@ -5,6 +5,9 @@
 #include "messages/id.hpp"
 #include "pipeline/conclude/dream_log.hpp"
 #include "pipeline/conclude/summaries.hpp"
+#include "pipeline/govern/delta.hpp"
+#include "pipeline/govern/divert.hpp"
+#include "pipeline/govern/dreams.hpp"
 
 namespace gitmem::conclude {
 namespace {
@@ -39,14 +42,20 @@ std::vector<fact_change> news_of(const fact_edits& edits) {
   return changes;
 }
 
-/// What people wrote by hand is not the dream's to take back.
+bool is_proposed(const fact_edit& edit, const workspace& where) {
+  const auto& place = govern::subject_of(edit).place;
+  return !is_local(place) && govern::is_governed(where, place.repo);
+}
+
+/// What people wrote by hand, or have to approve, is not the dream's to take back.
 logged_dream log_of(const dream_report& report, const fact_edits& edits,
                     const gather::gathered& dream) {
   logged_dream logged{new_id(dream.where.now), dream.where.now, tally(report.changes)};
   for (const auto& file : dream.sessions)
     logged.sessions.push_back(file.id);
   for (auto& edit : edits.all())
-    if (!only_settles(edit) && !(edit.before && edit.before->hand_edited))
+    if (!only_settles(edit) && !(edit.before && edit.before->hand_edited) &&
+        !is_proposed(edit, dream.where))
       logged.edits.push_back(
           {(edit.after ? edit.after : edit.before)->id, edit.before, outcome_of(edit.after)});
   return logged;
@@ -72,6 +81,16 @@ std::string commit_message(const dream_report& report, const fact_edits& edits, 
                                  : format("{}\nDream: {}", message, report.dream_id);
 }
 
+/// The summaries tell nothing of what has yet to be reviewed.
+result<std::vector<operation>> writes_of(const fact_edits& edits, repo_kind repo,
+                                         const storage::memory& memory, const workspace& where) {
+  if (!govern::is_governed(where, repo))
+    return edits_with_summaries(edits, repo, memory, where);
+  GITMEM_TRY(auto writes, edits_with_summaries({}, repo, memory, where));
+  std::ranges::move(edits.operations(repo), std::back_inserter(writes));
+  return writes;
+}
+
 std::string render_lint_report(const std::vector<lint_finding>& findings) {
   std::string lines;
   for (const auto& finding : findings)
@@ -90,10 +109,11 @@ std::string tally(const std::vector<fact_change>& changes) {
   return join(counts, ", ");
 }
 
-result<decision<dream_report>> conclude(const fact_edits& edits,
+result<decision<dream_report>> conclude(const fact_edits& all_edits,
                                         const std::vector<lint_finding>& findings,
                                         const gather::gathered& dream) {
   const auto& where = dream.where;
+  GITMEM_TRY(const auto edits, govern::news_among(all_edits, dream));
   decision<dream_report> outcome{
       .report = {.project = where.project.slug,
                  .skipped = dream.skipped,
@@ -113,7 +133,7 @@ result<decision<dream_report>> conclude(const fact_edits& edits,
   GITMEM_TRY(const auto memory, storage::memory::open(where));
   // The user's comes first: the project's holds the watermarks, which say that all is done.
   for (const auto kind : {repo_kind::user, repo_kind::project}) {
-    GITMEM_TRY(auto writes, edits_with_summaries(edits, kind, memory, where));
+    GITMEM_TRY(auto writes, writes_of(edits, kind, memory, where));
     if (kind == repo_kind::project) {
       if (dream.lint_due)
         put_if_changed(where.repo(), config::layout::lint_report, render_lint_report(findings),
@@ -128,6 +148,7 @@ result<decision<dream_report>> conclude(const fact_edits& edits,
       outcome.changes.push_back(
           {where.repo(kind), commit_message(report, edits, kind), std::move(writes)});
   }
+  GITMEM_CHECK(govern::divert_dream(outcome.changes, dream));
   return outcome;
 }
 

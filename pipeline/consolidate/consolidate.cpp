@@ -36,6 +36,11 @@ class consolidator {
                std::array<storage::graveyard, 2> graveyards)
       : where_{where}, facts_{where, std::move(memory)}, graveyards_{std::move(graveyards)} {}
 
+  void resume(const std::vector<fact_edit>& under_review) {
+    for (const auto& edit : under_review)
+      facts_.resume(edit);
+  }
+
   result<void> write_back_hand_edits() {
     GITMEM_TRY(const auto edited, facts_.hand_edited());
     if (edited.empty())
@@ -296,6 +301,7 @@ result<fact_edits> consolidate(const std::vector<extract::findings>& found,
   GITMEM_TRY(auto buried, storage::graveyard::read(where.repo(), where.now));
   GITMEM_TRY(auto buried_by_user, storage::graveyard::read(where.repo(repo_kind::user), where.now));
   consolidator work{where, std::move(memory), {std::move(buried), std::move(buried_by_user)}};
+  work.resume(dream.under_review);
   GITMEM_CHECK(work.write_back_hand_edits());
 
   // A withdrawal or a report of finished work must come after what it ends.

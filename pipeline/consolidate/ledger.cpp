@@ -49,7 +49,7 @@ result<std::vector<fact>> ledger::with_wording(std::string_view text) const {
 }
 
 result<std::vector<fact>> ledger::from_session(const std::string& session) const {
-  return ask({.state = standing::any, .session = session});
+  return ask({.state = standing::any, .session = session}, proposed_by_session_, session);
 }
 
 result<std::vector<fact>> ledger::hand_edited() const {
@@ -122,6 +122,18 @@ result<std::vector<fact>> ledger::mentioning(const strings& terms) {
 void ledger::index_terms(const fact& item) {
   for (auto& term : extract::terms_in(head_bytes(item.text, 2 * longest_fact)))
     by_term_.emplace(std::move(term), item.id);
+}
+
+void ledger::resume(const fact_edit& edit) {
+  if (edit.before && edit.after)
+    revise(*edit.before, *edit.after);
+  else if (edit.before)
+    remove(*edit.before, edit.reason);
+  if (edit.before || !edit.after)
+    return;
+  for (const auto& seen : edit.after->support)
+    proposed_by_session_.emplace(seen.session, edit.after->id);
+  add(*edit.after);
 }
 
 void ledger::add(fact item) {

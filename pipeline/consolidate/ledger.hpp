@@ -28,6 +28,8 @@ class ledger {
   result<std::vector<fact>> mentioning(const strings& terms);
   result<std::vector<fact>> hand_edited() const;
 
+  /// Takes an edit that an earlier dream has proposed as made.
+  void resume(const fact_edit& edit);
   void add(fact item);
   void revise(const fact& current, fact after);
   void remove(const fact& current, removal_reason reason);
@@ -51,6 +53,7 @@ class ledger {
   fact_edits edits_;
   postings new_by_subject_;
   postings new_by_wording_;
+  postings proposed_by_session_;
   std::map<std::string, fact, std::less<>> loaded_;
   postings by_term_;  ///< New facts and drafts.
   std::map<std::string, strings> stored_by_term_;

@@ -8,6 +8,8 @@
 #include "messages/id.hpp"
 #include "pipeline/crossing/likeness.hpp"
 #include "pipeline/crossing/neighbours.hpp"
+#include "pipeline/govern/divert.hpp"
+#include "pipeline/govern/kinds.hpp"
 #include "pipeline/recall/remark.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/index/memory.hpp"
@@ -242,6 +244,8 @@ result<recurrence> find_recurrence(std::string_view key, const survey& among) {
 namespace gitmem::curate {
 
 result<decision<proposal_report>> decide(const propose_request& request, const workspace& where) {
+  if (request.pushes || request.opens_pull)
+    GITMEM_CHECK(govern::check_remote(where, repo_kind::user, request.opens_pull));
   GITMEM_TRY(const auto all, crossing::find_recurrences(where));
   GITMEM_TRY(auto found, crossing::find_recurrence(request.key, all));
   if (!found.obstacles.empty()) {
@@ -265,8 +269,15 @@ result<decision<proposal_report>> decide(const propose_request& request, const w
     edits.restore(promoted);
   else
     edits.revise(earlier.front(), promoted);
-  return decision<proposal_report>{edits.changesets(where, "umx: promote " + found.key),
-                                   {found, promoted.id}};
+  decision<proposal_report> outcome{edits.changesets(where, "umx: promote " + found.key),
+                                    {found, promoted.id}};
+  const govern::addressing to{govern::branch_for(govern::kinds::promotion, found.key),
+                              !request.pushes};
+  if (request.pushes || request.opens_pull || govern::is_governed(where, repo_kind::user))
+    for (auto& changes : outcome.changes) {
+      GITMEM_TRY(outcome.report.branch, govern::propose(changes, to, where));
+    }
+  return outcome;
 }
 
 }  // namespace gitmem::curate

@@ -4,6 +4,8 @@
 #include "pipeline/crossing/promotion.hpp"
 #include "pipeline/curate/curate.hpp"
 #include "pipeline/curate/hand_edits.hpp"
+#include "pipeline/govern/divert.hpp"
+#include "pipeline/govern/steps.hpp"
 #include "pipeline/lifecycle/lifecycle.hpp"
 #include "pipeline/notes/notes.hpp"
 
@@ -13,12 +15,14 @@ result<decision<any_report>> dispatch(const any_request& request, const workspac
                                       const std::string& job_id) {
   result<decision<any_report>> decided = fail(errc::invalid, "no step takes this kind of request");
   bool only_appends = false;
+  bool minds_review = false;
   all_requests::first([&]<class Request>(std::size_t /*position*/) {
     const auto* wanted = request.as<Request>();
     if constexpr (requires { decide(*wanted, where); }) {
       if (wanted == nullptr)
         return false;
       only_appends = requires { Request::only_appends; };
+      minds_review = requires { Request::minds_review; };
       if (auto outcome = decide(*wanted, where))
         decided = decision<any_report>{std::move(outcome->changes), std::move(outcome->report)};
       else
@@ -26,9 +30,10 @@ result<decision<any_report>> dispatch(const any_request& request, const workspac
     }
     return wanted != nullptr;
   });
-  if (!decided)
+  if (!decided || minds_review || govern::proposes(decided->changes))
     return decided;
   GITMEM_CHECK(redact_hand_edits(decided->changes, where));
+  GITMEM_CHECK(govern::divert(decided->changes, where));
   // Nothing else would keep a resent job from appending twice.
   if (only_appends)
     for (auto& changes : decided->changes)

@@ -6,6 +6,7 @@
 #include "config/json.hpp"
 #include "pipeline/continuity/artifacts.hpp"
 #include "pipeline/gather/sources.hpp"
+#include "pipeline/govern/dreams.hpp"
 #include "pipeline/recall/work_in_progress.hpp"
 #include "storage/fact_line.hpp"
 #include "storage/fact_paths.hpp"
@@ -120,6 +121,9 @@ result<gathered> gather(const dream_request& request, const workspace& where) {
   const auto times = read_dream_times(repo);
 
   gathered dream{.where = where, .request = request};
+  // A workflow has the memory and not the code, which must not look as if it had gone.
+  if (!where.env["GITHUB_ACTIONS"].empty() && where.branch.empty())
+    dream.where.project.checkout /= "not-checked-out";
   const auto stored = storage::list_sessions(repo);
   std::ranges::copy_if(stored, std::back_inserter(dream.sessions),
                        [&](const session_file& file) { return marks.advance(file); });
@@ -132,6 +136,7 @@ result<gathered> gather(const dream_request& request, const workspace& where) {
 
   GITMEM_TRY(dream.rules, read_conventions(repo));
   GITMEM_TRY(dream.loose_sessions, read_loose_sessions(where, marks));
+  GITMEM_TRY(dream.under_review, govern::edits_under_review(where));
   GITMEM_CHECK(take_proposals(dream, marks));
   GITMEM_CHECK(look_at_work_tree(dream, memory));
   GITMEM_CHECK(continuity::invalidate_artifacts(dream));

@@ -28,18 +28,6 @@ std::string_view said_in(const event& item) {
   return item.command.empty() ? item.content : item.command;
 }
 
-result<quotation> quote(const evidence& source, const fact& item, const repo_ref& repo) {
-  quotation quoted{source};
-  const auto take = [&](std::size_t number, const event& said) -> result<void> {
-    if (number == source.event)
-      quoted = {source, said.role, best_passage(said_in(said), item.text)};
-    return {};
-  };
-  if (const auto file = storage::find_session(repo, source.session))
-    GITMEM_CHECK(storage::visit_session(repo, *file, {[](const session_meta&) {}, take}));
-  return quoted;
-}
-
 /// A fact that names only its session is quoted from the event that has most of its words.
 result<std::vector<quotation>> search_source(const fact& item, const repo_ref& repo) {
   std::vector<quotation> found;
@@ -63,6 +51,18 @@ result<std::vector<quotation>> search_source(const fact& item, const repo_ref& r
 }
 
 }  // namespace
+
+result<quotation> quote(const evidence& source, const fact& item, const repo_ref& repo) {
+  quotation quoted{source};
+  const auto take = [&](std::size_t number, const event& said) -> result<void> {
+    if (number == source.event)
+      quoted = {source, said.role, best_passage(said_in(said), item.text)};
+    return {};
+  };
+  if (const auto file = storage::find_session(repo, source.session))
+    GITMEM_CHECK(storage::visit_session(repo, *file, {[](const session_meta&) {}, take}));
+  return quoted;
+}
 
 std::string best_passage(std::string_view content, std::string_view fact_text) {
   if (count_characters(content) <= longest_passage)

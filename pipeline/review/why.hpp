@@ -30,6 +30,9 @@ struct explanation {
 result<explanation> explain(std::string_view id, const storage::memory& memory,
                             const workspace& where);
 
+/// The words of the event that supports a fact.
+result<quotation> quote(const evidence& source, const fact& item, const repo_ref& repo);
+
 /// The part of a long text that shares most words with the fact, on one line.
 std::string best_passage(std::string_view content, std::string_view fact_text);
 

@@ -120,6 +120,13 @@ route("GET", REPO + r"/issues/(\d+)/comments")(lambda call, repo, n: repo.pull(n
 route("GET", REPO + r"/issues/(\d+)/timeline")(lambda call, repo, n: repo.pull(n)["_timeline"])
 
 
+@route("GET", REPO + "/contents")
+def contents(call, repo):
+    if not repo.tip("main"):
+        raise Refusal(404, "This repository is empty.")
+    return [{"name": name, "path": name} for name in repo.git("ls-tree", "--name-only", "main").splitlines()]
+
+
 @route("POST", REPO + "/labels")
 def create_label(call, repo):
     if call.body["name"] in repo.labels:
@@ -230,6 +237,15 @@ def comment(call, repo, n):
     return 201, comments[-1]
 
 
+@route("POST", REPO + "/actions/workflows/([^/]+)/dispatches")
+def dispatch(call, repo, workflow):
+    if repo.git("cat-file", "-e", f"{call.body['ref']}:.github/workflows/{workflow}") is None:
+        raise Refusal(404, "Not Found")
+    if not call.body.get("inputs", {}).get("pr"):
+        raise Refusal(422, "Required input 'pr' not provided")
+    return 204, None
+
+
 route("POST", "/_test/script")(lambda call: scripted.append(call.body) or {})
 route("GET", "/_test/requests")(lambda call: {"requests": requests})
 
@@ -287,6 +303,7 @@ class Call(BaseHTTPRequestHandler):
             except Refusal as refusal:
                 status, reply = refusal.status, refusal.body
             content = json.dumps(self.page_of(reply, address.path) if isinstance(reply, list) else reply)
+        content = "" if status == 204 else content
         self.send_response(status)
         for name, value in {"Content-Type": "application/json; charset=utf-8",
                             "Content-Length": len(content), **self.more_headers}.items():

@@ -2,6 +2,7 @@
 #include "frontends/cli/daemon_view.hpp"
 #include "frontends/cli/dream_all.hpp"
 #include "frontends/cli/dream_output.hpp"
+#include "frontends/cli/proposal_view.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -19,9 +20,16 @@ class dream_command final : public command {
         .excludes(all)
         .excludes(watch);
     flags.value("DREAM", dream_id_, "With --undo, any unique part of the dream's id");
+    review_.declare(flags);
+    flags.value("--provider", provider_, "For l2: a model to review beside the rules");
   }
 
   result<void> run(context& here) override {
+    GITMEM_CHECK(review_.prepare(here));
+    if (review_.is_l2())
+      return request_.dry_run || all_ || undo_ || watch_
+                 ? fail(errc::usage, "--tier l2 takes none of --dry-run, --all, --undo and --watch")
+                 : review_.run_l2(request_.force, provider_, here);
     if (undo_)
       return take_back(here);
     if (!dream_id_.empty())
@@ -33,7 +41,7 @@ class dream_command final : public command {
       return dream_everywhere(request_, here);
     GITMEM_TRY(const auto report, here.submit(request_));
     if (here.prints_json())
-      here.out.print(dream_json(report, request_.dry_run));
+      here.out.print(dream_review::with_proposal(dream_json(report, request_.dry_run), here));
     else
       show_dream(here.out, report, request_.dry_run);
     return {};
@@ -50,6 +58,8 @@ class dream_command final : public command {
   }
 
   dream_request request_;
+  dream_review review_;
+  std::string provider_;
   bool all_ = false;
   bool watch_ = false;
   bool undo_ = false;

@@ -2,6 +2,7 @@
 #include "frontends/cli/fact_editing.hpp"
 #include "frontends/cli/fact_view.hpp"
 #include "frontends/cli/pending.hpp"
+#include "frontends/cli/proposal_view.hpp"
 #include "messages/curate_job.hpp"
 #include "messages/dream_job.hpp"
 
@@ -79,9 +80,15 @@ class forget_command : public command {
   void declare(options& flags) override {
     declare_id(flags, request_.id);
     flags.value("--topic", request_.topic, "Forget every fact of this topic");
+    flags.flag("--governed", governed_, "Propose it for review, as the governed modes always do");
   }
 
   result<void> run(context& here) override {
+    if (governed_) {
+      GITMEM_TRY(const auto proposed,
+                 here.submit(governed_forget_request{request_.id, request_.topic}));
+      return report_proposed(proposed, here);
+    }
     GITMEM_TRY(const auto report, here.submit(request_));
     if (request_.topic.empty())
       print_change(here, report.changes.front());
@@ -90,13 +97,15 @@ class forget_command : public command {
           json::object({{"topic", request_.topic},
                         {"fact_ids", json::array(report.changes, std::mem_fn(&fact_change::id))}}));
     else
-      here.out.line(format("forgot {} of the topic {}", counted(report.changes.size(), "fact"),
-                           request_.topic));
+      here.out.line(format("{} {} of the topic {}",
+                           here.notices.empty() ? "forgot" : "proposed to forget",
+                           counted(report.changes.size(), "fact"), request_.topic));
     return {};
   }
 
  private:
   forget_request request_;
+  bool governed_ = false;
 };
 
 class view_command : public command {

@@ -1,10 +1,12 @@
 #include <algorithm>
 
 #include "frontends/cli/command.hpp"
+#include "frontends/cli/proposal_view.hpp"
 #include "frontends/cli/recurrences.hpp"
 #include "messages/id.hpp"
 #include "pipeline/conclude/manifest.hpp"
 #include "pipeline/gather/gaps.hpp"
+#include "pipeline/govern/divert.hpp"
 #include "pipeline/review/audit.hpp"
 #include "pipeline/review/health.hpp"
 #include "storage/records.hpp"
@@ -92,9 +94,13 @@ class health_command final : public command {
         "--format", {"json", "human"},
         [this](std::size_t position) { for_people_ = position == 1; },
         "By default, human on a terminal and json in a pipe");
+    flags.flag("--governance", of_governance_, "Look at proposals, branches and labels instead");
   }
 
   result<void> run(context& here) override {
+    if (of_governance_)
+      return show_governance(here.wants_json || !for_people_.value_or(here.out.is_terminal()),
+                             here);
     GITMEM_TRY(const auto store, here.read());
     GITMEM_TRY(const auto report, review::assess_health(store.memory, store.where));
     if (here.wants_json || !for_people_.value_or(here.out.is_terminal())) {
@@ -121,6 +127,7 @@ class health_command final : public command {
 
  private:
   std::optional<bool> for_people_;
+  bool of_governance_ = false;
 };
 
 json brief_json(const fact& item) {
@@ -130,7 +137,8 @@ json brief_json(const fact& item) {
                        {"source_session", item.from.session}});
 }
 
-json rederivation_json(const review::rederivation& found) {
+json rederivation_json(const review::rederivation& found,
+                       const std::optional<proposal>& correction) {
   const auto divergent = json::array(found.divergent, [](const auto& pair) {
     return json::object(
         {{"existing", brief_json(pair.first)}, {"rederived", brief_json(pair.second)}});
@@ -143,7 +151,7 @@ json rederivation_json(const review::rederivation& found) {
                        {"divergent_facts", divergent},
                        {"missing_from_existing_facts", json::array(found.not_stored, brief_json)},
                        {"missing_from_rederived_facts", json::array(found.not_derived, brief_json)},
-                       {"correction_pr", json{}},
+                       {"correction_pr", correction ? proposal_json(*correction) : json{}},
                        {"sessions", found.sessions}});
 }
 
@@ -173,11 +181,13 @@ class audit_command final : public command {
         .excludes(rederive);
     flags.value("--proposal-key", key_, "With --cross-project, only this one");
     flags.value("--session", sessions_, "With --rederive, only this session; may be repeated");
+    flags.flag("--propose", proposes_,
+               "With --rederive, propose corrections, as the governed modes always do");
   }
 
   result<void> run(context& here) override {
-    if (!rederive_ && !sessions_.empty())
-      return fail(errc::usage, "--session needs --rederive");
+    if (!rederive_ && (proposes_ || !sessions_.empty()))
+      return fail(errc::usage, "{} needs --rederive", proposes_ ? "--propose" : "--session");
     if (across_)
       return audit_across_projects(key_, here);
     if (!key_.empty())
@@ -187,8 +197,13 @@ class audit_command final : public command {
     if (!rederive_)
       return count_sources(here.out, store, as_json);
     GITMEM_TRY(const auto found, review::rederive(sessions_, store.memory, store.where));
+    std::optional<proposal> correction;
+    if (proposes_ || govern::is_governed(store.where, repo_kind::project)) {
+      GITMEM_TRY(const auto proposed, here.submit(correction_request{sessions_}));
+      GITMEM_TRY(correction, proposal_on(proposed.branch, here));
+    }
     if (as_json)
-      here.out.print(rederivation_json(found));
+      here.out.print(rederivation_json(found, correction));
     else
       show_rederivation(here.out, found);
     return {};
@@ -218,6 +233,7 @@ class audit_command final : public command {
   bool across_ = false;
   std::string key_;
   bool rederive_ = false;
+  bool proposes_ = false;
   strings sessions_;
 };
 

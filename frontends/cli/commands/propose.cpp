@@ -1,5 +1,6 @@
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/every_project.hpp"
+#include "frontends/cli/proposal_view.hpp"
 #include "frontends/cli/recurrences.hpp"
 
 namespace gitmem::cli {
@@ -14,20 +15,28 @@ class propose_command final : public command {
         .value("--proposal-key", request_.key,
                "Its key or text, as `audit --cross-project` lists it")
         .required();
+    const auto push = flags.flag("--push", request_.pushes, "Push it for review, as a branch");
+    flags.flag("--open-pr", request_.opens_pull, "The same, and open a pull request")
+        .excludes(push);
   }
 
   result<void> run(context& here) override {
     GITMEM_CHECK(catch_up_every_project(here));
     GITMEM_TRY(const auto report, here.submit(request_));
     const auto& found = report.proposed;
+    GITMEM_TRY(const auto sent, proposal_on(report.branch, here));
+    here.failed = sent && !sent->problem.empty();
     if (here.prints_json())
-      here.out.print(json::object({{"status", "ok"},
+      here.out.print(json::object({{"status", here.failed ? "queued" : "ok"},
                                    {"mode", "cross_project_proposal"},
-                                   {"branch", json{}},
+                                   {"branch", json::text_or_null(report.branch)},
+                                   {"pr_proposal", sent ? proposal_json(*sent) : json{}},
                                    {"target_repo", "user"},
                                    {"target_file", found.target_file},
                                    {"fact_id", report.id},
                                    {"proposal", recurrence_json(found)}}));
+    else if (sent)
+      show_proposal(here.out, *sent);
     else
       here.out.line(format("{} holds in every project now: {}", report.id, found.text));
     return {};

@@ -1,0 +1,42 @@
+# Fails until a person has labelled the pull request `state: approved`. A later push takes the
+# label off, unless it only records a review.
+name: Approval gate
+
+on:
+  pull_request:
+    branches: [main]
+    types: [opened, reopened, synchronize, labeled, unlabeled]
+
+permissions: {}
+
+jobs:
+  approval-gate:
+    runs-on: ubuntu-latest
+    timeout-minutes: 5
+    permissions:
+      pull-requests: write
+    steps:
+      - name: Look for the approval
+        shell: bash
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.pull_request.number }}
+        run: |
+          issue="repos/$GITHUB_REPOSITORY/issues/$NUMBER"
+          if ! gh api "$issue/labels" --paginate | jq --slurp --exit-status 'any(add[]; .name == "state: approved")'; then
+            echo "::error::Waiting for a person to add the label 'state: approved'."
+            exit 1
+          fi
+          last=$(gh api "$issue/timeline" --paginate | jq --slurp --raw-output '
+            add | map(select(
+              (.event == "labeled" and .label.name == "state: approved") or
+              .event == "head_ref_force_pushed" or
+              (.event == "committed" and (.message | startswith("umx: review of ") | not))
+            )) | last.event')
+          if [[ $last != labeled ]]; then
+            if [[ $(gh api "repos/$GITHUB_REPOSITORY/pulls/$NUMBER" --jq .state) == open ]]; then
+              gh api --method DELETE "$issue/labels/state:%20approved" --silent
+            fi
+            echo "::error::The branch has changed since it was approved."
+            exit 1
+          fi

@@ -1,0 +1,67 @@
+# Learns from the sessions on main, and opens or updates the dream's pull request.
+name: L1 dream
+
+on:
+  push:
+    branches: [main]
+    paths: ["sessions/**"]
+  schedule:
+    - cron: "0 2 * * *"
+  workflow_dispatch:
+
+permissions: {}
+concurrency: gitmem-dream
+
+env:
+  GH_TOKEN: ${{ github.token }}
+  UMX_DAEMON: "off"
+  UMX_HOME: umx
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  dream:
+    if: (vars.GITMEM_IMAGE || vars.GITMEM_RUNNER) && !endsWith(github.repository, '/umx-user')
+    runs-on: ${{ vars.GITMEM_RUNNER || 'ubuntu-latest' }}
+    container: ${{ vars.GITMEM_IMAGE }}
+    timeout-minutes: 30
+    permissions:
+      actions: write
+      contents: write
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
+        with:
+          ref: main
+          fetch-depth: 0
+          path: umx/projects/memory
+          persist-credentials: false
+      - name: Make a home of the checkout
+        run: |
+          git config --global --add safe.directory '*'
+          git config --global user.name 'github-actions[bot]'
+          git config --global user.email '41898282+github-actions[bot]@users.noreply.github.com'
+          git config --global "credential.$GITHUB_SERVER_URL.helper" '!gh auth git-credential'
+          mkdir -p project
+          echo memory > project/.umx-project
+          gitmem config set dream.mode remote
+      - name: Dream
+        env:
+          GROQ_API_KEY: ${{ secrets.GROQ_API_KEY }}
+        run: |
+          if [[ -n $GROQ_API_KEY ]]; then
+            gitmem config set dream.provider_rotation '["groq"]'
+          fi
+          gitmem dream --force --tier l1 --cwd project | tee dream.json
+          gitmem sync --cwd project
+          jq --exit-status '.pr_proposal.problem == null' dream.json
+      # What this workflow's token does starts no other workflow, except by dispatch.
+      - name: Ask for a review
+        run: |
+          number=$(jq 'if .changes == [] then empty else .pr_proposal.number // empty end' dream.json)
+          if [[ -n $number ]]; then
+            gh api --method POST "repos/$GITHUB_REPOSITORY/actions/workflows/l2-review.yml/dispatches" \
+              --raw-field ref=main --raw-field "inputs[pr]=$number"
+          fi

@@ -1,0 +1,70 @@
+# Reviews a pull request, and merges it once a person has labelled it `state: approved`.
+# It checks out main: the pull request is read as data, and nothing of it is run.
+name: L2 review
+
+on:
+  pull_request:
+    branches: [main]
+    types: [opened, reopened, synchronize, labeled]
+  workflow_dispatch:
+    inputs:
+      pr:
+        description: The pull request's number
+        required: true
+
+permissions: {}
+
+env:
+  GH_TOKEN: ${{ github.token }}
+  UMX_DAEMON: "off"
+  UMX_HOME: umx
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  review:
+    if: >-
+      (vars.GITMEM_IMAGE || vars.GITMEM_RUNNER) &&
+      !github.event.pull_request.head.repo.fork &&
+      (github.event.action != 'labeled' || github.event.label.name == 'state: approved')
+    concurrency: gitmem-review-${{ github.event.pull_request.number || inputs.pr }}
+    runs-on: ${{ vars.GITMEM_RUNNER || 'ubuntu-latest' }}
+    container: ${{ vars.GITMEM_IMAGE }}
+    timeout-minutes: 30
+    permissions:
+      contents: write
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
+        with:
+          ref: main
+          fetch-depth: 0
+          path: ${{ endsWith(github.repository, '/umx-user') && 'umx/user' || 'umx/projects/memory' }}
+          persist-credentials: false
+      - name: Make a home of the checkout
+        run: |
+          git config --global --add safe.directory '*'
+          git config --global user.name 'github-actions[bot]'
+          git config --global user.email '41898282+github-actions[bot]@users.noreply.github.com'
+          git config --global "credential.$GITHUB_SERVER_URL.helper" '!gh auth git-credential'
+          mkdir -p project
+          echo memory > project/.umx-project
+          gitmem config set dream.mode remote
+      - name: Review
+        env:
+          NUMBER: ${{ github.event.pull_request.number || inputs.pr }}
+          HEAD_SHA: ${{ github.event.pull_request.head.sha }}
+          UMX_L2_REVIEW_PROVIDER: ${{ vars.UMX_L2_REVIEW_PROVIDER }}
+          ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+          NVIDIA_API_KEY: ${{ secrets.NVIDIA_API_KEY }}
+        run: |
+          if [[ $(gh api "repos/$GITHUB_REPOSITORY/pulls/$NUMBER" --jq .state) != open ]]; then
+            echo "It has been settled in the meantime."
+            exit 0
+          fi
+          flags=(--pr "$NUMBER")
+          if [[ -n $HEAD_SHA ]]; then flags+=(--head-sha "$HEAD_SHA"); fi
+          if [[ $GITHUB_REPOSITORY == */umx-user ]]; then flags+=(--user); fi
+          gitmem dream --tier l2 --cwd project "${flags[@]}"

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "pipeline/gather/gather.hpp"
+
+/// A governed dream works on memory as its open proposal would leave it, and proposes what is new.
+namespace gitmem::govern {
+
+/// The edits of the open dream proposals, against the facts as they are stored here.
+result<std::vector<fact_edit>> edits_under_review(const workspace& where);
+
+/// Leaves out what is proposed already, was rejected, or is not worth a reviewer's time. What it
+/// says of a proposed fact is said against the proposal.
+result<fact_edits> news_among(const fact_edits& edits, const gather::gathered& dream);
+
+/// `divert` for a dream. The report of a lint that was asked for is a proposal of its own.
+result<void> divert_dream(std::vector<changeset>& changes, const gather::gathered& dream);
+
+}  // namespace gitmem::govern

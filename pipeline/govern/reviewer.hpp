@@ -1,0 +1,32 @@
+#pragma once
+
+#include "messages/govern_job.hpp"
+#include "pipeline/gather/conventions.hpp"
+#include "pipeline/govern/delta.hpp"
+
+/// L2: the review that needs no person.
+namespace gitmem::govern {
+
+struct review_case {
+  delta changes;
+  strings labels;
+  strings files;
+  gather::conventions rules;
+  std::vector<fact> existing;  ///< The active facts of the topics that it touches.
+  std::vector<proposed_change> evidence;
+};
+
+struct assessment {
+  review_verdict verdict;
+  strings offenders;  ///< The facts that a rejection is about.
+};
+
+/// By the rules or, with a provider, by a model too. A model cannot approve what breaks the
+/// conventions, or what is a person's to decide.
+result<assessment> assess(const review_case& proposed, const workspace& where,
+                          const std::string& provider = {});
+
+/// Refuses a provider that is unknown.
+result<std::string> chosen_reviewer(const std::string& provider, const environment& env);
+
+}  // namespace gitmem::govern
