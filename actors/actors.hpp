@@ -7,6 +7,7 @@
 #include "actors/caf.hpp"
 #include "config/workspace.hpp"
 #include "messages/engine_status.hpp"
+#include "messages/history_job.hpp"
 #include "messages/job.hpp"
 #include "pipeline/capture/capture.hpp"
 #include "pipeline/decision.hpp"
@@ -48,7 +49,14 @@ struct index_order {
   using outcome = storage::index_update;
   storage::index_order what;
 };
-using index_actor = actor_of<index_order>;
+/// Brings the index of the project's own commits and files up to its repository.
+struct ingest_order {
+  using outcome = ingest_report;
+  ingest_request request;
+  workspace where;
+  job_link link;
+};
+using index_actor = actor_of<index_order, ingest_order>;
 
 // -- Steps: each reads, decides, and writes nothing to a repo -------------------------------------
 

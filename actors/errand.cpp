@@ -38,8 +38,9 @@ class errand {
     opened_ = co_await via_.ask<open_order>(&crew::home, job_);
     for (const auto& repo : opened_.interrupted)
       co_await via_.touch(repo);
-    auto work = start<init_request, init_project_request, configure_request, index_request,
-                      capture_request, dream_request, catch_up_request, upkeep_request>();
+    auto work =
+        start<init_request, init_project_request, configure_request, index_request, capture_request,
+              ingest_request, dream_request, catch_up_request, upkeep_request>();
     auto outcome = co_await attempt(std::move(work));
     co_await see_proposals_off();
     if (!outcome)
@@ -100,6 +101,16 @@ class errand {
     co_return dreamed;
   }
 
+  task<any_report> carry_out(const ingest_request& request) {
+    co_await create_repos(opened_);
+    auto report = co_await via_.ask<ingest_order>(&crew::index, request, where(), via_.link());
+    if (report.reverts_changed) {
+      const any_request undone = reverts_request{report.dropped_reverts};
+      co_await curate(undone);
+    }
+    co_return report;
+  }
+
   /// One unreadable source must not keep the others from being dreamed, so it is reported last.
   task<any_report> carry_out(const catch_up_request& request) {
     co_await create_repos(opened_);
@@ -113,6 +124,9 @@ class errand {
       imported = co_await attempt(curate(*ended));
     const dream_request forced{.force = true};
     auto dreamed = co_await carry_out(forced);
+    // What keeps commits from being read is for `doctor` to name, and fails no other work.
+    if (const ingest_request new_commits; !request.tool)
+      co_await attempt(carry_out(new_commits));
     if (!captured || !imported)
       co_return fail(captured ? imported.error() : captured.error());
     if (!captured->failures.empty())
@@ -124,6 +138,8 @@ class errand {
   task<any_report> carry_out(const upkeep_request& /*request*/) {
     const dream_request forced{.force = true};
     auto dreamed = co_await carry_out(forced);
+    const ingest_request new_commits;
+    co_await attempt(carry_out(new_commits));
     via_.reached(where(), "archive");
     const any_request old_sessions = archive_request{.if_due = true};
     co_await curate(old_sessions);

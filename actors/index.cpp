@@ -1,16 +1,21 @@
 #include "actors/spawn.hpp"
 #include "pipeline/crossing/lessons.hpp"
+#include "pipeline/history/ingest.hpp"
 
 namespace gitmem::actors {
 
 index_actor::behavior_type index_step(index_actor::pointer self) {
   contain_exceptions(self);
   return {[](const parcel<index_order>& order) {
-    auto updated = storage::update_index(order->what);
-    // Only hints depend on the home's index, and the next update tries again.
-    std::ignore = storage::update_crossing(order->what.repo, crossing::lesson_rules());
-    return pack(std::move(updated));
-  }};
+            auto updated = storage::update_index(order->what);
+            // Only hints depend on the home's index, and the next update tries again.
+            std::ignore = storage::update_crossing(order->what.repo, crossing::lesson_rules());
+            return pack(std::move(updated));
+          },
+          [](const parcel<ingest_order>& order) {
+            return pack(history::ingest(order->request, order->where, order->link.report,
+                                        order->link.stop));
+          }};
 }
 
 }  // namespace gitmem::actors

@@ -73,7 +73,7 @@ step_pools spawn_pools(caf::actor_system& system, scheduler kind, std::size_t wo
       .conclude = build.add<conclude_order>("conclude", conclude_step, workers),
       .git_commit =
           build.add<commit_order, pack_order>("git-commit", git_commit_step, patient_workers),
-      .index = build.add<index_order>("index", index_step, patient_workers)};
+      .index = build.add<index_order, ingest_order>("index", index_step, patient_workers)};
   return pools;
 }
 

@@ -7,6 +7,7 @@
 
 #include "config/govern_settings.hpp"
 #include "config/notes_settings.hpp"
+#include "config/git_settings.hpp"
 #include "config/providers.hpp"
 #include "config/sharing_settings.hpp"
 #include "config/stats_settings.hpp"
@@ -148,6 +149,33 @@ constexpr key::conversion address{optional_text<Member>.get,
                                     return check_url(place_of(Member, into));
                                   }};
 
+/// An item may also be written as `{path: PATH, name: NAME}`.
+constexpr key::conversion repository_list{
+    field<&git_settings::extra_repos>.get, [](const json& value, settings& into) {
+      const auto spelt = [](const json& item) {
+        const auto name = item["name"].text();
+        return item["path"].is_text() ? json{name + (name.empty() ? "" : "=") + item["path"].text()}
+                                      : item;
+      };
+      const auto typed = value.is_text() ? json::parse(value.text()).value_or(value) : value;
+      return field<&git_settings::extra_repos>.set(
+          typed.is_array() ? json::array(typed.items(), spelt) : spelt(typed), into);
+    }};
+
+/// They may also be written as `{word: [others]}`, or as lists of words.
+constexpr key::conversion synonym_groups{
+    field<&settings::synonyms>.get, [](const json& value, settings& into) {
+      const auto typed = value.is_text() ? json::parse(value.text()).value_or(value) : value;
+      const auto words = [](const json& each) { return each.text() + join(each.texts(), ","); };
+      strings groups;
+      for (const auto& [word, others] : typed.entries())
+        groups.push_back(format("{},{}", word, words(others)));
+      for (const auto& group : typed.items())
+        groups.push_back(words(group));
+      return field<&settings::synonyms>.set(
+          groups.empty() && !typed.is_object() ? value : json{groups}, into);
+    }};
+
 using s = settings;
 // clang-format off
 const auto keys = std::to_array<key>({
@@ -197,7 +225,7 @@ const auto keys = std::to_array<key>({
   {"inject.refresh_window_pct", &s::refresh_window_pct, "Share of the context window after which a fact may be said again"},
   {"inject.max_refreshes_per_fact", &s::max_refreshes_per_fact, "How often a session may hear a fact again"},
   {"inject.turn_token_estimate", &s::turn_token_estimate, "Tokens assumed for a turn of unknown size"},
-  {"search.synonyms", &s::synonyms, "Groups of words that mean the same, such as 'k8s,kubernetes'"},
+  {"search.synonyms", synonym_groups, "Groups of words that mean the same, such as 'k8s,kubernetes' (also git.synonyms)"},
   {"search.backend", field<&embedding_settings::backend>, "fts5, or hybrid to search by meaning too"},
   {"search.embedding.provider", field<&embedding_settings::source>, "Where vectors come from: openai, voyage or local"},
   {"search.embedding.model", optional_text<&embedding_settings::model>, "The embedding model"},
@@ -224,6 +252,15 @@ const auto keys = std::to_array<key>({
   {"git.require_signed_commits", field<&sync_settings::require_signed_commits>, "Neither make nor pull a commit without a good signature"},
   {"git.push_max_attempts", field<&sync_settings::push_max_attempts>, "Tries of a push before it is queued"},
   {"git.push_backoff_base_seconds", field<&sync_settings::push_backoff_base_seconds>, "The first pause between those tries"},
+  {"git.auto_hook", field<&git_settings::auto_hook>, "Install the post-commit hook when a session starts"},
+  {"git.ingest_on_commit", field<&git_settings::ingest_on_commit>, "Take in new commits without being asked"},
+  {"git.max_diff_size", field<&git_settings::max_diff_size>, "Bytes of a commit's diff that are shown"},
+  {"git.skip_merge_commits", field<&git_settings::skip_merge_commits>, "Count merges as noise"},
+  {"git.exclude_patterns", field<&git_settings::exclude_patterns>, "Globs of files that are noise"},
+  {"git.noise_keywords", patterns<&git_settings::noise_keywords>(), "Patterns of commit messages that are noise"},
+  {"git.file_extensions", field<&git_settings::file_extensions>, "The files to describe; by default code and documents"},
+  {"git.src_dirs", field<&git_settings::src_dirs>, "The folders to describe; by default all"},
+  {"git.extra_repos", repository_list, "Other repositories to read with this one, each PATH or NAME=PATH"},
   {"daemon.idle_seconds", &s::daemon_idle_seconds, "Idle time after which the daemon leaves"},
   {"weights.trust.strength", &s::trust_strength, "Weight of strength in trust"},
   {"weights.trust.corroboration", &s::trust_corroboration, "Weight of corroboration in trust"},
@@ -238,6 +275,7 @@ const auto keys = std::to_array<key>({
 
 constexpr auto renamed = std::to_array<std::pair<std::string_view, std::string_view>>(
     {{"redaction.patterns", "sessions.redaction_patterns"},
+     {"git.synonyms", "search.synonyms"},
      {"inject.redisclose_pct", "inject.refresh_window_pct"},
      {"inject.max_redisclosures", "inject.max_refreshes_per_fact"}});
 

@@ -21,7 +21,7 @@ constexpr std::size_t fewest_old_keys = 40;
 
 void flatten(const json& map, const std::string& prefix, values& into) {
   for (const auto& [key, value] : map.entries()) {
-    if (value.is_object())
+    if (value.is_object() && find_key(current_name(prefix + lower(key))) == nullptr)
       flatten(value, format("{}{}.", prefix, lower(key)), into);
     else
       into[current_name(prefix + lower(key))] = value;

@@ -9,6 +9,7 @@
 #include "messages/curate_job.hpp"
 #include "messages/dream_job.hpp"
 #include "messages/govern_job.hpp"
+#include "messages/history_job.hpp"
 #include "messages/home_job.hpp"
 #include "messages/lifecycle_job.hpp"
 #include "messages/note_job.hpp"
@@ -52,6 +53,10 @@ using all_requests = request_list<
     hypothesis_request,
     host_request,
     equip_request,
+    ingest_request,
+    reverts_request,
+    codemap_request,
+    onboarding_request,
     collect_request,
     import_request,
     carry_request,

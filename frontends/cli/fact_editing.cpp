@@ -49,6 +49,14 @@ void print_change(const context& here, const fact_change& change) {
     here.out.line(change.id);
 }
 
+void print_saved(const context& here, const fact_change& change, std::string_view typed) {
+  print_change(here, change);
+  if (change.kind == change_kind::quarantined)
+    here.out.note(format("Held for review ({}); see 'gitmem quarantine list'.", change.detail));
+  else if (contains(change.text, "[REDACTED:") && !contains(typed, "[REDACTED:"))
+    here.out.note("A secret was left out: " + change.text);
+}
+
 void show_settlements(const context& here, const std::vector<settlement>& settled) {
   if (here.prints_json()) {
     here.out.print(json::array(settled, [](const settlement& each) {

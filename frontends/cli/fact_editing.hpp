@@ -28,6 +28,8 @@ void declare_id(options& flags, std::string& id);
 
 /// The fact's id, or with `--json` the change.
 void print_change(const context& here, const fact_change& change);
+/// The same, with a remark if the fact was held back or is not as it was typed.
+void print_saved(const context& here, const fact_change& change, std::string_view typed);
 /// A table of what was kept and retired, or for a script an array.
 void show_settlements(const context& here, const std::vector<settlement>& settled);
 

@@ -1,6 +1,8 @@
 #include "frontends/daemon/lookout.hpp"
 
+#include "config/registry.hpp"
 #include "messages/dream_job.hpp"
+#include "messages/history_job.hpp"
 #include "messages/id.hpp"
 #include "messages/upkeep_job.hpp"
 #include "pipeline/capture/capture.hpp"
@@ -14,6 +16,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto quiet_after_write = 500ms;
+constexpr auto quiet_after_commit = 1s;
 constexpr auto quiet_with_hooks = 60s;
 /// A transcript that never pauses is still captured, after this many quiet periods.
 constexpr int most_postponements = 20;
@@ -54,6 +57,7 @@ lookout::lookout(event_loop& loop, workspace base, bool takes_new_projects,
         base_.now);
   watch_memory(base_.home.user_repo().root, repo_kind::user);
   watch_memory(base_.home.projects(), repo_kind::project);
+  watch_repositories();
   loop_.after("upkeep", first_upkeep_check, [this] { keep_up(); });
 }
 
@@ -90,9 +94,28 @@ void lookout::watch_memory(const fs::path& root, repo_kind kind) {
       return;
     const repo_ref repo{
         kind == repo_kind::user ? root : root / *file.lexically_relative(root).begin(), kind};
-    loop_.after(repo.root, quiet_after_write, [this, repo] { adopt_edits(repo); });
+    loop_.after(repo.root, quiet_after_write, [this, repo] {
+      adopt_edits(repo);
+      watch_repositories();  // It may be a new project's.
+    });
   };
   folders_.add({root, enters, changed}, base_.now);
+}
+
+/// git logs every move of a branch, whichever worktree makes it.
+void lookout::watch_repositories() {
+  const auto known = config::registry::read(base_.home);
+  for (const auto& entry : known.entries()) {
+    const auto& checkout = entry.path;
+    if (!storage::is_folder(checkout / ".git") || !repositories_.insert(checkout).second)
+      continue;
+    const auto enters = [](const fs::path& folder) { return folder != "refs/remotes"; };
+    const auto moved = [this, checkout](const fs::path& /*log*/) {
+      loop_.after(checkout, quiet_after_commit,
+                  [this, checkout] { submit(ingest_request{}, checkout); });
+    };
+    folders_.add({checkout / ".git/logs", enters, moved}, base_.now);
+  }
 }
 
 /// After gitmem's own writes the index is current, so they cause no further work.

@@ -8,8 +8,8 @@
 
 namespace gitmem::daemon {
 
-/// Finds work that nobody has asked for: transcripts that grow, memory files that people edit, and
-/// each project's daily upkeep.
+/// Finds work that nobody has asked for: transcripts that grow, memory files that people edit,
+/// new commits, and each project's daily upkeep.
 class lookout {
  public:
   /// Unless it `takes_new_projects`, it leaves those alone that have no memory yet.
@@ -24,6 +24,7 @@ class lookout {
   void transcript_changed(agent tool, fs::path file);
   void capture(agent tool, const fs::path& file);
   void watch_memory(const fs::path& root, repo_kind kind);
+  void watch_repositories();
   void adopt_edits(const repo_ref& repo);
   void keep_up();
   void submit(any_request request, const fs::path& cwd);
@@ -34,6 +35,7 @@ class lookout {
   std::function<void(job)> submit_;
   folder_watcher folders_;
   std::set<agent> hooked_;
+  std::set<fs::path> repositories_;
   std::map<fs::path, event_loop::clock::time_point> growing_since_;
 };
 

@@ -57,12 +57,20 @@ void read_tool(const json& payload, cue& asked) {
   const auto patch = first_of(input, {"patchText", "patch", "input", "command"}).text();
   if (trim(patch).starts_with("*** Begin Patch")) {
     asked.paths = patched_files(patch);
+    for (const auto line : lines_of(patch))
+      if (line.starts_with('+'))
+        asked.written.append(line.substr(1)).push_back('\n');
     return;
   }
   if (const auto words = command.texts(); words.size() == 3 && words[1].ends_with('c'))
     asked.command = words[2];  // `bash -lc SCRIPT`
   else
     asked.command = command.is_text() ? command.text() : join(words, " ");
+
+  const keys new_text{"new_string", "newString", "new_str", "content", "file_text", "new_source"};
+  asked.written = first_of(input, new_text).text();
+  for (const auto& edit : input["edits"].items())
+    asked.written += first_of(edit, new_text).text() + '\n';
 
   asked.paths = first_of(input, {"files", "paths", "filePaths"}).texts();
   for (const auto key : keys{"file_path", "filePath", "path", "absolute_path", "notebook_path"})

@@ -2,6 +2,8 @@
 
 #include <cstdio>
 
+#include "config/git_settings.hpp"
+#include "frontends/daemon/address.hpp"
 #include "frontends/daemon/hand_off.hpp"
 #include "frontends/hooks/protocol.hpp"
 #include "frontends/hooks/safety_net.hpp"
@@ -9,6 +11,7 @@
 #include "messages/upkeep_job.hpp"
 #include "pipeline/recall/recall.hpp"
 #include "storage/files.hpp"
+#include "storage/process.hpp"
 
 namespace gitmem::hooks {
 namespace {
@@ -105,6 +108,9 @@ result<void> serve(const hook_call& call, const workspace& where) {
     GITMEM_CHECK(daemon::hand_off(collect_turn(call), where));
   if (auto work = work_after(call, where, !answer || answer->needs_repair))
     GITMEM_CHECK(daemon::hand_off(std::move(*work), where));
+  if (call.event == hook_event::session_start &&
+      where.settings.of<config::git_settings>().auto_hook)
+    GITMEM_CHECK(storage::start_detached({{daemon::engine_program(), "git-hook"}, where.cwd}));
   GITMEM_CHECK(answer);
   return {};
 }

@@ -50,7 +50,8 @@ result<json> remember(const tool_call& call) {
   remember_request request{.text = given["text"].text(),
                            .topic = given["topic"].text(),
                            .kind = from_name<fact_kind>(given["kind"].text()),
-                           .client = std::string{call.client}};
+                           .client = std::string{call.client},
+                           .commit = given["commit"].text()};
   cli::wanted_place place{from_name<cli::saved_for>(given["scope"].text()), given["file"].text()};
   // A file narrows the project's scope, and means nothing in one that is not the project's.
   using enum cli::saved_for;

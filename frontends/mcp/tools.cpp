@@ -6,6 +6,7 @@
 #include "frontends/cli/every_project.hpp"
 #include "frontends/cli/fact_editing.hpp"
 #include "frontends/cli/fact_view.hpp"
+#include "frontends/cli/history_view.hpp"
 #include "frontends/cli/status_view.hpp"
 #include "frontends/mcp/curation.hpp"
 #include "messages/capture_job.hpp"
@@ -139,6 +140,15 @@ result<json> get_context(const tool_call& call) {
   return cli::brief_json(made, known.where);
 }
 
+result<json> query(const tool_call& call) {
+  const auto& given = call.arguments;
+  const auto limit = count_of(given["limit"]).value_or(history::question{}.limit);
+  GITMEM_TRY(const auto answers,
+             cli::ask_history(call.here, {given["query"].text(), std::min(limit, most_results),
+                                          from_name<history::answer_kind>(given["kind"].text())}));
+  return json::object({{"results", json::array(answers, cli::answer_json)}});
+}
+
 result<json> write_memory(const tool_call& call) {
   GITMEM_CHECK(call.here.submit(collect_request{.tool = std::string{call.client},
                                                 .input = call.arguments["event"].dump(),
@@ -201,6 +211,7 @@ const std::vector<tool>& all_tools() {
   constexpr auto revisions = names_of(revision_action{});
   constexpr auto promotions = names_of(promotion{});
   constexpr auto chores = names_of(chore{});
+  constexpr auto answer_kinds = names_of(history::answer_kind{});
   // clang-format off
   static const std::vector<tool> tools{
     {"search_memory", "Search what earlier sessions of any agent learned: rules, commands, fixes, decisions. Call it before you build, test or choose a library, and when a command fails.", reads,
@@ -208,6 +219,11 @@ const std::vector<tool>& all_tools() {
       {"limit", whole_number, "At most this many results; 10 by default"},
       {"project", text, "Another project's name, or * for all of them"}},
      search_memory},
+    {"query", "Ask the project's decisions, commits and files at once. Call it to learn why code is as it is, what changed, whether something was built or tried before, or which file does it.", reads,
+     {{"query", text, "A question, or plain words", required},
+      {"kind", text, "Only answers of this kind", false, {answer_kinds.begin(), answer_kinds.end()}},
+      {"limit", whole_number, "At most this many results; 10 by default"}},
+     query},
     {"read_memory", "Get the memory that bears on a task, a command or files, or one fact or note in full. Call it before you edit files that you do not know.", reads,
      {{"prompt", text, "The task at hand"},
       {"query", text, "Words to search for"},
@@ -230,6 +246,7 @@ const std::vector<tool>& all_tools() {
       {"kind", text, "What sort of fact it is", false, {kinds.begin(), kinds.end()}},
       {"topic", text, "A word to file it under"},
       {"scope", text, "wip is unfinished work, and leads the next session; user holds in every project; private stays out of git", false, {scopes.begin(), scopes.end()}},
+      {"commit", text, "The commit that it is about"},
       {"file", text, "The file or folder that it is about"}},
      remember},
     {"revise_memory", "Act on one fact. Call it with used when the fact helped, verify when you checked that it holds, update when it is outdated, and promote or demote when it holds more or less widely.", changes,

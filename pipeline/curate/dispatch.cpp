@@ -8,6 +8,7 @@
 #include "pipeline/govern/steps.hpp"
 #include "pipeline/lifecycle/lifecycle.hpp"
 #include "pipeline/notes/notes.hpp"
+#include "pipeline/history/decide.hpp"
 
 namespace gitmem::curate {
 

@@ -8,9 +8,11 @@
 #include "pipeline/edits.hpp"
 #include "pipeline/extract/annotate.hpp"
 #include "pipeline/gather/conventions.hpp"
+#include "pipeline/history/lessons.hpp"
 #include "pipeline/lifecycle/rewording.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/redact/screen.hpp"
+#include "storage/history/project_git.hpp"
 #include "storage/index/memory.hpp"
 
 namespace gitmem::curate {
@@ -62,6 +64,12 @@ result<fact> new_fact(const remember_request& request, const workspace& where) {
   auto named = request;
   named.topic = redacted(request.topic);
   GITMEM_TRY(item.place.topic, topic_for(named, item, where));
+  if (!request.commit.empty()) {
+    GITMEM_TRY(const auto git, storage::project_git::open(where.project.checkout, where.env));
+    GITMEM_TRY(const auto hash, git.resolve(request.commit));
+    item.tags.push_back(history::commit_tag(hash));
+  }
+  history::arm(item);
   extract::annotate(item);
   if (item.kind == fact_kind::task)
     item.task = task_status::open;
@@ -84,8 +92,10 @@ fact restated(fact stored, const fact& said, const workspace& where) {
     stored.task = said.task;
   if (!said.guard.empty())
     stored.guard = said.guard;
-  for (const auto& label : said.tags)
-    add_once(stored.tags, label);
+  for (const auto& label : said.tags) {
+    std::erase(stored.tags, label);  // Of two that give one thing a value, the last holds.
+    stored.tags.push_back(label);
+  }
   return stored;
 }
 

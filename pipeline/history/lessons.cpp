@@ -8,7 +8,6 @@ namespace gitmem::history {
 namespace {
 
 constexpr std::string_view reason_mark = " — Why: ";
-constexpr std::string_view rule_mark = " — Rule: ";
 constexpr std::string_view warning_mark = "Anti-pattern: ";
 
 std::string marked(std::string_view text, std::string_view mark, std::string_view addition) {

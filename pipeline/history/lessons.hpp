@@ -13,6 +13,8 @@ constexpr auto names_of(level) {
 }
 
 inline constexpr std::string_view anti_pattern_topic = "anti-patterns";
+/// Stands between the mistake and what to do instead.
+inline constexpr std::string_view rule_mark = " — Rule: ";
 /// On the anti-patterns that come from reverts.
 inline constexpr std::string_view undone_tag = "tried-and-undone";
 

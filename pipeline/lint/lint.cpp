@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "pipeline/history/codebase.hpp"
 #include "pipeline/lint/checks.hpp"
 #include "storage/index/memory.hpp"
 
@@ -49,7 +50,9 @@ lint_finding about(const fact& item, lint_kind kind, std::string_view remark) {
 }
 
 result<std::vector<lint_finding>> lint(const fact_edits& edits, const gather::gathered& dream) {
-  findings found;
+  // Briefs are hashed file by file, which the dream after each turn does not wait for.
+  const bool was_asked_for = dream.where.asked_by == origin::person;
+  auto found = dream.lint_due || was_asked_for ? history::drifted_briefs(dream.where) : findings{};
   if (!dream.lint_due)
     return found;
   GITMEM_TRY(const auto memory, take_survey(edits, dream));

@@ -3,6 +3,7 @@
 #include "pipeline/recall/other_projects.hpp"
 #include "pipeline/recall/playbooks.hpp"
 #include "pipeline/recall/sources.hpp"
+#include "pipeline/recall/traps.hpp"
 #include "pipeline/shell/output.hpp"
 
 namespace gitmem::recall {
@@ -200,6 +201,7 @@ void offer_cued(selection& block, strictness level) {
   else if (contains(asked.prompt, ": "))
     error = asked.prompt;
   const bool has_fix = !error.empty() && offer_for_error(block, error);
+  offer_traps(block);
   offer_for_commands(block, commands);
   offer_procedures(block, paths);
   for (const auto& routing : active_skills(block, paths))

@@ -42,6 +42,7 @@ result<store_status> survey_store(const storage::memory& memory, const workspace
   GITMEM_TRY(const auto held, list_quarantine(memory, where));
   GITMEM_TRY(const auto problems, memory.problems());
   GITMEM_TRY(status.health, assess_health(memory, where));
+  GITMEM_TRY(status.past, history::totals(memory, where));
   status.drafts = drafts.size();
   status.quarantined = held.size();
   status.unreadable_lines = problems.size();

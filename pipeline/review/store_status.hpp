@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pipeline/history/history.hpp"
 #include "pipeline/review/health.hpp"
 
 namespace gitmem::review {
@@ -20,6 +21,7 @@ struct store_status {
   std::optional<timestamp> last_dream;
   bool has_conventions = false;
   health_report health;
+  history::history_totals past;
 };
 
 result<store_status> survey_store(const storage::memory& memory, const workspace& where);

@@ -7,6 +7,7 @@
 #include "storage/fact_file.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/git.hpp"
+#include "storage/index/database_files.hpp"
 #include "storage/index/entry_writer.hpp"
 #include "storage/index/fingerprints.hpp"
 #include "storage/index/reader.hpp"
@@ -187,12 +188,6 @@ class updater {
   session_changes sessions_;
 };
 
-void remove_with_log(const fs::path& file) {
-  std::error_code ignored;
-  for (const auto* suffix : {"-wal", "-shm", ""})
-    fs::remove(file.native() + suffix, ignored);
-}
-
 result<index_update> fill_new_index(const repo_ref& repo, const fs::path& file) {
   GITMEM_TRY(const auto index, database::open(file, database::access::write));
   index.execute(writer_settings);
@@ -208,7 +203,7 @@ result<index_update> fill_new_index(const repo_ref& repo, const fs::path& file) 
 result<index_update> rebuild(const repo_ref& repo) {
   const auto file = repo.root / config::layout::index;
   const auto aside = repo.root / "local/index.new";
-  remove_with_log(aside);
+  delete_database(aside);
   auto done = fill_new_index(repo, aside);
   std::error_code failure;
   if (done) {
@@ -217,7 +212,7 @@ result<index_update> rebuild(const repo_ref& repo) {
     fs::remove(repo.root / schema::damage_flag, failure);
     fs::rename(aside, file, failure);
   }
-  remove_with_log(aside);
+  delete_database(aside);
   if (failure)
     return fail(errc::io, "cannot replace {}: {}", file.string(), failure.message());
   // Opening makes the log's files, which a reader that may not write cannot do.

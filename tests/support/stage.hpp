@@ -75,9 +75,10 @@ class understudy {
       });
     }
   };
-  using all_roles = roles<open_order, find_order, read_order, curate_order, gather_order,
-                          extract_order, consolidate_order, lint_order, prune_order, conclude_order,
-                          commit_order, pack_order, index_order, write_order, dream_order>;
+  using all_roles =
+      roles<open_order, find_order, read_order, curate_order, gather_order, extract_order,
+            consolidate_order, lint_order, prune_order, conclude_order, commit_order, pack_order,
+            index_order, ingest_order, write_order, dream_order>;
 
  public:
   template <class Order>

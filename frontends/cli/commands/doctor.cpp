@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "frontends/cli/command.hpp"
+#include "frontends/cli/history_view.hpp"
 #include "frontends/daemon/set_aside.hpp"
 #include "frontends/setup/checkup.hpp"
 #include "messages/upkeep_job.hpp"
@@ -24,6 +25,7 @@ struct diagnosis {
   std::vector<doctor::repo_condition> repos;  ///< The project's is the last.
   doctor::content_condition content;
   std::optional<review::health_report> health;
+  history_condition past;
   doctor::problems problems;
 
   std::size_t faults() const {
@@ -34,6 +36,7 @@ struct diagnosis {
 result<void> examine_content(context& here, diagnosis& found) {
   GITMEM_TRY(const auto opened, here.read());
   GITMEM_TRY(found.content, doctor::check_content(opened.memory, opened.where, found.problems));
+  found.past = check_history(opened, found.problems);
   if (opened.where.has_project()) {
     GITMEM_TRY(found.health, review::assess_health(opened.memory, opened.where));
   }
@@ -194,6 +197,7 @@ json diagnosis_json(const diagnosis& found, const strings& fixed) {
        {"orphaned_scoped_memory", content.orphaned_scopes},
        {"orphaned_scoped_memory_count", content.orphaned_scopes.size()},
        {"health", found.health ? json::object(review::health_members(*found.health)) : json{}},
+       {"git", found.past.as_json},
        {"advice", json::array(found.problems, advice)},
        {"fixes_applied", fixed}});
 }
@@ -233,6 +237,8 @@ void show(const output& out, const diagnosis& found, const strings& fixed) {
   for (const auto& each : found.repos)
     out.line(format("{}: schema {}, index {}", setup::shown_path(each.repo.root, found.where.env),
                     name(each.schema), name(each.index)));
+  for (const auto& line : found.past.lines)
+    out.line(line);
   if (!found.where.settings.enabled)
     out.line("This project has opted out.");
   for (const auto& each : fixed)

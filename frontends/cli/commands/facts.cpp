@@ -1,6 +1,7 @@
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/fact_editing.hpp"
 #include "frontends/cli/fact_view.hpp"
+#include "frontends/cli/history_view.hpp"
 #include "frontends/cli/pending.hpp"
 #include "frontends/cli/proposal_view.hpp"
 #include "messages/curate_job.hpp"
@@ -21,6 +22,7 @@ class remember_command : public command {
     const auto file =
         flags.value("--file,--folder", path_, "Tie it to a file or folder of the project");
     flags.value("--tool", tool_, "Tie it to one agent").excludes(file);
+    flags.value("--commit", request_.commit, "Tie it to a commit of the project");
     flags.value("--guard", request_.guard,
                 "Refuse commands with these words, or that match this glob or regular expression");
   }
@@ -35,7 +37,7 @@ class remember_command : public command {
         show_pending(file, here);
       });
     const auto& change = report->changes.front();
-    print_change(here, change);
+    print_saved(here, change, request_.text);
     if (const auto& promoted = report->changes.back(); promoted.id != change.id)
       here.out.note(
           promoted.kind == change_kind::drafted
@@ -44,10 +46,6 @@ class remember_command : public command {
                        promoted.id)
               : format("Another project has this rule too, so it holds in all now, as {}.",
                        promoted.id));
-    if (change.kind == change_kind::quarantined)
-      here.out.note(format("Held for review ({}); see 'gitmem quarantine list'.", change.detail));
-    else if (contains(change.text, "[REDACTED:") && !contains(request_.text, "[REDACTED:"))
-      here.out.note("A secret was left out: " + change.text);
     return {};
   }
 
@@ -123,7 +121,10 @@ class view_command : public command {
     const auto as_json = [&](const fact& item) { return fact_json(item, known.where); };
     if (!id_.empty()) {
       GITMEM_TRY(const auto item, known.memory.find(id_));
-      here.out.print(as_json(item));
+      GITMEM_TRY(const auto commits, history::commits_of_fact(item, known.where));
+      auto members = as_json(item).entries();
+      members.emplace_back("commits", tied_commits_json(commits));
+      here.out.print(json::object(members));
       return {};
     }
     query_.min_strength =

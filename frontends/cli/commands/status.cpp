@@ -1,4 +1,5 @@
 #include "frontends/cli/command.hpp"
+#include "frontends/cli/history_view.hpp"
 #include "frontends/cli/status_view.hpp"
 #include "messages/upkeep_job.hpp"
 
@@ -20,6 +21,12 @@ void show_status(const output& out, const review::store_status& status) {
       {"Last dream", status.last_dream
                          ? iso_time(std::chrono::floor<std::chrono::seconds>(*status.last_dream))
                          : "never"}};
+  const auto& past = status.past;
+  rows.push_back(
+      {"History", format("{} and {} skipped, {}, {}", counted(past.commits, "commit"), past.skipped,
+                         counted(past.features, "feature"), counted(past.files, "file"))});
+  rows.push_back({"Lessons", format("{}, {}", counted(past.decisions, "decision"),
+                                    counted(past.anti_patterns, "anti-pattern"))});
   const auto point_to = [&](const char* label, std::size_t count, std::string_view next) {
     if (count > 0)
       rows.push_back({label, {format("{}; see 'gitmem {}'", count, next), style::yellow}});
@@ -82,6 +89,7 @@ json status_json(const review::store_status& status) {
       {"hot_tier_pct", static_cast<int>(100 * hot_tier.value())},
       {"quarantine", json::object({{"count", status.quarantined}})},
       {"unreadable_count", status.unreadable_lines}};
+  std::ranges::move(totals_members(status.past), std::back_inserter(members));
   std::ranges::move(review::health_members(status.health), std::back_inserter(members));
   return json::object(members);
 }

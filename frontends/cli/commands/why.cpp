@@ -4,6 +4,7 @@
 
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/dream_output.hpp"
+#include "frontends/cli/history_view.hpp"
 #include "messages/id.hpp"
 #include "pipeline/conclude/dream_log.hpp"
 #include "pipeline/review/approval.hpp"
@@ -29,7 +30,7 @@ json related_fact_json(const fact& item) {
                        {"created", iso_time(item.created)}});
 }
 
-json explanation_json(const explanation& told) {
+json explanation_json(const explanation& told, const std::vector<history::tied_commit>& commits) {
   const auto& item = told.item;
   const auto quotations = json::array(told.quotations, [](const review::quotation& quoted) {
     return json::object({{"quote", json::text_or_null(quoted.words)},
@@ -54,6 +55,7 @@ json explanation_json(const explanation& told) {
        {"replaced", json::array(told.earlier, related_fact_json)},
        {"replaced_by", json::array(told.later, related_fact_json)},
        {"conflicts", json::array(told.rivals, related_fact_json)},
+       {"commits", tied_commits_json(commits)},
        {"code", told.code ? json::object({{"path", item.anchor->path}, {"state", name(*told.code)}})
                           : json{}}});
   return json::object(members);
@@ -82,7 +84,8 @@ std::string support_of(const explanation& told) {
   return join(parts, ", ");
 }
 
-void show_explanation(const output& out, const explanation& told) {
+void show_explanation(const output& out, const explanation& told,
+                      const std::vector<history::tied_commit>& commits) {
   const auto& item = told.item;
   std::vector<row> rows;
   const auto add = [&](std::string_view label, cell value) {
@@ -111,6 +114,8 @@ void show_explanation(const output& out, const explanation& told) {
   add_facts("replaced", told.earlier, style::plain);
   add_facts("replaced by", told.later, style::yellow);
   add_facts("conflicts with", told.rivals, style::red);
+  for (const auto& [commit, tie] : commits)
+    add(tie == history::fact_tie::entity ? "related commit" : "commit", commit_line(commit));
   if (told.code)
     add("code", code_verdict(*item.anchor, *told.code));
   out.line(item.text, style::bold);
@@ -126,10 +131,11 @@ class why_command final : public command {
   result<void> run(context& here) override {
     GITMEM_TRY(const auto store, here.read());
     GITMEM_TRY(const auto told, review::explain(id_, store.memory, store.where));
+    GITMEM_TRY(const auto commits, history::commits_of_fact(told.item, store.where));
     if (here.wants_json)
-      here.out.print(explanation_json(told));
+      here.out.print(explanation_json(told, commits));
     else
-      show_explanation(here.out, told);
+      show_explanation(here.out, told, commits);
     return {};
   }
 

@@ -1,0 +1,135 @@
+#include "frontends/cli/command.hpp"
+#include "frontends/cli/history_view.hpp"
+#include "messages/id.hpp"
+
+namespace gitmem::cli {
+namespace {
+
+/// A label beside each of its lines.
+class detail_sheet {
+ public:
+  void add(std::string_view label, cell value) {
+    if (!value.text.empty())
+      rows_.push_back({{label, style::dim}, std::move(value)});
+  }
+
+  void add_commit(std::string_view label, const project_commit& commit) {
+    add(label, {format("{} ({})", commit_line(commit), commit.author), style::bold});
+    for (const auto line : lines_of(commit.body))
+      add("", line);
+    add("", {commit.skipped.empty() ? "" : "skipped: " + commit.skipped, style::yellow});
+  }
+
+  void add_join(const std::vector<history::authorship>& sessions,
+                const std::vector<history::tied_fact>& facts) {
+    for (const auto& link : sessions) {
+      add("request", {link.request.empty() ? "" : format("\"{}\"", link.request), style::cyan});
+      add("session", format("{} ({}, which {})", link.session, link.agent,
+                            link.committed ? "made the commit" : "edited for it"));
+    }
+    for (const auto& [item, tie] : facts) {
+      const bool is_trap = history::is_anti_pattern(item);
+      add(is_trap     ? "trap"
+          : item.kind ? name(*item.kind)
+                      : "fact",
+          {format("{} [{}]", item.text, short_id(item.id)),
+           is_trap ? style::yellow : style::plain});
+    }
+  }
+
+  void show(const output& out) const { out.table({}, rows_); }
+
+ private:
+  std::vector<row> rows_;
+};
+
+class blame_command final : public command {
+ public:
+  void declare(options& flags) override {
+    flags.value("PLACE", place_, "PATH, or PATH:LINE").required();
+  }
+
+  result<void> run(context& here) override {
+    GITMEM_TRY(const auto known, read_with_history(here));
+    GITMEM_TRY(const auto report, history::blame(place_, known.where));
+    if (here.wants_json) {
+      here.out.print(blame_json(report));
+      return {};
+    }
+    detail_sheet sheet;
+    sheet.add(
+        report.line ? "line" : "file",
+        report.line ? format("{}:{}  {}", report.path, *report.line, report.text) : report.path);
+    if (report.commit)
+      sheet.add_commit("commit", *report.commit);
+    else
+      sheet.add("commit", {"none: it is not committed yet", style::yellow});
+    if (report.substance)
+      sheet.add_commit("before that", *report.substance);
+    sheet.add_join(report.sessions, report.facts);
+    for (const auto& commit : report.earlier)
+      sheet.add("in this file", commit_line(commit));
+    sheet.show(here.out);
+    return {};
+  }
+
+ private:
+  std::string place_;
+};
+
+class show_commit_command final : public command {
+ public:
+  void declare(options& flags) override { flags.value("REF", ref_, "The commit; by default HEAD"); }
+
+  result<void> run(context& here) override {
+    GITMEM_TRY(const auto known, read_with_history(here));
+    GITMEM_TRY(const auto detail, history::describe_commit(ref_, known.where));
+    if (here.wants_json)
+      here.out.print(detail_json(detail));
+    else
+      show_detail(here.out, detail);
+    return {};
+  }
+
+ private:
+  static void show_detail(const output& out, const history::commit_detail& detail) {
+    const auto& commit = detail.commit;
+    detail_sheet sheet;
+    sheet.add_commit("commit", commit);
+    sheet.add("kind", format("{}, {}", name(commit.category), name(commit.kind)));
+    sheet.add("repo", commit.repo);
+    sheet.add("branch", commit.branch);
+    sheet.add("entities", join(commit.entities, ", "));
+    if (detail.reverted_by)
+      sheet.add("undone by", {commit_line(*detail.reverted_by), style::yellow});
+    sheet.add_join(detail.sessions, detail.facts);
+    for (const auto& [path, added, deleted] : detail.counts)
+      sheet.add("file", format("{} +{} -{}", one_line(path), added, deleted));
+    for (const auto& file : detail.counts.empty() ? commit.files : std::vector<changed_file>{})
+      sheet.add("file", one_line(file.path));
+    sheet.show(out);
+    if (!detail.diff.empty())
+      out.line();
+    for (const auto line : lines_of(detail.diff))
+      out.line(line, line.starts_with('+')   ? style::green
+                     : line.starts_with('-') ? style::red
+                                             : style::plain);
+    if (detail.diff_is_cut)
+      out.line(format("… 'git show {}' has the rest.", commit.short_hash()), style::dim);
+  }
+
+  std::string ref_ = "HEAD";
+};
+
+}  // namespace
+
+void add_blame_commands(command_table& table) {
+  table.add<blame_command>({"blame", command_group::capture,
+                            "Show the commit, the request and the decisions behind a line",
+                            "gitmem blame app/cart.py:42"});
+  table.add<show_commit_command>({"show", command_group::capture,
+                                  "Show a commit with its sessions, its facts and its diff",
+                                  "gitmem show HEAD~2"});
+}
+
+}  // namespace gitmem::cli

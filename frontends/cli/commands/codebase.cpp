@@ -1,0 +1,101 @@
+#include "pipeline/history/codebase.hpp"
+
+#include "frontends/cli/command.hpp"
+#include "frontends/cli/history_view.hpp"
+#include "messages/history_job.hpp"
+
+namespace gitmem::cli {
+namespace {
+
+class codemap_command final : public command {
+ public:
+  void declare(options& flags) override {
+    flags.value("--project-root", request_.root, "The checkout to map; by default this one");
+  }
+
+  result<void> run(context& here) override {
+    GITMEM_TRY(const auto report, here.submit(request_));
+    if (here.wants_json)
+      here.out.print(json::object({{"path", report.path.string()}, {"modules", report.sources}}));
+    else
+      here.out.line(report.path.string());
+    return {};
+  }
+
+ private:
+  codemap_request request_;
+};
+
+class onboarding_command final : public command {
+ public:
+  void declare(options& flags) override {
+    flags.value("PATH", request_.path, "A folder or a file; by default the whole project");
+  }
+
+  result<void> run(context& here) override {
+    GITMEM_CHECK(read_with_history(here));
+    GITMEM_TRY(const auto report, here.submit(request_));
+    if (here.wants_json) {
+      here.out.print(json::object({{"path", report.path.string()},
+                                   {"brief", report.text},
+                                   {"drift_hash", report.drift_hash},
+                                   {"had_drifted", report.had_drifted},
+                                   {"sources", report.sources}}));
+      return {};
+    }
+    for (const auto line : lines_of(report.text))
+      here.out.line(line, line.starts_with('#') ? style::bold : style::plain);
+    here.out.note(format("{} {}", report.had_drifted ? "The code had changed; renewed" : "Saved as",
+                         report.path.string()));
+    return {};
+  }
+
+ private:
+  onboarding_request request_;
+};
+
+class docs_for_command final : public command {
+ public:
+  void declare(options& flags) override {
+    flags.value("TASK_TYPE", type_, "Such as backend.api.auth").required();
+  }
+
+  result<void> run(context& here) override {
+    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    GITMEM_TRY(const auto found, history::docs_for(type_, where));
+    if (here.prints_json()) {
+      here.out.print(json::object({{"task_type", type_},
+                                   {"matched", found.matched},
+                                   {"docs", found.docs},
+                                   {"registry", found.registry.string()}}));
+      return {};
+    }
+    std::vector<row> rows;
+    for (const auto& [key, value] :
+         found.docs.is_object() ? found.docs.entries() : json::members{{"docs", found.docs}})
+      for (const auto& item : value.is_array() ? value.items() : std::vector{value})
+        rows.push_back({{key, style::dim}, item.is_text() ? item.text() : item.dump()});
+    here.out.line(found.matched, style::bold);
+    here.out.table({}, rows);
+    return {};
+  }
+
+ private:
+  std::string type_;
+};
+
+}  // namespace
+
+void add_codebase_commands(command_table& table) {
+  table.add<codemap_command>({"codemap", command_group::capture,
+                              "Map every file's entry points, exports and imports",
+                              "gitmem codemap"});
+  table.add<onboarding_command>({"onboarding", command_group::capture,
+                                 "Write a newcomer's brief of the project or a part of it",
+                                 "gitmem onboarding app/payments"});
+  table.add<docs_for_command>({"docs-for", command_group::capture,
+                               "Look up the documents for a kind of task",
+                               "gitmem docs-for backend.api.auth"});
+}
+
+}  // namespace gitmem::cli

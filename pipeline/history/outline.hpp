@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include "messages/repo.hpp"
+#include "messages/text.hpp"
+
+namespace gitmem::history {
+
+/// What a file shows of itself without being compiled. The rules of each language are in
+/// `config/data/history/languages.txt`.
+struct outline {
+  std::string purpose;  ///< From its leading comment or its title; empty if it has neither.
+  strings entry_points;
+  strings exports;
+  strings imports;
+  strings names;     ///< All that it defines, the exports first; of a document, its headings.
+  std::string text;  ///< Its comments or its prose.
+};
+
+bool has_known_language(const fs::path& path);
+outline outline_of(const fs::path& path, std::string_view content);
+
+/// The start of a file of the checkout. Nothing for a link, and for what is missing or no text.
+std::optional<std::string> read_source(const fs::path& file);
+
+}  // namespace gitmem::history

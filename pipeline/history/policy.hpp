@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+
+#include "config/git_settings.hpp"
+#include "config/workspace.hpp"
+#include "messages/commit.hpp"
+#include "pipeline/redact/redactor.hpp"
+
+namespace gitmem::history {
+
+inline constexpr std::string_view team_file = ".gitmem.yaml";
+
+/// The user's settings, together with what the team has committed in `.gitmem.yaml`.
+class policy {
+ public:
+  static result<policy> read(const workspace& where);
+
+  const config::git_settings& git() const { return git_; }
+  const strings& synonyms() const { return synonyms_; }
+  /// What `.gitmem.yaml` holds that a team may not set.
+  const strings& warnings() const { return warnings_; }
+  const redact::redactor& redacted() const { return redacted_; }
+  /// Changes with every setting that decides what is stored of a commit or a file.
+  const std::string& fingerprint() const { return fingerprint_; }
+
+  /// Why the commit is noise; empty if it is not.
+  std::string noise_in(const project_commit& commit) const;
+  /// What kind of noise the file is; empty if it is none.
+  std::string noise_in(const std::string& path) const;
+  /// Whether the file is one that people write, in a folder that the settings take in.
+  bool covers(const std::string& path) const;
+
+ private:
+  struct keywords;
+
+  result<void> add_team_file(const fs::path& file);
+
+  config::git_settings git_;
+  strings synonyms_;
+  strings warnings_;
+  redact::redactor redacted_;
+  std::string fingerprint_;
+  std::shared_ptr<const keywords> keywords_;
+};
+
+enum class path_kind { lockfile, generated, test, document };
+constexpr auto names_of(path_kind) {
+  return names("lockfile", "generated", "test", "document");
+}
+bool is_of_kind(const std::string& path, path_kind kind);
+
+/// As in `.gitignore`, except that `*` also crosses a slash.
+bool matches_glob(std::string_view glob, const std::string& path);
+
+/// A path as it was typed, relative to the checkout; empty for the checkout itself.
+result<std::string> path_in_checkout(std::string_view typed, const workspace& where);
+/// Whether the path is the folder or lies in it. Every path lies in the empty one.
+bool lies_in(std::string_view path, std::string_view folder);
+
+}  // namespace gitmem::history

@@ -1,0 +1,313 @@
+#include "pipeline/history/query.hpp"
+
+#include <algorithm>
+
+#include <re2/re2.h>
+
+#include "pipeline/history/policy.hpp"
+#include "pipeline/history/relevance.hpp"
+#include "pipeline/history/standing.hpp"
+#include "pipeline/recall/search.hpp"
+#include "pipeline/recall/snippets.hpp"
+#include "storage/index/reader.hpp"
+
+namespace gitmem::history {
+namespace {
+
+using storage::history_corpus;
+
+constexpr std::size_t candidates_of_a_kind = 60;
+constexpr std::size_t longest_excerpt = 200;
+constexpr std::size_t most_files_named = 8;
+constexpr double least_share_of_best = 0.3;
+constexpr double for_noise = 0.35;
+constexpr double for_another_branch = 0.9;
+constexpr double for_a_test = 0.75;
+
+/// What each kind of answer is worth to each kind of question.
+double worth_of(answer_kind kind, intent after) {
+  // clang-format off
+  constexpr std::array<std::array<double, names_of(answer_kind{}).size()>, names_of(intent{}).size()> worth{{
+    // fact  note  decision anti  feature commit file
+    {0.95, 0.80, 1.00, 1.00, 0.92, 0.85, 0.90},  // none
+    {0.55, 0.45, 0.60, 0.55, 1.00, 1.00, 0.50},  // changed
+    {0.80, 0.70, 1.00, 0.85, 0.62, 0.62, 0.62},  // why
+    {0.90, 0.60, 1.00, 0.85, 0.60, 0.70, 0.55},  // fix
+    {0.75, 0.55, 0.85, 1.00, 0.80, 0.70, 0.55},  // tried
+    {0.75, 0.65, 0.75, 0.85, 1.00, 0.75, 0.85},  // built
+    {0.75, 0.60, 0.60, 0.60, 0.65, 0.60, 1.00},  // where
+    {1.00, 0.90, 0.90, 0.90, 0.70, 0.65, 0.95},  // how
+  }};
+  // clang-format on
+  return worth.at(static_cast<std::size_t>(after)).at(static_cast<std::size_t>(kind));
+}
+
+struct weighed_answer {
+  answer told;
+  double match = 0;  ///< Its relevance before its kind is weighed.
+  std::string body;  ///< What an excerpt is cut from.
+};
+
+/// The words that name a time select by it, and are not looked for.
+void drop_time_words(recall::query& words) {
+  static const RE2 of_time{
+      R"((?i)\d{1,2}(?:st|nd|rd|th)?|\d{4}(?:-\d\d){0,2}|today|yesterday|last|past|ago|since|(?:day|week|month|year)s?|jan(?:uary)?|feb(?:ruary)?|march|april|may|june|july|aug(?:ust)?|(?:sept?|oct|nov|dec)(?:[eo]m?ber)?)"};
+  if (words.named_time)
+    std::erase_if(words.words,
+                  [](const auto& word) { return RE2::FullMatch(word.typed, of_time); });
+}
+
+class answer_search {
+ public:
+  answer_search(const question& asked, const workspace& where,
+                const storage::history_index& history,
+                std::span<const storage::index_reader> stores)
+      : asked_{asked},
+        where_{where},
+        history_{history},
+        stores_{stores},
+        read_{read_intent(asked.text)} {
+    if (asked.only == answer_kind::file)
+      read_.after = intent::where;
+    words_ = recall::parse_search(read_.subject, where);
+    drop_time_words(words_);
+    const bool has_subject = std::ranges::any_of(
+        words_.words, [](const auto& word) { return !recall::is_stop_word(word.typed); });
+    if (!has_subject && read_.after != intent::none)
+      words_.words.clear();
+    for (auto& word : words_.words) {
+      complete(word);
+      for (const auto& form : word.forms)
+        add_once(terms_, form.term);
+    }
+  }
+
+  result<std::vector<answer>> run() {
+    if (words_.words.empty()) {
+      GITMEM_CHECK(list_without_words());
+    } else {
+      auto total = history_.count({}) + history_.file_count();
+      for (const auto& store : stores_)
+        total += store.entries_size().rows;
+      const relevance_scale scale{words_, total,
+                                  [this](const std::string& term) { return holders(term); }};
+      const auto many = std::max(candidates_of_a_kind, 2 * asked_.limit);
+      GITMEM_CHECK(search_memory(scale, many));
+      // A question about features or a time rules most commits out, so it looks at more.
+      const bool is_narrow = asked_.only == answer_kind::feature || words_.named_time;
+      for (const auto& commit : history_.best_commits(terms_, is_narrow ? 8 * many : many))
+        add_commit(commit, measure(scale, storage::searchable_of(commit)));
+      for (const auto& file : history_.best_files(terms_, many))
+        add_file(file, measure(scale, storage::searchable_of(file)));
+      add_named_commits();
+    }
+    GITMEM_CHECK(history_.status());
+    return best();
+  }
+
+ private:
+  std::size_t holders(const std::string& term) const {
+    auto count = history_.holders(history_corpus::commits, term) +
+                 history_.holders(history_corpus::files, term);
+    for (const auto& store : stores_)
+      count += store.postings(storage::corpus::entries, term).size();
+    return count;
+  }
+
+  /// A word that nothing has may be the start of one: `auth` finds `authenticate`.
+  void complete(recall::query_word& word) const {
+    constexpr std::size_t shortest = 4;
+    constexpr std::size_t most_completions = 4;
+    constexpr double completed_weight = 0.6;
+    if (word.term().size() < shortest || word.term().back() <= '9' || holders(word.term()) > 0)
+      return;
+    for (const auto corpus : {history_corpus::files, history_corpus::commits})
+      for (auto& term : history_.terms_starting(corpus, word.term(), most_completions))
+        if (std::ranges::count(word.forms, term, &recall::word_form::term) == 0)
+          word.forms.push_back({std::move(term), completed_weight});
+  }
+
+  double measure(const relevance_scale& scale, const storage::searchable& texts) const {
+    return words_.phrases.empty() ||
+                   words_.allows(format("{}\n{}\n{}", texts.title, texts.names, texts.body))
+               ? scale(texts)
+               : 0;
+  }
+
+  void add(answer told, double match, double worth, std::string body) {
+    const bool is_wanted = !asked_.only || told.kind == asked_.only;
+    if (!is_wanted || match <= 0)
+      return;
+    if (words_.named_time && told.time)
+      worth *= 0.3 + (0.7 * recall::closeness(*words_.named_time, *told.time));
+    told.relevance = match * worth;
+    found_.push_back({std::move(told), match, std::move(body)});
+  }
+
+  static answer_kind kind_of(const fact& item) {
+    if (is_anti_pattern(item))
+      return answer_kind::anti_pattern;
+    return item.kind == fact_kind::decision ? answer_kind::decision : answer_kind::fact;
+  }
+
+  void add_fact(const fact& item, double match, bool stale) {
+    const auto kind = kind_of(item);
+    const bool is_the_fix = read_.after == intent::fix && item.kind == fact_kind::fix;
+    add({.kind = kind,
+         .id = item.id,
+         .text = item.text,
+         .remark = stale ? "stale" : "",
+         .time = item.created},
+        match, is_the_fix ? 1 : worth_of(kind, read_.after), "");
+  }
+
+  result<void> search_memory(const relevance_scale& scale, std::size_t many) {
+    if (asked_.only >= answer_kind::feature)
+      return {};
+    GITMEM_TRY(const auto hits,
+               recall::search_entries({.text = read_.subject, .limit = many}, where_));
+    for (const auto& hit : hits)
+      if (const auto* item = std::get_if<fact>(&hit.item)) {
+        add_fact(*item, scale({hit.text, storage::schema::context_text(hit.item)}), hit.stale);
+      } else {
+        const auto& written = std::get<note>(hit.item);
+        add({.kind = answer_kind::note,
+             .id = hit.id,
+             .text = one_line(written.title),
+             .files = written.source.empty() ? strings{} : strings{written.source}},
+            scale({written.title, "", written.body}), worth_of(answer_kind::note, read_.after),
+            written.body);
+      }
+    return {};
+  }
+
+  void add_commit(const project_commit& commit, double match) {
+    const bool as_commit =
+        commit.feature.empty() || !commit.skipped.empty() ||
+        (asked_.only ? asked_.only == answer_kind::commit : read_.after == intent::changed);
+    answer told{.kind = as_commit ? answer_kind::commit : answer_kind::feature,
+                .id = commit.hash,
+                .text = commit.subject,
+                .remark = remark_on(commit, history_),
+                .repo = commit.repo,
+                .time = commit.authored};
+    for (const auto& file : commit.files)
+      if (told.files.size() < most_files_named)
+        told.files.push_back(file.path);
+    const bool was_undone = undoer_of(commit, undoing::reverted, history_).has_value();
+    const bool is_the_point =
+        (read_.after == intent::fix && commit.kind == observation::problem_solution) ||
+        (read_.after == intent::tried && was_undone);
+    const bool gives_reasons = read_.after == intent::why &&
+                               (commit.kind == observation::decision || !commit.body.empty());
+    const double worth =
+        is_the_point ? 1 : worth_of(gives_reasons ? answer_kind::fact : told.kind, read_.after);
+    add(std::move(told), match,
+        worth * (commit.skipped.empty() ? 1 : for_noise) *
+            (commit.branch.empty() ? 1 : for_another_branch),
+        commit.body);
+  }
+
+  void add_file(const project_file& file, double match) {
+    constexpr double for_the_other_sort = 0.8;
+    const bool asks_for_tests = contains(terms_, "test") || contains(terms_, "benchmark");
+    const bool is_document = is_of_kind(file.path, path_kind::document);
+    // Code says where a thing is done, and documents say how and why.
+    const bool wants_other_sort = is_document
+                                      ? read_.after == intent::where
+                                      : read_.after == intent::how || read_.after == intent::why;
+    add({.kind = answer_kind::file, .id = file.path, .text = file.purpose, .repo = file.repo},
+        match,
+        worth_of(answer_kind::file, read_.after) * (wants_other_sort ? for_the_other_sort : 1) *
+            (is_of_kind(file.path, path_kind::test) && !asks_for_tests ? for_a_test : 1),
+        file.text);
+  }
+
+  void add_named_commits() {
+    for (const auto& hash : commits_named_by({.text = lower(asked_.text)}))
+      if (auto commit = history_.find(hash))
+        add_commit(*commit, 1);
+  }
+
+  /// "What changed last week" and "what should I avoid" name no subject, and get the newest.
+  result<void> list_without_words() {
+    constexpr double without_evidence = 0.5;
+    if (read_.after == intent::tried || read_.after == intent::why) {
+      GITMEM_TRY(const auto memory, storage::memory::open(where_));
+      GITMEM_TRY(const auto facts,
+                 read_.after == intent::why ? decisions(memory) : anti_patterns(memory));
+      for (const auto& item : facts)
+        add_fact(item, without_evidence, false);
+    } else if (read_.after != intent::none || words_.named_time) {
+      storage::commit_query wanted{
+          .skipped = false, .features = read_.after == intent::built, .limit = asked_.limit};
+      if (words_.named_time) {
+        wanted.authored_from = words_.named_time->from;
+        wanted.authored_until = words_.named_time->until;
+      }
+      for (const auto& commit : history_.commits(wanted))
+        add_commit(commit, without_evidence);
+    }
+    return {};
+  }
+
+  /// A document is there twice, as a file and as the notes made of it, and a commit may be too.
+  static bool repeats(const answer& next, const answer& earlier) {
+    const auto document = [](const answer& each) {
+      return each.kind == answer_kind::file   ? each.id
+             : each.kind == answer_kind::note ? join(each.files, "")
+                                              : "";
+    };
+    return next.repo == earlier.repo &&
+           (next.id == earlier.id || (next.kind != earlier.kind && !document(next).empty() &&
+                                      document(next) == document(earlier)));
+  }
+
+  std::vector<answer> best() {
+    std::ranges::stable_sort(found_, std::greater{},
+                             [](const weighed_answer& each) { return each.told.relevance; });
+    double best_match = 0;
+    for (const auto& each : found_)
+      best_match = std::max(best_match, each.match);
+    std::vector<answer> answers;
+    for (auto& each : found_) {
+      if (answers.size() == asked_.limit || each.match < least_share_of_best * best_match ||
+          std::ranges::any_of(
+              answers, [&](const answer& earlier) { return repeats(each.told, earlier); }))
+        continue;
+      const auto excerpt = recall::make_snippet(each.body, words_, longest_excerpt);
+      if (std::ranges::any_of(excerpt.pieces, &recall::snippet::piece::matches) &&
+          excerpt.text() != each.told.text)
+        each.told.excerpt = excerpt.text();
+      answers.push_back(std::move(each.told));
+    }
+    return answers;
+  }
+
+  const question& asked_;
+  const workspace& where_;
+  const storage::history_index& history_;
+  std::span<const storage::index_reader> stores_;
+  read_question read_;
+  recall::query words_;
+  strings terms_;
+  std::vector<weighed_answer> found_;
+};
+
+}  // namespace
+
+result<std::vector<answer>> query(const question& asked, const workspace& where) {
+  if (trim(asked.text).empty())
+    return fail(errc::usage, "there is nothing to look for: the text is empty");
+  GITMEM_TRY(const auto rules, policy::read(where));
+  auto with_team = where;
+  with_team.settings.synonyms = rules.synonyms();
+  GITMEM_TRY(const auto history, open_history(where));
+  GITMEM_TRY(const auto stores, storage::open_indexes(where));
+  constexpr std::size_t most_answers = 1000;
+  auto bounded = asked;
+  bounded.limit = std::min(asked.limit, most_answers);
+  return answer_search{bounded, with_team, history, stores}.run();
+}
+
+}  // namespace gitmem::history

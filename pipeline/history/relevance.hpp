@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+
+#include "pipeline/recall/query.hpp"
+#include "storage/history/history_index.hpp"
+
+namespace gitmem::history {
+
+enum class intent { none, changed, why, fix, tried, built, where, how };
+constexpr auto names_of(intent) {
+  return names("none", "changed", "why", "fix", "tried", "built", "where", "how");
+}
+
+struct read_question {
+  intent after = intent::none;
+  std::string subject;  ///< The question without the words that only say what it is after.
+};
+read_question read_intent(std::string_view text);
+
+/// Measures texts of every kind on one scale, which scores of separate indexes are not.
+class relevance_scale {
+ public:
+  /// `holders` counts the texts, of `total`, that have a term.
+  relevance_scale(const recall::query& asked, std::size_t total,
+                  const std::function<std::size_t(const std::string&)>& holders);
+
+  /// From 0 to 1: how much of the question the texts answer, and how prominently.
+  double operator()(const storage::searchable& texts) const;
+
+ private:
+  struct form_weight {
+    std::size_t word = 0;
+    double share = 1;  ///< Less than 1 for a synonym.
+  };
+
+  std::vector<double> weights_;  ///< Of each word. They add up to 1.
+  std::multimap<std::string, form_weight, std::less<>> forms_;
+};
+
+}  // namespace gitmem::history

@@ -1,0 +1,92 @@
+#include <algorithm>
+
+#include "messages/id.hpp"
+#include "pipeline/edits.hpp"
+#include "pipeline/history/decide.hpp"
+#include "pipeline/history/messages.hpp"
+#include "pipeline/history/standing.hpp"
+#include "pipeline/redact/screen.hpp"
+#include "storage/removals.hpp"
+
+namespace gitmem::history {
+namespace {
+
+/// Older reverts are still found by `query`, but are not worth an agent's attention unasked.
+constexpr std::size_t most_reverts_remembered = 25;
+constexpr std::size_t most_paths_of_a_revert = 4;
+
+/// Every machine derives the same id, and so does a rebase.
+fact undone_fact(const project_commit& tried, const project_commit& revert, timestamp now) {
+  constexpr std::size_t longest_attempt = 120;
+  const auto reason = claim_of(revert).reason;
+  const auto text = format("Tried and undone: \"{}\" was reverted on {}{}",
+                           shorten(description_of(tried.subject), longest_attempt),
+                           iso_date(revert.authored), reason.empty() ? "." : ": " + reason);
+  fact item{.id = derived_id(tried.authored, format("undone {}", tried.subject)),
+            .text = fact_text(shorten(text, longest_fact)),
+            .place = {.topic = std::string{anti_pattern_topic}},
+            .kind = fact_kind::finding,
+            .source = source_type::tool_output,
+            .tags = {std::string{undone_tag}, commit_tag(revert.hash), commit_tag(tried.hash)},
+            .from = {.tool = "git", .extracted_by = "ingest"},
+            .created = now};
+  if (tried.files.size() <= most_paths_of_a_revert && tried.repo.empty())
+    for (const auto& file : tried.files)
+      if (file.how == file_change::added)
+        item.cues.paths.push_back(file.path);
+  return item;
+}
+
+std::vector<fact> undone_facts(const storage::history_index& index, timestamp now) {
+  std::vector<fact> facts;
+  for (const auto& revert :
+       index.commits({.skipped = false, .reverts = true, .limit = most_reverts_remembered}))
+    for (const auto& tried : index.reverted_by(revert))
+      if (revert.branch.empty() && tried.skipped.empty() &&
+          tried.category != commit_category::revert && undoer_of(tried, undoing::reverted, index))
+        if (auto item = undone_fact(tried, revert, now);
+            !redact::screen(item.text) && std::ranges::count(facts, item.id, &fact::id) == 0)
+          facts.push_back(std::move(item));
+  return facts;
+}
+
+/// A clone that is merely behind knows neither of this, and so takes nothing back.
+bool is_put_back(const fact& item, const strings& dropped_reverts,
+                 const storage::history_index& index) {
+  return std::ranges::any_of(commits_named_by(item), [&](const std::string& hash) {
+    const auto named = index.find(hash);
+    return named ? named->category == commit_category::revert &&
+                       undoer_of(*named, undoing::reverted, index)
+                 : contains(dropped_reverts, hash);
+  });
+}
+
+}  // namespace
+}  // namespace gitmem::history
+
+namespace gitmem::curate {
+
+result<decision<edit_report>> decide(const reverts_request& request, const workspace& where) {
+  GITMEM_TRY(const auto index, history::open_history(where));
+  GITMEM_TRY(const auto memory, storage::memory::open(where));
+  GITMEM_TRY(const auto graves, storage::graveyard::read(where.repo(), where.now));
+  const auto undone = history::undone_facts(index, where.now);
+  fact_edits edits;
+  for (const auto& item : undone) {
+    GITMEM_TRY(const auto same, memory.facts({.state = storage::standing::any, .id = item.id}));
+    GITMEM_TRY(const auto alike, memory.facts({.wording = wording_key(item.text)}));
+    if (same.empty() && alike.empty() && !graves.holds(item))
+      graves.removal_of(item.id) ? edits.restore(item) : edits.add(item);
+  }
+  GITMEM_TRY(const auto traps, history::anti_patterns(memory));
+  for (const auto& item : traps)
+    if (contains(item.tags, history::undone_tag) && !is_confirmed(item) &&
+        std::ranges::count(undone, item.id, &fact::id) == 0 &&
+        history::is_put_back(item, request.dropped_reverts, index))
+      edits.remove(item, removal_reason::retract);
+  GITMEM_CHECK(index.status());
+  return decision<edit_report>{edits.changesets(where, "umx: remember what was tried and undone"),
+                               {edits.describe()}};
+}
+
+}  // namespace gitmem::curate

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "messages/repo.hpp"
+
+namespace gitmem::storage {
+
+/// Deletes an SQLite file with its write-ahead log.
+inline void delete_database(const fs::path& file) {
+  std::error_code ignored;
+  for (const auto* suffix : {"-wal", "-shm", ""})
+    fs::remove(file.native() + suffix, ignored);
+}
+
+}  // namespace gitmem::storage
