@@ -14,6 +14,7 @@
 #include "pipeline/edits.hpp"
 #include "pipeline/extract/extract.hpp"
 #include "pipeline/gather/gather.hpp"
+#include "pipeline/sync/sync.hpp"
 #include "storage/index/update.hpp"
 #include "storage/writer.hpp"
 
@@ -137,6 +138,19 @@ struct conclude_order {
 };
 using conclude_actor = actor_of<conclude_order>;
 
+struct plan_sync_order {
+  using outcome = std::vector<sync::run>;
+  sync_request request;
+  repo_kind kind = repo_kind::project;
+  workspace where;
+};
+/// The run's next step, which may wait for the network.
+struct sync_order {
+  using outcome = decision<sync::run>;
+  sync::run current;
+};
+using sync_actor = actor_of<plan_sync_order, sync_order>;
+
 // -- Coordinating ---------------------------------------------------------------------------------
 
 /// A project's dreams run one after another.
@@ -196,6 +210,7 @@ struct crew {
   index_actor index;
   storage_actor storage;
   coordinator_actor dreams;
+  sync_actor sync;
 };
 
 }  // namespace gitmem::actors

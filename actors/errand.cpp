@@ -1,5 +1,6 @@
 #include "actors/liaison.hpp"
 #include "actors/spawn.hpp"
+#include "actors/sync_flow.hpp"
 #include "messages/continuity_job.hpp"
 #include "messages/govern_job.hpp"
 #include "messages/upkeep_job.hpp"
@@ -38,9 +39,9 @@ class errand {
     opened_ = co_await via_.ask<open_order>(&crew::home, job_);
     for (const auto& repo : opened_.interrupted)
       co_await via_.touch(repo);
-    auto work =
-        start<init_request, init_project_request, configure_request, index_request, capture_request,
-              ingest_request, dream_request, catch_up_request, upkeep_request>();
+    auto work = start<init_request, init_project_request, configure_request, index_request,
+                      capture_request, ingest_request, dream_request, catch_up_request,
+                      upkeep_request, connect_request, sync_request>();
     auto outcome = co_await attempt(std::move(work));
     co_await see_proposals_off();
     if (!outcome)
@@ -124,6 +125,8 @@ class errand {
       imported = co_await attempt(curate(*ended));
     const dream_request forced{.force = true};
     auto dreamed = co_await carry_out(forced);
+    if (const sync_request both_ways; request.then_syncs)
+      co_await carry_out(both_ways);
     // What keeps commits from being read is for `doctor` to name, and fails no other work.
     if (const ingest_request new_commits; !request.tool)
       co_await attempt(carry_out(new_commits));
@@ -147,6 +150,18 @@ class errand {
     for (const auto& repo : opened_.repos)
       co_await via_.ask<pack_order>(&crew::git_commit, repo, where().env);
     co_return dreamed;
+  }
+
+  task<any_report> carry_out(const connect_request& request) {
+    auto wanted = sync::connecting(request, where());
+    const auto outcome = co_await see_run_through(via_, std::move(wanted));
+    if (outcome.status != sync_status::synced)
+      co_return fail(errc::refused, "{}", outcome.problem);
+    co_return connect_report{outcome.url};
+  }
+
+  task<any_report> carry_out(const sync_request& request) {
+    co_return co_await sync_repos(via_, request, where());
   }
 
   /// The job's write is safe in the outbox by now, so trouble here is told and fails nothing.

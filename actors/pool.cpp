@@ -57,7 +57,7 @@ class pool_builder {
 }  // namespace
 
 step_pools spawn_pools(caf::actor_system& system, scheduler kind, std::size_t workers) {
-  // These mostly wait: for the disk, or for a lock that another process holds.
+  // These mostly wait: for the disk, the network, or for a lock that another process holds.
   const auto patient_workers = 4 * workers;
   step_pools pools;
   pool_builder build{system, kind, pools};
@@ -73,7 +73,8 @@ step_pools spawn_pools(caf::actor_system& system, scheduler kind, std::size_t wo
       .conclude = build.add<conclude_order>("conclude", conclude_step, workers),
       .git_commit =
           build.add<commit_order, pack_order>("git-commit", git_commit_step, patient_workers),
-      .index = build.add<index_order, ingest_order>("index", index_step, patient_workers)};
+      .index = build.add<index_order, ingest_order>("index", index_step, patient_workers),
+      .sync = build.add<plan_sync_order, sync_order>("sync", sync_step, patient_workers)};
   return pools;
 }
 

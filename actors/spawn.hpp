@@ -17,6 +17,7 @@ lint_actor::behavior_type lint_step(lint_actor::pointer self);
 prune_actor::behavior_type prune_step(prune_actor::pointer self);
 conclude_actor::behavior_type conclude_step(conclude_actor::pointer self);
 git_commit_actor::behavior_type git_commit_step(git_commit_actor::pointer self);
+sync_actor::behavior_type sync_step(sync_actor::pointer self);
 index_actor::behavior_type index_step(index_actor::pointer self);
 
 storage_actor spawn_storage(caf::actor_system& system, actor_of<commit_order> git_commit,

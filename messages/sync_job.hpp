@@ -43,6 +43,16 @@ struct arrivals {
   std::size_t conflicts = 0;    ///< Pairs of facts that a person is to choose between.
   std::size_t quarantined = 0;  ///< Facts and documents.
   strings ignored;              ///< Paths that no memory repo should hold.
+
+  void operator+=(const arrivals& more) {
+    files += more.files;
+    facts_added += more.facts_added;
+    facts_removed += more.facts_removed;
+    conflicts += more.conflicts;
+    quarantined += more.quarantined;
+    for (const auto& path : more.ignored)
+      add_once(ignored, path);
+  }
 };
 
 struct repo_sync {
@@ -60,6 +70,9 @@ struct repo_sync {
 struct sync_report {
   std::vector<repo_sync> repos;
 };
+
+/// On the quarantined copy of a fact that came from a remote. The copy supersedes the fact.
+inline constexpr std::string_view arrived_tag = "arrived";
 
 enum class merge_side { mine, theirs };
 constexpr auto names_of(merge_side) {

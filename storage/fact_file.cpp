@@ -111,6 +111,10 @@ fact rewording_of(const fact& edited) {
 
 }  // namespace
 
+std::string heading_of(const fact_place& place) {
+  return format("# {}\n{}\n\n{}\n", place.topic, schema_line, facts_heading);
+}
+
 fact_file fact_file::parse(const fact_place& place, std::string_view content,
                            std::string_view sidecar, const committed_content& committed,
                            timestamp modified) {
@@ -216,9 +220,9 @@ bool fact_file::has_active_wording(std::string_view text) const {
 
 void fact_file::put(fact item) {
   item.hand_edited = false;
-  if (lines_.empty())
-    lines_ = {
-        {"# " + place_.topic}, {std::string{schema_line}}, {""}, {std::string{facts_heading}}};
+  if (const auto heading = lines_.empty() ? heading_of(place_) : ""; !heading.empty())
+    for (const auto text : lines_of(heading))
+      lines_.push_back({std::string{text}});
   auto before = lines_.end();
   if (const auto known = by_id_.find(item.id); known != by_id_.end()) {
     before = std::next(known->second);
@@ -254,6 +258,13 @@ std::string fact_file::render() const {
   std::string content;
   for (const auto& [text, item] : lines_)
     content.append(item && text.empty() ? encode_fact(*item) : text).push_back('\n');
+  return content;
+}
+
+std::string fact_file::render(const std::function<std::string(const fact&)>& stand_in) const {
+  std::string content;
+  for (const auto& [text, item] : lines_)
+    content.append(item ? stand_in(*item) : text).push_back('\n');
   return content;
 }
 

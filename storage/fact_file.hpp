@@ -15,6 +15,9 @@ namespace gitmem::storage {
 /// A file's content in the last commit, or nothing. Only asked when the sidecar cannot tell.
 using committed_content = std::function<std::string(const std::string& path)>;
 
+/// The lines with which a new fact file starts.
+std::string heading_of(const fact_place& place);
+
 /// One Markdown file of facts with its sidecar. Everything that is not a changed fact is written
 /// back as it was read.
 class fact_file {
@@ -44,6 +47,8 @@ class fact_file {
   /// Whether nothing but a heading is left.
   bool is_blank() const;
   std::string render() const;
+  /// The same with another line in the place of each fact.
+  std::string render(const std::function<std::string(const fact&)>& stand_in) const;
   std::string render_sidecar() const;
 
  private:

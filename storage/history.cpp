@@ -218,7 +218,7 @@ result<strings> follow_in_work_tree(git_repository* repo, const git_oid& old_hea
   for (std::size_t n = 0; n < git_diff_num_deltas(diff.get()); ++n) {
     const auto& path = paths.emplace_back(git_diff_get_delta(diff.get(), n)->old_file.path);
     const auto file = fs::path{git_repository_workdir(repo)} / path;
-    if (!stamp_of(file))
+    if (!stamp_of(file) || is_machine_local(path))
       continue;
     GITMEM_TRY(const auto content, read_file(file));
     if (const auto filtered = filter.file(path, content))

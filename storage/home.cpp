@@ -162,6 +162,15 @@ result<void> create_home(const config::home& home) {
   return make_folders(home.state());
 }
 
+result<void> expect_project(const config::home& home, const registration& project) {
+  GITMEM_TRY(const auto lock, lock_home(home));
+  // Without a remote to go by, a checkout of the same name adopts a memory that nothing claims.
+  if (project.remote.empty() || config::registry::read(home).claims(project.slug))
+    return {};
+  GITMEM_TRY(const auto before, read_file_or_empty(home.registry_file()));
+  return replace_file(home.registry_file(), before + config::encode(project));
+}
+
 result<workspace> prepare_home(const job& work) {
   // Before the settings are read, so that a wrong value can be corrected.
   if (const auto* change = work.request.as<configure_request>()) {

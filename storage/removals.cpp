@@ -8,11 +8,11 @@
 #include "config/json.hpp"
 #include "config/paths.hpp"
 #include "storage/files.hpp"
+#include "storage/records.hpp"
 
 namespace gitmem::storage {
 namespace {
 
-constexpr std::string_view restored = "restore";
 constexpr std::string_view special_characters = R"(\.^$*+?{}[]|()#&~- )";
 
 /// The objects on the lines of a committed file and its local twin.
@@ -28,14 +28,20 @@ result<std::vector<json>> read_records(const repo_ref& repo, const char* shared,
   return records;
 }
 
-/// The wording that `^<literal>$` stands for, which a set finds faster than a pattern would.
-std::optional<std::string> whole_literal(std::string_view pattern) {
-  if (pattern.size() < 2 || !pattern.starts_with('^') || !pattern.ends_with('$'))
-    return std::nullopt;
-  std::string text;
-  for (std::size_t at = 1; at + 1 < pattern.size(); ++at)
-    text += pattern[pattern[at] == '\\' ? ++at : at];
-  return literal_pattern(text) == pattern ? std::optional{text} : std::nullopt;
+std::vector<tombstone> tombstones_among(const std::vector<json>& records) {
+  std::vector<tombstone> items;
+  for (const auto& record : records) {
+    auto& item = items.emplace_back(
+        tombstone{.fact_id = record["fact_id"].text(),
+                  .match = record["match"].text(),
+                  .reason = record["reason"].text(),
+                  .author = record["author"].text(),
+                  .created = parse_time(record["created"].text()).value_or(timestamp{}),
+                  .expires = parse_time(record["expires_at"].text())});
+    if (record["suppress_from"].is_array())
+      item.suppress_from = record["suppress_from"].texts();
+  }
+  return items;
 }
 
 }  // namespace
@@ -54,19 +60,20 @@ std::string encode_tombstone(const tombstone& item) {
 result<std::vector<tombstone>> read_tombstones(const repo_ref& repo) {
   GITMEM_TRY(const auto records,
              read_records(repo, config::layout::tombstones, config::layout::local_tombstones));
-  std::vector<tombstone> items;
-  for (const auto& record : records) {
-    auto& item = items.emplace_back(
-        tombstone{.fact_id = record["fact_id"].text(),
-                  .match = record["match"].text(),
-                  .reason = record["reason"].text(),
-                  .author = record["author"].text(),
-                  .created = parse_time(record["created"].text()).value_or(timestamp{}),
-                  .expires = parse_time(record["expires_at"].text())});
-    if (record["suppress_from"].is_array())
-      item.suppress_from = record["suppress_from"].texts();
-  }
-  return items;
+  return tombstones_among(records);
+}
+
+std::vector<tombstone> parse_tombstones(std::string_view content) {
+  return tombstones_among(parse_records(content));
+}
+
+std::optional<std::string> whole_literal(std::string_view pattern) {
+  if (pattern.size() < 2 || !pattern.starts_with('^') || !pattern.ends_with('$'))
+    return std::nullopt;
+  std::string text;
+  for (std::size_t at = 1; at + 1 < pattern.size(); ++at)
+    text += pattern[pattern[at] == '\\' ? ++at : at];
+  return literal_pattern(text) == pattern ? std::optional{text} : std::nullopt;
 }
 
 std::string literal_pattern(std::string_view text) {
@@ -82,7 +89,7 @@ std::string literal_pattern(std::string_view text) {
 std::string encode_removal(std::string_view id, std::optional<removal_reason> reason,
                            const revision& when) {
   return json::object({{"id", id},
-                       {"action", reason ? name(*reason) : restored},
+                       {"action", reason ? name(*reason) : restoration},
                        {"ts", iso_time(when.time)},
                        {"machine", when.machine}})
       .dump();
@@ -107,7 +114,7 @@ result<graveyard> graveyard::read(const repo_ref& repo, timestamp now) {
     const auto id = record["id"].text();
     if (const auto reason = from_name<removal_reason>(record["action"].text())) {
       kept_out.removed_[id] = *reason;
-    } else if (record["action"].text() == restored) {
+    } else if (record["action"].text() == restoration) {
       kept_out.removed_.erase(id);
       restored_at[id] = time;
     }
@@ -116,9 +123,9 @@ result<graveyard> graveyard::read(const repo_ref& repo, timestamp now) {
   GITMEM_TRY(const auto tombstones, read_tombstones(repo));
   auto found = std::make_shared<patterns>();
   for (const auto& item : tombstones) {
-    const auto restoration = restored_at.find(item.fact_id);
+    const auto restored = restored_at.find(item.fact_id);
     if ((item.expires && *item.expires <= now) || !contains(item.suppress_from, "gather") ||
-        (restoration != restored_at.end() && restoration->second >= item.created))
+        (restored != restored_at.end() && restored->second >= item.created))
       continue;
     if (!item.fact_id.empty())
       found->ids.insert(item.fact_id);

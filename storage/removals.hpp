@@ -13,8 +13,14 @@ namespace gitmem::storage {
 std::string encode_tombstone(const tombstone& item);
 /// Committed and local ones. Lines that cannot be read are passed over.
 result<std::vector<tombstone>> read_tombstones(const repo_ref& repo);
+std::vector<tombstone> parse_tombstones(std::string_view content);
 /// A pattern that matches exactly this text, in Python's syntax and in RE2's.
 std::string literal_pattern(std::string_view text);
+/// The text of such a pattern; nothing for any other.
+std::optional<std::string> whole_literal(std::string_view pattern);
+
+/// The ledger's action that cancels a removal.
+inline constexpr std::string_view restoration = "restore";
 
 /// The ledger's line for a removal or, without a reason, a restoration. It holds no text.
 std::string encode_removal(std::string_view id, std::optional<removal_reason> reason,

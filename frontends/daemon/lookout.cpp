@@ -1,14 +1,17 @@
 #include "frontends/daemon/lookout.hpp"
 
 #include "config/registry.hpp"
+#include "config/sync_settings.hpp"
 #include "messages/dream_job.hpp"
 #include "messages/history_job.hpp"
 #include "messages/id.hpp"
+#include "messages/sync_job.hpp"
 #include "messages/upkeep_job.hpp"
 #include "pipeline/capture/capture.hpp"
 #include "pipeline/capture/folders.hpp"
 #include "storage/index/memory.hpp"
 #include "storage/index/reader.hpp"
+#include "storage/sync_state.hpp"
 
 namespace gitmem::daemon {
 namespace {
@@ -21,6 +24,7 @@ constexpr auto quiet_with_hooks = 60s;
 /// A transcript that never pauses is still captured, after this many quiet periods.
 constexpr int most_postponements = 20;
 constexpr auto first_upkeep_check = 60s;
+constexpr auto between_queue_checks = 20s;
 constexpr auto between_upkeep_checks = 1h;
 
 /// The rest of a memory repo is written by gitmem alone.
@@ -59,6 +63,7 @@ lookout::lookout(event_loop& loop, workspace base, bool takes_new_projects,
   watch_memory(base_.home.projects(), repo_kind::project);
   watch_repositories();
   loop_.after("upkeep", first_upkeep_check, [this] { keep_up(); });
+  loop_.after("pushes", between_queue_checks, [this] { retry_pushes(); });
 }
 
 void lookout::transcript_changed(agent tool, fs::path file) {
@@ -137,6 +142,21 @@ void lookout::keep_up() {
     return;
   for (const auto& slug : storage::list_folders(base_.home.projects()))
     submit(upkeep_request{}, base_.home.project_repo(slug).root);
+}
+
+void lookout::retry_pushes() {
+  loop_.after("pushes", between_queue_checks, [this] { retry_pushes(); });
+  const auto retry = [this](const repo_ref& repo, sync_extent extent) {
+    if (!storage::is_push_due(repo, now()))
+      return;
+    if (const auto where = config::find_workspace(base_.env, repo.root);
+        where && where->settings.of<config::sync_settings>().automatic)
+      submit_(job{new_id(), origin::agent, repo.root, base_.env, sync_request{extent}, true,
+                  repo.root.filename()});
+  };
+  retry(base_.home.user_repo(), sync_extent::user);
+  for (const auto& slug : storage::list_folders(base_.home.projects()))
+    retry(base_.home.project_repo(slug), sync_extent::project);
 }
 
 void lookout::submit(any_request request, const fs::path& cwd) {

@@ -9,7 +9,7 @@
 namespace gitmem::daemon {
 
 /// Finds work that nobody has asked for: transcripts that grow, memory files that people edit,
-/// new commits, and each project's daily upkeep.
+/// new commits, pushes that are queued, and each project's daily upkeep.
 class lookout {
  public:
   /// Unless it `takes_new_projects`, it leaves those alone that have no memory yet.
@@ -27,6 +27,7 @@ class lookout {
   void watch_repositories();
   void adopt_edits(const repo_ref& repo);
   void keep_up();
+  void retry_pushes();
   void submit(any_request request, const fs::path& cwd);
 
   event_loop& loop_;

@@ -3,15 +3,18 @@
 #include <cstdio>
 
 #include "config/git_settings.hpp"
+#include "config/sync_settings.hpp"
 #include "frontends/daemon/address.hpp"
 #include "frontends/daemon/hand_off.hpp"
 #include "frontends/hooks/protocol.hpp"
 #include "frontends/hooks/safety_net.hpp"
 #include "messages/capture_job.hpp"
+#include "messages/sync_job.hpp"
 #include "messages/upkeep_job.hpp"
 #include "pipeline/recall/recall.hpp"
 #include "storage/files.hpp"
 #include "storage/process.hpp"
+#include "storage/sync_state.hpp"
 
 namespace gitmem::hooks {
 namespace {
@@ -70,6 +73,18 @@ std::optional<catch_up_request> shared_catch_up(const workspace& where) {
   return request;
 }
 
+bool syncs_by_itself(const workspace& where) {
+  return where.settings.of<config::sync_settings>().automatic &&
+         (storage::has_origin(where.repo(repo_kind::user)) ||
+          (where.has_project() && storage::has_origin(where.repo())));
+}
+
+/// A client that never says that a session has ended has each turn pushed instead.
+bool is_time_to_push(const hook_call& call) {
+  return call.event != hook_event::stop ||
+         call.caller->hook_host().own_name(hook_event::session_end).empty();
+}
+
 /// What the background should do after this call, if anything.
 std::optional<any_request> work_after(const hook_call& call, const workspace& where,
                                       bool needs_repair) {
@@ -84,7 +99,8 @@ std::optional<any_request> work_after(const hook_call& call, const workspace& wh
     return catch_up_request{.tool = caller.hook_host().transcripts,
                             .transcript = exists ? call.transcript : std::nullopt,
                             .delay = caller.flush_delay,
-                            .ends_session = is_last};
+                            .ends_session = is_last,
+                            .then_syncs = is_time_to_push(call) && syncs_by_itself(where)};
   }
   // A client that was killed has fired no hook, so a start looks at all agents.
   if (call.event == hook_event::session_start && !call.asked->after_compaction)
@@ -111,6 +127,8 @@ result<void> serve(const hook_call& call, const workspace& where) {
   if (call.event == hook_event::session_start &&
       where.settings.of<config::git_settings>().auto_hook)
     GITMEM_CHECK(storage::start_detached({{daemon::engine_program(), "git-hook"}, where.cwd}));
+  if (call.event == hook_event::session_start && syncs_by_itself(where))
+    GITMEM_CHECK(daemon::hand_off(sync_request{.pull_only = true, .retries_queue = true}, where));
   GITMEM_CHECK(answer);
   return {};
 }

@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "config/json.hpp"
+#include "messages/sync_job.hpp"
 #include "pipeline/curate/curate.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/review/approval.hpp"
 #include "pipeline/review/relations.hpp"
 #include "storage/notes.hpp"
+#include "storage/removals.hpp"
 #include "storage/session_codec.hpp"
 #include "storage/sessions.hpp"
 #include "storage/staging.hpp"
@@ -94,6 +96,15 @@ repo_ref repo_holding(const held_item& item, const workspace& where) {
   const auto users = where.repo(repo_kind::user);
   return held != nullptr && storage::stamp_of(users.root / storage::path_of(*held)) ? users
                                                                                     : where.repo();
+}
+
+/// A fact from a remote has been in its file all along, kept out of use by a local record.
+changeset unbury_arrival(const fact& copy, const workspace& where) {
+  return {where.repo(copy.place.repo),
+          "umx: release from quarantine",
+          {append_line{
+              config::layout::local_removals,
+              storage::encode_removal(copy.supersedes, std::nullopt, {where.now, where.machine})}}};
 }
 
 append_line decision_record(const held_item& item, verdict word, timestamp now) {
@@ -198,6 +209,8 @@ result<decision<edit_report>> decide(const quarantine_request& request, const wo
         GITMEM_CHECK(approve(*waiting, edits, memory, where));
       else
         edits.remove(*waiting, removal_reason::forget);
+      if (releases && contains(waiting->tags, arrived_tag))
+        changes.push_back(unbury_arrival(*waiting, where));
       continue;
     }
     const auto* document = std::get_if<note>(&item.content);

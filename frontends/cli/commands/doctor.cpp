@@ -7,6 +7,7 @@
 #include "frontends/daemon/set_aside.hpp"
 #include "frontends/setup/checkup.hpp"
 #include "messages/upkeep_job.hpp"
+#include "pipeline/doctor/remotes.hpp"
 #include "pipeline/review/health.hpp"
 #include "storage/files.hpp"
 #include "storage/writer.hpp"
@@ -24,6 +25,7 @@ struct diagnosis {
   std::vector<agent_condition> agents;
   std::vector<doctor::repo_condition> repos;  ///< The project's is the last.
   doctor::content_condition content;
+  doctor::sync_condition sync;
   std::optional<review::health_report> health;
   history_condition past;
   doctor::problems problems;
@@ -61,6 +63,7 @@ diagnosis examine(context& here) {
   if (where && std::ranges::all_of(found.repos, &doctor::repo_condition::is_sound))
     if (const auto done = examine_content(here, found); !done)
       found.problems.push_back({"store", done.error().message, doctor::run_fix, remedy::rebuild});
+  found.sync = doctor::check_sync(found.where, found.problems);
   found.agents = setup::check_agents(found.where, found.problems);
   for (const auto& [input, reason, since] : daemon::set_aside_inputs(found.where.home))
     found.problems.push_back(
@@ -192,6 +195,10 @@ json diagnosis_json(const diagnosis& found, const strings& fixed) {
        {"blobs", json::object({{"count", content.blobs},
                                {"unreferenced_count", content.unreferenced_blobs.size()},
                                {"unreferenced", content.unreferenced_blobs}})},
+       {"push_queue", json::object({{"count", found.sync.queued_pushes}})},
+       {"git_signing", json::object({{"enabled", found.sync.signs},
+                                     {"require_signed_commits", found.sync.requires_signatures}})},
+       {"git_signing_readiness", json::object({{"ready", found.sync.can_sign}})},
        {"conventions_valid", content.conventions_issues.empty()},
        {"conventions_issues", content.conventions_issues},
        {"orphaned_scoped_memory", content.orphaned_scopes},

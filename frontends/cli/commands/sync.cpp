@@ -1,0 +1,76 @@
+#include "frontends/cli/command.hpp"
+#include "frontends/cli/sync_view.hpp"
+
+namespace gitmem::cli {
+namespace {
+
+class sync_command : public command {
+ public:
+  void declare(options& flags) override {
+    flags.flag("--all", all_, "Every project, and those that your other machines have listed");
+    const auto pull = flags.flag("--pull", request_.pull_only, "Fetch and merge, but push nothing");
+    flags.value("--prefer", request_.prefer, "Whose text stands where both sides changed it");
+    flags
+        .flag("--rewrite-history", request_.rewrites_history,
+              "Take private text and secrets out of the commits that are still to go")
+        .excludes(pull);
+    flags
+        .flag("--force-push", request_.forces_push,
+              "Replace the remote's history with the one that was rewritten here")
+        .excludes(pull);
+  }
+
+  result<void> run(context& here) override {
+    if (all_)
+      request_.extent = sync_extent::all;
+    return sync_and_show(here, request_);
+  }
+
+ private:
+  sync_request request_;
+  bool all_ = false;
+};
+
+class join_command : public command {
+ public:
+  void declare(options& flags) override {
+    flags.value("URL", url_, "The remote of your user repo").required();
+  }
+
+  result<void> run(context& here) override { return connect_and_sync(here, repo_kind::user, url_); }
+
+ private:
+  std::string url_;
+};
+
+class setup_remote_command : public command {
+ public:
+  void declare(options& flags) override {
+    flags.value("URL", url_, "A git repository for memory alone: empty, or shared already");
+    flags.flag("--user", for_user_, "For your own facts and the list of your projects");
+  }
+
+  result<void> run(context& here) override {
+    if (url_.empty())
+      return fail(errc::usage, "give the URL of a git repository");
+    return connect_and_sync(here, for_user_ ? repo_kind::user : repo_kind::project, url_);
+  }
+
+ private:
+  std::string url_;
+  bool for_user_ = false;
+};
+
+}  // namespace
+
+void add_sync_commands(command_table& table) {
+  using enum command_group;
+  table.add<sync_command>(
+      {"sync", store, "Fetch, merge and push your memory and this project's", "gitmem sync --all"});
+  table.add<setup_remote_command>({"setup-remote", store, "Give this project's memory a remote",
+                                   "gitmem setup-remote git@example.com:team/shop-memory.git"});
+  table.add<join_command>({"join", store, "Bring your memory, and its projects', to this machine",
+                           "gitmem join git@example.com:me/umx-user.git"});
+}
+
+}  // namespace gitmem::cli

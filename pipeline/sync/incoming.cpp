@@ -1,0 +1,189 @@
+#include <algorithm>
+
+#include "config/sync_settings.hpp"
+#include "messages/history_filter.hpp"
+#include "pipeline/sync/file_kinds.hpp"
+#include "pipeline/sync/steps.hpp"
+#include "storage/signing.hpp"
+#include "storage/staging.hpp"
+
+namespace gitmem::sync {
+namespace {
+
+using storage::file_tree;
+
+/// Merging a code repository, or the other kind of memory, would spoil both.
+result<void> check_is_memory(const file_tree& theirs, const run& current) {
+  const auto is_starter_file = [](const auto& file) {
+    const auto path = lower(file.first);
+    return path.starts_with("readme") || path.starts_with("license") || path.starts_with(".git");
+  };
+  const auto is_memory_file = [](const auto& file) {
+    return file.first == config::layout::schema_version || kind_of(file.first) == file_kind::facts;
+  };
+  const auto& url = current.report.url;
+  if (!std::ranges::all_of(theirs, is_starter_file) && std::ranges::none_of(theirs, is_memory_file))
+    return fail(errc::refused,
+                "{} holds something other than memory; give memory an empty repository of its own",
+                url);
+  if (current.kind == repo_kind::user && theirs.contains(config::layout::conventions))
+    return fail(errc::refused,
+                "{} holds a project's memory; run `gitmem setup-remote` with it in that project",
+                url);
+  if (current.kind == repo_kind::project && theirs.contains(project_directory))
+    return fail(errc::refused, "{} holds a user's memory; `gitmem join` takes that", url);
+  return {};
+}
+
+/// At first contact the last commit answers for those before it.
+result<void> check_signatures(const repo_view& repo, const run& current) {
+  if (!current.where.settings.of<config::sync_settings>().require_signed_commits)
+    return {};
+  strings commits{current.theirs};
+  if (!repo.state.merged.empty() && repo.objects.reaches(current.theirs, repo.state.merged)) {
+    GITMEM_TRY(const auto news, repo.objects.commits_after(repo.state.merged, current.theirs));
+    commits.clear();
+    for (const auto& commit : news)
+      commits.push_back(commit.id);
+  }
+  return storage::verify_commits(current.repo(), current.where.env, commits);
+}
+
+/// After the remote's history was replaced, what it lacks counts as removed only if a purge says
+/// so: it may as well have been restored from an old copy. Facts have their own records.
+void rebase_on_last_merge(versions<file_tree>& trees, const file_tree& last_merged) {
+  const bool has_purged = file_at(trees.theirs, config::layout::purged_sessions) &&
+                          file_at(trees.theirs, config::layout::purged_sessions) !=
+                              file_at(last_merged, config::layout::purged_sessions);
+  for (const auto& path : differing_paths(trees.ours, trees.theirs)) {
+    const auto kind = kind_of(path);
+    if (kind == file_kind::derived)
+      set_file(trees.base, path, file_at(trees.ours, path));
+    else if (has_purged && kind != file_kind::facts && kind != file_kind::sidecar)
+      set_file(trees.base, path, file_at(last_merged, path));
+  }
+}
+
+/// Sessions wait in staged files, so that a first pull need not fit into memory.
+result<std::vector<operation>> writes_between(const file_tree& before, const file_tree& after,
+                                              const repo_view& repo, const run& current) {
+  std::vector<operation> operations;
+  for (const auto& path : differing_paths(before, after)) {
+    if (!after.contains(path)) {
+      operations.emplace_back(remove_file{path});
+      continue;
+    }
+    GITMEM_TRY(const auto content, content_at(after, path, repo.objects));
+    storage::staged_writer staged{current.repo()};
+    GITMEM_CHECK(staged.write(content));
+    if (holds_sessions(kind_of(path)))
+      GITMEM_CHECK(staged.spill());
+    GITMEM_TRY(auto payload, std::move(staged).finish());
+    operations.emplace_back(put_file{path, std::move(payload)});
+  }
+  return operations;
+}
+
+bool differ_in_summaries(const file_tree& one, const file_tree& other) {
+  return std::ranges::any_of(differing_paths(one, other), [](const std::string& path) {
+    return kind_of(path) == file_kind::facts || kind_of(path) == file_kind::derived;
+  });
+}
+
+std::string merge_message(const arrivals& arrived) {
+  return format("umx: sync, {} in and {} out", counted(arrived.facts_added, "fact"),
+                arrived.facts_removed);
+}
+
+writes state_update(const storage::sync_state& state, const run& current) {
+  if (state == storage::sync_state::read(current.repo(), state.url))
+    return {};
+  return {{current.repo(), "umx: sync", {put_file{storage::sync_state_file, state.encode()}}}};
+}
+
+result<versions<file_tree>> trees_to_merge(const repo_view& repo, const run& current,
+                                           bool was_replaced) {
+  const auto base =
+      current.replaces_remote && repo.objects.reaches(current.theirs, repo.state.merged)
+          ? repo.state.merged
+          : repo.objects.merge_base(repo.head, current.theirs);
+  versions<file_tree> trees;
+  GITMEM_TRY(trees.base, repo.objects.files_of(base));
+  GITMEM_TRY(trees.ours, repo.objects.files_of(repo.head));
+  GITMEM_TRY(trees.theirs, repo.objects.files_of(current.theirs));
+  if (base.empty())
+    GITMEM_CHECK(check_is_memory(trees.theirs, current));
+  if (was_replaced) {
+    GITMEM_TRY(const auto last_merged, repo.objects.files_of(repo.state.merged));
+    rebase_on_last_merge(trees, last_merged);
+  }
+  return trees;
+}
+
+}  // namespace
+
+result<writes> merge_remote(run& current) {
+  GITMEM_TRY(auto repo, repo_view::open(current));
+  const auto& settings = current.where.settings.of<config::sync_settings>();
+  current.next = step::inspect;
+  if (repo.objects.reaches(repo.head, current.theirs)) {
+    repo.state.merged = current.theirs;
+    return state_update(repo.state, current);
+  }
+  GITMEM_TRY(const auto edited, repo.git.changed_paths());
+  if (!edited.empty() && ++current.setbacks <= 2) {
+    current.next = step::commit;
+    return writes{};
+  }
+  GITMEM_CHECK(check_signatures(repo, current));
+  const bool was_replaced =
+      !current.replaces_remote && !repo.objects.reaches(current.theirs, repo.state.merged);
+  GITMEM_TRY(auto trees, trees_to_merge(repo, current, was_replaced));
+  GITMEM_TRY(auto checked, vet_arrivals(trees, repo.objects, repo.state, current));
+  GITMEM_TRY(auto merged, merge_trees(trees, repo.objects,
+                                      {current.kind, current.where.now, current.request.prefer,
+                                       settings.is_governed()}));
+  if (!merged.unmerged.empty()) {
+    current.report.paths = std::move(merged.unmerged);
+    stop(current, sync_status::unmerged,
+         format("both sides changed the same text, so nothing was merged. `git -C {} diff "
+                "origin/main -- FILE` shows how they differ. Edit yours as it should be, and run "
+                "`gitmem sync --prefer mine`, or take theirs with `--prefer theirs`",
+                current.repo().root.string()));
+    return writes{};
+  }
+
+  GITMEM_TRY(auto operations, writes_between(trees.ours, merged.files, repo, current));
+  std::ranges::move(checked.quarantines, std::back_inserter(operations));
+  repo.state.merged = current.theirs;
+  operations.emplace_back(put_file{storage::sync_state_file, repo.state.encode()});
+  // Whichever history was given up must not become an ancestor, or it would be pushed again.
+  operations.emplace_back(
+      record_merge{repo.head, current.replaces_remote ? "" : current.theirs, was_replaced});
+  current.report.arrived += merged.arrived;
+  current.report.arrived += checked.kept_out;
+  if (!settings.is_governed() && differ_in_summaries(merged.files, trees.ours) &&
+      differ_in_summaries(merged.files, trees.theirs))
+    current.next = step::summarise;
+  return writes{{current.repo(), merge_message(merged.arrived), std::move(operations)}};
+}
+
+result<writes> record_push(run& current) {
+  GITMEM_TRY(auto repo, repo_view::open(current));
+  repo.state.merged = current.outgoing;
+  repo.state.has_pushed = true;
+  changeset recorded{current.repo(),
+                     "umx: sync, shared",
+                     {put_file{storage::sync_state_file, repo.state.encode()}}};
+  // The fetch has brought back the objects that the rewrite had dropped.
+  if (current.replaces_remote)
+    recorded.operations.emplace_back(filter_history{std::make_shared<const history_filter>(
+        history_filter{.concerns = [](std::string_view /*path*/) { return false; }})});
+  // A snapshot holds nothing that we lack. As an ancestor it is the base of the next merge.
+  if (!repo.objects.reaches(repo.head, current.outgoing))
+    recorded.operations.emplace_back(record_merge{repo.head, current.outgoing});
+  current.next = step::conclude;
+  return writes{std::move(recorded)};
+}
+
+}  // namespace gitmem::sync

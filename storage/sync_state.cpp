@@ -1,0 +1,60 @@
+#include "storage/sync_state.hpp"
+
+#include <algorithm>
+
+#include "config/json.hpp"
+#include "config/paths.hpp"
+#include "storage/files.hpp"
+#include "storage/records.hpp"
+
+namespace gitmem::storage {
+
+bool has_origin(const repo_ref& repo) {
+  return contains(config::read_small_file(repo.root / ".git/config"), R"([remote "origin"])");
+}
+
+sync_state sync_state::read(const repo_ref& repo, const std::string& url) {
+  const auto stored = read_file(repo.root / sync_state_file).and_then(json::parse).value_or(json{});
+  if (stored["url"].text() != url)
+    return {url};
+  return {url, stored["merged"].text(), stored["has_pushed"].boolean().value_or(false),
+          stored["held"].texts()};
+}
+
+std::string sync_state::encode() const {
+  return json::object(
+             {{"url", url}, {"merged", merged}, {"has_pushed", has_pushed}, {"held", held}})
+      .pretty();
+}
+
+std::optional<queued_push> queued_push::read(const repo_ref& repo) {
+  constexpr std::int64_t most_counted = 1'000'000;
+  for (const auto& record : parse_records(config::read_small_file(repo.root / push_queue_file)))
+    if (record["branch"].text() == "main")
+      return queued_push{parse_time(record["queued_at"].text()).value_or(timestamp{}),
+                         static_cast<int>(std::clamp(record["attempts"].integer().value_or(1),
+                                                     std::int64_t{1}, most_counted)),
+                         record["last_error"].text()};
+  return std::nullopt;
+}
+
+std::string queued_push::encode() const {
+  return json::object({{"attempts", attempts},
+                       {"branch", "main"},
+                       {"last_error", last_error},
+                       {"queued_at", iso_time(since)},
+                       {"set_upstream", false}})
+             .dump() +
+         '\n';
+}
+
+bool is_push_due(const repo_ref& repo, timestamp now) {
+  constexpr int most_doublings = 6;
+  const auto queued = queued_push::read(repo);
+  const auto tried = stamp_of(repo.root / push_queue_file);
+  return queued && tried &&
+         now.time_since_epoch() - std::chrono::nanoseconds{tried->modified_ns} >=
+             std::chrono::minutes{1 << std::min(queued->attempts - 1, most_doublings)};
+}
+
+}  // namespace gitmem::storage
