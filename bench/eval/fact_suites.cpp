@@ -75,6 +75,7 @@ result<fact_question> read_hotpot_question(const record& item) {
   fact_question asked{.group = item["type"].text()};
   GITMEM_TRY(asked.id, item.text(item["_id"].is_null() ? "id" : "_id"));
   GITMEM_TRY(asked.text, item.text("question"));
+  std::erase(asked.text, '"');  // They mark titles here, and to search would demand a phrase.
   GITMEM_TRY(const auto articles, item.list("context"));
   GITMEM_TRY(const auto supports, item.list("supporting_facts"));
   for (const auto& article : articles) {
