@@ -5,6 +5,7 @@
 #include "pipeline/recall/entry_ranking.hpp"
 #include "pipeline/recall/snippets.hpp"
 #include "pipeline/recall/spelling.hpp"
+#include "pipeline/recall/topic_links.hpp"
 #include "pipeline/recall/turn_ranking.hpp"
 #include "pipeline/redact/typed_text.hpp"
 
@@ -127,8 +128,11 @@ result<std::vector<entry_hit>> search_entries(const search_request& request,
   };
   return search<entry_hit>(
       request, where, storage::corpus::entries, [&](indexes stores, const query& asked) {
-        return rank_entries(stores, asked, {std::max(request.limit, entries_read_at_least)},
-                            wanted);
+        auto ranked =
+            rank_entries(stores, asked, {std::max(request.limit, entries_read_at_least)}, wanted);
+        if (asked.phrases.empty())
+          follow_topics(ranked, request.text, stores, wanted);
+        return ranked;
       });
 }
 
