@@ -10,6 +10,7 @@
 #include "messages/history_job.hpp"
 #include "messages/job.hpp"
 #include "pipeline/capture/capture.hpp"
+#include "pipeline/consult/consult.hpp"
 #include "pipeline/decision.hpp"
 #include "pipeline/edits.hpp"
 #include "pipeline/extract/extract.hpp"
@@ -151,6 +152,24 @@ struct sync_order {
 };
 using sync_actor = actor_of<plan_sync_order, sync_order>;
 
+/// These two have pools of their own, so that a slow model holds up neither a step nor a search.
+struct question_order {
+  using outcome = consult::sitting;
+  consult::sitting so_far;
+  consult_request request;
+  workspace where;
+  job_link link;
+};
+using model_actor = actor_of<question_order>;
+
+struct embed_order {
+  using outcome = embed_report;
+  embed_request request;
+  workspace where;
+  job_link link;
+};
+using embedding_actor = actor_of<embed_order>;
+
 // -- Coordinating ---------------------------------------------------------------------------------
 
 /// A project's dreams run one after another.
@@ -211,6 +230,8 @@ struct crew {
   storage_actor storage;
   coordinator_actor dreams;
   sync_actor sync;
+  model_actor model;
+  embedding_actor embedding;
 };
 
 }  // namespace gitmem::actors

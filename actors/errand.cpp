@@ -4,6 +4,7 @@
 #include "messages/continuity_job.hpp"
 #include "messages/govern_job.hpp"
 #include "messages/upkeep_job.hpp"
+#include "pipeline/consult/embedding.hpp"
 #include "pipeline/govern/divert.hpp"
 #include "pipeline/govern/proposals.hpp"
 
@@ -39,9 +40,10 @@ class errand {
     opened_ = co_await via_.ask<open_order>(&crew::home, job_);
     for (const auto& repo : opened_.interrupted)
       co_await via_.touch(repo);
-    auto work = start<init_request, init_project_request, configure_request, index_request,
-                      capture_request, ingest_request, dream_request, catch_up_request,
-                      upkeep_request, connect_request, sync_request>();
+    auto work =
+        start<init_request, init_project_request, configure_request, index_request, capture_request,
+              ingest_request, dream_request, consult_request, embed_request, catch_up_request,
+              upkeep_request, connect_request, sync_request>();
     auto outcome = co_await attempt(std::move(work));
     co_await see_proposals_off();
     if (!outcome)
@@ -51,6 +53,9 @@ class errand {
 
  private:
   const workspace& where() const { return opened_.where; }
+  bool asks_for_a_dream() const {
+    return job_.request.is<dream_request>() || job_.request.is<consult_request>();
+  }
 
   /// A request that is not among those with a sequence of their own is for the curate step.
   template <class Request, class... Others>
@@ -95,7 +100,7 @@ class errand {
 
   task<any_report> carry_out(const dream_request& request) {
     co_await create_repos(opened_);
-    if (!job_.request.is<dream_request>() && govern::leaves_dreams_to_actions(where()))
+    if (!asks_for_a_dream() && govern::leaves_dreams_to_actions(where()))
       co_return dream_report{.project = where().project.slug, .skipped = "a workflow dreams"};
     auto dreamed = co_await via_.ask<dream_order>(&crew::dreams, request, where(), via_.link());
     has_proposed_ = has_proposed_ || (!request.dry_run && govern::has_outbox(where()));
@@ -110,6 +115,42 @@ class errand {
       co_await curate(undone);
     }
     co_return report;
+  }
+
+  task<any_report> carry_out(const consult_request& request) {
+    if (!request.dry_run)
+      co_await create_repos(opened_);
+    consult::sitting sitting;
+    while (!sitting.is_over) {
+      for (const auto& repo : opened_.repos)
+        co_await via_.refresh(repo);
+      via_.reached(where(), waiting_for_a_model);
+      sitting =
+          co_await via_.ask<question_order>(&crew::model, sitting, request, where(), via_.link());
+      co_await via_.write(std::move(sitting.changes));
+      sitting.changes.clear();
+    }
+    if (const dream_request forced{.force = true}; sitting.has_advice) {
+      const auto dreamed = co_await carry_out(forced);
+      sitting.report.dreamed = *dreamed.as<dream_report>();
+    }
+    co_return sitting.report;
+  }
+
+  task<any_report> carry_out(const embed_request& request) {
+    via_.reached(where(), waiting_for_vectors);
+    co_return co_await via_.ask<embed_order>(&crew::embedding, request, where(), via_.link());
+  }
+
+  /// What providers add to background work. It comes last, and a later job makes up for a failure.
+  task<done> ask_providers() {
+    co_await see_proposals_off();
+    if (const consult_request if_due;
+        consult::is_wanted(if_due, where()) && !govern::leaves_dreams_to_actions(where()))
+      co_await attempt(carry_out(if_due));
+    if (const embed_request new_texts{.in_passing = true}; consult::keeps_vectors(where()))
+      co_await attempt(carry_out(new_texts));
+    co_return done{};
   }
 
   /// One unreadable source must not keep the others from being dreamed, so it is reported last.
@@ -130,6 +171,7 @@ class errand {
     // What keeps commits from being read is for `doctor` to name, and fails no other work.
     if (const ingest_request new_commits; !request.tool)
       co_await attempt(carry_out(new_commits));
+    co_await ask_providers();
     if (!captured || !imported)
       co_return fail(captured ? imported.error() : captured.error());
     if (!captured->failures.empty())
@@ -149,6 +191,7 @@ class errand {
     via_.reached(where(), "pack");
     for (const auto& repo : opened_.repos)
       co_await via_.ask<pack_order>(&crew::git_commit, repo, where().env);
+    co_await ask_providers();
     co_return dreamed;
   }
 
@@ -168,11 +211,11 @@ class errand {
   task<done> see_proposals_off() {
     const auto& asked = job_.request;
     const bool has_settled = asked.is<settle_request>() || asked.is<l2_request>();
-    if (asked.is<publish_request>() || !(has_proposed_ || has_settled))
+    if (asked.is<publish_request>() || !(std::exchange(has_proposed_, false) || has_settled))
       co_return done{};
     via_.reached(where(), "propose");
     const any_request sending = publish_request{
-        .with_dream = asked.is<dream_request>() || asked.is<l2_request>(), .tidies = has_settled};
+        .with_dream = asks_for_a_dream() || asked.is<l2_request>(), .tidies = has_settled};
     const auto sent = co_await attempt(curate(sending));
     if (!sent)
       via_.tell("The proposals are kept, and not sent: " + sent.error().message);

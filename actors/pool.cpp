@@ -74,7 +74,9 @@ step_pools spawn_pools(caf::actor_system& system, scheduler kind, std::size_t wo
       .git_commit =
           build.add<commit_order, pack_order>("git-commit", git_commit_step, patient_workers),
       .index = build.add<index_order, ingest_order>("index", index_step, patient_workers),
-      .sync = build.add<plan_sync_order, sync_order>("sync", sync_step, patient_workers)};
+      .sync = build.add<plan_sync_order, sync_order>("sync", sync_step, patient_workers),
+      .model = build.add<question_order>("model", model_step, patient_workers),
+      .embedding = build.add<embed_order>("embedding", embedding_step, patient_workers)};
   return pools;
 }
 

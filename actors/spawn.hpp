@@ -19,6 +19,8 @@ conclude_actor::behavior_type conclude_step(conclude_actor::pointer self);
 git_commit_actor::behavior_type git_commit_step(git_commit_actor::pointer self);
 sync_actor::behavior_type sync_step(sync_actor::pointer self);
 index_actor::behavior_type index_step(index_actor::pointer self);
+model_actor::behavior_type model_step(model_actor::pointer self);
+embedding_actor::behavior_type embedding_step(embedding_actor::pointer self);
 
 storage_actor spawn_storage(caf::actor_system& system, actor_of<commit_order> git_commit,
                             index_actor index, std::shared_ptr<gauge> load);

@@ -125,8 +125,9 @@ supervisor_actor::behavior_type supervise(supervisor_self self,
           [&state](const parcel<status_order>&) {
             return pack(result<engine_status>{status_of(state)});
           },
-          [&state](const parcel<progress_order>& order) {
+          [self, &state](const parcel<progress_order>& order) {
             pass_on(state, *order);
+            start_jobs(self);
             return pack(result<done>{});
           },
           [self, &state](const parcel<write_order>& order) {

@@ -63,6 +63,7 @@ seconds median(std::vector<seconds> times);
 result<std::vector<row>> hooks();
 result<std::vector<row>> projects();
 result<std::vector<row>> search();
+result<std::vector<row>> vectors();
 result<std::vector<row>> capture();
 result<std::vector<row>> dream();
 result<std::vector<row>> parallel();

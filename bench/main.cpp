@@ -11,9 +11,9 @@ namespace gitmem::bench {
 namespace {
 
 const std::vector<std::pair<std::string, benchmark>> benchmarks{
-    {"hooks", hooks},     {"projects", projects}, {"search", search},
-    {"capture", capture}, {"dream", dream},       {"parallel", parallel},
-    {"daemon", daemon},   {"history", history},   {"soak", soak},
+    {"hooks", hooks},     {"projects", projects}, {"search", search},     {"vectors", vectors},
+    {"capture", capture}, {"dream", dream},       {"parallel", parallel}, {"daemon", daemon},
+    {"history", history}, {"soak", soak},
 };
 
 /// Returns whether the row keeps to its bar.

@@ -12,6 +12,7 @@
 #include "messages/history_job.hpp"
 #include "messages/home_job.hpp"
 #include "messages/lifecycle_job.hpp"
+#include "messages/model_job.hpp"
 #include "messages/note_job.hpp"
 #include "messages/promotion_job.hpp"
 #include "messages/review_job.hpp"
@@ -38,6 +39,8 @@ using all_requests = request_list<
     index_request,
     capture_request,
     dream_request,
+    consult_request,
+    embed_request,
     catch_up_request,
     upkeep_request,
     archive_request,

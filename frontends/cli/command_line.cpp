@@ -8,6 +8,7 @@
 #include "config/projects.hpp"
 #include "config/version.hpp"
 #include "frontends/cli/command.hpp"
+#include "frontends/daemon/telemetry.hpp"
 #include "storage/files.hpp"
 
 namespace gitmem::cli {
@@ -143,6 +144,16 @@ int complain(const error& cause, const CLI::App* app) {
   return exit_usage;
 }
 
+void count_command(const std::string& path, bool failed, timestamp began, const context& here) {
+  const auto took = now() - began;
+  auto name = path.substr(path.find(' ') + 1);
+  // A report that counted itself could make the next one due.
+  if (name.starts_with("telemetry"))
+    return;
+  if (const auto where = config::find_workspace(here.env, here.cwd))
+    daemon::count_run({storage::run_kind::command, std::move(name), failed, took}, *where);
+}
+
 int parse_and_run(const command_table& table, const strings& arguments, const job_runner& engine) {
   parser commands{table, arguments};
   bool wants_help = arguments.empty() || arguments == strings{"help"};
@@ -174,7 +185,10 @@ int parse_and_run(const command_table& table, const strings& arguments, const jo
     return complain(folder.error(), app);
 
   context here{*folder, commands.wants_json(), engine};
-  if (const auto outcome = chosen->run(here); !outcome)
+  const auto began = now();
+  const auto outcome = chosen->run(here);
+  count_command(typed_path(app), !outcome || here.failed, began, here);
+  if (!outcome)
     return complain(outcome.error(), app);
   return here.failed ? exit_failure : 0;
 }

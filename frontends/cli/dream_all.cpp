@@ -4,6 +4,7 @@
 #include <mutex>
 #include <thread>
 
+#include "frontends/cli/consultation.hpp"
 #include "frontends/cli/dream_output.hpp"
 #include "frontends/daemon/interruption.hpp"
 #include "storage/files.hpp"
@@ -11,8 +12,9 @@
 namespace gitmem::cli {
 namespace {
 
-json outcome_json(const std::string& project, const result<dream_report>& outcome, bool dry_run) {
-  auto members = outcome ? dream_json(*outcome, dry_run).entries()
+json outcome_json(const std::string& project, const result<dream_report>& outcome,
+                  const std::optional<consult_report>& consulted, bool dry_run) {
+  auto members = outcome ? dream_json(*outcome, consulted, dry_run).entries()
                          : json::members{{"status", "error"}, {"message", outcome.error().message}};
   std::erase_if(members, [](const json::member& each) { return each.first == "project"; });
   members.insert(members.begin(), {"project", project});
@@ -31,7 +33,8 @@ void show_outcome(const output& out, const std::string& project,
 
 }  // namespace
 
-result<void> dream_everywhere(const dream_request& request, context& here) {
+result<void> dream_everywhere(const dream_request& request, const consult_request& model,
+                              context& here) {
   const auto home = config::home::of(here.env);
   auto projects = storage::list_folders(home.projects());
   std::erase_if(projects, [&](const std::string& slug) {
@@ -47,11 +50,17 @@ result<void> dream_everywhere(const dream_request& request, context& here) {
       const auto outcome = daemon::interruption::happened()
                                ? fail(errc::cancelled, "cancelled before it began")
                                : here.submit(request, home.project_repo(projects[n]).root);
+      const auto consulted = outcome
+                                 ? consult_model(model, here, home.project_repo(projects[n]).root)
+                                       .value_or(std::nullopt)
+                                 : std::nullopt;
       const std::scoped_lock lock{showing};
       here.failed = here.failed || !outcome;
-      reports[n] = outcome_json(projects[n], outcome, request.dry_run);
+      reports[n] = outcome_json(projects[n], outcome, consulted, request.dry_run);
       if (!as_json)
         show_outcome(here.out, projects[n], outcome, request.dry_run);
+      if (!as_json && consulted)
+        show_consultation(here.out, *consulted, request.dry_run);
     }
   };
   {

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "frontends/cli/context.hpp"
-#include "messages/dream_job.hpp"
+#include "messages/model_job.hpp"
 
 namespace gitmem::cli {
 
 /// Dreams in every project that has not opted out, several at once. One's failure stops no other.
-result<void> dream_everywhere(const dream_request& request, context& here);
+result<void> dream_everywhere(const dream_request& request, const consult_request& model,
+                              context& here);
 
 }  // namespace gitmem::cli

@@ -6,6 +6,7 @@
 #include "config/sync_settings.hpp"
 #include "frontends/daemon/address.hpp"
 #include "frontends/daemon/hand_off.hpp"
+#include "frontends/daemon/telemetry.hpp"
 #include "frontends/hooks/protocol.hpp"
 #include "frontends/hooks/safety_net.hpp"
 #include "messages/capture_job.hpp"
@@ -161,7 +162,11 @@ struct hook_run {
     settings = where.settings;
     if (!settings.enabled || is_answered_elsewhere(call, where))
       return {};
-    return serve(call, where);
+    auto served = serve(call, where);
+    daemon::count_run({storage::run_kind::hook, format("{} {}", about.client, about.event), !served,
+                       now() - about.time},
+                      where);
+    return served;
   }
 };
 

@@ -7,6 +7,7 @@
 #include "frontends/cli/fact_editing.hpp"
 #include "frontends/cli/fact_view.hpp"
 #include "frontends/cli/history_view.hpp"
+#include "frontends/cli/hybrid.hpp"
 #include "frontends/cli/status_view.hpp"
 #include "frontends/mcp/curation.hpp"
 #include "messages/capture_job.hpp"
@@ -66,15 +67,22 @@ result<std::string> whole_entry(const std::string& id, const cli::reading& known
       .dump();
 }
 
-result<std::vector<recall::entry_hit>> search(const tool_call& call) {
+struct search_outcome {
+  std::vector<recall::entry_hit> hits;
+  std::string shortfall;  ///< Why a hybrid search was lexical, if it was.
+};
+
+result<search_outcome> search(const tool_call& call) {
   GITMEM_TRY(const auto known, call.here.read());
   const auto limit = count_of(call.arguments["limit"]).value_or(recall::search_request{}.limit);
   recall::search_request request{.text = call.arguments["query"].text(),
                                  .limit = std::min(limit, most_results)};
   GITMEM_TRY(request.projects, projects_to_search(call));
-  GITMEM_TRY(auto hits, recall::search_entries(request, known.where));
-  storage::count_search(hits.size(), known.where);
-  return hits;
+  search_outcome found;
+  GITMEM_TRY(found.shortfall, cli::add_meaning(request, call.here));
+  GITMEM_TRY(found.hits, recall::search_entries(request, known.where));
+  storage::count_search(found.hits.size(), known.where);
+  return found;
 }
 
 std::string shown_text(const recall::entry_hit& hit) {
@@ -86,11 +94,14 @@ result<std::string> look_up(const tool_call& call) {
   const bool is_search = !given["query"].text().empty() && given["fact_id"].text().empty() &&
                          given["prompt"].text().empty() && given["file_paths"].items().empty();
   if (is_search) {
-    GITMEM_TRY(const auto hits, search(call));
+    GITMEM_TRY(const auto found, search(call));
     strings lines;
-    for (const auto& hit : hits)
+    for (const auto& hit : found.hits)
       lines.push_back(format("[{}] {}", hit.topic, shown_text(hit)));
-    return lines.empty() ? "No matching facts found." : join(lines, "\n");
+    if (lines.empty())
+      lines.emplace_back("No matching facts found.");
+    add_once(lines, found.shortfall);
+    return join(lines, "\n");
   }
   GITMEM_TRY(const auto known, call.here.read());
   if (const auto id = given["fact_id"].text(); !id.empty())
@@ -114,7 +125,7 @@ result<json> read_memory(const tool_call& call) {
 }
 
 result<json> search_memory(const tool_call& call) {
-  GITMEM_TRY(const auto hits, search(call));
+  GITMEM_TRY(const auto found, search(call));
   const auto as_json = [](const recall::entry_hit& hit) {
     const auto* item = std::get_if<fact>(&hit.item);
     return json::object(
@@ -125,7 +136,10 @@ result<json> search_memory(const tool_call& call) {
          {"last_verified", item != nullptr ? cli::last_verified_json(*item) : json{}},
          {"project", json::text_or_null(hit.project)}});
   };
-  return json::object({{"results", json::array(hits, as_json)}});
+  json::members members{{"results", json::array(found.hits, as_json)}};
+  if (!found.shortfall.empty())
+    members.emplace_back("note", found.shortfall);
+  return json::object(members);
 }
 
 result<json> get_context(const tool_call& call) {

@@ -7,9 +7,11 @@
 #include "pipeline/consolidate/ledger.hpp"
 #include "pipeline/consolidate/matching.hpp"
 #include "pipeline/consolidate/precedence.hpp"
+#include "pipeline/consult/advice.hpp"
 #include "pipeline/extract/annotate.hpp"
 #include "pipeline/extract/extractors.hpp"
 #include "pipeline/redact/redactor.hpp"
+#include "pipeline/review/approval.hpp"
 #include "storage/removals.hpp"
 
 namespace gitmem::consolidate {
@@ -91,6 +93,27 @@ class consolidator {
     if (is_active(item))
       GITMEM_CHECK(settle(item, is_news));
     facts_.add(std::move(item));
+    return {};
+  }
+
+  /// The facts may have moved on since the model saw them.
+  result<void> follow(const gather::model_ruling& ruling) {
+    GITMEM_TRY(const auto judged, facts_.with_id(ruling.id));
+    GITMEM_TRY(const auto rival, facts_.with_id(ruling.rival));
+    if (!judged)
+      return {};
+    if (ruling.rival.empty() && is_draft(*judged)) {
+      if (ruling.stands)
+        return promote(*judged, consult::judged_by(*judged, ruling.judge));
+      facts_.remove(*judged, removal_reason::prune);
+    } else if (rival && is_active(*judged) && is_active(*rival) &&
+               !consult::is_above_models(*rival)) {
+      auto winner = *judged;
+      auto loser = consult::judged_by(*rival, ruling.judge);
+      review::supersede(winner, loser);
+      facts_.revise(*judged, std::move(winner));
+      facts_.revise(*rival, std::move(loser));
+    }
     return {};
   }
 
@@ -317,6 +340,8 @@ result<fact_edits> consolidate(const std::vector<extract::findings>& found,
     extract::annotate(proposal);
     GITMEM_CHECK(work.assert_fact(std::move(proposal)));
   }
+  for (const auto& ruling : dream.rulings)
+    GITMEM_CHECK(work.follow(ruling));
   return std::move(work).take_edits();
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "pipeline/consult/advice.hpp"
 #include "pipeline/recall/anchors.hpp"
 #include "pipeline/trust.hpp"
 
@@ -52,8 +53,12 @@ bool overlap(const conditions& one, const conditions& other) {
 
 verdict judge(const fact& newcomer, const fact& holder, const workspace& where) {
   const bool is_later = last_supported(newcomer) >= last_supported(holder);
-  if (is_confirmed(holder))
+  if (is_confirmed(holder) ||
+      (consult::rests_on_a_model(newcomer) && consult::is_above_models(holder)))
     return is_later && is_first_hand(newcomer) ? verdict::open : verdict::holder_wins;
+  if (consult::rests_on_a_model(holder) && !is_first_hand(holder) &&
+      consult::is_above_models(newcomer))
+    return verdict::newcomer_wins;
   const bool newcomer_agrees = code_agrees(newcomer, where);
   if (code_agrees(holder, where) && !newcomer_agrees)
     return is_later && newcomer.source == source_type::user_prompt ? verdict::open

@@ -203,6 +203,10 @@ class finisher {
 
 }  // namespace
 
+candidate candidate_of(const lead& found, const story& told, const gather::gathered& dream) {
+  return finisher{told, dream}(found);
+}
+
 result<findings> extract(const session& source, const gather::gathered& dream) {
   const auto told = read_story(source, dream.where.project.checkout);
   const finisher finish{told, dream};

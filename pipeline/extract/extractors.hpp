@@ -39,6 +39,9 @@ struct utterance {
   const std::string& words() const { return said.words.own_words(); }
 };
 
+/// For a lead from elsewhere, which becomes a fact by the same steps as the extractors' own.
+candidate candidate_of(const lead& found, const story& told, const gather::gathered& dream);
+
 // Of what a person said. The first of these to take a clause has it.
 std::optional<lead> withdrawal_in(const utterance& heard);
 std::optional<lead> task_in(const utterance& heard);

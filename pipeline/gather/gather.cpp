@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "config/json.hpp"
+#include "pipeline/consult/advice.hpp"
 #include "pipeline/continuity/artifacts.hpp"
 #include "pipeline/gather/sources.hpp"
 #include "pipeline/govern/dreams.hpp"
@@ -138,6 +139,7 @@ result<gathered> gather(const dream_request& request, const workspace& where) {
   GITMEM_TRY(dream.loose_sessions, read_loose_sessions(where, marks));
   GITMEM_TRY(dream.under_review, govern::edits_under_review(where));
   GITMEM_CHECK(take_proposals(dream, marks));
+  GITMEM_CHECK(consult::take_advice(dream));
   GITMEM_CHECK(look_at_work_tree(dream, memory));
   GITMEM_CHECK(continuity::invalidate_artifacts(dream));
   take_led_marks(dream);

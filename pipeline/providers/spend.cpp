@@ -1,6 +1,5 @@
 #include "pipeline/providers/spend.hpp"
 
-#include "config/json.hpp"
 #include "storage/home.hpp"
 #include "storage/lock.hpp"
 
@@ -14,18 +13,25 @@ std::size_t stored_count(const json& value) {
   return static_cast<std::size_t>(std::max<std::int64_t>(value.integer().value_or(0), 0));
 }
 
+json with_usage(json::members members, const usage& used) {
+  members.insert(members.end(), {{"calls", used.calls},
+                                 {"failures", used.failures},
+                                 {"input_tokens", used.input_tokens},
+                                 {"output_tokens", used.output_tokens}});
+  return json::object(members);
+}
+
+json account_json(const std::pair<const account, usage>& entry) {
+  const auto& [payer, used] = entry;
+  json::members members{
+      {"purpose", name(payer.use)}, {"provider", payer.provider}, {"model", payer.model}};
+  if (!payer.day.empty())
+    members.emplace_back("day", payer.day);
+  return with_usage(std::move(members), used);
+}
+
 json encode_spend(const spend& spent) {
-  const auto accounts = json::array(spent.accounts, [](const auto& entry) {
-    const auto& [payer, used] = entry;
-    return json::object({{"day", payer.day},
-                         {"purpose", name(payer.use)},
-                         {"provider", payer.provider},
-                         {"model", payer.model},
-                         {"calls", used.calls},
-                         {"failures", used.failures},
-                         {"input_tokens", used.input_tokens},
-                         {"output_tokens", used.output_tokens}});
-  });
+  const auto accounts = json::array(spent.accounts, account_json);
   json::members troubles;
   for (const auto& [key, last] : spent.troubles)
     troubles.emplace_back(
@@ -52,6 +58,30 @@ usage spend::on(std::string_view day, purpose use) const {
     if (payer.day == day && payer.use == use)
       sum += used;
   return sum;
+}
+
+std::string spend::last_failure(std::string_view key) const {
+  const auto last = troubles.find(key);
+  if (last == troubles.end())
+    return "";
+  return format("it failed at {}: {}",
+                iso_time(std::chrono::floor<std::chrono::seconds>(last->second.time)),
+                last->second.message);
+}
+
+std::map<account, usage> spend::since(std::string_view first_day) const {
+  std::map<account, usage> sums;
+  for (const auto& [payer, used] : accounts)
+    if (payer.day >= first_day)
+      sums[{"", payer.use, payer.provider, payer.model}] += used;
+  return sums;
+}
+
+json spend_json(const std::map<account, usage>& sums) {
+  usage total;
+  for (const auto& [payer, used] : sums)
+    total += used;
+  return with_usage({{"by_model", json::array(sums, account_json)}}, total);
 }
 
 std::string trouble_key(const account& payer) {

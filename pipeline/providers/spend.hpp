@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "config/json.hpp"
 #include "config/paths.hpp"
 #include "messages/error.hpp"
 #include "messages/time.hpp"
@@ -49,7 +50,14 @@ struct spend {
   std::map<std::string, trouble, std::less<>> troubles;  ///< By `trouble_key`.
 
   usage on(std::string_view day, purpose use) const;
+  /// When and why; empty if the provider has answered since.
+  std::string last_failure(std::string_view key) const;
+  /// The sums of the days from this one on, under accounts without a day.
+  std::map<account, usage> since(std::string_view first_day) const;
 };
+
+/// The totals, and under `by_model` their parts.
+json spend_json(const std::map<account, usage>& sums);
 
 inline constexpr int days_of_spend_kept = 30;
 

@@ -3,6 +3,7 @@
 #include "pipeline/crossing/neighbours.hpp"
 #include "pipeline/recall/anchors.hpp"
 #include "pipeline/recall/entry_ranking.hpp"
+#include "pipeline/recall/meaning.hpp"
 #include "pipeline/recall/snippets.hpp"
 #include "pipeline/recall/spelling.hpp"
 #include "pipeline/recall/topic_links.hpp"
@@ -96,6 +97,11 @@ result<std::vector<Hit>> search(const search_request& request, const workspace& 
   auto ranked = rank(stores, asked);
   if (ranked.empty() && asked.phrases.empty() && allow_typos(asked, stores, corpus))
     ranked = rank(stores, asked);
+  if constexpr (std::same_as<Hit, entry_hit>)
+    if (!request.meaning.empty())
+      ranked = fuse_with_meaning(
+          std::move(ranked), request.meaning, stores,
+          [&](const storage::entry& item) { return is_wanted(item, request, where.now); }, where);
   for (const auto& index : stores)
     GITMEM_CHECK(index.status());
   std::vector<Hit> hits;

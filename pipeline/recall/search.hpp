@@ -21,6 +21,8 @@ struct search_request {
   /// The slugs of the projects to search in place of the workspace's own. Of any other than that,
   /// nothing private is found, and nothing at all if it is sealed.
   strings projects;
+  /// The vector of the text. With it, facts and notes are found by their meaning too.
+  std::vector<float> meaning;
 };
 
 /// One line around the best match.

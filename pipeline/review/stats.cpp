@@ -60,6 +60,8 @@ result<stats> read_stats(const stats_query& query, const workspace& where) {
         if (!project.empty())
           found.by_project[std::string{project}].add(counted);
       }));
+  found.spend =
+      providers::read_spend(where.home).since(iso_date(where.now - std::chrono::days{days - 1}));
   return found;
 }
 
@@ -76,6 +78,7 @@ json::members stats_members(const stats& counted) {
                   {"curator", breakdown_json(whole, counter::curator)},
                   {"curator_reasons", breakdown_json(whole, counter::curator_reason)},
                   {"dream_changes", breakdown_json(whole, counter::dream_change)},
+                  {"spend", providers::spend_json(counted.spend)},
                   {"by_day", series_json(counted.by_day, "date")},
                   {"by_project", series_json(counted.by_project, "project")}});
   return members;

@@ -4,6 +4,7 @@
 
 #include "config/json.hpp"
 #include "messages/dream_job.hpp"
+#include "pipeline/providers/spend.hpp"
 #include "storage/stats_log.hpp"
 
 namespace gitmem::review {
@@ -32,6 +33,7 @@ struct stats {
   activity whole;
   std::map<std::string, activity> by_day;  ///< By UTC date; a day without counts is left out.
   std::map<std::string, activity, std::less<>> by_project;
+  std::map<providers::account, providers::usage> spend;  ///< Of the whole machine.
 };
 
 result<stats> read_stats(const stats_query& query, const workspace& where);

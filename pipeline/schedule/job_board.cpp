@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "messages/home_job.hpp"
+#include "messages/model_job.hpp"
 #include "messages/sync_job.hpp"
 #include "messages/upkeep_job.hpp"
 
@@ -41,12 +42,16 @@ std::string job_board::add(const job& work) {
 bool job_board::may_start(const job& work) const {
   if (!work.in_background)
     return true;
-  // Every project's upkeep falls due at once, and must leave room for the end of a turn.
-  if (work.request.is<upkeep_request>())
-    return running_.empty();
-  return running_.size() < background_slots_ &&
-         std::ranges::none_of(
-             running_, [&](const auto& other) { return other.second.project == work.project; });
+  std::size_t busy = 0;
+  for (const auto& [id, other] : running_) {
+    if (other.waits_for_a_provider)
+      continue;
+    // Every project's upkeep falls due at once, and must leave room for the end of a turn.
+    if (other.project == work.project || work.request.is<upkeep_request>())
+      return false;
+    ++busy;
+  }
+  return busy < background_slots_;
 }
 
 std::optional<job> job_board::start_next() {
@@ -67,8 +72,11 @@ std::optional<job> job_board::start_next() {
 }
 
 void job_board::reached(const std::string& id, const progress& step) {
-  if (const auto running = running_.find(id); running != running_.end())
+  if (const auto running = running_.find(id); running != running_.end()) {
     projects_[running->second.project].step = step.step;
+    running->second.waits_for_a_provider =
+        step.step == waiting_for_a_model || step.step == waiting_for_vectors;
+  }
 }
 
 void job_board::finish(const std::string& id, const result<any_report>& outcome) {

@@ -38,6 +38,7 @@ class job_board {
     std::string project;
     bool in_background = false;
     std::chrono::steady_clock::time_point began;
+    bool waits_for_a_provider = false;
   };
 
   bool may_start(const job& work) const;

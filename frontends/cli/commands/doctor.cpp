@@ -7,6 +7,7 @@
 #include "frontends/daemon/set_aside.hpp"
 #include "frontends/setup/checkup.hpp"
 #include "messages/upkeep_job.hpp"
+#include "pipeline/doctor/providers.hpp"
 #include "pipeline/doctor/remotes.hpp"
 #include "pipeline/review/health.hpp"
 #include "storage/files.hpp"
@@ -64,6 +65,7 @@ diagnosis examine(context& here) {
     if (const auto done = examine_content(here, found); !done)
       found.problems.push_back({"store", done.error().message, doctor::run_fix, remedy::rebuild});
   found.sync = doctor::check_sync(found.where, found.problems);
+  doctor::check_providers(found.where, found.problems);
   found.agents = setup::check_agents(found.where, found.problems);
   for (const auto& [input, reason, since] : daemon::set_aside_inputs(found.where.home))
     found.problems.push_back(

@@ -1,8 +1,10 @@
 #include "frontends/cli/command.hpp"
+#include "frontends/cli/consultation.hpp"
 #include "frontends/cli/daemon_view.hpp"
 #include "frontends/cli/dream_all.hpp"
 #include "frontends/cli/dream_output.hpp"
 #include "frontends/cli/proposal_view.hpp"
+#include "pipeline/providers/ask.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -13,6 +15,9 @@ class dream_command final : public command {
     flags.flag("--force", request_.force, "Dream now, without waiting for a day or five sessions");
     flags.flag("--force-lint", request_.force_lint, "Lint and prune every fact, due or not");
     flags.flag("--dry-run", request_.dry_run, "Show what would change, and write nothing");
+    flags.value("--provider", model_.provider,
+                "A model to read too or, for l2, to review; such as claude-cli");
+    flags.value("--model", model_.model, "In place of the provider's configured model");
     const auto all = flags.flag("--all", all_, "Dream in every project");
     const auto watch =
         flags.flag("--watch", watch_, "Follow the daemon as it dreams").excludes(all);
@@ -21,7 +26,6 @@ class dream_command final : public command {
         .excludes(watch);
     flags.value("DREAM", dream_id_, "With --undo, any unique part of the dream's id");
     review_.declare(flags);
-    flags.value("--provider", provider_, "For l2: a model to review beside the rules");
   }
 
   result<void> run(context& here) override {
@@ -29,7 +33,7 @@ class dream_command final : public command {
     if (review_.is_l2())
       return request_.dry_run || all_ || undo_ || watch_
                  ? fail(errc::usage, "--tier l2 takes none of --dry-run, --all, --undo and --watch")
-                 : review_.run_l2(request_.force, provider_, here);
+                 : review_.run_l2(request_.force, model_.provider, here);
     if (undo_)
       return take_back(here);
     if (!dream_id_.empty())
@@ -37,13 +41,21 @@ class dream_command final : public command {
                   one_line(dream_id_));
     if (watch_)
       return follow_daemon(here);
+    if (!model_.provider.empty())
+      GITMEM_CHECK(providers::check_provider_name(model_.provider));
+    model_.force = request_.force || !model_.provider.empty();
+    model_.dry_run = request_.dry_run;
     if (all_)
-      return dream_everywhere(request_, here);
+      return dream_everywhere(request_, model_, here);
     GITMEM_TRY(const auto report, here.submit(request_));
-    if (here.prints_json())
-      here.out.print(dream_review::with_proposal(dream_json(report, request_.dry_run), here));
-    else
+    if (!here.prints_json())
       show_dream(here.out, report, request_.dry_run);
+    GITMEM_TRY(const auto consulted, consult_model(model_, here));
+    if (here.prints_json())
+      here.out.print(
+          dream_review::with_proposal(dream_json(report, consulted, request_.dry_run), here));
+    else if (consulted)
+      show_consultation(here.out, *consulted, request_.dry_run);
     return {};
   }
 
@@ -59,7 +71,7 @@ class dream_command final : public command {
 
   dream_request request_;
   dream_review review_;
-  std::string provider_;
+  consult_request model_;
   bool all_ = false;
   bool watch_ = false;
   bool undo_ = false;

@@ -1,6 +1,7 @@
 #include "config/registry.hpp"
 #include "config/settings_file.hpp"
 #include "frontends/cli/command.hpp"
+#include "frontends/cli/hybrid.hpp"
 #include "storage/files.hpp"
 
 namespace gitmem::cli {
@@ -153,6 +154,10 @@ class config_change_command : public config_command {
 
 class rebuild_index_command : public command {
  public:
+  void declare(options& flags) override {
+    flags.flag("--embeddings", embeddings_, "Also get the vectors that hybrid search lacks");
+  }
+
   result<void> run(context& here) override {
     GITMEM_TRY(const auto report, here.submit(index_request{.from_scratch = true}));
     for (const auto& [file, line, reason] : report.problems)
@@ -162,8 +167,11 @@ class rebuild_index_command : public command {
     const auto repo =
         report.project.slug.empty() ? home.user_repo() : home.project_repo(report.project.slug);
     print_path(here, repo.root / config::layout::index);
-    return {};
+    return embeddings_ ? embed_everything(here) : result<void>{};
   }
+
+ private:
+  bool embeddings_ = false;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/every_project.hpp"
+#include "frontends/cli/hybrid.hpp"
 #include "messages/id.hpp"
 #include "pipeline/recall/periods.hpp"
 #include "storage/stats_log.hpp"
@@ -137,6 +138,9 @@ class search_command final : public command {
     }
     if (raw_ || sessions_)
       return answer(here, raw_ ? recall::search_turns : recall::search_sessions, turn_json);
+    GITMEM_TRY(const auto shortfall, add_meaning(request_, here));
+    if (!shortfall.empty())
+      here.out.note(shortfall);
     return answer(here, recall::search_entries, entry_json);
   }
 

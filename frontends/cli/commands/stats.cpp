@@ -20,6 +20,20 @@ std::string stats_breakdown(const review::activity& sums, counter what) {
   return join(parts, ", ");
 }
 
+void show_spend(const review::stats& found, const output& out) {
+  std::vector<row> rows;
+  for (const auto& [payer, used] : found.spend) {
+    auto& line =
+        rows.emplace_back(row{format("{} {}", payer.provider, payer.model), name(payer.use)});
+    for (const auto amount : {used.calls, used.failures, used.input_tokens, used.output_tokens})
+      line.emplace_back(std::to_string(amount));
+  }
+  if (rows.empty())
+    return;
+  out.line();
+  out.table({"Model, in all projects", "For", "Calls", "Failed", "Tokens in", "Tokens out"}, rows);
+}
+
 void show_stats(const review::stats& found, const output& out) {
   const auto& query = found.query;
   out.line(format("{}, {}", query.project.empty() ? "All projects" : query.project,
@@ -49,6 +63,7 @@ void show_stats(const review::stats& found, const output& out) {
     out.line();
     out.table({"Project", "Lookups", "Said", "Used", "Dreams"}, rows);
   }
+  show_spend(found, out);
   if (!found.enabled)
     out.line("Counting is off; `gitmem config set stats.enabled true` turns it on.", style::yellow);
 }

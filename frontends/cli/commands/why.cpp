@@ -7,6 +7,7 @@
 #include "frontends/cli/history_view.hpp"
 #include "messages/id.hpp"
 #include "pipeline/conclude/dream_log.hpp"
+#include "pipeline/consult/advice.hpp"
 #include "pipeline/review/approval.hpp"
 #include "pipeline/review/relations.hpp"
 
@@ -48,6 +49,7 @@ json explanation_json(const explanation& told, const std::vector<history::tied_c
        {"verification", name(item.verified)},
        {"source_type", name(item.source)},
        {"source_tool", item.from.tool},
+       {"extracted_by", item.from.extracted_by},
        {"trust", told.trust},
        {"evidence", quotations},
        {"corroborated_by_tools", item.corroborating_tools},
@@ -100,6 +102,8 @@ void show_explanation(const output& out, const explanation& told,
   add("support", support_of(told));
   if (told.quotations.empty())
     add("source", format("{}, {}", item.from.tool, iso_date(item.created)));
+  if (item.from.extracted_by.starts_with(consult::model_prefix))
+    add("found by", item.from.extracted_by);
   for (const auto& [source, role, words] : told.quotations) {
     add("evidence", format("{}, {}, session {}, event {}", iso_date(source.time), source.tool,
                            source.session, source.event));

@@ -1,0 +1,59 @@
+#include <algorithm>
+
+#include "config/json.hpp"
+#include "pipeline/consult/questions.hpp"
+#include "pipeline/gather/watermarks.hpp"
+#include "storage/files.hpp"
+#include "storage/sessions.hpp"
+
+namespace gitmem::consult {
+namespace {
+
+constexpr auto bookmarks_file = "local/model-bookmarks.json";
+
+json time_or_null(std::optional<timestamp> time) {
+  return time ? json{iso_time(*time)} : json{};
+}
+
+}  // namespace
+
+bookmarks bookmarks::read(const repo_ref& repo) {
+  const auto stored =
+      storage::read_file(repo.root / bookmarks_file).and_then(json::parse).value_or(json{});
+  const auto cases = stored["judged"].texts();
+  bookmarks marks{
+      .judged = {cases.begin(), cases.end()},
+      .last_finished = parse_time(stored["last_finished"].text()),
+      .last_failed = parse_time(stored["last_failed"].text()),
+      .unreadable_answers = static_cast<int>(stored["unreadable_answers"].integer().value_or(0))};
+  for (const auto& entry : stored["sessions"].items())
+    marks.sessions[entry["id"].text()] = {
+        static_cast<std::size_t>(entry["event"].integer().value_or(0)), entry["whole_at"].text()};
+  return marks;
+}
+
+put_file bookmarks::store() const {
+  const auto places = json::array(sessions, [](const auto& entry) {
+    return json::object(
+        {{"id", entry.first}, {"event", entry.second.event}, {"whole_at", entry.second.whole_at}});
+  });
+  return {bookmarks_file, json::object({{"sessions", places},
+                                        {"judged", strings{judged.begin(), judged.end()}},
+                                        {"last_finished", time_or_null(last_finished)},
+                                        {"last_failed", time_or_null(last_failed)},
+                                        {"unreadable_answers", unreadable_answers}})
+                              .dump()};
+}
+
+std::vector<session_file> bookmarks::unread(const repo_ref& repo) const {
+  auto files = storage::list_sessions(repo);
+  std::erase_if(files, [&](const session_file& file) {
+    const auto known = sessions.find(file.id);
+    return file.archived ||
+           (known != sessions.end() && known->second.whole_at == gather::state_of(file.stamp));
+  });
+  std::ranges::reverse(files);
+  return files;
+}
+
+}  // namespace gitmem::consult

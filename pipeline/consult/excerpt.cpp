@@ -1,0 +1,208 @@
+#include "pipeline/consult/excerpt.hpp"
+
+#include <algorithm>
+
+#include "pipeline/extract/claim.hpp"
+#include "pipeline/extract/phrase.hpp"
+#include "pipeline/providers/call.hpp"
+#include "pipeline/shell/output.hpp"
+
+namespace gitmem::consult {
+namespace {
+
+using extract::phrase;
+
+constexpr std::size_t bytes_of_an_excerpt = 12'000;
+constexpr std::size_t bytes_of_a_message = 1600;
+constexpr std::size_t bytes_of_a_run = 300;
+constexpr std::size_t runs_of_a_turn = 6;
+constexpr std::size_t closing_sentences = 2;
+constexpr std::size_t words_of_a_statement = 4;
+/// A shorter value, such as `api`, says too little to give a fact away.
+constexpr std::size_t shortest_telling_value = 6;
+
+constexpr std::array signs_of_a_lesson{phrase{"names-cause"}, phrase{"cause-label"},
+                                       phrase{"remedy"}, phrase{"settled-by-agent"}};
+constexpr std::array signs_of_a_rule{extract::lasting,   extract::negation, extract::reason,
+                                     phrase{"absolute"}, phrase{"choice"},  phrase{"news"}};
+
+bool has_sign(std::span<const phrase> signs, const extract::passage& words) {
+  return std::ranges::any_of(signs, [&](const phrase& sign) { return sign.in(words.own_words()); });
+}
+
+/// Anything but a bare order or small talk, since a model is there for what patterns miss.
+bool may_last(const extract::clause& said) {
+  return said.for_the_record || has_sign(signs_of_a_rule, said.words) ||
+         (said.words.word_count() >= words_of_a_statement &&
+          !extract::request.in(said.words.own_words()));
+}
+
+bool teaches(const extract::sentence& reply) {
+  return has_sign(signs_of_a_lesson, reply.words);
+}
+
+bool is_promising(const extract::story& told, const extract::turn& current) {
+  const auto runs = told.runs_of(current);
+  const auto failure = std::ranges::find_if(runs, &extract::run::failed);
+  const bool recovers = !std::ranges::all_of(failure, runs.end(), &extract::run::failed);
+  return current.objects || recovers || std::ranges::any_of(current.said, may_last) ||
+         std::ranges::any_of(current.replies, teaches);
+}
+
+/// Its arguments and output are memory, some of which may be private.
+bool runs_gitmem(const extract::run& ran) {
+  return std::ranges::any_of(ran.commands, [](const shell::command& command) {
+    return std::ranges::any_of(command.words, [](const shell::word& word) {
+      return contains(strings{"gitmem", "umx", "aip-mem"},
+                      fs::path{word.text}.filename().string()) ||
+             contains(word.text, ".umx/");
+    });
+  });
+}
+
+/// Words and the failed commands' errors. Never a file that was read, or any other output.
+class turn_writer {
+ public:
+  turn_writer(const extract::story& told, const discretion& filter)
+      : told_{told}, filter_{filter} {}
+
+  std::vector<line> write(const extract::turn& current) && {
+    if (const auto* earlier = told_.before(current);
+        earlier != nullptr && current.objects && !earlier->replies.empty())
+      add(voice::agent, earlier->replies.back().event, earlier->replies.back().words.text());
+    for (const auto& said : extract::sentences_of(current.prompt))
+      add(voice::user, current.event, said.words.text());
+    add_runs(told_.runs_of(current));
+    for (std::size_t n = 0; n < current.replies.size(); ++n)
+      if (const auto& reply = current.replies[n]; teaches(reply) ||
+                                                  n + closing_sentences >= current.replies.size() ||
+                                                  (n > 0 && teaches(current.replies[n - 1])))
+        add(voice::agent, reply.event, reply.words.text());
+    std::ranges::stable_sort(lines_, {}, &line::event);
+    return std::move(lines_);
+  }
+
+ private:
+  void add_runs(std::span<const extract::run> runs) {
+    std::vector<const extract::run*> telling;
+    for (std::size_t n = 0; n < runs.size(); ++n)
+      if ((runs[n].failed || (n > 0 && runs[n - 1].failed)) && !runs_gitmem(runs[n]))
+        telling.push_back(&runs[n]);
+    for (const auto* ran : std::span{telling}.last(std::min(telling.size(), runs_of_a_turn))) {
+      add(voice::command, ran->event,
+          format("{} ({})", told_.source.events[ran->event].command,
+                 ran->failed ? "failed" : "worked"));
+      if (ran->failed)
+        add(voice::output, ran->event, join(shell::error_lines(ran->output), " "));
+    }
+  }
+
+  void add(voice who, std::size_t event, std::string_view words) {
+    auto& room = room_[static_cast<std::size_t>(who)];
+    if (room == 0 || filter_.keeps_back(told_.source.meta.id, event))
+      return;
+    // Cleared before it is cut, since half a secret is no longer known as one.
+    const auto whole = filter_.cleared(extract::without_local_paths(words, told_.source.meta.cwd));
+    const auto text = head_bytes(
+        whole, who == voice::user || who == voice::agent ? room : std::min(room, bytes_of_a_run));
+    room -= text.size();
+    if (text.empty())
+      return;
+    if (!lines_.empty() && lines_.back().event == event && lines_.back().who == who)
+      lines_.back().text.append(" ").append(text);
+    else
+      lines_.push_back({who, event, std::string{text}});
+  }
+
+  const extract::story& told_;
+  const discretion& filter_;
+  std::vector<line> lines_;
+  std::array<std::size_t, names_of(voice{}).size()> room_{bytes_of_a_message, bytes_of_a_message,
+                                                          bytes_of_a_message, bytes_of_a_message};
+};
+
+}  // namespace
+
+std::string render(std::span<const line> lines) {
+  std::string text;
+  for (const auto& each : lines)
+    text += format("{}: {}\n", name(each.who), each.text);
+  return text;
+}
+
+bool is_confidential(const fact_place& place) {
+  return place.scope == fact_scope::project_private || place.scope == fact_scope::project_secret;
+}
+
+result<discretion> discretion::of(const workspace& where, const storage::memory& memory) {
+  GITMEM_TRY(auto redact, providers::outbound_redactor(where.settings));
+  discretion filter{std::move(redact)};
+  GITMEM_TRY(const auto files, memory.totals(repo_kind::project));
+  strings topics;
+  for (const auto& file : files)
+    if (is_confidential(file.place))
+      add_once(topics, file.place.topic);
+  for (const auto& topic : topics) {
+    GITMEM_TRY(
+        const auto facts,
+        memory.facts({.state = storage::standing::any, .topic = topic, .with_secrets = true}));
+    for (const auto& item : facts)
+      if (is_confidential(item.place))
+        filter.keep_back(item);
+  }
+  return filter;
+}
+
+void discretion::keep_back(const fact& confidential) {
+  if (auto terms = extract::terms_in(confidential.text); !terms.empty())
+    statements_.push_back(std::move(terms));
+  for (const auto& part : extract::sentences_of(confidential.text))
+    if (auto terms = extract::terms_in(part.words.text());
+        terms.size() > 1 && std::ranges::count(statements_, terms) == 0)
+      statements_.push_back(std::move(terms));
+  for (const auto& value : extract::values_in(confidential.text))
+    if (value.text.size() >= shortest_telling_value)
+      add_once(values_, value.text);
+  for (const auto& seen : confidential.support)
+    events_.emplace(seen.session, seen.event);
+}
+
+std::string discretion::cleared(std::string_view text) const {
+  auto redacted = one_line(redact_(text));
+  if (statements_.empty())
+    return redacted;
+  const auto lowered = lower(text);
+  const auto terms = extract::terms_in(text);
+  const bool tells =
+      std::ranges::any_of(values_,
+                          [&](const std::string& value) { return contains(lowered, value); }) ||
+      std::ranges::any_of(statements_, [&](const strings& statement) {
+        return 3 * extract::count_shared(statement, terms) >= 2 * statement.size();
+      });
+  return tells ? "" : redacted;
+}
+
+excerpt promising_part(const extract::story& told, std::size_t start, const discretion& filter) {
+  excerpt part{.end = start};
+  std::size_t bytes = 0;
+  for (const auto& current : told.turns) {
+    if (current.end <= start)
+      continue;
+    if (is_promising(told, current)) {
+      auto lines = turn_writer{told, filter}.write(current);
+      bytes += render(lines).size();
+      if (bytes > bytes_of_an_excerpt && !part.lines.empty())
+        break;
+      std::ranges::move(lines, std::back_inserter(part.lines));
+    }
+    part.end = current.end;
+  }
+  return part;
+}
+
+std::vector<line> lines_around(const extract::story& told, std::size_t event,
+                               const discretion& filter) {
+  return turn_writer{told, filter}.write(told.turn_at(event));
+}
+
+}  // namespace gitmem::consult

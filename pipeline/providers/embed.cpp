@@ -1,0 +1,114 @@
+#include "pipeline/providers/embed.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "pipeline/providers/call.hpp"
+#include "pipeline/providers/catalogue.hpp"
+#include "pipeline/recall/meaning.hpp"
+
+namespace gitmem::providers {
+namespace {
+
+using config::embedder;
+using vectors = std::vector<std::vector<float>>;
+
+constexpr std::size_t most_dimensions = 16'384;
+
+struct embedding_server {
+  std::string url;
+  std::string key;
+};
+
+result<embedding_server> embedding_server_of(const workspace& where) {
+  const auto& settings = where.settings.of<config::embedding_settings>();
+  if (settings.source == embedder::sentence_transformers)
+    return fail(errc::refused,
+                "no embedding provider is chosen, and gitmem does not run sentence-transformers "
+                "itself. To serve "
+                "all-MiniLM-L6-v2 locally, run `ollama pull all-minilm` and `gitmem config set "
+                "search.embedding.provider "
+                "local`, then `gitmem rebuild-index --embeddings`; or set the provider to openai "
+                "or voyage");
+  const auto [address, variables] =
+      settings.source == embedder::openai
+          ? std::pair{"https://api.openai.com/v1", "UMX_OPENAI_API_KEY OPENAI_API_KEY"}
+      : settings.source == embedder::voyage
+          ? std::pair{"https://api.voyageai.com/v1", "UMX_VOYAGE_API_KEY VOYAGE_API_KEY"}
+          : std::pair{"http://127.0.0.1:11434/v1", "UMX_EMBEDDING_API_KEY"};
+  embedding_server server{
+      route(settings.api_base.empty() ? address : settings.api_base, "/embeddings"),
+      key_among(variables, where.env)};
+  if (server.key.empty() && settings.api_base.empty() && settings.source != embedder::local)
+    return fail(errc::refused, "{} has no key; set {}", name(settings.source),
+                replace_all(variables, " ", " or "));
+  return server;
+}
+
+/// Each item names the text that it is for, and they may come in any order.
+attempt read_vectors(const json& body, vectors& found) {
+  const auto items = body["data"].items();
+  for (std::size_t n = 0; n < items.size(); ++n) {
+    const auto position = static_cast<std::size_t>(
+        items[n]["index"].integer().value_or(static_cast<std::int64_t>(n)));
+    if (position >= found.size())
+      continue;
+    found[position].clear();
+    for (const auto& number : items[n]["embedding"].items())
+      found[position].push_back(static_cast<float>(number.number().value_or(NAN)));
+  }
+  const auto is_sound = [&](const std::vector<float>& vector) {
+    return !vector.empty() && vector.size() <= most_dimensions &&
+           vector.size() == found.front().size() &&
+           std::ranges::all_of(vector, [](float value) { return std::isfinite(value); });
+  };
+  attempt ended;
+  if (const auto tokens = reported_count(body["usage"]["total_tokens"]); tokens > 0)
+    ended.used = usage{.input_tokens = tokens};
+  if (!std::ranges::all_of(found, is_sound))
+    ended.failure = error{errc::io, "the answer does not hold a vector for each text"};
+  return ended;
+}
+
+}  // namespace
+
+result<void> check_embedder(const workspace& where) {
+  return embedding_server_of(where).map([](const auto&) {});
+}
+
+result<vectors> embed(const embedding_order& order, const workspace& where) {
+  const auto& settings = where.settings.of<config::embedding_settings>();
+  const auto& of_models = where.settings.of<config::model_settings>();
+  GITMEM_TRY(const auto server, embedding_server_of(where));
+  GITMEM_TRY(const auto redact, outbound_redactor(where.settings));
+  call_terms terms{.payer = {.use = purpose::embedding,
+                             .provider = std::string{name(settings.source)},
+                             .model = recall::embedding_model(settings)},
+                   .daily_tokens = static_cast<std::size_t>(settings.daily_tokens),
+                   .retries = order.is_awaited ? 0 : of_models.retries,
+                   .is_cancelled = order.is_cancelled};
+  strings texts;
+  for (const auto& text : order.texts)
+    terms.estimate.input_tokens +=
+        estimate_tokens(texts.emplace_back(head_bytes(redact(text), bytes_embedded)));
+
+  json::members body{{"model", terms.payer.model}, {"input", texts}};
+  if (settings.source == embedder::voyage)
+    body.emplace_back("input_type", order.is_query ? "query" : "document");
+  const storage::http_request request{
+      server.url, server.key.empty() ? strings{} : strings{"Authorization: Bearer " + server.key},
+      json::object(body).dump(),
+      std::chrono::seconds{order.is_awaited ? settings.timeout_seconds : of_models.timeout_seconds},
+      order.is_cancelled};
+  vectors found(texts.size());
+  const auto called = call(terms, where.home, [&] {
+    return exchange(request, server.key,
+                    [&](const json& answer) { return read_vectors(answer, found); });
+  });
+  if (!called)
+    return fail(called.error().code, "{} embeddings: {}", terms.payer.provider,
+                called.error().message);
+  return found;
+}
+
+}  // namespace gitmem::providers
