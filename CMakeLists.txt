@@ -120,6 +120,8 @@ add_executable(gitmem-engine frontends/cli/engine_main.cpp)
 target_link_libraries(gitmem-engine PRIVATE ${LAYERS} ${ENGINE_LIBRARIES})
 gitmem_warnings(gitmem-engine)
 
+include(config/install.cmake)
+
 if(GITMEM_TESTS)
   enable_testing()
   add_subdirectory(tests)

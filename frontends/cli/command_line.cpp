@@ -8,6 +8,7 @@
 #include "config/projects.hpp"
 #include "config/version.hpp"
 #include "frontends/cli/command.hpp"
+#include "frontends/cli/reference.hpp"
 #include "frontends/daemon/telemetry.hpp"
 #include "storage/files.hpp"
 
@@ -16,10 +17,6 @@ namespace {
 
 constexpr int exit_failure = 1;
 constexpr int exit_usage = 2;
-
-/// In the order of `command_group`.
-constexpr auto group_titles = names("Daily", "Reviewing what was learned", "Taking things in",
-                                    "Connecting agents", "Looking after the store");
 
 /// CLI11 wants them backwards, and would read `[a,b]` as a list of two unless it ends otherwise.
 strings for_cli11(const strings& arguments) {
@@ -122,6 +119,24 @@ class parser {
   std::list<std::pair<CLI::App*, std::unique_ptr<command>>> commands_;
 };
 
+std::vector<flag_reference> flags_of(const CLI::App& app) {
+  std::vector<flag_reference> flags;
+  for (const auto* option : app.get_options()) {
+    if (option->get_group().empty())  // hidden
+      continue;
+    auto& flag = flags.emplace_back(flag_reference{.help = option->get_description()});
+    for (const auto& letter : option->get_snames())
+      flag.names.push_back('-' + letter);
+    for (const auto& word : option->get_lnames())
+      flag.names.push_back("--" + word);
+    if (flag.names.empty())
+      flag.names.push_back(option->get_name(true));
+    if (option->get_expected_min() > 0)
+      flag.value = option->get_type_name();
+  }
+  return flags;
+}
+
 std::string typed_path(const CLI::App* app) {
   return app->get_parent() == nullptr ? "gitmem"
                                       : typed_path(app->get_parent()) + ' ' + app->get_name();
@@ -194,6 +209,25 @@ int parse_and_run(const command_table& table, const strings& arguments, const jo
 }
 
 }  // namespace
+
+std::vector<command_reference> describe(const command_table& table) {
+  std::vector<command_reference> commands;
+  for (const auto& [info, make] : table.entries) {
+    CLI::App app;
+    app.set_help_flag();
+    const auto made = make ? make() : nullptr;
+    if (options flags{app}; made)
+      made->declare(flags);
+    commands.push_back({info, flags_of(app)});
+  }
+  return commands;
+}
+
+std::vector<flag_reference> common_flags() {
+  parser without_commands{{}, {}};
+  without_commands.root().set_version_flag();
+  return flags_of(without_commands.root());
+}
 
 int run_command_line(const command_table& table, const strings& arguments,
                      const job_runner& engine) try {

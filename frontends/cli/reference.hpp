@@ -1,0 +1,40 @@
+#pragma once
+
+// What the command table says of itself, for manuals and shells.
+
+#include "frontends/cli/command.hpp"
+
+namespace gitmem::cli {
+
+/// In the order of `command_group`.
+inline constexpr auto group_titles =
+    names("Daily", "Reviewing what was learned", "Taking things in", "Connecting agents",
+          "Looking after the store");
+
+struct flag_reference {
+  strings names;      ///< With their dashes. An argument has one name, without any.
+  std::string value;  ///< Such as `PATH` or `json|nl`; empty for a switch.
+  std::string help;
+
+  bool is_argument() const { return !names.front().starts_with('-'); }
+};
+
+struct command_reference {
+  command_info info;
+  std::vector<flag_reference> flags;  ///< Without hidden ones, and those that every command has.
+};
+
+std::vector<command_reference> describe(const command_table& table);
+std::vector<flag_reference> common_flags();
+
+std::string man_page(const std::vector<command_reference>& commands);
+std::string markdown_reference(const std::vector<command_reference>& commands);
+
+enum class user_shell { bash, zsh, fish };
+constexpr auto names_of(user_shell) {
+  return names("bash", "zsh", "fish");
+}
+
+std::string completion_script(user_shell shell, const std::vector<command_reference>& commands);
+
+}  // namespace gitmem::cli
