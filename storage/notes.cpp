@@ -13,8 +13,8 @@ namespace {
 /// In the order of `note_shelf`.
 constexpr auto folders = names("notes", "local/notes", "local/quarantine/notes",
                                "local/draft-notes", "local/secret/notes");
-constexpr auto known_keys = names("id", "kind", "key", "title", "source", "loaded_by", "tags",
-                                  "aliases", "links", "status", "created", "updated");
+constexpr auto note_keys = names("id", "kind", "key", "title", "source", "loaded_by", "tags",
+                                 "aliases", "links", "status", "created", "updated");
 constexpr std::string_view fence = "---";
 
 note_shelf shelf_of(std::string_view path) {
@@ -57,7 +57,7 @@ result<void> read_front_matter(std::string_view yaml, note& item) {
   item.created = parse_time(text_of(front["created"])).value_or(timestamp{});
   item.updated = parse_time(text_of(front["updated"])).value_or(item.created);
   for (const auto& [key, value] : front.entries())
-    if (std::ranges::find(known_keys, key) == known_keys.end())
+    if (std::ranges::find(note_keys, key) == note_keys.end())
       item.foreign.emplace_back(key, value.dump());
   return {};
 }
@@ -94,7 +94,7 @@ std::string field_of(const note& item, std::string_view key) {
 
 void set_field(note& item, const std::string& key, const json& value) {
   std::erase_if(item.foreign, [&](const auto& field) { return field.first == key; });
-  const bool is_own = std::ranges::find(known_keys, key) != known_keys.end();
+  const bool is_own = std::ranges::find(note_keys, key) != note_keys.end();
   if (is_own)
     set_field(item, "given_" + key, value);
   else if (!text_of(value).empty())

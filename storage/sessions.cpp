@@ -9,7 +9,7 @@
 namespace gitmem::storage {
 namespace {
 
-constexpr std::string_view extension = ".jsonl";
+constexpr std::string_view session_extension = ".jsonl";
 constexpr std::size_t longest_id_bytes = 200;
 
 void add_archived(const repo_ref& repo, const std::string& index,
@@ -37,8 +37,8 @@ std::string session_path(std::string_view id) {
   const auto date = id.substr(0, std::string_view{"YYYY-MM-DD"}.size());
   const auto parts = split(date, "-");
   if (parts.size() == 3 && parts[0].size() == 4 && parse_time(date))
-    return format("sessions/{}/{}/{}{}", parts[0], parts[1], id, extension);
-  return format("sessions/undated/{}{}", id, extension);
+    return format("sessions/{}/{}/{}{}", parts[0], parts[1], id, session_extension);
+  return format("sessions/undated/{}{}", id, session_extension);
 }
 
 std::vector<session_file> list_sessions(const repo_ref& repo) {
@@ -49,7 +49,8 @@ std::vector<session_file> list_sessions(const repo_ref& repo) {
     const std::string id = fs::path{file}.stem();
     if (file.ends_with("-index.json"))
       indexes.push_back(std::move(file));
-    else if (const auto stamp = stamp_of(repo.root / path); stamp && file.ends_with(extension))
+    else if (const auto stamp = stamp_of(repo.root / path);
+             stamp && file.ends_with(session_extension))
       by_id.emplace(id, session_file{id, path, *stamp});
   }
   for (const auto& index : indexes)

@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t default_tokens = 4000;
 constexpr std::string_view block_title = "# UMX Memory\n";
 /// For the title, the heading of the facts and the count of what was left out.
-constexpr std::size_t frame_bytes = 64;
+constexpr std::size_t injection_frame_bytes = 64;
 
 enum class section { conventions, hot_summary, procedures, layers, artifacts, hints, tasks, facts };
 constexpr auto names_of(section) {
@@ -167,7 +167,7 @@ result<void> offer_requested(selection& block, const strings& ids) {
   return {};
 }
 
-void fill(selection& block) {
+void fill_injection(selection& block) {
   const auto& asked = block.asked;
   if (has_cue(asked))
     offer_cued(block, strictness::asked_for);
@@ -220,10 +220,10 @@ result<injection> inject(const cue& asked, const workspace& where, const strings
       where,
       stores,
       told,
-      bytes_within(tokens, frame_bytes),
+      bytes_within(tokens, injection_frame_bytes),
       [&](const remark& next, std::span<const remark> others) { return form.price(next, others); }};
   GITMEM_CHECK(offer_requested(block, expand_ids));
-  fill(block);
+  fill_injection(block);
 
   auto text = form.render(block.chosen());
   if (const auto left_out = has_cue(asked) ? count_over_budget(block) : count_unplaced(block);

@@ -144,7 +144,7 @@ class agents_audit_command : public command {
   strings more_folders_;
 };
 
-class sync_command final : public agents_audit_command {
+class agents_sync_command final : public agents_audit_command {
  public:
   void declare(options& flags) override {
     agents_audit_command::declare(flags);
@@ -213,8 +213,8 @@ void add_agents_commands(command_table& table) {
                             "gitmem agents shop-api --target AGENTS.md"});
   table.add<agents_audit_command>(
       {"agents audit", group, "Find gitmem's blocks, and tell which are stale"});
-  table.add<sync_command>({"agents sync", group, "Refresh gitmem's blocks, and nothing else",
-                           "gitmem agents sync --apply --path ~/code"});
+  table.add<agents_sync_command>({"agents sync", group, "Refresh gitmem's blocks, and nothing else",
+                                  "gitmem agents sync --apply --path ~/code"});
 }
 
 }  // namespace gitmem::cli
