@@ -63,8 +63,9 @@ struct repo_sync {
   arrivals arrived;
   bool pushed = false;
   bool queued = false;
-  std::string problem;  ///< The cause and the next step, unless it is synced.
-  strings paths;        ///< The files that cannot be merged, or may not be pushed.
+  std::size_t sessions_kept = 0;  ///< Newly found to quote private text, and so left out.
+  std::string problem;            ///< The cause and the next step, unless it is synced.
+  strings paths;                  ///< The files that cannot be merged, or may not be pushed.
 };
 
 struct sync_report {

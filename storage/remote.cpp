@@ -1,6 +1,7 @@
 #include "storage/remote.hpp"
 
 #include <re2/re2.h>
+#include <unistd.h>
 
 #include "config/sync_settings.hpp"
 #include "storage/git_locks.hpp"
@@ -23,8 +24,12 @@ result<program_result> call_git(const repo_ref& repo, environment env, const str
   command.insert(command.end(), arguments.begin(), arguments.end());
   env.variables["GIT_TERMINAL_PROMPT"] = "0";
   env.variables["LC_ALL"] = "C";
-  auto ran =
-      run_program({std::move(command), repo.root, std::move(env), std::move(input), timeout});
+  program_call call{std::move(command), repo.root, std::move(env), std::move(input), timeout};
+  // A terminal may have to ask for a key's passphrase. Without one git gets a session of its own:
+  // a timeout then ends its ssh too, and our being killed leaves no lock in a remote on this disk.
+  if (::isatty(STDERR_FILENO) != 1)
+    call.is_cancelled = [] { return false; };
+  auto ran = run_program(call);
   if (!ran && ran.error().code == errc::not_found)
     return fail(errc::not_found, "this needs the `git` program; install it, or put it on PATH");
   return ran;

@@ -13,17 +13,28 @@ bool has_origin(const repo_ref& repo) {
   return contains(config::read_small_file(repo.root / ".git/config"), R"([remote "origin"])");
 }
 
+std::set<std::string, std::less<>> arrived_sessions(const repo_ref& repo) {
+  const auto list = config::read_small_file(repo.root / arrived_sessions_file);
+  std::set<std::string, std::less<>> ids;
+  for (const auto id : lines_of(list))
+    ids.emplace(id);
+  return ids;
+}
+
 sync_state sync_state::read(const repo_ref& repo, const std::string& url) {
   const auto stored = read_file(repo.root / sync_state_file).and_then(json::parse).value_or(json{});
   if (stored["url"].text() != url)
     return {url};
   return {url, stored["merged"].text(), stored["has_pushed"].boolean().value_or(false),
-          stored["held"].texts()};
+          stored["held"].texts(), stored["kept"].texts()};
 }
 
 std::string sync_state::encode() const {
-  return json::object(
-             {{"url", url}, {"merged", merged}, {"has_pushed", has_pushed}, {"held", held}})
+  return json::object({{"url", url},
+                       {"merged", merged},
+                       {"has_pushed", has_pushed},
+                       {"held", held},
+                       {"kept", kept}})
       .pretty();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "messages/error.hpp"
 #include "messages/repo.hpp"
@@ -12,9 +13,12 @@ namespace gitmem::storage {
 
 inline constexpr auto sync_state_file = "local/sync/state.json";
 inline constexpr auto sync_problem_file = "local/sync/problem";
+/// The ids of the sessions that came from a remote, one a line.
+inline constexpr auto arrived_sessions_file = "local/sync/arrived";
 inline constexpr auto push_queue_file = "local/push-queue.jsonl";
 
 bool has_origin(const repo_ref& repo);
+std::set<std::string, std::less<>> arrived_sessions(const repo_ref& repo);
 
 struct sync_state {
   std::string url;     ///< The remote of which the rest speaks.
@@ -22,6 +26,7 @@ struct sync_state {
   bool has_pushed = false;
   /// For each of its documents that is in quarantine here: its path, its version and ours.
   strings held;
+  strings kept;  ///< The paths of our sessions that quote private text, and so stay here.
 
   bool operator==(const sync_state&) const = default;
 

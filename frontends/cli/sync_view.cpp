@@ -31,6 +31,7 @@ json sync_as_json(const repo_sync& repo) {
                        {"status", name(repo.status)},
                        {"pushed", repo.pushed},
                        {"queued", repo.queued},
+                       {"sessions_kept", repo.sessions_kept},
                        {"files_pulled", arrived.files},
                        {"facts_added", arrived.facts_added},
                        {"facts_removed", arrived.facts_removed},
@@ -72,6 +73,11 @@ void note_trouble(const output& out, const repo_sync& repo) {
     out.note(
         format("{}: {} could steer an agent, and will not be said; see `gitmem quarantine list`",
                label, counted(arrived.quarantined, "arrival")));
+  if (repo.sessions_kept > 0)
+    out.note(
+        format("{}: kept {} with private text on this machine; `gitmem sync --rewrite-history` "
+               "would share them without it",
+               label, counted(repo.sessions_kept, "session")));
   if (!arrived.ignored.empty()) {
     out.note(format("{}: links and files of another machine's own were not taken:", label));
     note_paths(out, arrived.ignored);

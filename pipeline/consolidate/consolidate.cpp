@@ -13,6 +13,7 @@
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/review/approval.hpp"
 #include "storage/removals.hpp"
+#include "storage/sync_state.hpp"
 
 namespace gitmem::consolidate {
 namespace {
@@ -67,6 +68,19 @@ class consolidator {
                    : does == extract::effect::withdraws ? withdraw(proposed)
                                                         : complete(proposed));
     return retract_unsupported(found.session);
+  }
+
+  /// Its own machine reviews a session that came from a remote. Here it may add to the project's
+  /// facts, but takes nothing away and speaks for no other project.
+  result<void> take_arrived(const extract::findings& found) {
+    for (const auto& [proposed, does, is_news] : found.candidates) {
+      // Only a checkout can tell that what such a fact describes is ignored by git, and so private.
+      const bool may_be_private = where_.project.checkout.empty() && !proposed.cues.paths.empty();
+      if (does == extract::effect::asserts && is_active(proposed) && !may_be_private &&
+          proposed.place.repo == repo_kind::project)
+        GITMEM_CHECK(assert_fact(proposed, is_news));
+    }
+    return {};
   }
 
   result<void> assert_fact(fact item, bool is_news = false) {
@@ -334,8 +348,10 @@ result<fact_edits> consolidate(const std::vector<extract::findings>& found,
   std::ranges::stable_sort(in_order, {}, [](const extract::findings* session) {
     return session->candidates.empty() ? timestamp{} : session->candidates.front().proposed.created;
   });
+  const auto arrived = storage::arrived_sessions(where.repo());
   for (const auto* session : in_order)
-    GITMEM_CHECK(work.take(*session));
+    GITMEM_CHECK(arrived.contains(session->session) ? work.take_arrived(*session)
+                                                    : work.take(*session));
   for (auto proposal : dream.proposals) {
     extract::annotate(proposal);
     GITMEM_CHECK(work.assert_fact(std::move(proposal)));

@@ -1,16 +1,14 @@
 #include "pipeline/gather/gather.hpp"
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "config/json.hpp"
 #include "pipeline/consult/advice.hpp"
 #include "pipeline/continuity/artifacts.hpp"
+#include "pipeline/gather/deletions.hpp"
 #include "pipeline/gather/sources.hpp"
 #include "pipeline/govern/dreams.hpp"
 #include "pipeline/recall/work_in_progress.hpp"
-#include "storage/fact_line.hpp"
-#include "storage/fact_paths.hpp"
 #include "storage/files.hpp"
 #include "storage/git.hpp"
 #include "storage/index/memory.hpp"
@@ -47,43 +45,14 @@ void plan_full_pass(gathered& dream, std::optional<timestamp> last_pass) {
                                                     : format("{}-not-due", name(interval));
 }
 
-/// The ids on a file's committed lines that it no longer has, not even on an unreadable line.
-result<strings> missing_ids(const repo_ref& repo, const storage::git_repo& git,
-                            const fact_place& place) {
-  const auto path = storage::path_of(place);
-  GITMEM_TRY(const auto content, storage::read_file_or_empty(repo.root / path));
-  const auto quoted = split(content, "\"");
-  const std::unordered_set<std::string_view> present{quoted.begin(), quoted.end()};
-  const auto committed = git.committed(path);
-  strings ids;
-  if (valid_utf8(content) != content)
-    return ids;  // In another encoding, nothing can be said to be missing.
-  for (const auto line : lines_of(without_bom(committed)))
-    if (const auto item = storage::decode_fact(line, place);
-        item && !item->hand_edited && !present.contains(item->id))
-      ids.push_back(item->id);
-  return ids;
-}
-
-/// To delete a fact's line is to forget it: no session may teach it again.
 result<void> look_at_work_tree(gathered& dream, const storage::memory& memory) {
   const auto repo = dream.where.repo();
   GITMEM_TRY(const auto git, storage::git_repo::open(repo.root));
   GITMEM_TRY(const auto paths, git.changed_paths());
   dream.uncommitted = !paths.empty();
-  for (const auto& path : paths) {
-    const auto place = storage::place_of(repo.kind, path);
-    GITMEM_TRY(const auto ids, place ? missing_ids(repo, git, *place) : strings{});
-    for (const auto& id : ids) {
-      GITMEM_TRY(const auto elsewhere,
-                 memory.facts({.state = storage::standing::any, .id = id, .with_secrets = true}));
-      if (elsewhere.empty())
-        dream.deleted_by_hand.push_back(id);
-    }
-  }
+  GITMEM_TRY(dream.deleted_by_hand, deleted_by_hand(repo, git, paths, memory));
   for (const auto& id : dream.deleted_by_hand)
-    dream.bookkeeping.emplace_back(add_tombstone{
-        {.fact_id = id, .reason = "deleted from its file", .created = dream.where.now}});
+    dream.bookkeeping.emplace_back(bury_deleted(id, dream.where.now));
   return {};
 }
 

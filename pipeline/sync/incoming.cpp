@@ -95,6 +95,11 @@ std::string merge_message(const arrivals& arrived) {
                 arrived.facts_removed);
 }
 
+result<bool> has_one_commit(const repo_view& repo) {
+  GITMEM_TRY(const auto commits, repo.objects.commits_after("", repo.head));
+  return commits.size() == 1;
+}
+
 writes state_update(const storage::sync_state& state, const run& current) {
   if (state == storage::sync_state::read(current.repo(), state.url))
     return {};
@@ -154,12 +159,15 @@ result<writes> merge_remote(run& current) {
   }
 
   GITMEM_TRY(auto operations, writes_between(trees.ours, merged.files, repo, current));
-  std::ranges::move(checked.quarantines, std::back_inserter(operations));
+  std::ranges::move(checked.local_writes, std::back_inserter(operations));
   repo.state.merged = current.theirs;
   operations.emplace_back(put_file{storage::sync_state_file, repo.state.encode()});
+  // A new repo has no history to keep, so somebody who may only read can join.
+  GITMEM_TRY(const bool is_new,
+             trees.base.empty() && !current.replaces_remote ? has_one_commit(repo) : false);
   // Whichever history was given up must not become an ancestor, or it would be pushed again.
-  operations.emplace_back(
-      record_merge{repo.head, current.replaces_remote ? "" : current.theirs, was_replaced});
+  operations.emplace_back(record_merge{repo.head, current.replaces_remote ? "" : current.theirs,
+                                       was_replaced || is_new});
   current.report.arrived += merged.arrived;
   current.report.arrived += checked.kept_out;
   if (!settings.is_governed() && differ_in_summaries(merged.files, trees.ours) &&

@@ -33,7 +33,7 @@ class shipper {
 
   /// Our commits, if all of them may go.
   result<shipment> pack() const {
-    if (keeps_sessions() || !repo_.state.held.empty())
+    if (keeps_sessions() || !repo_.state.held.empty() || !repo_.state.kept.empty())
       return snapshot();
     shipment history{repo_.head};
     GITMEM_TRY(const auto commits, repo_.objects.commits_after(parent_, repo_.head));
@@ -51,6 +51,10 @@ class shipper {
  private:
   bool keeps_sessions() const { return settings_.sessions == config::session_sharing::keep; }
 
+  bool stays_here(const std::string& path) const {
+    return holds_sessions(kind_of(path)) && (keeps_sessions() || contains(repo_.state.kept, path));
+  }
+
   bool is_purged(const std::string& path) const {
     return path.starts_with("sessions/") && purged_.holds(fs::path{path}.stem().native());
   }
@@ -59,8 +63,7 @@ class shipper {
   result<shipment> snapshot() const {
     GITMEM_TRY(auto files, repo_.objects.files_of(repo_.head));
     for (const auto& path : differing_paths(files, theirs_))
-      if ((keeps_sessions() && holds_sessions(kind_of(path)) && !is_purged(path)) ||
-          kind_of(path) == file_kind::machine_local ||
+      if ((stays_here(path) && !is_purged(path)) || kind_of(path) == file_kind::machine_local ||
           contains(repo_.state.held,
                    held_entry(path, file_at(theirs_, path), file_at(files, path))))
         set_file(files, path, file_at(theirs_, path));
@@ -131,10 +134,17 @@ changeset rewrite_without(const strings& unfit, scrubber secrets, const run& cur
 }  // namespace
 
 result<writes> inspect_outgoing(run& current) {
-  GITMEM_TRY(const auto repo, repo_view::open(current));
+  GITMEM_TRY(auto repo, repo_view::open(current));
+  const auto again_with_state = [&] {
+    current.next = step::inspect;
+    return writes{
+        {current.repo(), "umx: sync", {put_file{storage::sync_state_file, repo.state.encode()}}}};
+  };
   current.next = step::conclude;
   if (current.request.pull_only || repo.objects.reaches(current.theirs, repo.head))
     return writes{};
+  if (current.request.rewrites_history && !std::exchange(repo.state.kept, {}).empty())
+    return again_with_state();
   GITMEM_TRY(const auto theirs, repo.objects.files_of(current.theirs));
   GITMEM_TRY(auto purged, storage::purged_sessions::read(current.repo()));
   GITMEM_TRY(const auto load, shipper{repo, current, theirs, std::move(purged)}.pack());
@@ -154,6 +164,13 @@ result<writes> inspect_outgoing(run& current) {
   if (current.request.rewrites_history && !std::exchange(current.has_rewritten, true)) {
     current.next = step::summarise;
     return writes{rewrite_without(unfit, std::move(secrets), current)};
+  }
+  // An agent that saves a private fact mentions it in its session, which must not hold up the rest.
+  if (!is_first && !current.request.rewrites_history &&
+      std::ranges::all_of(unfit, [](const auto& path) { return holds_sessions(kind_of(path)); })) {
+    current.report.sessions_kept += unfit.size();
+    std::ranges::move(unfit, std::back_inserter(repo.state.kept));
+    return again_with_state();
   }
   current.report.paths = std::move(unfit);
   stop(current, sync_status::withheld,

@@ -30,7 +30,7 @@ void stop(run& current, sync_status status, std::string problem);
 std::string held_entry(const std::string& path, const maybe_file& theirs, const maybe_file& ours);
 
 struct vetted {
-  std::vector<operation> quarantines;
+  std::vector<operation> local_writes;
   arrivals kept_out;
 };
 

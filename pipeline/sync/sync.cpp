@@ -6,6 +6,7 @@
 #include "config/sync_settings.hpp"
 #include "pipeline/conclude/summaries.hpp"
 #include "pipeline/extract/annotate.hpp"
+#include "pipeline/gather/deletions.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/review/relations.hpp"
 #include "pipeline/sync/steps.hpp"
@@ -55,8 +56,9 @@ result<writes> link_remote(run& current) {
   return writes{};
 }
 
-/// Typed lines get their ids here, and lose their secrets, as they would in a dream.
-result<std::vector<operation>> typed_facts_written_back(const run& current) {
+/// As in a dream, typed lines get their ids and lose their secrets, and deleted ones a tombstone.
+result<std::vector<operation>> edits_written_back(const run& current, const storage::git_repo& git,
+                                                  const strings& edited) {
   GITMEM_TRY(const auto memory, storage::memory::open(current.where));
   GITMEM_TRY(
       const auto typed,
@@ -70,7 +72,11 @@ result<std::vector<operation>> typed_facts_written_back(const run& current) {
     extract::annotate(after);
     edits.revise(item, std::move(after));
   }
-  return edits.operations(current.kind);
+  auto operations = edits.operations(current.kind);
+  GITMEM_TRY(const auto deleted, gather::deleted_by_hand(current.repo(), git, edited, memory));
+  for (const auto& id : deleted)
+    operations.emplace_back(gather::bury_deleted(id, current.where.now));
+  return operations;
 }
 
 result<writes> commit_edits(run& current) {
@@ -81,7 +87,7 @@ result<writes> commit_edits(run& current) {
   writes changes;
   GITMEM_TRY(const auto edited, view.git.changed_paths());
   if (!edited.empty()) {
-    GITMEM_TRY(auto operations, typed_facts_written_back(current));
+    GITMEM_TRY(auto operations, edits_written_back(current, view.git, edited));
     operations.emplace_back(commit_work_tree{});
     changes.push_back({repo, "umx: edits by hand", std::move(operations)});
   }

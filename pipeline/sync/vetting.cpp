@@ -12,7 +12,9 @@
 #include "pipeline/sync/steps.hpp"
 #include "storage/fact_file.hpp"
 #include "storage/fact_paths.hpp"
+#include "storage/files.hpp"
 #include "storage/removals.hpp"
+#include "storage/sessions.hpp"
 #include "storage/writer.hpp"
 
 namespace gitmem::sync {
@@ -86,6 +88,11 @@ class arrival_vetter {
     set_file(trees_.theirs, path, file_at(trees_.ours, path));
   }
 
+  void note_arrival(const std::string& session) {
+    found_.local_writes.emplace_back(
+        append_line{storage::arrived_sessions_file, one_line(session)});
+  }
+
   /// The remote keeps its version, and we ours.
   void hold(const std::string& path) {
     state_.held.push_back(
@@ -99,6 +106,12 @@ class arrival_vetter {
     GITMEM_TRY(const auto theirs, content_at(trees_.theirs, path, blobs_));
     if (kind == schema_version)
       return check_schema_version(theirs);
+    if (kind == session && ours.empty())
+      note_arrival(fs::path{path}.stem());
+    if (kind == archive_index)
+      for (const auto& [id, entry] : json::parse(theirs).value_or(json{}).entries())
+        if (!storage::stamp_of(run_.repo().root / storage::session_path(id)) && !contains(ours, id))
+          note_arrival(id);
     // A change to reviewed facts would be reverted, so there they are redacted by review alone.
     if ((kind == facts || kind == sidecar) &&
         run_.where.settings.of<config::sync_settings>().is_governed())
@@ -120,15 +133,15 @@ class arrival_vetter {
                            std::string_view code) {
     const auto now = run_.where.now;
     const auto key = "remote/" + path;
-    found_.quarantines.emplace_back(put_note{{.id = derived_id({}, key),
-                                              .shelf = note_shelf::quarantine,
-                                              .key = key,
-                                              .title = "From the remote",
-                                              .body = valid_utf8(text),
-                                              .source = path,
-                                              .tags = {format("{}{}", tag::reason, code)},
-                                              .created = now,
-                                              .updated = now}});
+    found_.local_writes.emplace_back(put_note{{.id = derived_id({}, key),
+                                               .shelf = note_shelf::quarantine,
+                                               .key = key,
+                                               .title = "From the remote",
+                                               .body = valid_utf8(text),
+                                               .source = path,
+                                               .tags = {format("{}{}", tag::reason, code)},
+                                               .created = now,
+                                               .updated = now}});
     ++found_.kept_out.quarantined;
   }
 
@@ -160,7 +173,7 @@ class arrival_vetter {
   /// A local record buries the fact, and a copy waits for a person's word.
   result<void> quarantine_fact(const fact& item, std::string_view code) {
     const auto& where = run_.where;
-    found_.quarantines.emplace_back(append_line{
+    found_.local_writes.emplace_back(append_line{
         config::layout::local_removals,
         storage::encode_removal(item.id, removal_reason::withdraw, {where.now, where.machine})});
     ++found_.kept_out.quarantined;
@@ -171,7 +184,7 @@ class arrival_vetter {
     copy.tags = {format("{}{}", tag::reason, code), std::string{arrived_tag}};
     GITMEM_TRY(const auto waiting, storage::fact_file::read(run_.repo(), copy.place, {}));
     if (!waiting.has_active_wording(copy.text) && copied_.insert(wording_key(copy.text)).second)
-      found_.quarantines.emplace_back(add_fact{std::move(copy)});
+      found_.local_writes.emplace_back(add_fact{std::move(copy)});
     return {};
   }
 

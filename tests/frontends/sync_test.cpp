@@ -193,6 +193,14 @@ TEST_CASE_FIXTURE(team, "private text in the history is not pushed until it has 
     CHECK_FALSE(contains(on_remote(), text));
   CHECK(on_remote() == has{"need a tag"});
   CHECK(ann.facts() == has{"seed dump"});
+
+  ann.say("2026-01-02-later", "As I said, my seed dump is in scratch.");
+  ann.remember("Reviews need two people");
+  CHECK(ann.sync()["sessions_kept"].integer() == 1);
+  CHECK(on_remote() == has{"two people"});
+  ann.run({"sync", "--rewrite-history"});
+  CHECK(on_remote() == has{"As I said"});
+  CHECK_FALSE(contains(on_remote(), "seed dump"));
   ann.check_sound();
 }
 
@@ -254,6 +262,18 @@ TEST_CASE_FIXTURE(team, "what arrives is untrusted") {
   CHECK(ann.sync()["problem"].text() == has{"upgrade gitmem"});
 }
 
+TEST_CASE_FIXTURE(team, "a teammate's session teaches the project, and no other") {
+  connect();
+  bob.say("2026-01-02-one", "Always use pnpm instead of npm in this repo.");
+  bob.say("2026-01-02-two", "In all my projects, always write commit messages in English.");
+  sync_all();
+  for (const auto* each : {&ann, &bob})
+    each->run({"dream", "--force"});
+  sync_all();
+  CHECK(lines_of(ann.facts()).size() == 1);
+  CHECK(bob.facts() == has{"in English"});
+}
+
 TEST_CASE_FIXTURE(team, "commits are signed, and unsigned ones refused, with the user's SSH key") {
   ann.remember("Before signing");
   ann.run({"config", "set", "git.require_signed_commits", "true"});
@@ -274,22 +294,21 @@ TEST_CASE_FIXTURE(team, "commits are signed, and unsigned ones refused, with the
   CHECK_FALSE(contains(ann.facts(), "Unsigned"));
 }
 
-TEST_CASE_FIXTURE(team, "a history that was given up does not come back from a stale clone") {
+TEST_CASE_FIXTURE(team, "a purged session does not come back from a stale clone") {
   connect();
-  const auto before = std::string{trim(ann.git(ann.memory, {"rev-parse", "HEAD"}))};
-  ann.commit({{"notes/slip.md", "A slip of the pen\n"}});
-  ann.git(ann.memory, {"rm", "-q", "notes/slip.md"});
-  ann.commit({});
+  ann.say("2026-01-02-slip", "Always use a slip of the pen in this repo.");
+  ann.run({"dream", "--force"});
   sync_all();
   bob.remember("Made meanwhile");
-  ann.git(ann.memory, {"reset", "-q", "--hard", before});
+  ann.run({"purge", "--session", "2026-01-02-slip", "--pushed-too"});
   ann.remember("Made afterwards");
   CHECK(ann.sync()["problem"].text() == has{"--force-push"});
   CHECK(ann.sync_status({"--force-push"}) == "synced");
   sync_all();
   CHECK(ann.facts() == has{"meanwhile"});
   CHECK(ann.tree() == bob.tree());
-  CHECK_FALSE(contains(ann.git(remote, {"log", "-p", "main"}), "slip"));
+  CHECK_FALSE(contains(ann.git(remote, {"log", "-p", "main"}), "of the pen"));
+  CHECK_FALSE(contains(bob.facts(), "of the pen"));
   CHECK_FALSE(ann.holds("slip of the pen"));
 }
 
@@ -330,9 +349,6 @@ TEST_CASE_FIXTURE(team, "a sync that is killed at any moment loses nothing") {
     usual = n == 0 ? std::chrono::steady_clock::now() - began : usual;
     killed += ended.exit_code == 128 + SIGKILL ? 1 : 0;
     victim.settle();
-    // The remote's git is a process of this group only because it is no server.
-    for (const auto* lock : {"refs/heads/main.lock", "HEAD.lock"})
-      fs::remove(remote / lock);
   }
   CHECK(killed > 0);
   sync_all();

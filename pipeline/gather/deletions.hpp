@@ -1,0 +1,16 @@
+#pragma once
+
+#include "messages/changeset.hpp"
+#include "storage/git.hpp"
+#include "storage/index/memory.hpp"
+
+namespace gitmem::gather {
+
+/// The facts whose lines a person has deleted from these files since the last commit.
+result<strings> deleted_by_hand(const repo_ref& repo, const storage::git_repo& git,
+                                const strings& changed_paths, const storage::memory& memory);
+
+/// To delete a fact's line is to forget it: no session may teach it again.
+add_tombstone bury_deleted(const std::string& id, timestamp now);
+
+}  // namespace gitmem::gather
