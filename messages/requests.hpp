@@ -7,6 +7,7 @@
 #include "messages/capture_job.hpp"
 #include "messages/continuity_job.hpp"
 #include "messages/curate_job.hpp"
+#include "messages/desk_job.hpp"
 #include "messages/dream_job.hpp"
 #include "messages/govern_job.hpp"
 #include "messages/history_job.hpp"
@@ -72,6 +73,10 @@ using all_requests = request_list<
     propose_request,
     enrol_request,
     undo_request,
+    revert_request,
+    move_task_request,
+    mute_finding_request,
+    drop_gap_request,
     drafts_request,
     quarantine_request,
     merge_request,

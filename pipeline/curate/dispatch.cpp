@@ -3,6 +3,7 @@
 #include "messages/requests.hpp"
 #include "pipeline/crossing/promotion.hpp"
 #include "pipeline/curate/curate.hpp"
+#include "pipeline/curate/desk.hpp"
 #include "pipeline/curate/hand_edits.hpp"
 #include "pipeline/govern/divert.hpp"
 #include "pipeline/govern/steps.hpp"
