@@ -35,6 +35,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBGIT2 REQUIRED IMPORTED_TARGET libgit2)
 pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
+pkg_check_modules(CURSES REQUIRED ncursesw)
 pkg_check_modules(CURL REQUIRED libcurl) # for its header: storage/http.cpp loads it on first use
 find_package(Boost 1.75 REQUIRED) # for the header-only PFR
 find_package(CLI11 REQUIRED)
@@ -50,7 +51,8 @@ foreach(name sqlite3 yaml-cpp re2 stemmer utf8proc z zstd nettle)
   list(APPEND THIN_LIBRARIES ${ARCHIVE_${name}})
 endforeach()
 list(APPEND THIN_LIBRARIES Threads::Threads m)
-set(ENGINE_LIBRARIES ${THIN_LIBRARIES} ${CAF_CORE} PkgConfig::LIBGIT2 simdjson::simdjson spdlog::spdlog)
+set(ENGINE_LIBRARIES ${THIN_LIBRARIES} ${CAF_CORE} PkgConfig::LIBGIT2 simdjson::simdjson spdlog::spdlog
+  ${HTTPLIB_LIBRARIES} ${CURSES_LIBRARIES})
 
 function(gitmem_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion
@@ -105,6 +107,10 @@ if(GITMEM_SANITIZE)
   set(CAF_SANITIZE_OPTIONS -fno-sanitize=null)
   target_compile_options(actors PRIVATE ${CAF_SANITIZE_OPTIONS})
 endif()
+# httplib's classes must be laid out as in its library, and curses' macros must reach no other file.
+set_source_files_properties(frontends/viewer/server.cpp PROPERTIES COMPILE_OPTIONS "${HTTPLIB_CFLAGS}")
+set_source_files_properties(frontends/viewer/server.cpp frontends/tui/terminal.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON)
 include(config/embed.cmake)
 set_source_files_properties(config/version.cpp PROPERTIES
   COMPILE_DEFINITIONS GITMEM_VERSION="${PROJECT_VERSION}")

@@ -1,6 +1,7 @@
 // One line for each file of commands/, which defines `void add_NAME_commands(command_table&)`.
 GITMEM_COMMANDS(facts)
 GITMEM_COMMANDS(learn)
+GITMEM_COMMANDS(view)
 GITMEM_COMMANDS(search)
 GITMEM_COMMANDS(query)
 GITMEM_COMMANDS(inject)

@@ -1,7 +1,6 @@
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/fact_editing.hpp"
 #include "frontends/cli/fact_view.hpp"
-#include "frontends/cli/history_view.hpp"
 #include "frontends/cli/pending.hpp"
 #include "frontends/cli/proposal_view.hpp"
 #include "messages/curate_job.hpp"
@@ -106,55 +105,12 @@ class forget_command : public command {
   bool governed_ = false;
 };
 
-class view_command : public command {
- public:
-  void declare(options& flags) override {
-    declare_id(flags, id_);
-    flags.flag("--list", list_, "List the active facts, which is also the default");
-    flags.value("--min-strength", min_strength_, "Leave out weaker facts");
-    flags.value("--topic", query_.topic, "Only this topic");
-    flags.value("--kind", query_.kind, "Only this kind");
-  }
-
-  result<void> run(context& here) override {
-    GITMEM_TRY(const auto known, here.read());
-    const auto as_json = [&](const fact& item) { return fact_json(item, known.where); };
-    if (!id_.empty()) {
-      GITMEM_TRY(const auto item, known.memory.find(id_));
-      GITMEM_TRY(const auto commits, history::commits_of_fact(item, known.where));
-      auto members = as_json(item).entries();
-      members.emplace_back("commits", tied_commits_json(commits));
-      here.out.print(json::object(members));
-      return {};
-    }
-    query_.min_strength =
-        static_cast<int>(std::min<std::size_t>(min_strength_, strength::confirmed + 1));
-    GITMEM_TRY(const auto facts, known.memory.facts(query_));
-    if (here.wants_json)
-      here.out.print(json::array(facts, as_json));
-    else if (facts.empty() && here.out.is_terminal())
-      here.out.line(
-          "No facts. 'gitmem capture' and 'gitmem dream' learn them; 'gitmem remember' saves one.");
-    else
-      print_facts(here.out, facts);
-    return {};
-  }
-
- private:
-  std::string id_;
-  bool list_ = false;
-  std::size_t min_strength_ = 0;
-  storage::fact_query query_;
-};
-
 }  // namespace
 
 void add_facts_commands(command_table& table) {
   table.add<remember_command>(
       {"remember", command_group::daily, "Save a fact",
        "gitmem remember \"Run the tests with 'make check'\" --kind command"});
-  table.add<view_command>({"view", command_group::daily, "List the facts, or show one in full",
-                           "gitmem view --list --min-strength 4"});
   table.add<confirm_command>({"confirm", command_group::daily,
                               "Vouch for a fact, so that it never fades",
                               "gitmem confirm 7QX2M4KD"});

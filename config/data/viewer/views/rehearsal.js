@@ -1,0 +1,103 @@
+// Try it: what a hook would say, and why.
+
+import { read } from "../api.js";
+import { el, filler } from "../dom.js";
+import { badge, empty, heading, panel, switcher } from "../parts.js";
+import { amend, link, route } from "../route.js";
+import { counted, sentence, spaced } from "../words.js";
+
+const moments = {
+  prompt: "Prompt",
+  "before-tool": "Command",
+  failure: "Failed command",
+  "after-tool": "File",
+  "session-start": "Session start",
+};
+
+/** @type {Record<string, [string, string]>} */
+const fields = {
+  prompt: ["What you would ask the agent", "Add a discount field to the orders table"],
+  "before-tool": ["The command that it is about to run", "npm install left-pad"],
+  failure: ["The command that failed", "pnpm test"],
+  "after-tool": ["The file that it works on", "src/orders.ts"],
+};
+
+/** @type {Record<string, string>} */
+const reasons = {
+  keyword: "shares the words",
+  command: "is about the command",
+  error: "fixed this error before",
+  path: "is about the path",
+  guard: "its guard refuses the command",
+  rule: "a standing rule",
+  task: "an open task",
+  digest: "among the most trusted facts",
+  conflict: "contradicts one of the others",
+};
+
+/** @param {Verdict} verdict */
+function verdictRow({ id, text, reason, score, omission }) {
+  const [, code = "", trigger = ""] = reason.match(/^([^:]*):?(.*)$/s) ?? [];
+  const why = el(
+    "span",
+    "meta",
+    omission && badge(omission, "warn"),
+    el("span", "", reasons[code] ?? spaced(code), trigger && [" ", el("code", "", trigger.replaceAll(",", ", "))]),
+    score > 0 && el("span", "", `score ${score.toFixed(1)}`),
+  );
+  const isFact = /^[0-9A-Z]{26}$/.test(id);
+  return el("a", { class: "row", href: isFact && link("facts", { id }) }, el("span", "text", sentence(text)), why);
+}
+
+async function answer() {
+  const { query } = route();
+  if (!query.text && !query.output && query.moment !== "session-start") {
+    return empty("Type something above", "You will see exactly what the hook would hand over. Nothing is recorded.");
+  }
+  const { block, said, near_misses: misses } = await read("rehearsal", query);
+  const silence = empty("Nothing", "Memory stays silent unless something clearly bears on the moment.");
+  return el(
+    "div",
+    "columns",
+    panel(
+      "The agent is told",
+      block && `about ${counted(Math.ceil(block.length / 4), "token")}`,
+      block ? el("pre", "block", block) : silence,
+    ),
+    el(
+      "div",
+      "stack",
+      said.length > 0 && panel("Why", "", said.map(verdictRow)),
+      misses.length > 0 && panel("Left out", "", misses.slice(0, 10).map(verdictRow)),
+    ),
+  );
+}
+
+export async function rehearsal() {
+  const { query } = route();
+  const result = el("div", { "aria-live": "polite" });
+  const show = filler(result);
+  const field = (/** @type {string} */ key, /** @type {[string, string]} */ [label, placeholder]) => {
+    const oninput = () => {
+      amend({ [key]: input.value });
+      show(answer);
+    };
+    const input = el("input", {
+      type: "search",
+      class: "search",
+      placeholder,
+      value: query[key],
+      autocomplete: "off",
+      oninput,
+    });
+    return el("label", "field", label, input);
+  };
+  const first = fields[query.moment ?? "prompt"];
+  await show(answer);
+  return [
+    heading("Try it", "What would an agent be told, and why?", switcher("moment", moments)),
+    first && field("text", first),
+    query.moment === "failure" && field("output", ["Its error", "Error: connect ECONNREFUSED 127.0.0.1:5432"]),
+    result,
+  ];
+}

@@ -1,0 +1,86 @@
+// Numbers, times and stored text as a reader wants them.
+
+import { el } from "./dom.js";
+
+const day = 86_400_000;
+const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {string} code Such as `session-start`. */
+export function spaced(code) {
+  return code.replace(/^project_/, "").replace(/[-_]/g, " ");
+}
+
+/** @param {string | number} time */
+export function shortDate(time, timeZone = /** @type {string | undefined} */ (undefined)) {
+  const date = new Date(time);
+  const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  return date.toLocaleDateString("en", { month: "short", day: "numeric", year, timeZone });
+}
+
+/** @param {number} age In milliseconds. */
+function ageInWords(age) {
+  if (age < 60_000) return "just now";
+  if (age < 3_600_000) return relative.format(-Math.floor(age / 60_000), "minute");
+  if (age < day) return relative.format(-Math.floor(age / 3_600_000), "hour");
+  return relative.format(-Math.floor(age / day), "day");
+}
+
+/** @param {string} time */
+export function when(time) {
+  const age = Date.now() - Date.parse(time);
+  const words = age < 14 * day ? ageInWords(age) : shortDate(time);
+  return el("time", { datetime: time, title: new Date(time).toLocaleString() }, words);
+}
+
+/**
+ * @param {string} text
+ * @param {string[]} sought
+ * @returns {Child}
+ */
+export function marked(text, sought) {
+  const literals = sought.filter((each) => each.length > 1).map((each) => each.replace(/[^\p{L}\p{N} ]/gu, "."));
+  if (literals.length === 0) return text;
+  const pieces = text.split(new RegExp(`(${literals.join("|")})`, "i"));
+  return pieces.map((piece, n) => (n % 2 ? el("mark", "", piece) : piece));
+}
+
+/**
+ * A sentence whose backticks are shown as code.
+ * @param {string} text
+ * @param {string} [search] Its words are marked.
+ * @returns {Child}
+ */
+export function sentence(text, search = "") {
+  const sought = search.match(/[\p{L}\p{N}]+/gu) ?? [];
+  return text
+    .split(/`([^`\n]+)`/)
+    .map((piece, n) => (n % 2 ? el("code", "", marked(piece, sought)) : marked(piece, sought)));
+}
+
+/** @param {string} line */
+function proseLine(line) {
+  const [, sign, rest = ""] = line.match(/^\s*(#{1,6}|[-*]) +(.*)/) ?? [];
+  if (!sign) return line.trim() !== "" && el("p", "", sentence(line));
+  return sign.startsWith("#") ? el("h4", "", rest) : el("p", "bullet", sentence(rest));
+}
+
+/**
+ * Markdown's headings, bullets and code. Links and HTML stay text.
+ * @param {string} markdown
+ */
+export function prose(markdown) {
+  const parts = markdown.split(/^ *```.*$/m);
+  return el(
+    "div",
+    "prose",
+    parts.map((part, n) => (n % 2 ? el("pre", "", part.trim()) : part.split(/\r?\n/).map(proseLine))),
+  );
+}

@@ -1,0 +1,254 @@
+#include "frontends/tui/pages.hpp"
+
+#include <algorithm>
+
+#include "messages/id.hpp"
+#include "pipeline/browse/fact_detail.hpp"
+#include "pipeline/browse/fact_list.hpp"
+#include "pipeline/browse/inbox.hpp"
+#include "pipeline/browse/library.hpp"
+
+namespace gitmem::tui {
+namespace {
+
+using browse::fact_card;
+
+paragraph labelled(std::string_view label, std::string text, tone look = tone::plain) {
+  return {{format("{:<10}", label), tone::faint}, {std::move(text), look}};
+}
+
+const paragraph blank_row{{}, {" "}};
+
+line title_of(const fact_card& card) {
+  line title{{format("{} ", card.strength), tone::faint},
+             {format("{:<12}", card.kind ? name(*card.kind) : "fact"), tone::accent}};
+  if (card.in_conflict)
+    title.push_back({"[conflict] ", tone::bad});
+  if (card.stale)
+    title.push_back({"[stale] ", tone::warning});
+  title.push_back({card.text});
+  return title;
+}
+
+paragraph diff_row(const browse::diff_line& each) {
+  constexpr auto signs = names("+ ", "- ", "~ ", "? ");
+  constexpr std::array looks{tone::good, tone::bad, tone::plain, tone::warning};
+  const auto mark = static_cast<std::size_t>(each.mark);
+  return {{std::string{signs.at(mark)}, looks.at(mark)},
+          {each.remark.empty() ? each.text : format("{} ({})", each.text, each.remark),
+           looks.at(mark)}};
+}
+
+void add_passage(const browse::passage& found, document& text) {
+  constexpr std::size_t longest_neighbour = 200;
+  text.push_back(blank_row);
+  text.push_back(
+      labelled("Evidence", format("{}, {}", found.agent, iso_date(found.time)), tone::faint));
+  for (const auto& each : found.around) {
+    const bool is_quoted = each.number == found.event;
+    const auto& words = each.target.empty() ? each.text : each.target;
+    constexpr auto speakers = names("you", "agent", "runs", "gets");
+    text.push_back({{format("{} {:<8}", is_quoted ? ">" : " ",
+                            speakers.at(static_cast<std::size_t>(each.role))),
+                     is_quoted ? tone::accent : tone::faint},
+                    is_quoted ? span{words, tone::accent}
+                              : span{shorten(one_line(words), longest_neighbour), tone::faint}});
+  }
+}
+
+void add_fact(const browse::fact_detail& shown, document& text) {
+  const auto& card = shown.fact;
+  text.push_back({{}, {card.text, tone::strong}});
+  text.push_back(
+      {{},
+       {format("{} · strength {} · {} · {} · {} · said {}, used in {}", short_id(card.id),
+               card.strength, replace_all(name(card.scope), "project_", ""), card.agent,
+               iso_date(card.created), counted(shown.times_said, "time"),
+               counted(shown.sessions_used, "session")),
+        tone::faint}});
+  for (const auto& rival : shown.rivals)
+    text.push_back(labelled("Against", rival.text, tone::bad));
+  if (shown.code) {
+    text.push_back(labelled("Code", format("{} ({})", shown.code->path, name(shown.code->state)),
+                            is_stale(shown.code->state) ? tone::warning : tone::plain));
+    text.push_back(labelled("", shown.code->snippet, tone::faint));
+  }
+  for (const auto& other : shown.timeline)
+    if (other.id != card.id)
+      text.push_back(labelled(other.standing == browse::fact_standing::replaced ? "Was" : "Now",
+                              format("{} ({})", other.text, iso_date(other.created))));
+  for (const auto& commit : shown.commits)
+    text.push_back(labelled("Commit", format("{:.7} {}", commit.hash, commit.subject)));
+  for (const auto& found : shown.passages)
+    add_passage(found, text);
+}
+
+result<listing> facts_listing(const listing_query& query, const browse::source& from) {
+  GITMEM_TRY(const auto found,
+             browse::list_facts({.words = query.words, .limit = query.limit}, from));
+  listing list{.total = found.total, .remark = counted(found.total, "fact")};
+  for (const auto& card : found.facts)
+    list.entries.push_back({card.id, title_of(card), {}, {card.id}, choices_for(card)});
+  if (found.total == 0)
+    list.remark = query.words.empty()
+                      ? "No facts yet. D reads your agents' sessions and learns from them."
+                      : "Nothing matches. Esc clears the search.";
+  else if (found.approximate)
+    list.remark = "No fact has all those words. These come closest.";
+  return list;
+}
+
+result<listing> inbox_listing(const browse::source& from) {
+  GITMEM_TRY(const auto waiting, browse::read_inbox(from));
+  listing list{.total = waiting.items.size(),
+               .remark = waiting.total == 0 ? "Nothing needs your word."
+                                            : format("{} to settle", waiting.total)};
+  for (const auto& item : waiting.items) {
+    const auto look = item.kind == browse::inbox_kind::conflict ? tone::bad : tone::warning;
+    list_entry entry{item.id,
+                     {{format("{:<11}", name(item.kind)), look}, {item.title}},
+                     {{{}, {item.reason, look}}}};
+    if (item.facts.empty())
+      entry.about.insert(entry.about.end(), {{{}, {item.title, tone::strong}}, {{}, {item.body}}});
+    for (const auto& card : item.facts) {
+      entry.facts.push_back(card.id);
+      if (item.facts.size() > 1)
+        entry.about.push_back(
+            {{format("{}  ", entry.facts.size()), tone::accent},
+             {format("{} ({}, {})", card.text, card.agent, iso_date(card.created)), tone::strong}});
+    }
+    std::ranges::transform(item.diff, std::back_inserter(entry.about), diff_row);
+    entry.choices = item.choices;
+    list.entries.push_back(std::move(entry));
+  }
+  return list;
+}
+
+result<listing> tasks_listing(const browse::source& from) {
+  constexpr std::array looks{tone::accent, tone::warning, tone::good, tone::faint};
+  GITMEM_TRY(auto tasks, browse::list_tasks(from));
+  std::ranges::stable_sort(tasks, {}, [](const auto& each) { return each.fact.task; });
+  listing list{.total = tasks.size(),
+               .remark = tasks.empty() ? "No tasks. Work that a session leaves open shows here."
+                                       : counted(tasks.size(), "task")};
+  for (const auto& [card, choices] : tasks) {
+    const auto status = card.task.value_or(task_status::open);
+    list.entries.push_back(
+        {card.id,
+         {{format("{:<10}", name(status)), looks.at(static_cast<std::size_t>(status))},
+          {card.text}},
+         {},
+         {card.id},
+         choices});
+  }
+  return list;
+}
+
+result<listing> dreams_listing(const listing_query& query, const browse::source& from) {
+  GITMEM_TRY(const auto found, browse::list_dreams(query.limit, from));
+  listing list{.total = found.total,
+               .remark = found.total == 0 ? "No dream has changed a fact yet. D starts one."
+                                          : counted(found.total, "dream") + ". D starts another."};
+  for (const auto& dream : found.dreams) {
+    const auto minute = replace_all(iso_time(dream.time).substr(0, 16), "T", " ");
+    list_entry entry{.id = dream.id,
+                     .title = {{minute + " UTC  ", tone::faint}, {dream.summary}},
+                     .choices = dream.choices};
+    std::ranges::transform(dream.lines, std::back_inserter(entry.about), diff_row);
+    if (dream.more_lines > 0)
+      entry.about.push_back({{}, {format("and {} more", dream.more_lines), tone::faint}});
+    list.entries.push_back(std::move(entry));
+  }
+  return list;
+}
+
+listing projects_listing(const listing_query& query, const viewer::desk& at) {
+  listing list{.remark = "Enter opens a project."};
+  for (const auto& [slug, facts] : at.projects())
+    list.entries.push_back({slug,
+                            {{slug == query.project ? "* " : "  ", tone::accent},
+                             {format("{:<32} ", slug)},
+                             {facts ? counted(*facts, "fact") : "", tone::faint}}});
+  list.total = list.entries.size();
+  return list;
+}
+
+}  // namespace
+
+result<listing> read_listing(const listing_query& query, const viewer::desk& at) {
+  if (query.shown == tab::projects)
+    return projects_listing(query, at);
+  return at.read(query.project, [&](const browse::source& from) {
+    switch (query.shown) {
+      case tab::inbox:
+        return inbox_listing(from);
+      case tab::tasks:
+        return tasks_listing(from);
+      case tab::dreams:
+        return dreams_listing(query, from);
+      default:
+        return facts_listing(query, from);
+    }
+  });
+}
+
+document read_detail(const list_entry& entry, const std::string& project, const viewer::desk& at) {
+  auto text = entry.about;
+  for (const auto& id : entry.facts) {
+    if (!text.empty())
+      text.push_back(blank_row);
+    if (const auto shown =
+            at.read(project, [&](auto& from) { return browse::show_fact(id, from); }))
+      add_fact(*shown, text);
+    else
+      text.push_back({{}, {shown.error().message, tone::bad}});
+  }
+  return text;
+}
+
+lines pipeline_rows(const viewer::pipeline_state& state) {
+  lines rows;
+  auto lanes = state.lanes;
+  std::ranges::stable_partition(lanes, [](const auto& lane) { return !lane.step.empty(); });
+  for (const auto& lane : lanes) {
+    auto& row = rows.emplace_back(line{{format(" {:<15} ", lane.project), tone::strong}});
+    if (lane.step.empty()) {
+      row.push_back({"idle: " + lane.last_result, lane.failed ? tone::bad : tone::faint});
+      continue;
+    }
+    for (const auto& step : contains(state.steps, lane.step) ? state.steps : strings{lane.step})
+      row.insert(
+          row.end(),
+          {{step, step == lane.step ? tone::accent : tone::faint, step == lane.step}, {" "}});
+  }
+  if (rows.empty())
+    rows.push_back({{" No dream is running.", tone::faint}});
+  return rows;
+}
+
+document key_help() {
+  constexpr std::array<std::pair<const char*, const char*>, 16> keys{{
+      {"Tab  ← →", "Next or previous tab; also g, then f, i, t, d or p"},
+      {"j k  ↓ ↑", "Move; also PgUp, PgDn, Home and End"},
+      {"Enter", "Read the chosen row in full, or open a project"},
+      {"/", "Search the facts as you type"},
+      {"Esc", "Go back, or clear the search"},
+      {"e  c  v", "Edit, confirm or verify a fact"},
+      {"p  P  d", "Promote it to all projects, make it a principle, demote it"},
+      {"x", "Forget a fact, or drop what waits in the inbox"},
+      {"a  i", "Accept what waits, or ignore a lint finding"},
+      {"1  2  w", "Keep the first, the second or this side of a conflict"},
+      {"r  b  n  o", "Resolve, block, abandon or reopen a task"},
+      {"D", "Read new sessions, and dream"},
+      {"z", "Take a dream back"},
+      {"u", "Undo the last action"},
+      {"?", "Show these keys"},
+      {"q", "Quit"},
+  }};
+  document text;
+  for (const auto& [which, meaning] : keys)
+    text.push_back({{format("{:<13}", which), tone::accent}, {meaning}});
+  return text;
+}
+
+}  // namespace gitmem::tui

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "frontends/tui/text.hpp"
+#include "frontends/viewer/desk.hpp"
+
+namespace gitmem::tui {
+
+enum class tab { facts, inbox, tasks, dreams, projects };
+constexpr auto names_of(tab) {
+  return names("Facts", "Inbox", "Tasks", "Dreams", "Projects");
+}
+
+/// Text that is wrapped when it is drawn.
+struct paragraph {
+  span lead;
+  span body;
+};
+using document = std::vector<paragraph>;
+
+/// A row of a tab's list.
+struct list_entry {
+  std::string id;
+  line title;
+  document about;
+  strings facts;  ///< Their evidence follows `about`, and is read when the row is chosen.
+  std::vector<browse::choice> choices;
+};
+
+struct listing {
+  std::vector<list_entry> entries;
+  std::size_t total = 0;
+  std::string remark;  ///< Above the list; of an empty one, what to do.
+};
+
+struct listing_query {
+  tab shown = tab::facts;
+  std::string project;
+  std::string words;
+  std::size_t limit = 0;
+};
+
+result<listing> read_listing(const listing_query& query, const viewer::desk& at);
+document read_detail(const list_entry& entry, const std::string& project, const viewer::desk& at);
+/// One row for each project that has been at work.
+lines pipeline_rows(const viewer::pipeline_state& state);
+document key_help();
+
+}  // namespace gitmem::tui

@@ -1,0 +1,144 @@
+#include "frontends/tui/screen.hpp"
+
+#include <algorithm>
+
+namespace gitmem::tui {
+namespace {
+
+constexpr extent smallest_screen{30, 8};
+constexpr std::size_t columns_for_two_panes = 120;
+constexpr std::size_t most_pipeline_rows = 4;
+constexpr std::size_t footer_rows = 2;
+
+line joined(line left, const line& right) {
+  left.insert(left.end(), right.begin(), right.end());
+  return left;
+}
+
+line rule(std::size_t width) {
+  return {{replace_all(std::string(width, '-'), "-", "─"), tone::faint}};
+}
+
+line tab_bar(const screen_state& state) {
+  constexpr std::size_t longest_project = 24;
+  line bar{{format(" {} ", shorten(state.project, longest_project)), tone::strong},
+           {"│", tone::faint}};
+  for (const auto each : all_of<tab>()) {
+    const auto count = each == tab::inbox && state.waiting > 0 ? format(" {}", state.waiting) : "";
+    bar.push_back({format(" {}{} ", name(each), count),
+                   each == state.shown ? tone::accent : tone::plain, each == state.shown});
+  }
+  return bar;
+}
+
+line remark_row(const screen_state& state, std::size_t width) {
+  const span remark{format(" {}", state.list.remark), tone::faint};
+  const auto words = state.search.text();
+  if (state.shown != tab::facts || (words.empty() && state.mode != focus::search))
+    return {remark};
+  const auto typed = state.mode == focus::search ? state.search.shown(width / 2) : line{{words}};
+  return joined(joined({{" / ", tone::accent}}, typed), {{" "}, remark});
+}
+
+line choices_row(const screen_state& state, std::size_t width) {
+  if (state.mode == focus::edit)
+    return joined({{" Edit: ", tone::accent}}, state.editor.shown(width - 7));
+  const auto* entry = state.entry();
+  if (entry == nullptr || state.mode == focus::search || state.mode == focus::help)
+    return {};
+  const auto with_labels = [&](bool is_short) {
+    line row;
+    for (const auto& each : entry->choices) {
+      const auto words = split(each.label);
+      const auto brief = words.front() == "Make" ? words.back() : words.front();
+      row.insert(row.end(), {{format(" {} ", each.key), tone::accent},
+                             {format("{} ", is_short ? brief : each.label)}});
+    }
+    return row;
+  };
+  return with_labels(width_of(with_labels(false)) > width);
+}
+
+line status_row(const screen_state& state) {
+  constexpr auto hints = names("/ search   Enter read   Tab next tab   u undo   ? keys   q quit",
+                               "Type to search.   Enter choose   Esc clear",
+                               "Enter save   Esc cancel", "j k scroll   Esc back", "Esc back");
+  if (!state.message.text.empty())
+    return {{" "}, state.message};
+  return {{format(" {}", hints.at(static_cast<std::size_t>(state.mode))), tone::faint}};
+}
+
+lines list_pane(screen_state& state, extent size) {
+  const auto& entries = state.list.entries;
+  const auto lowest = state.chosen + 1 - std::min(state.chosen + 1, size.rows);
+  state.first_shown = std::clamp(state.first_shown, lowest, state.chosen);
+  lines rows;
+  for (auto n = state.first_shown; n < entries.size() && rows.size() < size.rows; ++n) {
+    const bool is_chosen = n == state.chosen;
+    auto row = fitted(joined({{is_chosen ? "> " : "  "}}, entries[n].title), size.columns);
+    for (auto& part : row)
+      if (is_chosen)
+        part = {std::move(part.text), tone::plain, true};
+    rows.push_back(std::move(row));
+  }
+  rows.resize(size.rows);
+  return rows;
+}
+
+lines text_pane(const document& text, std::size_t& scrolled, extent size) {
+  lines rows;
+  for (const auto& [lead, body] : text)
+    for (const auto& row : wrapped(lead, body, size.columns - 2))
+      rows.push_back(joined({{" "}}, row));
+  scrolled = std::min(scrolled, rows.size() - std::min(rows.size(), size.rows));
+  rows.erase(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(scrolled));
+  if (rows.size() > size.rows && size.rows > 1)
+    rows[size.rows - 1] = {
+        {format(" … {} more", counted(rows.size() - size.rows + 1, "row")), tone::faint}};
+  rows.resize(size.rows);
+  return rows;
+}
+
+lines body_of(screen_state& state, extent size) {
+  if (state.mode == focus::help || state.mode == focus::reader)
+    return text_pane(state.mode == focus::help ? key_help() : state.detail, state.scrolled, size);
+  if (state.detail.empty())
+    return list_pane(state, size);
+  std::size_t from_the_top = 0;
+  if (size.columns >= columns_for_two_panes) {
+    const auto half = size.columns / 2;
+    auto rows = list_pane(state, {half, size.rows});
+    const auto right = text_pane(state.detail, from_the_top, {size.columns - half - 1, size.rows});
+    for (std::size_t n = 0; n < size.rows; ++n)
+      rows[n] = joined(joined(fitted(rows[n], half), {{"│", tone::faint}}), right[n]);
+    return rows;
+  }
+  const auto listed = std::clamp<std::size_t>(size.rows * 2 / 5, 1, state.list.entries.size());
+  auto rows = list_pane(state, {size.columns, listed});
+  rows.push_back(rule(size.columns));
+  std::ranges::move(text_pane(state.detail, from_the_top, {size.columns, size.rows - rows.size()}),
+                    std::back_inserter(rows));
+  return rows;
+}
+
+}  // namespace
+
+lines compose(screen_state& state, extent size) {
+  if (size.columns < smallest_screen.columns || size.rows < smallest_screen.rows)
+    return {fitted({{"The window is too small."}}, size.columns)};
+  lines rows{tab_bar(state)};
+  if (state.shown == tab::dreams)
+    std::copy_n(
+        state.pipeline.begin(),
+        std::min({state.pipeline.size(), most_pipeline_rows, size.rows / smallest_screen.rows}),
+        std::back_inserter(rows));
+  rows.insert(rows.end(), {remark_row(state, size.columns), rule(size.columns)});
+  std::ranges::move(body_of(state, {size.columns, size.rows - rows.size() - footer_rows}),
+                    std::back_inserter(rows));
+  rows.insert(rows.end(), {choices_row(state, size.columns), status_row(state)});
+  for (auto& row : rows)
+    row = fitted(row, size.columns);
+  return rows;
+}
+
+}  // namespace gitmem::tui

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "frontends/viewer/desk.hpp"
+
+namespace gitmem::tui {
+
+/// Takes over the terminal until the person quits.
+result<void> run(viewer::desk& at);
+
+}  // namespace gitmem::tui

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "frontends/cli/context.hpp"
+#include "frontends/viewer/dream_watch.hpp"
+#include "pipeline/browse/card.hpp"
+
+namespace gitmem::viewer {
+
+struct project_line {
+  std::string slug;
+  std::optional<std::size_t> facts;  ///< Nothing until its index has been built.
+};
+
+/// What became of an action.
+struct outcome {
+  std::string message;
+  std::optional<std::size_t> undo;  ///< The ticket that takes it back, if anything can.
+};
+
+/// Where the page and the terminal interface read and act. Every write is a job. Any thread may
+/// use it.
+class desk {
+ public:
+  static result<std::unique_ptr<desk>> open(const cli::context& here);
+
+  /// The project in which the command was typed. It may have no memory yet.
+  const std::string& first_project() const { return first_project_; }
+  std::vector<project_line> projects() const;
+
+  /// Calls `reader(source)` on a project whose indexes are up to date.
+  template <class Reader>
+  auto read(const std::string& project, Reader reader) const
+      -> std::invoke_result_t<Reader, const browse::source&> {
+    GITMEM_TRY(auto here, context_for(project));
+    return here.read_with([&](const workspace& where) {
+      return storage::memory::open(where).and_then([&](const storage::memory& memory) {
+        const browse::source from{memory, where};
+        return reader(from);
+      });
+    });
+  }
+
+  /// Ingests the project's new commits. If that fails, the views show the history as it was.
+  void catch_up_history(const std::string& project) const;
+
+  result<outcome> perform(const std::string& project, const browse::action& wanted);
+  result<outcome> undo(std::size_t ticket);
+
+  pipeline_state pipeline() const { return dreams_.state(); }
+  /// Changes whenever the project's facts may have.
+  std::string version(const std::string& project) const;
+
+ private:
+  struct undoing {
+    std::string project;
+    std::function<result<void>(cli::context&)> run;
+  };
+
+  desk(const cli::context& here, std::string first_project);
+
+  result<cli::context> context_for(const std::string& project) const;
+
+  fs::path cwd_;
+  config::home home_;
+  cli::job_runner engine_;
+  std::string first_project_;
+  dream_watch dreams_;
+
+  std::mutex acting_;
+  std::map<std::size_t, undoing> undoings_;
+  std::size_t tickets_ = 0;
+};
+
+}  // namespace gitmem::viewer
