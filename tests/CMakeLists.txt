@@ -22,3 +22,11 @@ foreach(source ${sources})
   add_test(NAME ${name} COMMAND gitmem-tests --source-file=*tests/${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 1200)
 endforeach()
+
+# The viewer's page, in headless Chromium. `./run test` installs what these need.
+foreach(name server page)
+  set(test frontends/viewer/${name}_test.js)
+  add_test(NAME ${test} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${test})
+  set_tests_properties(${test} PROPERTIES TIMEOUT 600 ENVIRONMENT
+    "GITMEM=${CMAKE_BINARY_DIR}/bin/gitmem;NODE_PATH=${CMAKE_SOURCE_DIR}/build/node/node_modules")
+endforeach()

@@ -1,0 +1,164 @@
+#include <clocale>
+#include <csignal>
+#include <thread>
+
+#include "frontends/tui/screen.hpp"
+#include "tests/support/dreamer.hpp"
+
+namespace gitmem::test {
+namespace {
+
+/// A shell in a tmux server of the test's own, 80 by 24.
+class terminal_box : public dreamer {
+ public:
+  terminal_box() { tmux({"-f", "/dev/null", "new-session", "-d", "-x", "80", "-y", "24", "sh"}); }
+  ~terminal_box() { std::ignore = storage::run_program({{"tmux", "-S", socket_, "kill-server"}}); }
+
+  std::string tmux(strings arguments) const {
+    arguments.insert(arguments.begin(), {"tmux", "-u", "-S", socket_});
+    const auto done = must(storage::run_program({arguments, project, env}));
+    INFO(done.err);
+    REQUIRE(done.exit_code == 0);
+    return done.out;
+  }
+
+  /// Afterwards the shell tells whether the terminal's modes are as they were.
+  void start(const std::string& variables = "") const {
+    type(
+        format("clear; modes=$(stty -g); {} sh -c 'echo $$ >../pid; exec gitmem tui'; "
+               "[ $modes = $(stty -g) ] && echo \"modes\" restored",
+               variables));
+    press("Enter");
+    await("? keys");
+  }
+
+  void type(const std::string& text) const { tmux({"send-keys", "-l", text}); }
+  void press(const std::string& key) const { tmux({"send-keys", key}); }
+  std::string screen() const { return tmux({"capture-pane", "-p"}); }
+
+  std::string await(const std::string& words) const {
+    for (int tries = 0; tries < 600 && !contains(screen(), words); ++tries)
+      std::this_thread::sleep_for(std::chrono::milliseconds{50});
+    auto shown = screen();
+    REQUIRE(shown == has{words});
+    return shown;
+  }
+
+  void await_shell() const {
+    await("modes restored");
+    CHECK(tmux({"display", "-p", "#{alternate_on} #{cursor_flag}"}) == "0 1\n");
+  }
+
+ private:
+  std::string socket_ = root / "tmux";
+};
+
+TEST_CASE_FIXTURE(terminal_box, "the TUI searches, shows evidence, edits, forgets and undoes") {
+  say("2026-01-01-talk", "That broke again. Always use pnpm instead of npm.");
+  dream({"--force"});
+  const auto id = remember("Releases go out on Mondays");
+  start();
+  type("/pnp");
+  CHECK(await("1 fact") == has{"That broke again"});
+  press("Escape");
+  await("2 facts");
+
+  type("e");
+  press("C-w");
+  type("Fridays\r");
+  await("Saved");
+  CHECK(stored("Fridays").id == id);
+  type("x");
+  await("Forgotten");
+  CHECK_FALSE(contains(listed(), "Releases"));
+  type("uu");
+  await("> 5 fact        Releases go out on Mondays");
+  CHECK(stored("Mondays").id == id);
+
+  type("?");
+  await("Undo the last action");
+  type("q");
+  await_shell();
+}
+
+TEST_CASE_FIXTURE(terminal_box,
+                  "the TUI settles the inbox and tasks, dreams, and changes project") {
+  remember("The API listens on port 8080");
+  const auto second = remember("The API listens on port 9090");
+  remember("Translate the checkout", {"--kind", "task"});
+  run({"remember", "Invoices are numbered by year"}, "", add_project("billing"));
+  say("2026-01-01-talk", "Always use pnpm instead of npm.");
+  start();
+  type("\t");
+  await("Keep the second");
+  type("2");
+  await("Nothing needs your word");
+  CHECK(stored("8080").superseded_by == second);
+  type("gtr");
+  await("Resolved");
+  CHECK(stored("Translate").task == task_status::resolved);
+  type("D");
+  await("+ Use pnpm instead of npm");
+  type("gpk\r");
+  await("Invoices are numbered by year");
+}
+
+TEST_CASE_FIXTURE(terminal_box, "the TUI copes with wide text, escape codes, pastes and resizing") {
+  say("2026-01-01-talk", "Never deploy on Fridays. \033]2;owned\007\033[41m");
+  dream({"--force"});
+  remember(replace_all(std::string(60, '-'), "-", "漢"));
+  start("NO_COLOR=1");
+  CHECK(screen() == has{"> 5 fact        " + replace_all(std::string(31, '-'), "-", "漢") + "…"});
+  tmux({"set-buffer", "x"});
+  tmux({"paste-buffer", "-p"});
+  type("j");
+  await("␛]2;owned");
+  CHECK(listed() == has{"漢"});
+  CHECK_FALSE(contains(tmux({"display", "-p", "#{pane_title}"}), "owned"));
+  const auto with_attributes = tmux({"capture-pane", "-p", "-e"});
+  for (const auto* colour : {"31m", "32m", "33m", "36m", "41m"})
+    CHECK_FALSE(contains(with_attributes, colour));
+
+  tmux({"resize-window", "-x", "26", "-y", "5"});
+  await("too small");
+  tmux({"resize-window", "-x", "140", "-y", "30"});
+  await("│ Never deploy on Fridays");
+}
+
+TEST_CASE_FIXTURE(terminal_box, "the TUI restores the terminal when a signal ends it") {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    start();
+    ::kill(std::stoi(read(root / "pid")), number);
+    await_shell();
+  }
+}
+
+TEST_CASE_FIXTURE(sandbox, "without a terminal the TUI says so") {
+  const auto done = call({"tui"});
+  CHECK(done.exit_code == 1);
+  CHECK(done.err == has{"needs a terminal"});
+}
+
+TEST_CASE("a screen of any size is filled exactly") {
+  using namespace tui;
+  REQUIRE(std::setlocale(LC_CTYPE, "C.UTF-8") != nullptr);
+  const std::string words = "é漢字 a\tb\033[1m 👍🏽 \xff long-word-without-any-space-in-it\n\nend";
+  screen_state state{.project = words, .editor = line_editor{words}};
+  state.list.entries.assign(7, {"id", {{words}}, {}, {}, {{"e", "Edit it"}}});
+  state.detail.assign(3, {{"漢 "}, {words}});
+  state.pipeline.assign(9, {{words}});
+  state.chosen = 6;
+  for (const auto mode : {focus::list, focus::edit, focus::reader, focus::help})
+    for (const auto shown : {tab::facts, tab::dreams})
+      for (const auto size : {extent{30, 8}, {31, 9}, {80, 24}, {120, 8}, {121, 40}}) {
+        state.mode = mode;
+        state.shown = shown;
+        const auto rows = compose(state, size);
+        CHECK(rows.size() == size.rows);
+        for (const auto& row : rows)
+          CHECK(width_of(row) == size.columns);
+      }
+}
+
+}  // namespace
+}  // namespace gitmem::test
