@@ -45,7 +45,10 @@ class errand {
               ingest_request, dream_request, consult_request, embed_request, catch_up_request,
               upkeep_request, connect_request, sync_request>();
     auto outcome = co_await attempt(std::move(work));
+    has_settled_ = outcome && (job_.request.is<settle_request>() || job_.request.is<l2_request>());
     co_await see_proposals_off();
+    if (has_settled_)
+      co_await bring_merge_home();
     if (!outcome)
       co_return fail(outcome.error());
     co_return std::move(*outcome);
@@ -204,24 +207,36 @@ class errand {
   }
 
   task<any_report> carry_out(const sync_request& request) {
-    co_return co_await sync_repos(via_, request, where());
+    auto synced = co_await sync_repos(via_, request, where());
+    has_proposed_ = has_proposed_ || (!request.pull_only && govern::has_outbox(where()));
+    co_return synced;
   }
 
   /// The job's write is safe in the outbox by now, so trouble here is told and fails nothing.
   task<done> see_proposals_off() {
     const auto& asked = job_.request;
-    const bool has_settled = asked.is<settle_request>() || asked.is<l2_request>();
-    if (asked.is<publish_request>() || !(std::exchange(has_proposed_, false) || has_settled))
+    const bool person_syncs = asked.is<sync_request>() && !job_.in_background;
+    if (asked.is<publish_request>() || !(std::exchange(has_proposed_, false) || has_settled_))
       co_return done{};
     via_.reached(where(), "propose");
-    const any_request sending = publish_request{
-        .with_dream = asks_for_a_dream() || asked.is<l2_request>(), .tidies = has_settled};
+    const any_request sending =
+        publish_request{.with_dream = asks_for_a_dream() || person_syncs || asked.is<l2_request>(),
+                        .tidies = has_settled_ || person_syncs};
     const auto sent = co_await attempt(curate(sending));
     if (!sent)
       via_.tell("The proposals are kept, and not sent: " + sent.error().message);
     else if (const auto* report = sent->as<proposals_report>())
       for (const auto& each : report->proposals)
         via_.tell(govern::notice_of(each));
+    co_return done{};
+  }
+
+  task<done> bring_merge_home() {
+    const sync_request wanted{.pull_only = !where().settings.of<config::sync_settings>().automatic};
+    const auto synced = co_await sync_repos(via_, wanted, where());
+    for (const auto& repo : synced.repos)
+      if (!repo.problem.empty() && repo.status != sync_status::no_remote)
+        via_.tell("It is settled, but this machine is not in sync: " + repo.problem);
     co_return done{};
   }
 
@@ -292,6 +307,7 @@ class errand {
   job job_;
   open_order::outcome opened_;
   bool has_proposed_ = false;
+  bool has_settled_ = false;
 };
 
 task<any_report> run_errand(errand_self self, crew neighbours, parcel<job_order> order) {

@@ -106,6 +106,7 @@ struct l2_request {
   std::string proposal;
   std::string head;
   std::string provider;
+  std::string model;
   std::string force_reason;  ///< Merges an approval without waiting for a person.
   std::optional<repo_kind> repo;
 

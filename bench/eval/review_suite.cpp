@@ -58,18 +58,21 @@ result<govern::review_case> review_case_of(const record& given) {
 class review_suite_command final : public suite_command {
   void declare_own(cli::options& flags) override {
     flags.value("--min-pass-rate", least_, "Fail if pass_rate is lower (default 0.85)");
-    flags.value("--provider", provider_, "A model to review beside the rules, such as claude-cli");
+    flags.value("--provider", named_.provider,
+                "A model to review beside the rules, such as claude-cli");
+    flags.value("--model", named_.model, "Its model");
   }
 
   result<suite> build(cli::context& here) override {
     constexpr double least_by_default = 0.85;
     GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
-    GITMEM_TRY(const auto provider, govern::chosen_reviewer(provider_, here.env));
+    GITMEM_TRY(const auto model, govern::chosen_reviewer(named_, where));
     GITMEM_TRY(const auto files, read_data(how_.cases, "l2-review.json"));
     GITMEM_TRY(const auto records, records_of(files, review_layout));
     suite made{.name = "l2-review",
                .bars = {{"pass_rate", least_.value_or(least_by_default)}},
-               .method = {{"reviewer", provider.empty() ? "rules" : provider}}};
+               .method = {{"reviewer", model.provider.empty() ? "rules" : model.provider},
+                          {"model", model.model}}};
     made.note_data(files);
     auto& trials = made.haystacks.emplace_back().trials;
     for (const auto& given : records) {
@@ -80,7 +83,7 @@ class review_suite_command final : public suite_command {
       GITMEM_TRY(const auto proposed, review_case_of(given));
       trials.push_back(
           {std::move(id), given["bucket"].text(), [=](scratch_home&) -> result<outcome> {
-             GITMEM_TRY(const auto judged, govern::assess(proposed, where, provider));
+             GITMEM_TRY(const auto judged, govern::assess(proposed, where, model));
              const auto& [action, reason, violations, reviewer] = judged.verdict;
              return outcome{.passed = action == expected,
                             .detail = format("{}, as {}", name(action), reason)};
@@ -90,7 +93,7 @@ class review_suite_command final : public suite_command {
   }
 
   std::optional<double> least_;
-  std::string provider_;
+  providers::choice named_;
 };
 
 }  // namespace

@@ -162,13 +162,15 @@ result<void> dream_review::prepare(context& here) const {
   return {};
 }
 
-result<void> dream_review::run_l2(bool force, const std::string& provider, context& here) const {
+result<void> dream_review::run_l2(bool force, const std::string& provider, const std::string& model,
+                                  context& here) const {
   auto request = request_;
   if (request.proposal.empty())
     return fail(errc::usage, "--tier l2 needs --pr");
   if (force == trim(request.force_reason).empty())
     return fail(errc::usage, "--force and --force-reason go together; the reason is put on record");
   request.provider = provider;
+  request.model = model;
   if (for_user_)
     request.repo = repo_kind::user;
   const auto report = here.submit(request);

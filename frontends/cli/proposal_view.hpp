@@ -22,7 +22,8 @@ class dream_review {
   result<void> prepare(context& here) const;
 
   bool is_l2() const { return is_l2_; }
-  result<void> run_l2(bool force, const std::string& provider, context& here) const;
+  result<void> run_l2(bool force, const std::string& provider, const std::string& model,
+                      context& here) const;
   /// Adds `pr_proposal` to a dream's report.
   static json with_proposal(const json& report, const context& here);
 

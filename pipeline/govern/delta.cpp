@@ -235,6 +235,14 @@ delta without(const delta& whole, const strings& ids) {
   return rest;
 }
 
+strings taught_by(const strings& sessions, const delta& changes) {
+  strings ids;
+  for (const auto& edit : changes.facts.all())
+    if (edit.after && contains(sessions, edit.after->from.session))
+      ids.push_back(edit.after->id);
+  return ids;
+}
+
 delta rebased(const delta& changes, const snapshot& base) {
   shelf files{base};
   auto removed = last_actions(base.read(layout::removals));

@@ -47,6 +47,8 @@ delta difference(const strings& paths, const snapshot& before, const snapshot& a
 void fold(delta& earlier, const delta& later);
 /// Without the edits of these facts, and without the links that other edits make to them.
 delta without(const delta& whole, const strings& ids);
+/// The ids of its facts that come from one of these sessions.
+strings taught_by(const strings& sessions, const delta& changes);
 /// What is left to do on another state. Fields that have changed there since keep their values,
 /// unless the delta changes them too.
 delta rebased(const delta& changes, const snapshot& base);

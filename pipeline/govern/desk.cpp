@@ -6,6 +6,7 @@
 #include "pipeline/govern/description.hpp"
 #include "pipeline/govern/labels.hpp"
 #include "storage/files.hpp"
+#include "storage/purged.hpp"
 
 namespace gitmem::govern {
 
@@ -20,6 +21,8 @@ result<desk> desk::open(const workspace& where, repo_kind kind) {
   GITMEM_TRY(opened.outbox, read_outbox(place));
   GITMEM_TRY(const auto lines, storage::read_file_or_empty(place.root / verdicts_file));
   opened.settled.read(lines);
+  GITMEM_TRY(const auto purged, storage::purged_sessions::read(where.repo()));
+  opened.purged_ = purged.ids();
   GITMEM_CHECK(opened.read_tips());
   return opened;
 }
@@ -131,7 +134,7 @@ result<dossier> desk::dossier_of(const std::string& branch, std::optional<envelo
   }
   if (file.letter)
     fold(file.changes, file.letter->unsent);
-  file.changes = rebased(file.changes, at(main));
+  file.changes = rebased(without(file.changes, taught_by(purged_, file.changes)), at(main));
   if (kind_of(branch).is_rolling)
     file.changes = settled.without_rejected(file.changes);
   return file;

@@ -74,6 +74,7 @@ class desk {
   result<void> note_struck_lines(const storage::github::pull_request& pull);
 
   const workspace* where_;
+  strings purged_;  ///< Sessions, whose facts no approval may bring back.
 };
 
 /// Starts the subject of a commit that adds nothing to a proposal but its review.

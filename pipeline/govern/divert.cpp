@@ -267,7 +267,7 @@ bool proposes(const std::vector<changeset>& changes) {
   return std::ranges::any_of(changes, [](const changeset& set) {
     return std::ranges::any_of(set.operations, [](const operation& step) {
       const auto* putting = std::get_if<put_file>(&step);
-      return putting != nullptr && putting->path.starts_with(outbox_folder);
+      return putting != nullptr && is_in_outbox(putting->path);
     });
   });
 }

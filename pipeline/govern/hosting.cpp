@@ -48,7 +48,7 @@ result<decision<hosting_report>> decide(const host_request& request, const works
     return decision<hosting_report>{.report = {.url = url}};
   const auto& owner = where.settings.of<config::sync_settings>().org;
   if (!place && owner.empty())
-    return fail(errc::refused,
+    return fail(errc::usage,
                 "name the repository's owner on GitHub with 'gitmem init --owner NAME', or give "
                 "the URL of any git remote");
   const github::hub hub{where.env, place.value_or(github::repository{

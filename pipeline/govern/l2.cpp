@@ -131,7 +131,7 @@ namespace gitmem::curate {
 result<decision<l2_report>> decide(const l2_request& request, const workspace& where) {
   if (!request.force_reason.empty() && where.asked_by == origin::agent)
     return fail(errc::refused, "only a person can force a merge; run this in your own terminal");
-  GITMEM_TRY(const auto provider, govern::chosen_reviewer(request.provider, where.env));
+  GITMEM_TRY(const auto model, govern::chosen_reviewer({request.provider, request.model}, where));
   GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
   GITMEM_TRY(auto found, govern::look_up(request.proposal, request.repo, where));
   auto& place = found.first;
@@ -139,7 +139,7 @@ result<decision<l2_report>> decide(const l2_request& request, const workspace& w
   GITMEM_CHECK(govern::check_head(file, request.head));
   GITMEM_CHECK(govern::deliver_whole(place, file));
   const auto head = file.tip.commit;
-  GITMEM_TRY(auto judged, govern::assess(govern::case_of(file, place), where, provider));
+  GITMEM_TRY(auto judged, govern::assess(govern::case_of(file, place), where, model));
   if (file.pull && govern::is_proposal_branch(file.branch) &&
       judged.verdict.action == review_action::approve &&
       !govern::announced_additions(file.pull->body) &&

@@ -8,7 +8,6 @@
 #include "pipeline/govern/labels.hpp"
 #include "pipeline/lint/checks.hpp"
 #include "pipeline/lint/contradictions.hpp"
-#include "pipeline/providers/ask.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/redact/screen.hpp"
 
@@ -101,14 +100,13 @@ json brief_for_model(const review_case& proposed) {
 }
 
 result<assessment> ask_model(const review_case& proposed, const workspace& where,
-                             const std::string& provider) {
+                             const providers::choice& model) {
   if (proposed.evidence.size() > most_facts_for_a_model)
     return assessment{{review_action::escalate, "it has too many changes for a model to read"}};
-  GITMEM_TRY(
-      const auto answer,
-      providers::ask({std::string{config::embedded("govern/review-prompt.txt")},
-                      brief_for_model(proposed).pretty()},
-                     where, {provider, where.settings.of<config::govern_settings>().l2_model}));
+  GITMEM_TRY(const auto answer,
+             providers::ask({std::string{config::embedded("govern/review-prompt.txt")},
+                             brief_for_model(proposed).pretty()},
+                            where, model));
   const std::string_view text = answer.text;
   const auto first = std::min(text.find('{'), text.size());
   const auto said = json::parse(text.substr(first, text.rfind('}') + 1 - first)).value_or(json{});
@@ -130,7 +128,7 @@ result<assessment> ask_model(const review_case& proposed, const workspace& where
 }  // namespace
 
 result<assessment> assess(const review_case& proposed, const workspace& where,
-                          const std::string& provider) {
+                          const providers::choice& model) {
   GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
   assessment judged{{review_action::reject, "it breaks the conventions"}};
   for (const auto& edit : proposed.changes.facts.all())
@@ -142,14 +140,15 @@ result<assessment> assess(const review_case& proposed, const workspace& where,
   if (!judged.offenders.empty())
     return judged;
 
-  if (!provider.empty()) {
-    GITMEM_TRY(judged, ask_model(proposed, where, provider));
+  if (!model.provider.empty()) {
+    GITMEM_TRY(judged, ask_model(proposed, where, model));
   } else if (contains(proposed.labels, label::confident)) {
     judged = {{review_action::approve, "it is a local change of high confidence"}};
   } else {
     judged = {{review_action::escalate, "its confidence is not high"}};
   }
-  const bool model_objects = !provider.empty() && judged.verdict.action != review_action::approve;
+  const bool model_objects =
+      !model.provider.empty() && judged.verdict.action != review_action::approve;
   if (const auto reasons = reasons_for_a_person(proposed); !reasons.empty() && !model_objects) {
     judged.verdict.action = review_action::escalate;
     judged.verdict.reason = "it " + join(reasons, ", and ");
@@ -157,11 +156,14 @@ result<assessment> assess(const review_case& proposed, const workspace& where,
   return judged;
 }
 
-result<std::string> chosen_reviewer(const std::string& provider, const environment& env) {
-  const auto chosen = lower(trim(provider.empty() ? env["UMX_L2_REVIEW_PROVIDER"] : provider));
-  if (!chosen.empty())
-    GITMEM_CHECK(providers::check_provider_name(chosen));
-  return chosen;
+result<providers::choice> chosen_reviewer(providers::choice named, const workspace& where) {
+  named.provider =
+      lower(trim(named.provider.empty() ? where.env["UMX_L2_REVIEW_PROVIDER"] : named.provider));
+  if (!named.provider.empty())
+    GITMEM_CHECK(providers::check_provider_name(named.provider));
+  if (named.model.empty())
+    named.model = where.settings.of<config::govern_settings>().l2_model;
+  return named;
 }
 
 }  // namespace gitmem::govern

@@ -3,6 +3,7 @@
 #include "messages/govern_job.hpp"
 #include "pipeline/gather/conventions.hpp"
 #include "pipeline/govern/delta.hpp"
+#include "pipeline/providers/ask.hpp"
 
 /// L2: the review that needs no person.
 namespace gitmem::govern {
@@ -24,9 +25,9 @@ struct assessment {
 /// By the rules or, with a provider, by a model too. A model cannot approve what breaks the
 /// conventions, or what is a person's to decide.
 result<assessment> assess(const review_case& proposed, const workspace& where,
-                          const std::string& provider = {});
+                          const providers::choice& model = {});
 
-/// Refuses a provider that is unknown.
-result<std::string> chosen_reviewer(const std::string& provider, const environment& env);
+/// Fills in what the environment and the settings say. Refuses a provider that is unknown.
+result<providers::choice> chosen_reviewer(providers::choice named, const workspace& where);
 
 }  // namespace gitmem::govern

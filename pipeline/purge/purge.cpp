@@ -4,6 +4,7 @@
 #include "pipeline/capture/session_update.hpp"
 #include "pipeline/continuity/blobs.hpp"
 #include "pipeline/gather/watermarks.hpp"
+#include "pipeline/govern/divert.hpp"
 #include "pipeline/lifecycle/lifecycle.hpp"
 #include "pipeline/purge/offspring.hpp"
 #include "pipeline/review/relations.hpp"
@@ -86,7 +87,7 @@ std::string source_id_of(const session_meta& meta) {
 result<void> scrub_files(const history_filter& filter, changeset& changes, purge_report& report) {
   for (const auto& path : storage::list_repo_files(changes.repo)) {
     if (!filter.concerns(path) || storage::place_of(changes.repo.kind, path) ||
-        path.ends_with(".umx.json"))
+        path.ends_with(".umx.json") || govern::is_in_outbox(path))
       continue;
     GITMEM_TRY(const auto before, storage::read_file_or_empty(changes.repo.root / path));
     auto after = filter.file(path, before);
@@ -205,6 +206,7 @@ result<decision<purge_report>> decide(const purge_request& request, const worksp
       continue;
     changeset changes{repo, "umx: purge a session", found.edits.operations(kind)};
     GITMEM_CHECK(purge::scrub_files(*filter, changes, decided.report));
+    GITMEM_CHECK(govern::strike_session(source.meta.id, changes));
     GITMEM_CHECK(purge::note_remains(repo, *filter, decided.report));
     if (kind == repo_kind::project) {
       GITMEM_CHECK(purge::remove_blobs(source, *filter, changes));

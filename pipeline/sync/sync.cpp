@@ -7,6 +7,7 @@
 #include "pipeline/conclude/summaries.hpp"
 #include "pipeline/extract/annotate.hpp"
 #include "pipeline/gather/deletions.hpp"
+#include "pipeline/govern/divert.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/review/relations.hpp"
 #include "pipeline/sync/steps.hpp"
@@ -90,6 +91,7 @@ result<writes> commit_edits(run& current) {
     GITMEM_TRY(auto operations, edits_written_back(current, view.git, edited));
     operations.emplace_back(commit_work_tree{});
     changes.push_back({repo, "umx: edits by hand", std::move(operations)});
+    GITMEM_CHECK(govern::divert(changes, current.where));
   }
   if (current.kind == repo_kind::user && !current.request.pull_only)
     if (auto lines = directory_news(current.where); !lines.empty())

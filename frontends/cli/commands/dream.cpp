@@ -33,7 +33,7 @@ class dream_command final : public command {
     if (review_.is_l2())
       return request_.dry_run || all_ || undo_ || watch_
                  ? fail(errc::usage, "--tier l2 takes none of --dry-run, --all, --undo and --watch")
-                 : review_.run_l2(request_.force, model_.provider, here);
+                 : review_.run_l2(request_.force, model_.provider, model_.model, here);
     if (undo_)
       return take_back(here);
     if (!dream_id_.empty())

@@ -1,6 +1,7 @@
 #include "config/registry.hpp"
 #include "config/settings_file.hpp"
 #include "frontends/cli/command.hpp"
+#include "frontends/cli/hosting_flow.hpp"
 #include "frontends/cli/hybrid.hpp"
 #include "storage/files.hpp"
 
@@ -18,14 +19,18 @@ class init_command : public command {
  public:
   void declare(options& flags) override {
     static const strings modes{"local", "remote", "hybrid"};
-    flags.value("--owner,--org", request_.owner, "Record who owns the memory's remotes");
+    flags.value("--owner,--org", request_.owner, "Who owns the memory's repositories on GitHub");
     flags.choice(
         "--mode", modes, [this](std::size_t n) { request_.mode = modes[n]; },
-        "Record it as dream.mode");
+        "Set dream.mode; with an owner, remote and hybrid create umx-user");
   }
 
   result<void> run(context& here) override {
-    return here.submit(request_).map([&](const home_report& made) { print_path(here, made.path); });
+    GITMEM_TRY(const auto made, here.submit(request_));
+    if (!request_.owner.empty() || !request_.mode.empty())
+      host_user_repo(here);
+    print_path(here, made.path);
+    return {};
   }
 
  private:

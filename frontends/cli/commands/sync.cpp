@@ -1,4 +1,5 @@
 #include "frontends/cli/command.hpp"
+#include "frontends/cli/hosting_flow.hpp"
 #include "frontends/cli/sync_view.hpp"
 
 namespace gitmem::cli {
@@ -46,18 +47,27 @@ class join_command : public command {
 class setup_remote_command : public command {
  public:
   void declare(options& flags) override {
-    flags.value("URL", url_, "A git repository for memory alone: empty, or shared already");
+    flags.value("URL", url_,
+                "A git repository for memory alone; without one, it is made on GitHub");
     flags.flag("--user", for_user_, "For your own facts and the list of your projects");
+    flags.value("--name", name_, "Without a URL: the repository's name, in place of the project's");
+    flags.value("--mode", mode_, "Set dream.mode; on GitHub it is hybrid by default");
   }
 
   result<void> run(context& here) override {
+    const auto repo = for_user_ ? repo_kind::user : repo_kind::project;
     if (url_.empty())
-      return fail(errc::usage, "give the URL of a git repository");
-    return connect_and_sync(here, for_user_ ? repo_kind::user : repo_kind::project, url_);
+      return host_on_github(here, repo, name_, mode_);
+    if (!name_.empty())
+      return fail(errc::usage, "give either a URL or --name");
+    GITMEM_CHECK(connect_and_sync(here, repo, url_));
+    return mode_ ? set_mode(here, repo, *mode_) : result<void>{};
   }
 
  private:
   std::string url_;
+  std::string name_;
+  std::optional<config::dream_mode> mode_;
   bool for_user_ = false;
 };
 
