@@ -48,14 +48,13 @@ class proposal_list_command final : public proposal_command {
     }
     std::vector<row> rows;
     for (const auto& item : open) {
-      const auto number = item.number == 0 ? ""
-                                           : format("#{}{}", item.number,
-                                                    item.repo == repo_kind::user ? " --user" : "");
+      const auto* whose = item.repo == repo_kind::user ? " --user" : "";
       if (!here.out.is_terminal())
-        here.out.line(format("{} [{}] {}", item.branch, name(item.state), item.title));
-      rows.push_back({{number.empty() ? item.branch : number, style::dim},
-                      {name(item.state), style::yellow},
-                      item.title});
+        here.out.line(format("{}{} [{}] {}", item.branch, whose, name(item.state), item.title));
+      rows.push_back(
+          {{(item.number > 0 ? format("#{}", item.number) : item.branch) + whose, style::dim},
+           {name(item.state), style::yellow},
+           item.title});
       if (item.changes.size() == 1)
         rows.push_back({"", "", {item.changes.front().text, style::dim}});
     }
