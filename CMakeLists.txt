@@ -102,6 +102,9 @@ if(CMAKE_BUILD_TYPE MATCHES "Release|Debug")
 endif()
 # Every actor needs the same slow CAF templates.
 set_target_properties(actors PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  target_compile_options(actors PRIVATE -Wno-subobject-linkage) # one unit has one anonymous namespace
+endif()
 if(GITMEM_SANITIZE)
   # CAF 0.17 binds a reference to a null, empty tuple when it spawns an actor without arguments.
   set(CAF_SANITIZE_OPTIONS -fno-sanitize=null)

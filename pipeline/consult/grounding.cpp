@@ -152,7 +152,7 @@ bool reads_otherwise(std::string_view text, const quotation& found) {
 }  // namespace
 
 result<std::vector<json>> list_in(std::string_view answer, std::string_view key) {
-  for (const auto [opening, closing] : {std::pair{'{', '}'}, std::pair{'[', ']'}}) {
+  for (const auto& [opening, closing] : {std::pair{'{', '}'}, std::pair{'[', ']'}}) {
     const auto begin = answer.find(opening);
     const auto end = answer.rfind(closing);
     if (end == std::string_view::npos || begin > end)
