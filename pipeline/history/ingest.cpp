@@ -339,7 +339,8 @@ bool needs_catching_up(const workspace& where) {
   if (!index || !where.has_project())
     return true;
   const auto known = index->sources();
-  return !known.contains("") || (known.at("").depth > 0 && !seen->is_reflected_by(*index));
+  return !known.contains("") || index->fingerprint() != seen->fingerprint() ||
+         (known.at("").depth > 0 && !seen->is_reflected_by(*index));
 }
 
 }  // namespace gitmem::history

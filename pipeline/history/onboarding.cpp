@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <set>
 
 #include <nettle/sha2.h>
 
@@ -107,7 +109,8 @@ class brief_writer {
   }
 
  private:
-  /// A file weighs what imports it and what has changed it.
+  /// A file weighs what has changed it and what imports it. Everything imports the small helpers,
+  /// so that counts by its root.
   void weigh_files() {
     std::map<std::string, std::size_t> imported;
     for (const auto& each : modules_)
@@ -119,7 +122,8 @@ class brief_writer {
     for (const auto& each : modules_)
       if (!each.shape.names.empty() || !each.shape.purpose.empty() || !each.shape.imports.empty() ||
           modules_.size() < most_brief_sources)
-        weights_[each.path] = imported[fs::path{each.path}.stem()];
+        weights_[each.path] =
+            static_cast<std::size_t>(std::sqrt(imported[fs::path{each.path}.stem()]));
     for (const auto& commit : commits_)
       for (const auto& file : commit.files)
         if (const auto known = weights_.find(file.path); known != weights_.end())
@@ -146,7 +150,7 @@ class brief_writer {
     std::map<std::string, std::size_t> code;
     std::map<std::string, const code_module*> by_path;
     strings entries;
-    strings documents;
+    std::vector<const code_module*> documents;
     for (const auto& each : modules_) {
       by_path[each.path] = &each;
       if (const auto slash = each.path.find('/', path_.size() + 1); slash != std::string::npos)
@@ -157,7 +161,7 @@ class brief_writer {
         continue;
       if (is_of_kind(each.path, path_kind::document) && !each.shape.purpose.empty() &&
           each.shape.entry_points.empty())
-        documents.push_back(line_about(each));
+        documents.push_back(&each);
       else if (!each.shape.entry_points.empty())
         entries.push_back(line_about(each));
       else if (has_known_language(each.path))
@@ -167,13 +171,36 @@ class brief_writer {
     for (const auto& folder : most_counted(folders, 2 * most_in_a_section))
       layout.push_back(format("`{}`: {}", folder, counted(folders.at(folder), "file")));
     std::ranges::sort(layout);
-    strings central;
-    for (const auto& path : most_counted(code, most_in_a_section))
-      central.push_back(line_about(*by_path.at(path)));
     section("Layout", layout, layout.size());
     section("Entry points", entries);
-    section("Files to read first", central);
-    section("Documents", documents, 2 * most_in_a_section);
+    section("Files to read first", spread_over_folders(most_counted(code, code.size()), by_path));
+    write_documents(documents);
+  }
+
+  /// One of a header and its source, and from each folder one before any gives a second.
+  static strings spread_over_folders(const strings& paths,
+                                     const std::map<std::string, const code_module*>& by_path) {
+    std::set<fs::path> stems;
+    std::map<fs::path, std::size_t> taken;
+    std::multimap<std::size_t, const code_module*> by_round;
+    for (const auto& path : paths)
+      if (stems.insert(fs::path{path}.replace_extension()).second)
+        by_round.emplace(taken[fs::path{path}.parent_path()]++, by_path.at(path));
+    strings lines;
+    for (const auto& [round, each] : by_round)
+      if (lines.size() < most_in_a_section)
+        lines.push_back(line_about(*each));
+    return lines;
+  }
+
+  /// Those nearest the top come first: deep in the tree, Markdown is mostly data.
+  void write_documents(std::vector<const code_module*> documents) {
+    std::ranges::stable_sort(
+        documents, {}, [](const code_module* each) { return std::ranges::count(each->path, '/'); });
+    strings lines;
+    for (const auto* each : documents)
+      lines.push_back(line_about(*each));
+    section("Documents", lines, 2 * most_in_a_section);
   }
 
   void write_facts(const std::vector<fact>& facts) {

@@ -148,20 +148,21 @@ outline outline_of_prose(std::string_view content) {
   static const RE2 front_matter{R"((?s)^---\n.*?\n---\n)"};
   outline found{.text = std::string{content}};
   RE2::Replace(&found.text, front_matter, "");
+  static const RE2 not_prose{R"((?ms)^```.*?(?:^```|\z)|^(?:[|<>]|\[?!\[|===|---)[^\n]*)"};
   std::string opening;
-  bool in_fence = false;
-  for (const auto line : lines_of(found.text)) {
-    in_fence = in_fence != line.starts_with("```");
-    const bool is_prose = !in_fence && line.find_first_of("`|<[!#=->") != 0;
-    if (!in_fence && line.starts_with('#'))
-      found.names.push_back(one_line(trim(line, "# ")));
-    else if (found.names.size() <= 1 && opening.size() < longest_opening)
-      opening.append(is_prose ? line : "").push_back('\n');
+  for (const auto& [heading, text] : sections_of(found.text)) {
+    if (!heading.empty())
+      found.names.push_back(one_line(heading));
+    if (found.names.size() <= 1)
+      opening += head_bytes(text, longest_opening);
   }
+  RE2::GlobalReplace(&opening, not_prose, "");
   const auto title = found.names.empty() ? "" : found.names.front();
-  const auto sentence = first_sentence(opening);
+  auto summary = first_sentence(opening);
+  if (summary.empty() && !title.empty())
+    summary = join({found.names.begin() + 1, found.names.end()}, ", ");
   found.purpose =
-      title.empty() || sentence.empty() ? title + sentence : format("{}: {}", title, sentence);
+      title.empty() || summary.empty() ? title + summary : format("{}: {}", title, summary);
   return found;
 }
 
@@ -191,6 +192,19 @@ outline outline_of(const fs::path& path, std::string_view content) {
                                      (source.starts_with("#!") && !source.starts_with("#!["))))
     found.entry_points.emplace_back("main");
   return found;
+}
+
+std::vector<document_section> sections_of(std::string_view document) {
+  std::vector<document_section> sections{{{}, document.substr(0, 0)}};
+  bool in_fence = false;
+  for (const auto line : lines_of(document)) {
+    in_fence = in_fence != line.starts_with("```");
+    if (!in_fence && line.starts_with('#'))
+      sections.push_back({trim(line, "# "), line.substr(line.size())});
+    else
+      sections.back().text = {sections.back().text.begin(), line.end()};
+  }
+  return sections;
 }
 
 std::optional<std::string> read_source(const fs::path& file) {

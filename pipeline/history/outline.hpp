@@ -21,6 +21,12 @@ struct outline {
 bool has_known_language(const fs::path& path);
 outline outline_of(const fs::path& path, std::string_view content);
 
+struct document_section {
+  std::string_view heading;  ///< Empty for what stands before the first.
+  std::string_view text;
+};
+std::vector<document_section> sections_of(std::string_view document);
+
 /// The start of a file of the checkout. Nothing for a link, and for what is missing or no text.
 std::optional<std::string> read_source(const fs::path& file);
 

@@ -4,12 +4,14 @@
 
 #include <re2/re2.h>
 
-#include "pipeline/history/policy.hpp"
+#include "pipeline/history/outline.hpp"
 #include "pipeline/history/relevance.hpp"
+#include "pipeline/history/sources.hpp"
 #include "pipeline/history/standing.hpp"
 #include "pipeline/recall/search.hpp"
 #include "pipeline/recall/snippets.hpp"
 #include "storage/index/reader.hpp"
+#include "storage/index/terms.hpp"
 
 namespace gitmem::history {
 namespace {
@@ -57,6 +59,19 @@ void drop_time_words(recall::query& words) {
                   [](const auto& word) { return RE2::FullMatch(word.typed, of_time); });
 }
 
+/// Code names a thing for what it does: what reads is a `reader`, and what redacts a `redactor`.
+void add_doers(recall::query_word& word) {
+  constexpr double doer_weight = 0.9;
+  const auto stem = word.term();
+  if (stem.size() <= 2 || stem.back() < 'a')
+    return;
+  for (const auto* ending : {"er", "or", "r"})
+    for (auto& term : storage::terms_of(stem + ending))
+      if ((stem.back() == 'e') == (*ending == 'r') &&
+          std::ranges::count(word.forms, term, &recall::word_form::term) == 0)
+        word.forms.push_back({std::move(term), doer_weight});
+}
+
 class answer_search {
  public:
   answer_search(const question& asked, const workspace& where,
@@ -77,6 +92,7 @@ class answer_search {
       words_.words.clear();
     for (auto& word : words_.words) {
       complete(word);
+      add_doers(word);
       for (const auto& form : word.forms)
         add_once(terms_, form.term);
     }
@@ -95,10 +111,9 @@ class answer_search {
       GITMEM_CHECK(search_memory(scale, many));
       // A question about features or a time rules most commits out, so it looks at more.
       const bool is_narrow = asked_.only == answer_kind::feature || words_.named_time;
-      for (const auto& commit : history_.best_commits(terms_, is_narrow ? 8 * many : many))
-        add_commit(commit, measure(scale, storage::searchable_of(commit)));
+      add_commits(history_.best_commits(terms_, is_narrow ? 8 * many : many), scale);
       for (const auto& file : history_.best_files(terms_, many))
-        add_file(file, measure(scale, storage::searchable_of(file)));
+        add_file(file, scale);
       add_named_commits();
     }
     GITMEM_CHECK(history_.status());
@@ -181,6 +196,21 @@ class answer_search {
     return {};
   }
 
+  /// Of commits that answer as well, the newer is likelier to be meant, most of all as a change.
+  void add_commits(std::vector<project_commit> commits, const relevance_scale& scale) {
+    constexpr double halfway = 8;
+    const double for_age = read_.after == intent::changed ? 0.3 : 0.02;
+    std::ranges::sort(commits, std::greater{}, [](const project_commit& each) {
+      return std::pair{each.committed, each.number};
+    });
+    double newer = 0;
+    for (const auto& commit : commits) {
+      add_commit(commit, measure(scale, storage::searchable_of(commit)) *
+                             (1 - (for_age * newer / (newer + halfway))));
+      ++newer;
+    }
+  }
+
   void add_commit(const project_commit& commit, double match) {
     const bool as_commit =
         commit.feature.empty() || !commit.skipped.empty() ||
@@ -208,7 +238,8 @@ class answer_search {
         commit.body);
   }
 
-  void add_file(const project_file& file, double match) {
+  /// A document answers with its best section.
+  void add_file(const project_file& file, const relevance_scale& scale) {
     constexpr double for_the_other_sort = 0.8;
     const bool asks_for_tests = contains(terms_, "test") || contains(terms_, "benchmark");
     const bool is_document = is_of_kind(file.path, path_kind::document);
@@ -216,11 +247,23 @@ class answer_search {
     const bool wants_other_sort = is_document
                                       ? read_.after == intent::where
                                       : read_.after == intent::how || read_.after == intent::why;
-    add({.kind = answer_kind::file, .id = file.path, .text = file.purpose, .repo = file.repo},
-        match,
+    answer told{
+        .kind = answer_kind::file, .id = file.path, .text = purpose_of(file), .repo = file.repo};
+    double match = measure(scale, storage::searchable_of(file));
+    std::string_view body = file.text;
+    const auto topic = fs::path{file.path}.stem().native();
+    for (const auto& [heading, text] :
+         is_document ? sections_of(file.text) : std::vector<document_section>{})
+      if (const double own = measure(scale, {std::string{heading}, topic, std::string{text}});
+          own > match) {
+        match = own;
+        body = text;
+        told.remark = heading.empty() ? "" : "under " + one_line(heading);
+      }
+    add(std::move(told), match,
         worth_of(answer_kind::file, read_.after) * (wants_other_sort ? for_the_other_sort : 1) *
             (is_of_kind(file.path, path_kind::test) && !asks_for_tests ? for_a_test : 1),
-        file.text);
+        std::string{body});
   }
 
   void add_named_commits() {
@@ -252,15 +295,18 @@ class answer_search {
   }
 
   /// A document is there twice, as a file and as the notes made of it, and a commit may be too.
-  static bool repeats(const answer& next, const answer& earlier) {
-    const auto document = [](const answer& each) {
-      return each.kind == answer_kind::file   ? each.id
-             : each.kind == answer_kind::note ? join(each.files, "")
-                                              : "";
+  /// Among other kinds of answers, a header and its source are one.
+  bool repeats(const answer& next, const answer& earlier) const {
+    const auto file_of = [&](const answer& each) {
+      auto path = each.kind == answer_kind::file   ? each.id
+                  : each.kind == answer_kind::note ? join(each.files, "")
+                                                   : "";
+      return asked_.only ? path : fs::path{path}.replace_extension().native();
     };
+    const bool are_two_notes = next.kind == answer_kind::note && earlier.kind == answer_kind::note;
     return next.repo == earlier.repo &&
-           (next.id == earlier.id || (next.kind != earlier.kind && !document(next).empty() &&
-                                      document(next) == document(earlier)));
+           (next.id == earlier.id ||
+            (!are_two_notes && !file_of(next).empty() && file_of(next) == file_of(earlier)));
   }
 
   std::vector<answer> best() {
@@ -271,9 +317,14 @@ class answer_search {
       best_match = std::max(best_match, each.match);
     std::vector<answer> answers;
     for (auto& each : found_) {
-      if (answers.size() == asked_.limit || each.match < least_share_of_best * best_match ||
-          std::ranges::any_of(
-              answers, [&](const answer& earlier) { return repeats(each.told, earlier); }))
+      if (each.match < least_share_of_best * best_match)
+        continue;
+      const auto same = std::ranges::find_if(
+          answers, [&](const answer& earlier) { return repeats(each.told, earlier); });
+      if (same != answers.end() && same->kind == answer_kind::file &&
+          each.told.kind == answer_kind::file)
+        same->files.push_back(each.told.id);
+      if (same != answers.end() || answers.size() == asked_.limit)
         continue;
       const auto excerpt = recall::make_snippet(each.body, words_, longest_excerpt);
       if (std::ranges::any_of(excerpt.pieces, &recall::snippet::piece::matches) &&

@@ -21,22 +21,6 @@ std::string redacted_start(std::string_view text, std::size_t bytes, const polic
   return std::string{head_bytes(rules.redacted()(head_bytes(text, bytes + longest_secret)), bytes)};
 }
 
-/// "Invoice pdf: defines render, page_size".
-std::string purpose_from_names(const fs::path& path, const strings& defined) {
-  constexpr std::size_t most_shown = 5;
-  auto stem = path.stem().native();
-  if (contains({"index", "__init__", "mod", "lib"}, stem) && path.has_parent_path())
-    stem = path.parent_path().filename();
-  auto words = one_line(replace_all(replace_all(stem, "_", " "), "-", " "));
-  if (!words.empty() && words.front() >= 'a' && words.front() <= 'z')
-    words.front() = static_cast<char>(words.front() - 'a' + 'A');
-  if (defined.empty())
-    return words;
-  const auto shown = std::span{defined}.first(std::min(defined.size(), most_shown));
-  return format("{}: defines {}{}", words, join({shown.begin(), shown.end()}, ", "),
-                defined.size() > most_shown ? ", …" : "");
-}
-
 }  // namespace
 
 std::vector<source> sources_of(const policy& rules, const workspace& where) {
@@ -103,14 +87,32 @@ result<std::vector<storage::tracked_file>> covered_files(const storage::project_
   return tracked;
 }
 
+std::string purpose_of(const project_file& file) {
+  if (!file.purpose.empty())
+    return file.purpose;
+  const fs::path path{file.path};
+  const auto& defined = file.names;
+  constexpr std::size_t most_shown = 5;
+  auto stem = path.stem().native();
+  if (contains({"index", "__init__", "mod", "lib"}, stem) && path.has_parent_path())
+    stem = path.parent_path().filename();
+  auto words = one_line(replace_all(replace_all(stem, "_", " "), "-", " "));
+  if (!words.empty() && words.front() >= 'a' && words.front() <= 'z')
+    words.front() = static_cast<char>(words.front() - 'a' + 'A');
+  if (defined.empty())
+    return words;
+  const auto shown = std::span{defined}.first(std::min(defined.size(), most_shown));
+  return format("{}: defines {}{}", words, join({shown.begin(), shown.end()}, ", "),
+                defined.size() > most_shown ? ", …" : "");
+}
+
 project_file describe_file(const fs::path& checkout, const std::string& path, const policy& rules) {
   auto shape = outline_of(path, read_source(checkout / path).value_or(""));
   shape.names.resize(std::min(shape.names.size(), most_names));
   const auto names = rules.redacted()(join(shape.names, "\n"));
   const auto lines = lines_of(names);
   project_file file{.path = valid_utf8(path), .names = {lines.begin(), lines.end()}};
-  file.purpose = shape.purpose.empty() ? purpose_from_names(path, file.names)
-                                       : shorten(rules.redacted()(shape.purpose), longest_purpose);
+  file.purpose = shorten(rules.redacted()(shape.purpose), longest_purpose);
   file.text = redacted_start(
       shape.text, is_of_kind(path, path_kind::document) ? longest_document : longest_comments,
       rules);

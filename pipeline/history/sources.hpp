@@ -27,5 +27,7 @@ result<std::vector<storage::tracked_file>> covered_files(const storage::project_
                                                          const policy& rules);
 /// One that a sparse checkout lacks is known by its name alone.
 project_file describe_file(const fs::path& checkout, const std::string& path, const policy& rules);
+/// Its own words or, if it has none, "Invoice pdf: defines render, page_size".
+std::string purpose_of(const project_file& file);
 
 }  // namespace gitmem::history

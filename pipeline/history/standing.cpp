@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pipeline/history/messages.hpp"
+#include "pipeline/history/sources.hpp"
 
 namespace gitmem::history {
 namespace {
@@ -59,6 +60,8 @@ result<std::vector<feature>> features(const workspace& where) {
 result<std::vector<project_file>> files(const workspace& where) {
   GITMEM_TRY(const auto index, open_history(where));
   auto found = index.files();
+  for (auto& file : found)
+    file.purpose = purpose_of(file);
   GITMEM_CHECK(index.status());
   return found;
 }

@@ -27,9 +27,12 @@ void show_answers(const output& out, const std::vector<history::answer>& answers
     const bool is_file = found.kind == answer_kind::file;
     auto id = is_commit ? in_repo(found.repo, project_commit{.hash = found.id}.short_hash())
                         : std::string{short_id(found.id)};
-    const auto text =
-        is_file ? format("{}  {}", in_repo(found.repo, one_line(found.id)), found.text)
-                : found.text + (found.remark.empty() ? "" : format(" [{}]", found.remark));
+    auto text = is_file ? format("{}  {}", in_repo(found.repo, one_line(found.id)), found.text)
+                        : found.text;
+    if (!found.remark.empty())
+      text += format(" [{}]", found.remark);
+    if (is_file && !found.files.empty())
+      text += format(" [with {}]", one_line(join(found.files, ", ")));
     rows.push_back({{format("{:.2f}", found.relevance), style::dim},
                     {name(found.kind), style::cyan},
                     {is_file ? "" : id, style::dim},
