@@ -71,7 +71,7 @@ cell level_cell(history::level weight) {
   return {name(weight), weight >= history::level::high ? style::yellow : style::plain};
 }
 
-json lesson_json(const fact& item, json::members members) {
+json record_json_of(const fact& item, json::members members) {
   members.emplace(members.begin(), "fact_id", item.id);
   members.insert(members.end(),
                  {{"date", iso_time(item.created)}, {"commits", history::commits_named_by(item)}});
@@ -93,10 +93,10 @@ class decisions_command final : public command {
       const auto [text, reason, category, importance] = history::decision_in(item);
       if (!category_.empty() && topic_name(category_) != category)
         continue;
-      items.push_back(lesson_json(item, {{"text", text},
-                                         {"context", json::text_or_null(reason)},
-                                         {"category", category},
-                                         {"importance", name(importance)}}));
+      items.push_back(record_json_of(item, {{"text", text},
+                                            {"context", json::text_or_null(reason)},
+                                            {"category", category},
+                                            {"importance", name(importance)}}));
       rows.push_back({{short_id(item.id), style::dim},
                       iso_date(item.created),
                       level_cell(importance),
@@ -125,7 +125,7 @@ class anti_patterns_command final : public command {
     std::vector<row> rows;
     for (const auto& item : facts) {
       const auto [text, rule, severity] = history::anti_pattern_in(item);
-      items.push_back(lesson_json(
+      items.push_back(record_json_of(
           item,
           {{"text", text}, {"rule", json::text_or_null(rule)}, {"severity", name(severity)}}));
       rows.push_back(
