@@ -80,6 +80,7 @@ struct project_file {
   strings names;     ///< What it defines; of a document, its headings.
   std::string text;  ///< The start of its comments or its prose.
   std::string repo;
+  std::int64_t number = 0;  ///< Its row in the history's index.
 };
 
 }  // namespace gitmem

@@ -182,7 +182,8 @@ outline outline_of(const fs::path& path, std::string_view content) {
   const auto parts = separate_comments(source, style);
   outline found{.purpose = leading_purpose(parts, path)};
   for (const auto& each : parts.comments)
-    found.text += each.text;
+    if (!each.text.starts_with("namespace"))  // C++ closes one with its name
+      found.text += each.text;
   if (rules != nullptr)
     read_names(*rules, style == syntax::outermost ? outermost_level(parts.code) : parts.code,
                found);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <re2/re2.h>
-
 #include "pipeline/history/outline.hpp"
 #include "pipeline/history/relevance.hpp"
 #include "pipeline/history/sources.hpp"
@@ -11,7 +9,6 @@
 #include "pipeline/recall/search.hpp"
 #include "pipeline/recall/snippets.hpp"
 #include "storage/index/reader.hpp"
-#include "storage/index/terms.hpp"
 
 namespace gitmem::history {
 namespace {
@@ -50,28 +47,6 @@ struct weighed_answer {
   std::string body;  ///< What an excerpt is cut from.
 };
 
-/// The words that name a time select by it, and are not looked for.
-void drop_time_words(recall::query& words) {
-  static const RE2 of_time{
-      R"((?i)\d{1,2}(?:st|nd|rd|th)?|\d{4}(?:-\d\d){0,2}|today|yesterday|last|past|ago|since|(?:day|week|month|year)s?|jan(?:uary)?|feb(?:ruary)?|march|april|may|june|july|aug(?:ust)?|(?:sept?|oct|nov|dec)(?:[eo]m?ber)?)"};
-  if (words.named_time)
-    std::erase_if(words.words,
-                  [](const auto& word) { return RE2::FullMatch(word.typed, of_time); });
-}
-
-/// Code names a thing for what it does: what reads is a `reader`, and what redacts a `redactor`.
-void add_doers(recall::query_word& word) {
-  constexpr double doer_weight = 0.9;
-  const auto stem = word.term();
-  if (stem.size() <= 2 || stem.back() < 'a')
-    return;
-  for (const auto* ending : {"er", "or", "r"})
-    for (auto& term : storage::terms_of(stem + ending))
-      if ((stem.back() == 'e') == (*ending == 'r') &&
-          std::ranges::count(word.forms, term, &recall::word_form::term) == 0)
-        word.forms.push_back({std::move(term), doer_weight});
-}
-
 class answer_search {
  public:
   answer_search(const question& asked, const workspace& where,
@@ -84,15 +59,9 @@ class answer_search {
         read_{read_intent(asked.text)} {
     if (asked.only == answer_kind::file)
       read_.after = intent::where;
-    words_ = recall::parse_search(read_.subject, where);
-    drop_time_words(words_);
-    const bool has_subject = std::ranges::any_of(
-        words_.words, [](const auto& word) { return !recall::is_stop_word(word.typed); });
-    if (!has_subject && read_.after != intent::none)
-      words_.words.clear();
+    words_ = words_of(read_, where);
     for (auto& word : words_.words) {
       complete(word);
-      add_doers(word);
       for (const auto& form : word.forms)
         add_once(terms_, form.term);
     }
@@ -111,8 +80,9 @@ class answer_search {
       GITMEM_CHECK(search_memory(scale, many));
       // A question about features or a time rules most commits out, so it looks at more.
       const bool is_narrow = asked_.only == answer_kind::feature || words_.named_time;
-      add_commits(history_.best_commits(terms_, is_narrow ? 8 * many : many), scale);
-      for (const auto& file : history_.best_files(terms_, many))
+      add_commits(candidates(&storage::history_index::best_commits, is_narrow ? 8 * many : many),
+                  scale);
+      for (const auto& file : candidates(&storage::history_index::best_files, many))
         add_file(file, scale);
       add_named_commits();
     }
@@ -127,6 +97,21 @@ class answer_search {
     for (const auto& store : stores_)
       count += store.postings(storage::corpus::entries, term).size();
     return count;
+  }
+
+  /// The index counts a rare synonym for more than the word itself, so the words also go alone.
+  template <class Row>
+  std::vector<Row> candidates(std::vector<Row> (storage::history_index::*best)(const strings&,
+                                                                               std::size_t) const,
+                              std::size_t many) const {
+    strings own;
+    for (const auto& word : words_.words)
+      own.push_back(word.term());
+    auto rows = (history_.*best)(own, many);
+    for (auto& row : own == terms_ ? std::vector<Row>{} : (history_.*best)(terms_, many))
+      if (std::ranges::count(rows, row.number, &Row::number) == 0)
+        rows.push_back(std::move(row));
+    return rows;
   }
 
   /// A word that nothing has may be the start of one: `auth` finds `authenticate`.
@@ -241,6 +226,7 @@ class answer_search {
   /// A document answers with its best section.
   void add_file(const project_file& file, const relevance_scale& scale) {
     constexpr double for_the_other_sort = 0.8;
+    constexpr double for_its_name = 0.5;
     const bool asks_for_tests = contains(terms_, "test") || contains(terms_, "benchmark");
     const bool is_document = is_of_kind(file.path, path_kind::document);
     // Code says where a thing is done, and documents say how and why.
@@ -260,6 +246,8 @@ class answer_search {
         body = text;
         told.remark = heading.empty() ? "" : "under " + one_line(heading);
       }
+    if (match > 0)
+      match += (1 - match) * for_its_name * scale.share_named_by(topic);
     add(std::move(told), match,
         worth_of(answer_kind::file, read_.after) * (wants_other_sort ? for_the_other_sort : 1) *
             (is_of_kind(file.path, path_kind::test) && !asks_for_tests ? for_a_test : 1),

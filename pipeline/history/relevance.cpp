@@ -1,5 +1,6 @@
 #include "pipeline/history/relevance.hpp"
 
+#include <algorithm>
 #include <deque>
 #include <numeric>
 
@@ -7,6 +8,7 @@
 
 #include "config/embedded.hpp"
 #include "pipeline/recall/scoring.hpp"
+#include "pipeline/recall/vocabulary.hpp"
 #include "storage/index/terms.hpp"
 
 namespace gitmem::history {
@@ -50,7 +52,50 @@ double best_passage(const word_places& text, const std::vector<double>& weights)
   return best;
 }
 
+void drop_time_words(recall::query& words) {
+  static const RE2 of_time{
+      R"((?i)\d{1,2}(?:st|nd|rd|th)?|\d{4}(?:-\d\d){0,2}|today|yesterday|last|past|ago|since|(?:day|week|month|year)s?|jan(?:uary)?|feb(?:ruary)?|march|april|may|june|july|aug(?:ust)?|(?:sept?|oct|nov|dec)(?:[eo]m?ber)?)"};
+  if (words.named_time)
+    std::erase_if(words.words,
+                  [](const auto& word) { return RE2::FullMatch(word.typed, of_time); });
+}
+
+void add_doers(recall::query_word& word) {
+  constexpr double doer_weight = 0.9;
+  const auto stem = word.term();
+  if (stem.size() <= 2 || stem.back() < 'a')
+    return;
+  for (const auto* ending : {"er", "or", "r"})
+    for (auto& term : storage::terms_of(stem + ending))
+      if ((stem.back() == 'e') == (*ending == 'r') &&
+          std::ranges::count(word.forms, term, &recall::word_form::term) == 0)
+        word.forms.push_back({std::move(term), doer_weight});
+}
+
+/// `SQLite` is the words `sq`, `lite` and `sqlite`, which together must weigh no more than one.
+void share_among_parts(recall::query& words) {
+  for (auto& whole : words.words) {
+    if (!whole.compound)
+      continue;
+    const auto parts = storage::terms_of(whole.typed);
+    for (auto& word : words.words)
+      if (contains(parts, word.term()))
+        word.weight /= static_cast<double>(parts.size());
+  }
+}
+
 }  // namespace
+
+recall::query words_of(const read_question& question, const workspace& where) {
+  auto words = recall::parse_search(question.subject, where);
+  drop_time_words(words);
+  if (question.after != intent::none &&
+      std::ranges::all_of(words.words, recall::is_stop_word, &recall::query_word::typed))
+    words.words.clear();
+  share_among_parts(words);
+  std::ranges::for_each(words.words, add_doers);
+  return words;
+}
 
 read_question read_intent(std::string_view text) {
   static const auto rules = [] {
@@ -99,6 +144,17 @@ relevance_scale::relevance_scale(const recall::query& asked, std::size_t total,
   const double sum = std::reduce(weights_.begin(), weights_.end());
   for (auto& weight : weights_)
     weight /= sum;
+}
+
+double relevance_scale::share_named_by(std::string_view name) const {
+  double share = 0;
+  for (const auto& term : storage::terms_of(name)) {
+    const auto form = forms_.lower_bound(term);
+    if (form == forms_.end() || form->first != term)
+      return 0;
+    share += weights_[form->second.word] * form->second.share;
+  }
+  return std::min(share, 1.0);
 }
 
 double relevance_scale::operator()(const storage::searchable& texts) const {

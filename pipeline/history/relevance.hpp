@@ -18,6 +18,10 @@ struct read_question {
 };
 read_question read_intent(std::string_view text);
 
+/// The words to look for. Those that name a time select by it and are left out, and a word also
+/// stands for what does it, as code names things: `read` for `reader`.
+recall::query words_of(const read_question& question, const workspace& where);
+
 /// Measures texts of every kind on one scale, which scores of separate indexes are not.
 class relevance_scale {
  public:
@@ -27,6 +31,8 @@ class relevance_scale {
 
   /// From 0 to 1: how much of the question the texts answer, and how prominently.
   double operator()(const storage::searchable& texts) const;
+  /// The share of the question that a name takes up; 0 if the name says more than the question.
+  double share_named_by(std::string_view name) const;
 
  private:
   struct form_weight {

@@ -93,7 +93,7 @@ std::vector<project_file> files_in(database::rows rows) {
   std::vector<project_file> files;
   while (rows.next())
     files.push_back({std::string{rows.bytes(0)}, std::string{rows.bytes(1)}, lines_in(rows, 2),
-                     std::string{rows.bytes(3)}, std::string{rows.bytes(4)}});
+                     std::string{rows.bytes(3)}, std::string{rows.bytes(4)}, rows.integer(5)});
   return files;
 }
 
@@ -208,7 +208,7 @@ bool history_index::checkout_has(std::string_view repo, const changed_file& chan
 
 std::vector<project_file> history_index::files() const {
   return files_in(
-      sql_.query("SELECT path, purpose, names, '', repo FROM files ORDER BY repo, path"));
+      sql_.query("SELECT path, purpose, names, '', repo, number FROM files ORDER BY repo, path"));
 }
 
 std::size_t history_index::file_count() const {
@@ -255,10 +255,10 @@ std::vector<project_commit> history_index::best_commits(const strings& terms,
 std::vector<project_file> history_index::best_files(const strings& terms, std::size_t limit) const {
   if (terms.empty())
     return {};
-  return files_in(
-      sql_.query("SELECT path, purpose, names, text, repo FROM files WHERE number IN (SELECT rowid"
-                 " FROM file_terms(?) ORDER BY bm25(file_terms, 4, 2, 1) LIMIT ?)",
-                 any_of_terms(terms), limit));
+  return files_in(sql_.query(
+      "SELECT path, purpose, names, text, repo, number FROM files WHERE number IN (SELECT rowid"
+      " FROM file_terms(?) ORDER BY bm25(file_terms, 4, 2, 1) LIMIT ?)",
+      any_of_terms(terms), limit));
 }
 
 }  // namespace gitmem::storage
