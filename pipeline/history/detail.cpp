@@ -4,7 +4,6 @@
 #include <re2/re2.h>
 
 #include "pipeline/history/authorship.hpp"
-#include "pipeline/history/lineage.hpp"
 #include "pipeline/history/messages.hpp"
 #include "pipeline/history/sources.hpp"
 #include "pipeline/history/standing.hpp"

@@ -190,12 +190,10 @@ class source_ingest {
         dropped.push_back(std::move(*commit));
       }
     report_.dropped += dropped.size();
-    for (const auto& commit : dropped) {
-      if (const auto successor = successor_of(commit, index_))
-        index_.note_rewrite(commit.hash, successor->hash);
+    note_rewrites(dropped, index_);
+    for (const auto& commit : dropped)
       if (commit.category == commit_category::revert)
         report_.dropped_reverts.push_back(commit.hash);
-    }
     // A revert that was rebased with its target has found the target's old row.
     if (!dropped.empty())
       for (const auto& revert : index_.commits({.repo = source_.name, .reverts = true}))

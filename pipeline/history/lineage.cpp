@@ -165,21 +165,6 @@ void hide_doubles(const std::vector<project_commit>& branch, const storage::hist
     index.place_on_branch(commit, true);
 }
 
-}  // namespace
-
-void note_undoings(const project_commit& commit, const storage::history_writer& index) {
-  if (commit.category == commit_category::revert) {
-    for (const auto& target : revert_targets(commit, index))
-      index.note_undoing(target, commit, undoing::reverted);
-    return;
-  }
-  if (const auto name = removed_by(commit.subject); !name.empty())
-    if (const auto target = feature_called(name, commit, index))
-      index.note_undoing(*target, commit, undoing::removed);
-  for (const auto& target : features_deleted_by(commit, index))
-    index.note_undoing(target, commit, undoing::removed);
-}
-
 std::optional<project_commit> successor_of(const project_commit& old, const history_index& index) {
   const auto has_same_content = [&](const project_commit& other) {
     return std::ranges::any_of(compared_files(old), [&](const changed_file& file) {
@@ -204,6 +189,34 @@ std::optional<project_commit> successor_of(const project_commit& old, const hist
         std::back_inserter(rivals));
   const auto best = std::ranges::max_element(rivals, {}, likeness);
   return best != rivals.end() && likeness(*best) > 0 ? std::optional{*best} : std::nullopt;
+}
+
+}  // namespace
+
+void note_undoings(const project_commit& commit, const storage::history_writer& index) {
+  if (commit.category == commit_category::revert) {
+    for (const auto& target : revert_targets(commit, index))
+      index.note_undoing(target, commit, undoing::reverted);
+    return;
+  }
+  if (const auto name = removed_by(commit.subject); !name.empty())
+    if (const auto target = feature_called(name, commit, index))
+      index.note_undoing(*target, commit, undoing::removed);
+  for (const auto& target : features_deleted_by(commit, index))
+    index.note_undoing(target, commit, undoing::removed);
+}
+
+void note_rewrites(std::vector<project_commit> old, const storage::history_writer& index) {
+  std::ranges::sort(old, [](const auto& one, const auto& other) { return precedes(other, one); });
+  std::optional<project_commit> squash;
+  for (const auto& commit : old) {
+    // A squash keeps no trace of a version that a later commit of it overwrote.
+    if (auto successor = successor_of(commit, index))
+      squash = std::move(successor);
+    else if (!squash || shared_files(commit, *squash) == 0)
+      continue;
+    index.note_rewrite(commit.hash, squash->hash);
+  }
 }
 
 result<void> place_side_branches(std::string_view repo, const std::vector<storage::tip>& tips,
@@ -239,10 +252,10 @@ result<void> place_side_branches(std::string_view repo, const std::vector<storag
     branch.resize(std::min(branch.size(), longest_topic_branch));
     std::ranges::reverse(branch);
     hide_doubles(branch, index);
-    for (const auto& commit : branch)
-      if (!index.first({.repo = commit.repo, .hash = commit.hash}))
-        if (const auto successor = successor_of(commit, index))
-          index.note_rewrite(commit.hash, successor->hash);
+    std::erase_if(branch, [&](const project_commit& commit) {
+      return index.first({.repo = commit.repo, .hash = commit.hash}).has_value();
+    });
+    note_rewrites(std::move(branch), index);
   }
   return {};
 }

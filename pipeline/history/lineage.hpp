@@ -9,9 +9,8 @@ namespace gitmem::history {
 /// Records what a new commit reverts, removes or deprecates. Older commits must be in the index.
 void note_undoings(const project_commit& commit, const storage::history_writer& index);
 
-/// The commit that an amend, a rebase or a squash has made of this one.
-std::optional<project_commit> successor_of(const project_commit& old,
-                                           const storage::history_index& index);
+/// Records which commit an amend, a rebase or a squash has made of each of these.
+void note_rewrites(std::vector<project_commit> old, const storage::history_writer& index);
 
 /// Says of each commit that the checkout lacks which branch has it, and hides those whose work has
 /// arrived under another hash.
