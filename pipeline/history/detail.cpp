@@ -27,6 +27,7 @@ struct joined_sources {
     GITMEM_TRY(auto rules, policy::read(where));
     GITMEM_TRY(auto history, open_history(where));
     GITMEM_TRY(auto git, project_git::open(where.project.checkout, where.env));
+    git.allow_fetching();
     GITMEM_TRY(auto stores, storage::open_indexes(where));
     return joined_sources{std::move(rules), std::move(history), std::move(git), std::move(stores)};
   }
@@ -191,8 +192,9 @@ result<commit_detail> describe_commit(std::string_view ref, const workspace& whe
   GITMEM_TRY(detail.commit, commit_named(ref, from));
   const auto& commit = detail.commit;
   detail.reverted_by = undoer_of(commit, undoing::reverted, from.history);
-  GITMEM_TRY(const auto git, open_source(commit.repo, from.rules, where));
-  if (!commit.files.empty())
+  GITMEM_TRY(auto git, open_source(commit.repo, from.rules, where));
+  git.allow_fetching();
+  if (!git.boundary().contains(commit.hash))
     detail.counts = line_counts(commit, git);
   read_diff(detail, git, from.rules);
   subject_matter matter;

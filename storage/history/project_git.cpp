@@ -86,6 +86,7 @@ result<project_git> project_git::open(const fs::path& folder, const environment&
                              {"GIT_NO_LAZY_FETCH", "1"},
                              {"GIT_LITERAL_PATHSPECS", "1"},
                              {"GIT_OPTIONAL_LOCKS", "0"},
+                             {"GIT_TERMINAL_PROMPT", "0"},
                              {"GIT_FLUSH", "0"}});
   const auto told =
       git.run({"rev-parse", "--git-common-dir", "--git-path", "hooks", "--show-prefix"});
@@ -102,6 +103,11 @@ result<project_git> project_git::open(const fs::path& folder, const environment&
   for (const auto hash : split(shallow))
     git.boundary_.emplace(hash);
   return git;
+}
+
+void project_git::allow_fetching() {
+  env_.variables.erase("GIT_ALLOW_PROTOCOL");
+  env_.variables.erase("GIT_NO_LAZY_FETCH");
 }
 
 result<std::string> project_git::run(strings arguments, std::string input) const {

@@ -22,13 +22,16 @@ struct tracked_file {
 };
 
 /// A user's repository, read by running `git`: libgit2 cannot open a SHA-256 repository, walk a
-/// shallow one or read a sparse index. It never writes, and never fetches what a partial clone
-/// lacks.
+/// shallow one or read a sparse index. It changes nothing, and does not fetch what a partial
+/// clone lacks unless it is allowed to.
 class project_git {
  public:
   /// Fails with `not_found` if the folder is in no repository. A folder below the top of one
   /// stands for a project of its own, and sees only its own files and their commits.
   static result<project_git> open(const fs::path& folder, const environment& env);
+
+  /// For the content of one commit or one file that somebody has asked to see.
+  void allow_fetching();
 
   const fs::path& folder() const { return folder_; }
   const fs::path& hooks_folder() const { return hooks_folder_; }

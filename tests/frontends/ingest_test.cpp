@@ -122,6 +122,7 @@ TEST_CASE_FIXTURE(coder, "shallow, partial, sparse and SHA-256 repositories are 
     CHECK(run({"features"}, "", clone) == has{"labels"});
     CHECK(run({"file-for", "label"}, "", clone) == has{"ship/label.py"});
     CHECK(run({"show"}, "", clone) == has{"Add labels"});
+    CHECK(run({"blame", "ship/label.py"}, "", clone) == has{"Add labels"});
   }
   project = root / "code/wide";
   git(root, {"init", "-q", "--object-format=sha256", project});
