@@ -49,6 +49,7 @@ result<std::vector<row>> time_requests(const machine& box, const strings& facts)
       {"a search for four words", "q=" + typed},
       {"a search for the commonest word", "q=the"},
       {"a search for one letter", "q=t"},
+      {"a search for a start that all have", "q=top"},
       {"a search that no fact fits whole", "q=" + typed + "+unheard"}};
   std::vector<row> rows;
   for (const auto& [work, query, finds] : requests) {

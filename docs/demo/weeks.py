@@ -39,7 +39,9 @@ def claude_messages(step: Step, call: str, shop: Path) -> list[tuple[str, Any]]:
 
 def codex_payloads(step: Step, call: str) -> list[tuple[str, dict[str, Any]]]:
     if "user" in step:
-        return [("event_msg", {"type": "user_message", "message": step["user"]})]
+        content = [{"type": "input_text", "text": step["user"]}]
+        return [("response_item", {"type": "message", "role": "user", "content": content}),
+                ("event_msg", {"type": "user_message", "message": step["user"]})]
     if "agent" in step:
         content = [{"type": "output_text", "text": step["agent"]}]
         return [("response_item", {"type": "message", "role": "assistant", "content": content})]
@@ -71,6 +73,7 @@ class Demo:
         if agent == "codex":
             meta = {"id": session, "timestamp": start.isoformat(), "cwd": str(self.shop)}
             yield {"timestamp": start.isoformat(), "type": "session_meta", "payload": meta}
+        self.hook(agent, "session-start", session, source="startup")
         for n, step in enumerate(day["steps"]):
             if "user" in step:
                 self.hook(agent, "user-prompt-submit", session, prompt=step["user"])

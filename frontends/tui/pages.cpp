@@ -45,6 +45,8 @@ void add_passage(const browse::passage& found, document& text) {
   text.push_back(
       labelled("Evidence", format("{}, {}", found.agent, iso_date(found.time)), tone::faint));
   for (const auto& each : found.around) {
+    if (each.number + 1 < found.event)
+      continue;  // A small screen must still reach the quotation.
     const bool is_quoted = each.number == found.event;
     const auto& words = each.target.empty() ? each.text : each.target;
     constexpr auto speakers = names("you", "agent", "runs", "gets");

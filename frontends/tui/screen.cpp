@@ -49,8 +49,7 @@ line choices_row(const screen_state& state, std::size_t width) {
   const auto with_labels = [&](bool is_short) {
     line row;
     for (const auto& each : entry->choices) {
-      const auto words = split(each.label);
-      const auto brief = words.front() == "Make" ? words.back() : words.front();
+      const auto brief = split(each.label).front();
       row.insert(row.end(), {{format(" {} ", each.key), tone::accent},
                              {format("{} ", is_short ? brief : each.label)}});
     }

@@ -16,7 +16,7 @@ auto submitting(Request request) {
   return [request](cli::context& here) { return here.submit(request).map([](const auto&) {}); };
 }
 
-strings ids_in(const edit_report& report) {
+strings ids_in(const auto& report) {
   strings ids;
   for (const auto& change : report.changes)
     ids.push_back(change.id);
@@ -90,7 +90,7 @@ class deed_runner {
       case deed::reject:
         return settle_proposal(wanted_.what == deed::approve);
       case deed::undo_dream:
-        return send(undo_request{id}, {"The dream was taken back"});
+        return edit(undo_request{id}, "The dream was taken back");
       default:
         return fail(errc::not_found, "that fact is gone; it was forgotten in the meantime");
     }
@@ -152,7 +152,7 @@ result<done_deed> carry_out(const browse::action& wanted, cli::context& here) {
   GITMEM_TRY(const auto found,
              store.memory.facts({.state = storage::standing::any, .id = wanted.id}));
   deed_runner runner{wanted, here};
-  if (found.empty())
+  if (found.empty() || !browse::may_show(found.front(), store.where))
     return runner.on_anything();
   if (conclude::outcome_of(found.front()) != wanted.seen)
     return fail(errc::conflict,

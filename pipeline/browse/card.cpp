@@ -113,8 +113,8 @@ std::vector<choice> choices_for(const fact_card& card) {
   add_if(true, "e", "Edit", deed::edit);
   add_if(!card.task && card.strength < strength::confirmed, "c", "Confirm", deed::confirm);
   add_if(!card.task, "v", "Verify", deed::verify);
-  add_if(is_lasting, "p", "Promote to all projects", deed::promote);
-  add_if(is_lasting && !card.principle, "P", "Make a principle", deed::make_principle);
+  add_if(is_lasting, "p", "Promote", deed::promote);
+  add_if(is_lasting && !card.principle, "P", "Principle", deed::make_principle);
   add_if(card.principle || card.scope == fact_scope::user, "d", "Demote", deed::demote);
   add_if(true, "x", "Forget", deed::forget);
   return choices;

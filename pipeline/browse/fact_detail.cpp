@@ -6,18 +6,23 @@
 namespace gitmem::browse {
 namespace {
 
-constexpr std::size_t turns_on_each_side = 2;
+/// Enough to reach from a fix that worked back to the failure.
+constexpr std::size_t turns_before = 5;
+constexpr std::size_t turns_after = 2;
+constexpr std::size_t most_passages = 3;
 constexpr std::size_t longest_turn_around = 600;
 constexpr std::size_t most_sayings_shown = 10;
 
 passage passage_of(const review::quotation& quoted, const source& from) {
   const auto& at = quoted.source;
   passage found{at.session, at.tool, at.time, at.event, quoted.words};
-  const auto before = std::min(at.event, turns_on_each_side);
+  const auto before = std::min(at.event, turns_before);
   auto session = show_session(
-      at.session, {at.event - before, before + 1 + turns_on_each_side, longest_turn_around}, from);
+      at.session, {at.event - before, before + 1 + turns_after, longest_turn_around}, from);
   if (session)
     found.around = std::move(session->turns);
+  if (before > 0 && !found.around.empty() && found.around.front().role == event_role::tool_result)
+    found.around.erase(found.around.begin());  // It means nothing without its call.
   // A long turn may have been cut before the words that matter.
   for (auto& each : found.around)
     if (each.number == at.event && each.target.empty() &&
@@ -48,7 +53,8 @@ result<fact_detail> show_fact(std::string_view id, const source& from) {
   for (const auto* cues : {&item.cues.commands, &item.cues.paths, &item.cues.errors})
     shown.triggers.insert(shown.triggers.end(), cues->begin(), cues->end());
   for (const auto& quoted : told.quotations)
-    shown.passages.push_back(passage_of(quoted, from));
+    if (shown.passages.size() < most_passages)
+      shown.passages.push_back(passage_of(quoted, from));
   if (told.code)
     shown.code = excerpt_of(*item.anchor, *told.code);
 

@@ -15,24 +15,39 @@ using storage::row_id;
 
 constexpr std::size_t most_typed_terms = 32;
 constexpr std::size_t most_nearest = 30;
+constexpr std::size_t shortest_stem = 3;
 
 struct listed_row : storage::catalog_row {
   const catalog* store = nullptr;
 };
 
+/// In a large store, one or two letters start so many words that merging their rows would hold up
+/// the typing. There they count only once a third letter or a space follows.
+strings terms_typed(const std::string& words, const std::vector<catalog>& stores) {
+  constexpr std::size_t large_store = 20'000;
+  auto terms = storage::terms_of(words);
+  terms.resize(std::min(terms.size(), most_typed_terms));
+  if (!terms.empty() && terms.back().size() < shortest_stem && !words.ends_with(' ') &&
+      std::ranges::any_of(stores, [](const catalog& store) {
+        return store.count(storage::schema::shelf::active) > large_store;
+      }))
+    terms.pop_back();
+  return terms;
+}
+
 /// For each catalog, the rows that have the words. A word that is typed halfway may have passed the
 /// end of its stem, as `migratio` has that of `migration`, so its last letters may go.
-std::vector<std::vector<row_id>> rows_matching(strings terms, const std::vector<catalog>& stores) {
-  constexpr std::size_t shortest_stem = 3;
+std::vector<std::vector<row_id>> rows_matching(strings terms, bool is_unfinished,
+                                               const std::vector<catalog>& stores) {
   constexpr std::size_t longest_ending = 4;
-  terms.resize(std::min(terms.size(), most_typed_terms));
   std::vector<std::vector<row_id>> found(stores.size());
   for (std::size_t cut = 0;; ++cut) {
     for (std::size_t n = 0; n < stores.size(); ++n)
-      found[n] = stores[n].rows_with_terms(terms, cut == 0);
+      found[n] = stores[n].rows_with_terms(terms, is_unfinished && cut == 0);
     auto& last = terms.back();
-    if (cut == longest_ending || last.size() <= shortest_stem || last.back() < 'a' ||
-        last.back() > 'z' || !std::ranges::all_of(found, &std::vector<row_id>::empty))
+    if (!is_unfinished || cut == longest_ending || last.size() <= shortest_stem ||
+        last.back() < 'a' || last.back() > 'z' ||
+        !std::ranges::all_of(found, &std::vector<row_id>::empty))
       return found;
     last.pop_back();
   }
@@ -84,10 +99,10 @@ result<std::vector<catalog>> open_catalogs(const workspace& where) {
 result<fact_list> list_facts(const fact_search& search, const source& from) {
   using storage::schema::key_type;
   GITMEM_TRY(const auto stores, open_catalogs(from.where));
-  const auto terms = storage::terms_of(search.words);
+  const auto terms = terms_typed(search.words, stores);
   std::vector<std::vector<row_id>> matching;
   if (!terms.empty()) {
-    matching = rows_matching(terms, stores);
+    matching = rows_matching(terms, !search.words.ends_with(' '), stores);
     if (std::ranges::all_of(matching, &std::vector<row_id>::empty))
       return nearest_facts(search, from);
   }

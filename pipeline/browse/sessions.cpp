@@ -31,9 +31,7 @@ turn turn_of(std::size_t number, const event& said, std::size_t longest_text) {
       .time = said.time,
       .role = said.role,
       .text = shorten(trim(said.content), longest_text),
-      .tool = said.tool.empty() && said.role == event_role::tool_use
-                  ? std::string{name(said.action)}
-                  : said.tool,
+      .tool = said.action == tool_action::other ? said.tool : std::string{name(said.action)},
       .target = shorten(said.command.empty() ? join(said.paths, ", ") : said.command, longest_text),
       .call_id = said.call_id,
       .exit_code = said.exit_code,

@@ -98,7 +98,7 @@ TEST_CASE_FIXTURE(terminal_box,
   await("Resolved");
   CHECK(stored("Translate").task == task_status::resolved);
   type("D");
-  await("+ Use pnpm instead of npm");
+  await("+ Always use pnpm instead of npm");
   type("gpk\r");
   await("Invoices are numbered by year");
 }

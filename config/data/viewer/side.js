@@ -57,6 +57,7 @@ export function drawSide(projects) {
     warning,
     el("footer", "", themePicker(), el("button", { type: "button", "aria-label": "Keys", onclick: showKeys }, "?")),
   );
+  fixed("side").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
 }
 
 export async function countWaiting() {

@@ -5,6 +5,19 @@ import { el } from "./dom.js";
 const day = 86_400_000;
 const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
 
+/** @type {Record<string, string>} */
+const reasons = {
+  keyword: "shares the words",
+  command: "is about the command",
+  error: "fixed this error before",
+  path: "is about the path",
+  guard: "its guard refuses the command",
+  rule: "a standing rule",
+  task: "an open task",
+  digest: "among the most trusted facts",
+  conflict: "contradicts one of the others",
+};
+
 /**
  * @param {number} count
  * @param {string} noun
@@ -16,6 +29,20 @@ export function counted(count, noun) {
 /** @param {string} code Such as `session-start`. */
 export function spaced(code) {
   return code.replace(/^project_/, "").replace(/[-_]/g, " ");
+}
+
+/** @param {number} count */
+export function times(count) {
+  return count === 1 ? "once" : counted(count, "time");
+}
+
+/**
+ * @param {string} reason Why something was said, such as `keyword:port,db`.
+ * @returns {Child}
+ */
+export function reasonInWords(reason) {
+  const [, code = "", trigger = ""] = reason.match(/^([^:]*):?(.*)$/s) ?? [];
+  return [reasons[code] ?? spaced(code), trigger && [" ", el("code", "", trigger.replaceAll(",", ", "))]];
 }
 
 /** @param {string | number} time */

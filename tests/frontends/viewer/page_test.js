@@ -138,7 +138,7 @@ describe("the viewer's page", () => {
     box.plant("facts/topics/limits.md", "01JSTA1E000000000000000001", "Uploads stop at 5 MB", {
       ca: { repo: "shop", path: "limits.js" },
     });
-    box.plant("local/dream-candidates/ci.md", "01JDRAFT000000000000000001", "CI runs on Tuesdays");
+    box.plant("local/dream-candidates/project/ci.md", "01JDRAFT000000000000000001", "CI runs on Tuesdays");
     box.write(
       path.join(box.memory, "meta/gaps.jsonl"),
       '{"query":"mail server","proposed_fact":"Mail goes through Postfix"}\n',
@@ -174,7 +174,7 @@ describe("the viewer's page", () => {
   it("draws the graph, and runs a dream", async () => {
     await open("graph");
     await page
-      .getByLabel(/^fact: Use pnpm/)
+      .getByLabel(/^fact: Always use pnpm/)
       .locator("path")
       .click();
     await sees("Use pnpm", ".node.centre");

@@ -6,7 +6,7 @@ import { el } from "../dom.js";
 import { badge, commitLink, factLink, factMeta, strengthInWords } from "../parts.js";
 import { link } from "../route.js";
 import { conversation } from "../turns.js";
-import { counted, sentence, spaced, when } from "../words.js";
+import { counted, reasonInWords, sentence, spaced, times, when } from "../words.js";
 
 const codeStates = /** @type {const} */ ({
   fresh: ["still agrees", "good"],
@@ -78,12 +78,22 @@ function timeline({ timeline: wordings, fact }) {
 }
 
 /** @param {FactDetail} detail */
-function sayings({ said, times_said: times, sessions_used: used }) {
-  if (times === 0) return section("Said", "", el("p", "hint", "No agent has been told this yet."));
+function sayings({ said, times_said: count, sessions_used: used }) {
+  if (count === 0) return section("Said", "", el("p", "hint", "No agent has been told this yet."));
   const rows = said.map(({ time, agent, moment, reason }) =>
-    el("li", "", el("span", "", `To ${agent || "an agent"}, ${spaced(moment)}`), el("code", "", reason), when(time)),
+    el(
+      "li",
+      "",
+      el("span", "", `To ${agent || "an agent"}, ${spaced(moment)}`),
+      el("span", "hint", reasonInWords(reason)),
+      when(time),
+    ),
   );
-  return section("Said", `${counted(times, "time")}, and used in ${counted(used, "session")}`, el("ul", "lines", rows));
+  return section(
+    "Said",
+    [times(count), used > 0 && `, and used in ${counted(used, "session")}`],
+    el("ul", "lines", rows),
+  );
 }
 
 /** @param {FactDetail} detail */

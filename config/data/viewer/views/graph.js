@@ -6,7 +6,7 @@ import { sentence } from "../words.js";
 
 /** @typedef {GraphNode & import("d3").SimulationNodeDatum} Placed */
 
-const longestLabel = 30;
+const longestLabel = 28;
 /** @type {Promise<unknown> | undefined} */
 let library;
 
@@ -61,7 +61,25 @@ function layOut({ nodes, edges }) {
     .force("y", d3.forceY().strength(0.06))
     .stop()
     .tick(300);
-  return placed.map(({ x = 0, y = 0 }) => ({ x: x * 2.1, y }));
+  return partLabels(placed.map(({ x = 0, y = 0 }) => ({ x: x * 2, y: y * 1.1 })));
+}
+
+/**
+ * Moves nodes up and down until their labels are clear of each other.
+ * @param {{x: number, y: number}[]} points
+ */
+function partLabels(points) {
+  const room = { x: 190, y: 46 };
+  const pairs = points.flatMap((a, n) => points.slice(n + 1).map((b) => ({ a, b })));
+  const neighbours = pairs.filter(({ a, b }) => Math.abs(a.x - b.x) < room.x);
+  for (let round = 0; round < 40; ++round) {
+    for (const { a, b } of neighbours) {
+      const push = (Math.max(room.y - Math.abs(a.y - b.y), 0) / 2) * (a.y < b.y ? -1 : 1);
+      a.y += push;
+      b.y -= push;
+    }
+  }
+  return points;
 }
 
 /**

@@ -4,7 +4,7 @@ import { growthChart, useChart } from "../charts.js";
 import { el, filler } from "../dom.js";
 import { badge, empty, factLink, heading, panel } from "../parts.js";
 import { link, route } from "../route.js";
-import { counted, sentence } from "../words.js";
+import { counted, sentence, times } from "../words.js";
 import { inboxBadge } from "./inbox.js";
 
 /** @type {Record<string, string>} */
@@ -38,7 +38,7 @@ function metricTile({ kind, part, whole, meaning, advice }) {
   return el(
     "div",
     advice ? "metric warn" : "metric",
-    el("span", "label", metricNames[kind] ?? kind, advice && badge("look", "warn")),
+    el("span", "label", metricNames[kind] ?? kind, advice && badge("needs a look", "warn")),
     el("meter", { value: part, max: whole || 1, "aria-label": meaning }),
     el("span", "hint", `${part.toLocaleString("en")} of ${whole.toLocaleString("en")} ${meaning}`),
     advice && el("span", "advice", sentence(advice)),
@@ -76,10 +76,7 @@ function whatHelped(helped) {
   const rows = helped
     .slice(0, 4)
     .map(({ fact, said, used }) =>
-      factLink(
-        fact,
-        el("span", "meta", used > 0 && badge(`used ${counted(used, "time")}`, "good"), `said ${counted(said, "time")}`),
-      ),
+      factLink(fact, el("span", "meta", used > 0 && badge(`used ${times(used)}`, "good"), `said ${times(said)}`)),
     );
   return panel(
     "What helped",

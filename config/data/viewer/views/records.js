@@ -5,7 +5,7 @@ import { read } from "../api.js";
 import { el } from "../dom.js";
 import { badge, empty, heading, panel, showMore, switcher, table } from "../parts.js";
 import { link, route } from "../route.js";
-import { counted, prose, sentence, spaced, when } from "../words.js";
+import { counted, prose, reasonInWords, sentence, spaced, when } from "../words.js";
 
 export async function manifest() {
   const topics = await read("manifest");
@@ -79,7 +79,7 @@ async function injections() {
     fact
       ? el("a", { class: "plain", href: link("facts", { id: fact.id }) }, sentence(fact.text))
       : el("span", "hint", `From ${said.source || said.id}`),
-    el("code", "", said.reason),
+    el("span", "hint", reasonInWords(said.reason)),
     said.tokens,
   ]);
   return [

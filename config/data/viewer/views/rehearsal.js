@@ -4,7 +4,7 @@ import { read } from "../api.js";
 import { el, filler } from "../dom.js";
 import { badge, empty, heading, panel, switcher } from "../parts.js";
 import { amend, link, route } from "../route.js";
-import { counted, sentence, spaced } from "../words.js";
+import { counted, reasonInWords, sentence } from "../words.js";
 
 const moments = {
   prompt: "Prompt",
@@ -22,27 +22,13 @@ const fields = {
   "after-tool": ["The file that it works on", "src/orders.ts"],
 };
 
-/** @type {Record<string, string>} */
-const reasons = {
-  keyword: "shares the words",
-  command: "is about the command",
-  error: "fixed this error before",
-  path: "is about the path",
-  guard: "its guard refuses the command",
-  rule: "a standing rule",
-  task: "an open task",
-  digest: "among the most trusted facts",
-  conflict: "contradicts one of the others",
-};
-
 /** @param {Verdict} verdict */
 function verdictRow({ id, text, reason, score, omission }) {
-  const [, code = "", trigger = ""] = reason.match(/^([^:]*):?(.*)$/s) ?? [];
   const why = el(
     "span",
     "meta",
     omission && badge(omission, "warn"),
-    el("span", "", reasons[code] ?? spaced(code), trigger && [" ", el("code", "", trigger.replaceAll(",", ", "))]),
+    el("span", "", reasonInWords(reason)),
     score > 0 && el("span", "", `score ${score.toFixed(1)}`),
   );
   const isFact = /^[0-9A-Z]{26}$/.test(id);
@@ -56,20 +42,14 @@ async function answer() {
   }
   const { block, said, near_misses: misses } = await read("rehearsal", query);
   const silence = empty("Nothing", "Memory stays silent unless something clearly bears on the moment.");
+  const size = block && `about ${counted(Math.ceil(block.length / 4), "token")}`;
+  const told = panel("The agent is told", size, block ? el("pre", "block", block) : silence);
+  const leftOut = misses.length > 0 && panel("Left out", "", misses.slice(0, 10).map(verdictRow));
   return el(
     "div",
     "columns",
-    panel(
-      "The agent is told",
-      block && `about ${counted(Math.ceil(block.length / 4), "token")}`,
-      block ? el("pre", "block", block) : silence,
-    ),
-    el(
-      "div",
-      "stack",
-      said.length > 0 && panel("Why", "", said.map(verdictRow)),
-      misses.length > 0 && panel("Left out", "", misses.slice(0, 10).map(verdictRow)),
-    ),
+    el("div", "stack", told, leftOut),
+    said.length > 0 && panel("Why", "", said.map(verdictRow)),
   );
 }
 
