@@ -24,7 +24,7 @@ foreach(source ${sources})
 endforeach()
 
 # The viewer's page, in headless Chromium. `./run test` installs what these need.
-foreach(name server page)
+foreach(name server desk page)
   set(test frontends/viewer/${name}_test.js)
   add_test(NAME ${test} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${test})
   set_tests_properties(${test} PROPERTIES TIMEOUT 600 ENVIRONMENT

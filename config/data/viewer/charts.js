@@ -49,7 +49,7 @@ function frame(days, label, top, describe, shapes) {
  */
 function topOf(values) {
   const most = Math.max(...values, 1);
-  const step = 2 * 10 ** Math.max(Math.floor(Math.log10(most / 2)), 0);
+  const step = Math.max(10 ** Math.floor(Math.log10(most)), 2);
   return Math.ceil(most / step) * step;
 }
 
