@@ -58,18 +58,17 @@ void add_passage(const browse::passage& found, document& text) {
   }
 }
 
-void add_fact(const browse::fact_detail& shown, document& text) {
+void describe_fact(const browse::fact_detail& shown, bool with_rivals, document& text) {
   const auto& card = shown.fact;
-  text.push_back({{}, {card.text, tone::strong}});
-  text.push_back(
-      {{},
-       {format("{} · strength {} · {} · {} · {} · said {}, used in {}", short_id(card.id),
-               card.strength, replace_all(name(card.scope), "project_", ""), card.agent,
-               iso_date(card.created), counted(shown.times_said, "time"),
-               counted(shown.sessions_used, "session")),
-        tone::faint}});
+  auto particulars =
+      format("{} · strength {} · {} · {} · {}", short_id(card.id), card.strength,
+             replace_all(name(card.scope), "project_", ""), card.agent, iso_date(card.created));
+  if (shown.times_said > 0)
+    particulars += format(" · said {}, used {}", shown.times_said, shown.sessions_used);
+  text.insert(text.end(), {{{}, {card.text, tone::strong}}, {{}, {particulars, tone::faint}}});
   for (const auto& rival : shown.rivals)
-    text.push_back(labelled("Against", rival.text, tone::bad));
+    if (with_rivals)
+      text.push_back(labelled("Against", rival.text, tone::bad));
   if (shown.code) {
     text.push_back(labelled("Code", format("{} ({})", shown.code->path, name(shown.code->state)),
                             is_stale(shown.code->state) ? tone::warning : tone::plain));
@@ -201,7 +200,7 @@ document read_detail(const list_entry& entry, const std::string& project, const 
       text.push_back(blank_row);
     if (const auto shown =
             at.read(project, [&](auto& from) { return browse::show_fact(id, from); }))
-      add_fact(*shown, text);
+      describe_fact(*shown, entry.facts.size() == 1, text);
     else
       text.push_back({{}, {shown.error().message, tone::bad}});
   }
