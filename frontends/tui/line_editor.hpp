@@ -7,7 +7,8 @@ namespace gitmem::tui {
 /// One line of typing, with the usual keys.
 class line_editor {
  public:
-  explicit line_editor(std::string text = "") : before_{std::move(text)} {}
+  line_editor() = default;
+  explicit line_editor(std::string text) : before_{std::move(text)} {}
 
   /// Returns whether the key was one of its own.
   bool take(const keystroke& pressed);

@@ -1,7 +1,7 @@
 // The keyboard. An action's key presses the button that shows it.
 
 import { showDialog, undo } from "./actions.js";
-import { el } from "./dom.js";
+import { el, fixed } from "./dom.js";
 import { link } from "./route.js";
 import { views } from "./views.js";
 
@@ -64,7 +64,14 @@ function search() {
 }
 
 /** @type {Record<string, () => unknown>} */
-const commands = { j: () => move(1), k: () => move(-1), "/": search, "?": showKeys, u: undo };
+const commands = {
+  j: () => move(1),
+  k: () => move(-1),
+  "/": search,
+  "?": showKeys,
+  // While the facts are on their way after a "/", a letter is meant for the search.
+  u: () => fixed("view").ariaBusy || undo(),
+};
 
 export function isTyping() {
   return (
@@ -79,6 +86,7 @@ export function listenForKeys() {
     const { key, target } = event;
     if (target instanceof HTMLInputElement && target.type === "search" && ["Enter", "ArrowDown"].includes(key))
       target.blur();
+    if (key === "Escape" && target instanceof HTMLElement && target.matches("input, select")) target.blur();
     if (isTyping() || event.ctrlKey || event.metaKey || event.altKey || key.length > 1) return;
     if (key === " " || (event.repeat && !"jk".includes(key))) return;
     event.preventDefault();

@@ -2,7 +2,7 @@
 
 import { afterEachAction } from "./actions.js";
 import { read } from "./api.js";
-import { fill, filler, fixed, problem } from "./dom.js";
+import { filler, fixed, problem } from "./dom.js";
 import { isTyping, listenForKeys } from "./keys.js";
 import { empty } from "./parts.js";
 import { amend, route, startIn } from "./route.js";
@@ -60,13 +60,14 @@ function refresh() {
 }
 
 async function navigate() {
+  main.ariaBusy = "true";
   try {
     const { first, projects } = await read("projects");
     startIn(first);
     drawSide(projects);
     await render();
   } catch (failure) {
-    fill(main, problem(failure));
+    await show(() => problem(failure));
   }
 }
 
