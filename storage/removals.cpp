@@ -86,6 +86,13 @@ std::string literal_pattern(std::string_view text) {
   return pattern + '$';
 }
 
+bool covers(const tombstone& item, std::string_view text) {
+  if (const auto literal = whole_literal(item.match))
+    return wording_key(*literal) == wording_key(text);
+  return !item.match.empty() &&
+         RE2::PartialMatch({text.data(), text.size()}, RE2{item.match, RE2::Quiet});
+}
+
 std::string encode_removal(std::string_view id, std::optional<removal_reason> reason,
                            const revision& when) {
   return json::object({{"id", id},

@@ -22,6 +22,9 @@ std::optional<std::string> whole_literal(std::string_view pattern);
 /// The ledger's action that cancels a removal.
 inline constexpr std::string_view restoration = "restore";
 
+/// Whether the tombstone's pattern takes in this text, be it in force or not.
+bool covers(const tombstone& item, std::string_view text);
+
 /// The ledger's line for a removal or, without a reason, a restoration. It holds no text.
 std::string encode_removal(std::string_view id, std::optional<removal_reason> reason,
                            const revision& when);

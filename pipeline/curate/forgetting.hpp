@@ -12,4 +12,8 @@ result<void> strike_from_summaries(const std::vector<fact>& facts, changeset& ch
 result<void> keep_for_restoring(const std::vector<fact>& facts, const workspace& where,
                                 changeset& changes);
 
+/// The records that cancel the tombstones which would keep this fact unsaid. An agent cannot cancel
+/// a person's.
+result<std::vector<operation>> lift_tombstones(const fact& saved, const workspace& where);
+
 }  // namespace gitmem::curate

@@ -5,6 +5,7 @@
 #include "messages/id.hpp"
 #include "pipeline/crossing/promotion.hpp"
 #include "pipeline/curate/curate.hpp"
+#include "pipeline/curate/forgetting.hpp"
 #include "pipeline/edits.hpp"
 #include "pipeline/extract/annotate.hpp"
 #include "pipeline/gather/conventions.hpp"
@@ -166,6 +167,10 @@ result<decision<edit_report>> decide(const remember_request& request, const work
   const auto message = is_local(item.place) ? "umx: remember a private fact"
                                             : format("umx: remember {}\n\n{}", item.id, item.text);
   decision<edit_report> decided{edits.changesets(where, message), {std::move(changes)}};
+  GITMEM_TRY(auto lifted, lift_tombstones(item, where));
+  if (!lifted.empty())
+    decided.changes.insert(decided.changes.begin(), {where.repo(item.place.repo),
+                                                     "umx: lift a tombstone", std::move(lifted)});
   fact_edits promotions;
   GITMEM_CHECK(crossing::promote_shared_rules({item}, promotions, where));
   std::ranges::move(promotions.changesets(where, "umx: promote a rule of several projects"),

@@ -11,6 +11,7 @@
 #include "storage/files.hpp"
 #include "storage/index/reader.hpp"
 #include "storage/records.hpp"
+#include "storage/removals.hpp"
 
 namespace gitmem::curate {
 namespace {
@@ -60,6 +61,32 @@ result<void> keep_for_restoring(const std::vector<fact>& facts, const workspace&
   }
   changes.operations.emplace_back(put_file{forgotten_facts, std::move(after), before});
   return {};
+}
+
+result<std::vector<operation>> lift_tombstones(const fact& saved, const workspace& where) {
+  const auto repo = where.repo(saved.place.repo);
+  std::vector<operation> records;
+  GITMEM_TRY(const auto tombstones, storage::read_tombstones(repo));
+  const auto covers = [&](const tombstone& item) {
+    return storage::covers(item, saved.text) && contains(item.suppress_from, "gather") &&
+           item.expires.value_or(timestamp::max()) > where.now;
+  };
+  if (!is_active(saved) || std::ranges::none_of(tombstones, covers))
+    return records;
+  GITMEM_TRY(const auto buried, storage::graveyard::read(repo, where.now));
+  for (const auto& item : tombstones) {
+    if (!covers(item) || !buried.matches(saved.text))
+      continue;
+    if (item.fact_id.empty())
+      return fail(errc::refused, "the pattern '{}' in {} keeps these words out; delete that line",
+                  item.match, (repo.root / config::layout::tombstones).string());
+    if (item.author != "agent")
+      GITMEM_CHECK(review::require_person(where, "bring back a fact that a person forgot"));
+    records.emplace_back(append_line{
+        is_local(saved.place) ? config::layout::local_removals : config::layout::removals,
+        storage::encode_removal(item.fact_id, std::nullopt, {where.now, where.machine})});
+  }
+  return records;
 }
 
 result<decision<edit_report>> decide(const restore_request& request, const workspace& where) {
