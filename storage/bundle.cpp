@@ -6,6 +6,7 @@
 #include "config/paths.hpp"
 #include "storage/files.hpp"
 #include "storage/lock.hpp"
+#include "storage/sync_state.hpp"
 
 namespace gitmem::storage {
 namespace {
@@ -37,12 +38,14 @@ result<void> copy_snapshot(const repo_ref& repo, const strings& paths, const fs:
 bool is_repo_content(std::string_view path) {
   namespace layout = config::layout;
   const bool is_index = path.starts_with("meta/index.sqlite") || path.starts_with("local/index.") ||
+                        path.starts_with("local/vectors/") ||
                         (path.starts_with("local/") && path.rfind('/') == path.find('/') &&
                          contains(path, ".sqlite"));
   const bool is_lock = path.ends_with(".lock") && !path.starts_with("local/blobs/") &&
                        (path.starts_with("local/") || path.starts_with("meta/"));
-  return !is_index && !is_lock && !path.starts_with(".git/") && path != layout::recent_jobs &&
-         !path.starts_with(format("{}/", layout::journal)) &&
+  const bool is_of_a_remote = path.starts_with("local/sync/") || path == push_queue_file;
+  return !is_index && !is_lock && !is_of_a_remote && !path.starts_with(".git/") &&
+         path != layout::recent_jobs && !path.starts_with(format("{}/", layout::journal)) &&
          !path.starts_with(format("{}/", layout::staging));
 }
 

@@ -9,7 +9,8 @@
 /// A full backup: `backup-manifest.json`, and a repo's files under `snapshot/`.
 namespace gitmem::storage {
 
-/// False for git's own files, for indexes and for what only a running writer needs.
+/// False for git's own files, for indexes, and for what only a running writer or this clone's sync
+/// needs.
 bool is_repo_content(std::string_view path);
 /// Those that are, local ones included.
 strings list_repo_files(const repo_ref& repo);

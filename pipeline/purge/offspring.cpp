@@ -54,13 +54,14 @@ result<void> add_past_versions(traces& gone, const std::set<std::string>& stayin
   const auto is_fact_file = [](std::string_view path) {
     return storage::place_of(repo_kind::project, path).has_value();
   };
-  const auto look_at = [&](std::string_view /*path*/, std::string_view content) {
+  const auto look_at = [&](std::string_view path, std::string_view content) {
     for (const auto line : lines_of(without_bom(content)))
       if (storage::is_fact_line(line) && (contains(line, gone.session) || contains(line, "\\u")))
         if (const auto item = storage::decode_fact(line, {});
             item && came_from(*item, gone.session) && !staying.contains(item->id)) {
           gone.ids.insert(item->id);
           gone.texts.insert(item->text);
+          gone.topics.insert(fs::path{path}.stem());
         }
   };
   for (const auto& repo : storage::repos_of(where))
@@ -74,6 +75,17 @@ void add_rewordings(const std::vector<fact>& facts, traces& gone) {
     for (const auto& item : facts)
       if (item.from.session == "manual-edit" && gone.ids.contains(item.supersedes))
         has_grown = gone.ids.insert(item.id).second || has_grown;
+}
+
+/// A rule of several projects is copied to the user's memory in the words of one of them.
+void add_copies(const std::vector<fact>& facts, traces& gone) {
+  auto texts = gone.texts;
+  for (const auto& item : facts)
+    if (gone.ids.contains(item.id))
+      texts.insert(item.text);
+  for (const auto& item : facts)
+    if (item.from.extracted_by == "promotion" && texts.contains(item.text))
+      gone.ids.insert(item.id);
 }
 
 /// What a removed fact replaced stands again, unless something has replaced that one in turn.
@@ -92,12 +104,14 @@ void edit_facts(const std::vector<fact>& facts, offspring& found) {
     if (found.gone.ids.contains(item.id)) {
       successors.emplace(item.id, item.superseded_by);
       found.gone.texts.insert(item.text);
+      found.gone.topics.insert(item.place.topic);
       found.edits.remove(item, removal_reason::purge);
       for (const auto& seen : item.support)
         add_once(found.to_dream_again, seen.session);
     }
   for (const auto& item : found.edits.revised(facts)) {
     found.gone.texts.erase(item.text);
+    found.gone.topics.erase(item.place.topic);
     auto cleaned = without_traces(item, found.gone);
     cleaned.superseded_by = successor_that_stays(item.superseded_by, successors, found.gone);
     if (cleaned != item)
@@ -129,6 +143,7 @@ result<offspring> offspring_of(const session& source, const std::string& source_
     }
   }
   GITMEM_CHECK(add_past_versions(gone, staying, where));
+  add_copies(facts, gone);
   add_rewordings(facts, gone);
   edit_facts(facts, found);
   return found;

@@ -13,6 +13,7 @@
 #include "storage/files.hpp"
 #include "storage/history.hpp"
 #include "storage/index/reader.hpp"
+#include "storage/index/vectors.hpp"
 #include "storage/purged.hpp"
 #include "storage/removals.hpp"
 #include "storage/sessions.hpp"
@@ -150,12 +151,16 @@ result<bool> has_traces_in(storage::commits which, const repo_ref& repo,
   return has_traces;
 }
 
-/// The free pages of an index still hold what was deleted, so it is built anew.
+/// The free pages of an index still hold what was deleted, so it is built anew. The next dream
+/// does the same for the manifest.
 void discard_indexes(changeset& changes) {
   changes.operations.emplace_back(put_file{storage::schema::damage_flag, std::string{}});
   for (const auto& file : storage::list_files(changes.repo.root / "meta", ""))
-    if (file.starts_with("index.sqlite"))
+    if (file.starts_with("index.sqlite") || "meta/" + file == config::layout::manifest)
       changes.operations.emplace_back(remove_file{"meta/" + file});
+  for (const auto& file : storage::list_files(changes.repo.root / storage::vectors_folder, ""))
+    if (!file.ends_with(".lock"))
+      changes.operations.emplace_back(remove_file{format("{}/{}", storage::vectors_folder, file)});
 }
 
 result<void> note_remains(const repo_ref& repo, const history_filter& filter,

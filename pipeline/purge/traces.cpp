@@ -23,6 +23,7 @@ enum class trace_holder {
   facts,
   sidecar,
   lines,  ///< A log or a summary, of which single lines go.
+  lists,  ///< A JSON object, of whose arrays single items go.
   whole,  ///< A note or a record, which goes if it has anything of the session.
 };
 
@@ -53,7 +54,9 @@ trace_holder holder_at(std::string_view path, const std::string& session) {
                       config::layout::lint_report, "meta/NOTICE"}) ||
       (is_under(path, {"local/", "meta/"}) && (contains(file, ".jsonl") || file.ends_with(".log"))))
     return lines;
-  return path.starts_with("local/") && file.ends_with(".json") ? whole : none;
+  if (!path.starts_with("local/") || !file.ends_with(".json"))
+    return none;
+  return is_under(path, {"local/dreams/", "local/capture/"}) ? whole : lists;
 }
 
 /// Each line with its end, as `change` gives it back.
@@ -77,11 +80,11 @@ std::optional<json::members> members_without(const json& object, auto goes) {
 class trace_remover {
  public:
   explicit trace_remover(traces gone) : gone_{std::move(gone)} {
-    // A short name may be any word, and only counts where JSON quotes it.
+    // A short name may be any word, and only counts where JSON quotes it, once or twice.
     constexpr std::size_t shortest_telling = 16;
     for (const auto& id : {gone_.session, gone_.source_id})
       if (!id.empty())
-        names_.push_back(json{id}.dump());
+        names_.insert(names_.end(), {json{id}.dump(), format("\\\"{}\\\"", id)});
     if (gone_.session.size() >= shortest_telling)
       names_.push_back(format(" {}\n", gone_.session));
     for (const auto& id : gone_.ids)
@@ -110,8 +113,10 @@ class trace_remover {
         return sidecar(content);
       case trace_holder::lines:
         return map_lines(content, [&](std::string_view line) {
-          return names_session(line) || has_fact(line) ? "" : line;
+          return names_session(line) || has_fact(line) || heads_topic(line) ? "" : line;
         });
+      case trace_holder::lists:
+        return lists(content);
       case trace_holder::whole:
         if (names_session(content) || (path.ends_with(".json") && has_fact(content)))
           return std::nullopt;
@@ -139,6 +144,13 @@ class trace_remover {
                                [&](const std::string& mark) { return contains(text, mark); });
   }
 
+  bool heads_topic(std::string_view line) const {
+    const auto words = line.starts_with("##") || line.starts_with('|')
+                           ? split(line, "#| \r\n")
+                           : std::vector<std::string_view>{};
+    return !words.empty() && gone_.topics.contains(std::string{words.front()});
+  }
+
   std::optional<std::string> archive(std::string_view compressed) const {
     const auto content = storage::gunzip(compressed);
     if (!content)
@@ -160,6 +172,21 @@ class trace_remover {
     if (!kept)
       return std::string{content};
     return kept->empty() ? std::nullopt : std::optional{json::object(*kept).pretty()};
+  }
+
+  std::string lists(std::string_view content) const {
+    const auto has_trace = [&](const json& item) {
+      const auto text = item.dump();
+      return names_session(text) || has_fact(text);
+    };
+    auto members = json::parse(content).value_or(json{}).entries();
+    bool has_changed = false;
+    for (auto& [key, value] : members)
+      if (auto items = value.items(); std::erase_if(items, has_trace) > 0) {
+        value = json::array(items);
+        has_changed = true;
+      }
+    return has_changed ? json::object(members).dump() : std::string{content};
   }
 
   std::optional<std::string> sidecar(std::string_view content) const {
@@ -189,7 +216,6 @@ class trace_remover {
       return cites(*item, gone_.session) ? storage::encode_fact(without_traces(*item, gone_)) + '\n'
                                          : std::string{line};
     });
-    // A topic may be named after what the session said.
     const bool is_emptied =
         kept.size() < content.size() && std::ranges::all_of(
                                             lines_of(kept),

@@ -15,6 +15,8 @@ struct traces {
   std::set<std::string, std::less<>> ids;
   /// Every wording that those have had, unless a fact that stays has it too.
   std::set<std::string> texts;
+  /// Those that no other fact has. A topic may be named after what the session said.
+  std::set<std::string> topics;
 };
 
 /// Whether the session gave the fact its words.

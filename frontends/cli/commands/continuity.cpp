@@ -108,7 +108,7 @@ class artifact_add_command final : public command {
     flags.value("--evidence", request_.evidence, "What it rests on; may be repeated");
     flags.value("--invalidates-when", request_.invalidates_when,
                 "A condition that names a file, a folder or a date; may be repeated");
-    flags.value("--confidence", confidence_, "From 0 to 1");
+    flags.value("--confidence", request_.confidence, "From 0 to 1");
     flags.value("--body", request_.body, "The reasoning at length");
     flags.value("--id", request_.id, "By default it is made of the conclusion");
   }
@@ -117,12 +117,6 @@ class artifact_add_command final : public command {
     request_.conclusion += join(words_, " ");
     if (request_.conclusion.empty())
       return fail(errc::usage, "give the conclusion");
-    if (confidence_) {
-      request_.confidence = json::parse(*confidence_).value_or(json{}).number();
-      if (!request_.confidence)
-        return fail(errc::usage, "--confidence is '{}'; give a number such as 0.8",
-                    one_line(*confidence_));
-    }
     GITMEM_TRY(const auto kept, here.submit(request_));
     print_kept(here, kept, kept.key);
     return {};
@@ -131,7 +125,6 @@ class artifact_add_command final : public command {
  private:
   artifact_request request_;
   strings words_;
-  std::optional<std::string> confidence_;
 };
 
 class artifact_list_command final : public command {

@@ -1,0 +1,192 @@
+#include "storage/bundle.hpp"
+#include "storage/files.hpp"
+#include "storage/gzip.hpp"
+#include "tests/support/dreamer.hpp"
+#include "tests/support/transcripts.hpp"
+
+namespace gitmem::test {
+namespace {
+
+constexpr auto codename_rule = "Always bill the client under the codename quincewood.";
+
+struct keeper : dreamer {
+  void check_repo_is_sound() const {
+    CHECK(git(memory, {"status", "--porcelain"}).empty());
+    CHECK(git(memory, {"fsck", "--full", "--unreachable", "--no-progress"}).empty());
+  }
+  static std::map<std::string, std::string> files_of(const fs::path& repo) {
+    std::map<std::string, std::string> contents;
+    for (const auto& path : storage::list_repo_files({repo}))
+      contents[path] = read(repo / path);
+    return contents;
+  }
+
+  fs::path out = root / "out";
+};
+
+TEST_CASE_FIXTURE(keeper, "a purge leaves no trace of what became of a session's facts") {
+  const auto kept = remember("Releases are cut on Tuesdays");
+  say("other", "Remember that the dev database runs on port 5433.", 9);
+  dream();
+  say("doomed", codename_rule, 5);
+  say("doomed", "From now on, always sign invoices as marlinspike.", 5);
+  say("doomed", "Never mention the larkspur merger in commit messages.", 5);
+  say("doomed", "Remember that the dev database runs on port 5987.", 5);
+  dream({"--force-lint"});
+  run({"update", stored("quincewood").id, "Bill as quincewood, monthly"});
+  run({"forget", stored("marlinspike").id});
+  run({"promote", stored("larkspur").id, "--to", "user"});
+  dream();
+  run({"inject", "--prompt", "bill quincewood", "--session", "later"});
+  git(memory, {"tag", "-f", "before"});
+  git(memory, {"repack", "-q", "-d"});
+
+  CHECK(run_json({"purge", "--session", "doomed", "--dry-run"})["facts_would_remove"].integer() ==
+        4);
+  CHECK(holds("quincewood"));
+  const auto report = run_json({"purge", "--session", "doomed"});
+  CHECK(report["session_removed"].boolean() == true);
+  CHECK(report["remains"].items().empty());
+  for (const auto* word : {"quincewood", "marlinspike", "larkspur", "port 5987"})
+    CHECK_MESSAGE(!holds(word), word);
+  check_repo_is_sound();
+  dream();
+  CHECK(lines_of(listed()).size() == 2);
+  CHECK(listed() == has{"5433"});
+  CHECK(git(memory, {"log", "--format=%s"}) == has{"umx: remember " + kept});
+  CHECK(run_json({"purge", "--session", "doomed"})["session_removed"].boolean() == false);
+  CHECK(call({"collect", "--tool", "x", "--session-id", "doomed"}, "again").err == has{"purged"});
+  CHECK(call({"purge", "--session", "nosuchsession"}).err == has{"no session has the id"});
+  become_agent();
+  CHECK(call({"purge", "--session", "other"}).err == has{"only a person"});
+}
+
+TEST_CASE_FIXTURE(keeper, "what another session says too outlives a purge") {
+  say("doomed", "From now on, always use pnpm to install packages.", 9);
+  say("other", "From now on, always use pnpm to install packages.", 2);
+  dream();
+  const auto id = stored("pnpm").id;
+  run({"purge", "--session", "doomed"});
+  CHECK(run_json({"view", id})["source_session"].text() == "other");
+  CHECK_FALSE(contains(git(memory, {"log", "-p", "--", "facts"}), "doomed"));
+}
+
+TEST_CASE_FIXTURE(keeper, "an archived session is purged from its archive") {
+  say("2020-01-02-doomed", codename_rule, 2000);
+  say("2020-01-03-other", "the wombat plan", 2000);
+  dream();
+  run({"archive-sessions"});
+  run({"purge", "--session", "doomed"});
+  CHECK_FALSE(holds("quincewood"));
+  CHECK_FALSE(contains(
+      must(storage::gunzip(read(memory / "sessions/2020/01/2020-01-archive.jsonl.gz"))), "quince"));
+  CHECK(run({"search", "--raw", "wombat"}) == has{"2020-01-03-other"});
+  check_repo_is_sound();
+}
+
+TEST_CASE_FIXTURE(keeper, "neither a purged transcript nor its fork is captured again") {
+  const auto original = codex_header("first", project) + codex_user(codename_rule);
+  write(root / "first.jsonl", original);
+  const strings capture{"capture", "codex", "--file", root / "first.jsonl"};
+  run({"purge", "--session", run_json(capture)["umx_session_id"].text()});
+  write(root / "first.jsonl", original + codex_user("More on quincewood"));
+  run(capture);
+  write(root / "fork.jsonl", codex_header("fork", project, R"("forked_from_id":"first",)") +
+                                 codex_user(codename_rule) + codex_user("the wombat plan"));
+  run({"capture", "codex", "--file", root / "fork.jsonl"});
+  CHECK(holds("wombat"));
+  CHECK_FALSE(holds("quincewood"));
+}
+
+TEST_CASE_FIXTURE(keeper,
+                  "a purge says what a remote still has, and leaves its commits unless asked") {
+  say("doomed", codename_rule);
+  dream();
+  git(root, {"init", "-q", "--bare", "remote.git"});
+  git(memory, {"remote", "add", "origin", root / "remote.git"});
+  git(memory, {"push", "-q", "origin", "main"});
+  const auto done = call({"purge", "--session", "doomed"});
+  CHECK(done.err == has{"remains in old commits: on origin"});
+  CHECK(run({"search", "quincewood"}).empty());
+  git(memory, {"push", "-q", "origin", "main"});
+  CHECK(call({"purge", "--session", "doomed", "--pushed-too"}).err == has{"--force-push"});
+  CHECK_FALSE(holds("quincewood"));
+  check_repo_is_sound();
+}
+
+TEST_CASE_FIXTURE(keeper, "a full backup comes back byte for byte, and replaces nothing unasked") {
+  say("one", codename_rule);
+  dream();
+  remember("The tunnel is called otter", {"--scope", "private"});
+  run({"diary", "append", "Began"});
+  write(root / "empty.bin", "");
+  run({"blob", "store", root / "empty.bin"});
+  run({"export", "--out", out});
+  const auto blog = add_project("blog");
+  run({"import", "--full", out}, "", blog);
+  CHECK(files_of(umx / "projects/blog") == files_of(memory));
+  CHECK(run({"view", "--list"}, "", blog) == listed());
+  CHECK_FALSE(contains(git(umx / "projects/blog", {"log", "-p"}), "otter"));
+
+  remember("A later fact");
+  CHECK(run_json({"import", "--full", out, "--dry-run"})["force_required"].boolean() == true);
+  CHECK(call({"import", "--full", out}).err == has{"--force"});
+  run({"purge", "--session", "one"});
+  run({"import", "--full", out, "--force"});
+  CHECK(lines_of(listed()).size() == 1);
+  CHECK_FALSE(holds("quincewood"));
+  CHECK(call({"export", "--out", project}).err == has{"neither an empty folder nor a backup"});
+  CHECK(call({"export", "--out", memory / "copy"}).err == has{"inside the memory home"});
+}
+
+TEST_CASE_FIXTURE(keeper, "a backup with a path that escapes is refused whole") {
+  write(out / "snapshot/facts/topics/a.md", "- A fact with password=Zq81LmXv02Hd73Kp\n");
+  write(out / "snapshot/.git/config", "");
+  write(out / "outside.md", "");
+  fs::create_directory_symlink(out, out / "snapshot/link");
+  const auto import = [&](const std::string& path) {
+    const strings listing{"facts/topics/a.md", path};
+    write(out / "backup-manifest.json",
+          json::object({{"format_version", 1}, {"files", listing}}).dump());
+    return call({"import", "--full", out});
+  };
+  for (const auto& path :
+       strings{"../outside.md", out / "outside.md", ".git/config", "link/outside.md", "none.md"}) {
+    CHECK_MESSAGE(import(path).exit_code == 1, path);
+    CHECK(listed().empty());
+  }
+  CHECK(import("facts/topics/a.md").exit_code == 0);
+  CHECK(listed() == has{"A fact with"});
+  CHECK_FALSE(holds("Zq81LmXv02Hd73Kp"));
+}
+
+TEST_CASE_FIXTURE(keeper, "memories travel whole, and their edits come back") {
+  const auto id = plant(
+      {.text = "The queue is NATS", .place = {.topic = "queue"}, .kind = fact_kind::decision});
+  const auto scoped = remember("Stay idempotent", {"--file", "app/Hook.py"});
+  remember("The tunnel is called otter", {"--scope", "private"});
+  const strings exporting{"export", "--format", "memories", "--out", out};
+  CHECK(run_json(exporting)["files_copied"].integer() == 2);
+  const auto blog = add_project("blog");
+  run({"import", "--memories", out}, "", blog);
+  for (const auto& each : {id, scoped})
+    for (const auto* field : {"text", "scope", "topic", "kind", "encoding_strength", "created"})
+      CHECK(must(json::parse(run({"view", each}, "", blog)))[field].dump() ==
+            run_json({"view", each})[field].dump());
+
+  const auto file = out / format("queue--{}.md", id);
+  write(file, "\xEF\xBB\xBF" + replace_all(replace_all(read(file), "NATS", "Kafka"), "\n", "\r\n"));
+  write(out / "new.md", "# Title\n\nBackups run\nat night\n");
+  CHECK(call(exporting).err == has{"was edited since"});
+  CHECK(run_json({"import", "--memories", out})["changed_files"].items().size() == 2);
+  CHECK(run_json({"view", id})["text"].text() == "The queue is Kafka");
+  CHECK(stored("Backups run at night").strength == 5);
+  CHECK(run_json({"import", "--memories", out})["changed_files"].items().empty());
+
+  write(out / ".umx-memories-manifest.json",
+        R"({"format_version":1,"entries":[{"path":"../x.md"}]})");
+  CHECK(call({"import", "--memories", out}).err == has{"leads out of its folder"});
+}
+
+}  // namespace
+}  // namespace gitmem::test
