@@ -133,11 +133,16 @@ std::string encode_note(const note& item) {
 result<note> decode_note(std::string_view content, std::string_view path) {
   const auto text = valid_utf8(replace_all(trim(without_bom(content)), "\r\n", "\n"));
   note item{.shelf = shelf_of(path), .body = text};
-  const auto closing = (text + '\n').find(format("\n{}\n", fence));
-  if (text.starts_with(format("{}\n", fence)) && closing != std::string::npos) {
-    GITMEM_CHECK(read_front_matter(text.substr(fence.size(), closing - fence.size()), item));
-    item.body = trim(std::string_view{text}.substr(closing + 1 + fence.size()), "\n");
-  }
+  const auto lines = lines_of(text);
+  const auto is_fence = [](std::string_view line) {
+    return line.starts_with(fence) && trim(line) == fence;
+  };
+  if (!lines.empty() && is_fence(lines.front()))
+    if (const auto closing = std::find_if(lines.begin() + 1, lines.end(), is_fence);
+        closing != lines.end()) {
+      GITMEM_CHECK(read_front_matter({lines[1].begin(), closing->begin()}, item));
+      item.body = trim({closing->end(), std::string_view{text}.end()}, "\n");
+    }
   if (item.key.empty())
     item.key = path;
   if (item.id.empty())

@@ -159,7 +159,7 @@ result<std::string> marked_invalid(std::string_view content, const std::string& 
                                    timestamp now) {
   const auto text = replace_all(trim(without_bom(content)), "\r\n", "\n") + '\n';
   const auto opening = text.find('\n') + 1;
-  const auto closing = text.find("\n---\n") + 1;
+  const auto closing = text.find("\n---") + 1;
   auto front = text.substr(opening, closing - opening);
   for (const auto& [key, value] : {std::pair{"status", std::string{"invalidated"}},
                                    {"invalidated_at", iso_time(now)},

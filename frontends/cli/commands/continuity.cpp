@@ -83,6 +83,14 @@ class diary_read_command final : public command {
   }
 };
 
+std::vector<recall::artifact> readable_artifacts(const workspace& where, const output& out) {
+  auto all = recall::read_artifacts(where);
+  if (const auto files = recall::list_artifact_files(where).size(); files > all.size())
+    out.note(
+        format("{} cannot be read; 'gitmem doctor' says why", counted(files - all.size(), "file")));
+  return all;
+}
+
 std::string_view artifact_status(const recall::artifact& drawn) {
   return drawn.invalidated ? "invalidated" : "active";
 }
@@ -131,9 +139,7 @@ class artifact_list_command final : public command {
  public:
   result<void> run(context& here) override {
     GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
-    const auto all = recall::read_artifacts(where);
-    if (const auto unread = recall::list_artifact_files(where).size() - all.size(); unread > 0)
-      here.out.note(format("{} cannot be read; 'gitmem doctor' says why", counted(unread, "file")));
+    const auto all = readable_artifacts(where, here.out);
     if (here.wants_json) {
       here.out.print(json::array(all, artifact_json));
       return {};
@@ -157,7 +163,7 @@ class artifact_show_command final : public command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
-    auto found = recall::read_artifacts(where);
+    auto found = readable_artifacts(where, here.out);
     const bool is_whole = std::ranges::count(found, id_, &recall::artifact::id) > 0;
     std::erase_if(found, [&](const recall::artifact& each) {
       return is_whole ? each.id != id_ : !contains(lower(each.id), lower(id_));
