@@ -85,15 +85,15 @@ TEST_CASE_FIXTURE(keeper, "an archived session is purged from its archive") {
 }
 
 TEST_CASE_FIXTURE(keeper, "neither a purged transcript nor its fork is captured again") {
-  const auto original = codex_header("first", project) + codex_user(codename_rule);
+  const auto original = claude_line("user", json{codename_rule}.dump(), R"("uuid":"u1",)");
   write(root / "first.jsonl", original);
-  const strings capture{"capture", "codex", "--file", root / "first.jsonl"};
+  const strings capture{"capture", "claude-code", "--file", root / "first.jsonl"};
   run({"purge", "--session", run_json(capture)["umx_session_id"].text()});
-  write(root / "first.jsonl", original + codex_user("More on quincewood"));
+  write(root / "first.jsonl", original + claude_user("More on quincewood"));
   run(capture);
-  write(root / "fork.jsonl", codex_header("fork", project, R"("forked_from_id":"first",)") +
-                                 codex_user(codename_rule) + codex_user("the wombat plan"));
-  run({"capture", "codex", "--file", root / "fork.jsonl"});
+  write(root / "fork.jsonl",
+        replace_all(original + claude_user("the wombat plan"), R"("one")", R"("two")"));
+  run({"capture", "claude-code", "--file", root / "fork.jsonl"});
   CHECK(holds("wombat"));
   CHECK_FALSE(holds("quincewood"));
 }
@@ -128,6 +128,7 @@ TEST_CASE_FIXTURE(keeper, "a full backup comes back byte for byte, and replaces 
   CHECK(run({"view", "--list"}, "", blog) == listed());
   CHECK_FALSE(contains(git(umx / "projects/blog", {"log", "-p"}), "otter"));
 
+  fs::remove_all(umx / "projects/blog");
   remember("A later fact");
   CHECK(run_json({"import", "--full", out, "--dry-run"})["force_required"].boolean() == true);
   CHECK(call({"import", "--full", out}).err == has{"--force"});
