@@ -47,11 +47,15 @@ class meeting {
     for (auto& [id, item] : merged) {
       const auto* ours = find_fact(sides.ours, id);
       const auto* theirs = find_fact(sides.theirs, id);
-      if (ours != nullptr && theirs != nullptr && ours->superseded_by != theirs->superseded_by)
-        disputed_.push_back(&item);
-      else if ((ours == nullptr) != (theirs == nullptr) && !sides.base.contains(id) &&
-               is_active(item))
+      const auto* base = find_fact(sides.base, id);
+      if (ours != nullptr && theirs != nullptr) {
+        if (ours->superseded_by != theirs->superseded_by)
+          disputed_.push_back(&item);
+      } else if (is_active(item) && base != nullptr) {
+        spared_.push_back(&item);
+      } else if (is_active(item) && ours != theirs) {
         newcomers_.at(ours != nullptr ? 0 : 1).push_back(&item);
+      }
     }
   }
 
@@ -103,6 +107,13 @@ class meeting {
       for (auto* item : side)
         if (!item->supersedes.empty())
           successors[root_of(*item)].push_back(item);
+    const auto oppose_successors = [&](fact& item) {
+      for (auto* later : successors[root_of(item)])
+        open_conflict(item, *later);
+    };
+    for (auto* item : spared_)
+      if (is_confirmed(*item))
+        oppose_successors(*item);
     for (auto* item : disputed_) {
       const auto* base = find_fact(sides_.base, item->id);
       const auto upholds = [&](const fact_map& side) {
@@ -115,8 +126,7 @@ class meeting {
       item->superseded_by.clear();
       if (successor != merged_.end())
         open_conflict(*item, successor->second);
-      for (auto* later : successors[root_of(*item)])
-        open_conflict(*item, *later);
+      oppose_successors(*item);
     }
   }
 
@@ -241,6 +251,7 @@ class meeting {
   fact_map& merged_;
   std::array<fact_group, 2> newcomers_;  ///< Ours and theirs: active, and unknown to the other.
   fact_group disputed_;                  ///< The sides differ on their successor.
+  fact_group spared_;  ///< One side removed them, and the other's word has kept them.
 };
 
 }  // namespace

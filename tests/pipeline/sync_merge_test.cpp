@@ -312,7 +312,7 @@ std::string outcome_of(const replica& machine) {
 
 unsigned seeds() {
   const char* asked = std::getenv("GITMEM_MERGE_SEEDS");
-  return asked != nullptr ? static_cast<unsigned>(std::strtoul(asked, nullptr, 10)) : 40;
+  return asked != nullptr ? static_cast<unsigned>(std::strtoul(asked, nullptr, 10)) : 60;
 }
 
 TEST_CASE("the result does not depend on the order of syncing") {
