@@ -165,7 +165,9 @@ result<void> create_home(const config::home& home) {
 result<void> expect_project(const config::home& home, const registration& project) {
   GITMEM_TRY(const auto lock, lock_home(home));
   // Without a remote to go by, a checkout of the same name adopts a memory that nothing claims.
-  if (project.remote.empty() || config::registry::read(home).claims(project.slug))
+  const auto known = config::registry::read(home);
+  if (project.remote.empty() ||
+      std::ranges::count(known.entries(), project.remote, &registration::remote) > 0)
     return {};
   GITMEM_TRY(const auto before, read_file_or_empty(home.registry_file()));
   return replace_file(home.registry_file(), before + config::encode(project));

@@ -160,6 +160,7 @@ TEST_CASE_FIXTURE(team,
   ann.remember("Deploys need a tag");
   ann.run({"setup-remote", "--user", bare("user.git")});
   ann.run({"setup-remote", remote});
+  bob.git(bob.project, {"commit", "-q", "--amend", "--allow-empty", "-m", "Another start"});
   bob.remember("An unrelated shop");
   CHECK(bob.call({"join", remote}).err == has{"a project's memory"});
   bob.run({"join", ann.root / "user.git"}, "", bob.home);

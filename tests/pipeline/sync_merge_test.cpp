@@ -310,13 +310,10 @@ std::string outcome_of(const replica& machine) {
                 machine.text("sessions/undated/shared.jsonl"));
 }
 
-unsigned seeds() {
-  const char* asked = std::getenv("GITMEM_MERGE_SEEDS");
-  return asked != nullptr ? static_cast<unsigned>(std::strtoul(asked, nullptr, 10)) : 60;
-}
+constexpr unsigned seeds = 60;
 
 TEST_CASE("the result does not depend on the order of syncing") {
-  for (unsigned seed = 1; seed <= seeds(); ++seed) {
+  for (unsigned seed = 1; seed <= seeds; ++seed) {
     CAPTURE(seed);
     std::mt19937 random{seed};
     replica base;
@@ -340,7 +337,7 @@ TEST_CASE("the result does not depend on the order of syncing") {
 }
 
 TEST_CASE("machines that work and sync in turns end with one tree, and nothing forgotten") {
-  for (unsigned seed = 1; seed <= seeds() / 4; ++seed) {
+  for (unsigned seed = 1; seed <= seeds / 4; ++seed) {
     CAPTURE(seed);
     std::mt19937 random{seed};
     replica remote;
