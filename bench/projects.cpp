@@ -18,8 +18,10 @@ constexpr std::string_view foreign_mark = "From another project";
 
 result<void> add_neighbours(const machine& box, std::span<const std::string> lessons) {
   for (std::size_t n = 0; n < lessons.size(); ++n) {
-    const fact item{
-        .id = new_id(), .text = lessons[n], .kind = fact_kind::decision, .created = now()};
+    const fact item{.id = new_id(),
+                    .text = lessons[n],
+                    .kind = n % 5 == 0 ? fact_kind::fix : fact_kind::decision,
+                    .created = now()};
     const auto repo = box.memory.parent_path() / format("other-{}", n / lessons_of_a_neighbour);
     GITMEM_CHECK(storage::append_to_file(repo / "facts/topics/decisions.md",
                                          storage::encode_fact(item) + '\n'));

@@ -43,7 +43,12 @@ result<void> read_front_matter(std::string_view yaml, note& item) {
   const auto parsed = config::parse_yaml(yaml);
   if (!parsed)
     return fail(errc::invalid, "its front matter is not YAML: {}", parsed.error().message);
-  const auto& front = *parsed;
+  auto entries = parsed->entries();
+  for (auto& [key, value] : entries)
+    if (std::ranges::count(note_keys, lower(key)) > 0 &&
+        std::ranges::count(entries, lower(key), &json::member::first) == 0)
+      key = lower(key);
+  const auto front = json::object(entries);
   item.id = text_of(front["id"]);
   item.kind = from_name<note_kind>(lower(front["kind"].text())).value_or(item.kind);
   item.key = text_of(front["key"]);
@@ -130,19 +135,28 @@ std::string encode_note(const note& item) {
   return format("{0}\n{1}{0}\n\n{2}\n", fence, front, item.body);
 }
 
-result<note> decode_note(std::string_view content, std::string_view path) {
-  const auto text = valid_utf8(replace_all(trim(without_bom(content)), "\r\n", "\n"));
-  note item{.shelf = shelf_of(path), .body = text};
+std::optional<std::pair<std::string_view, std::string_view>> split_front_matter(
+    std::string_view text) {
   const auto lines = lines_of(text);
   const auto is_fence = [](std::string_view line) {
     return line.starts_with(fence) && trim(line) == fence;
   };
-  if (!lines.empty() && is_fence(lines.front()))
-    if (const auto closing = std::find_if(lines.begin() + 1, lines.end(), is_fence);
-        closing != lines.end()) {
-      GITMEM_CHECK(read_front_matter({lines[1].begin(), closing->begin()}, item));
-      item.body = trim({closing->end(), std::string_view{text}.end()}, "\n");
-    }
+  if (lines.empty() || !is_fence(lines.front()))
+    return std::nullopt;
+  const auto closing = std::find_if(lines.begin() + 1, lines.end(), is_fence);
+  if (closing == lines.end())
+    return std::nullopt;
+  return std::pair{std::string_view{lines.front().end(), closing->begin()},
+                   trim({closing->end(), text.end()}, "\n")};
+}
+
+result<note> decode_note(std::string_view content, std::string_view path) {
+  const auto text = valid_utf8(replace_all(trim(without_bom(content)), "\r\n", "\n"));
+  note item{.shelf = shelf_of(path), .body = text};
+  if (const auto parts = split_front_matter(text)) {
+    GITMEM_CHECK(read_front_matter(parts->first, item));
+    item.body = parts->second;
+  }
   if (item.key.empty())
     item.key = path;
   if (item.id.empty())

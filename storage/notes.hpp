@@ -17,6 +17,10 @@ std::string field_of(const note& item, std::string_view key);
 /// An empty value removes the key. One of the note's own keys gets `given_` in front.
 void set_field(note& item, const std::string& key, const json& value);
 
+/// The front matter and the body of a Markdown text that has both.
+std::optional<std::pair<std::string_view, std::string_view>> split_front_matter(
+    std::string_view text);
+
 std::string encode_note(const note& item);
 /// `path` gives the shelf, and stands in for an id or key that a person left out.
 result<note> decode_note(std::string_view content, std::string_view path);

@@ -3,6 +3,7 @@
 #include "pipeline/carry/stores.hpp"
 #include "pipeline/recall/documents.hpp"
 #include "storage/files.hpp"
+#include "storage/notes.hpp"
 
 namespace gitmem::carry {
 namespace {
@@ -40,19 +41,14 @@ crossmem_memory memory_in_row(table_row row) {
 /// Its front matter is `key: value` lines, which need not be YAML.
 result<crossmem_memory> memory_in_file(const fs::path& file) {
   GITMEM_TRY(const auto text, read_markdown(file));
-  const auto lines = lines_of(text);
-  const auto is_fence = [](std::string_view line) { return trim(line) == "---"; };
-  const bool has_front = !lines.empty() && is_fence(lines.front());
-  const auto closing =
-      has_front ? std::find_if(lines.begin() + 1, lines.end(), is_fence) : lines.end();
-  if (has_front && closing == lines.end())
+  const auto parts = storage::split_front_matter(text);
+  if (!parts && text.starts_with("---"))
     return fail(errc::invalid, "{}: its front matter has no closing ---", file.string());
-  const auto body_at = has_front ? static_cast<std::size_t>(closing->end() - text.data()) : 0;
-  const auto front = recall::document::parse(std::string_view{text}.substr(0, body_at));
+  const auto front = recall::document::parse(parts ? parts->first : "");
   const auto value = [&](const std::string& key) {
     return std::string{trim(front.value(key), "\"' ")};
   };
-  return crossmem_memory{std::string{trim(std::string_view{text}.substr(body_at))},
+  return crossmem_memory{std::string{trim(parts ? parts->second : text)},
                          file.parent_path().filename(),
                          value("name").empty() ? value("section") : value("name"),
                          value("description"),

@@ -26,10 +26,26 @@ constexpr std::size_t longest_lesson = 2 * longest_fact;
 /// "connection refused" is the same words, and seldom the same error.
 constexpr std::size_t fewest_signature_words = 3;
 
+/// Paths of the machine, which every project on it shares.
+constexpr auto system_folders = names("/usr/", "/opt/", "/etc/", "/dev/", "/nix/", "/Library/");
+
 struct addresses {
   bool has_machines = false;  ///< Ports, hosts, and paths that lead out of a checkout.
   strings paths;
 };
+
+bool leads_elsewhere(std::string_view path) {
+  return (path.find_first_of("/~$") == 0 || path.starts_with("..")) &&
+         std::ranges::none_of(system_folders,
+                              [&](auto folder) { return path.starts_with(folder); });
+}
+
+/// The first line may only say that something failed, as CMake's does.
+std::string most_telling(const strings& signatures) {
+  const bool is_second =
+      signatures.size() > 1 && split(signatures[1]).size() > split(signatures[0]).size();
+  return signatures[is_second ? 1 : 0];
+}
 
 addresses addresses_in(std::string_view text) {
   const bool has_digits = text.find_first_of("0123456789") != std::string_view::npos;
@@ -41,8 +57,7 @@ addresses addresses_in(std::string_view text) {
     for (const auto& value : extract::values_in(word)) {
       const bool is_path = value.shape == extract::value_shape::path &&
                            word.find_first_of("/\\") != std::string_view::npos;
-      if (value.shape == extract::value_shape::host ||
-          (is_path && (word.find_first_of("/~$") == 0 || word.starts_with(".."))))
+      if (value.shape == extract::value_shape::host || (is_path && leads_elsewhere(word)))
         found.has_machines = true;
       else if (is_path)
         found.paths.emplace_back(word);
@@ -100,9 +115,9 @@ std::optional<fact> portable_copy(const fact& item) {
             .cues = {.paths = std::move(named.paths)},
             .created = item.created};
   if (is_fix && !item.cues.errors.empty()) {
-    if (split(item.cues.errors.front()).size() < fewest_signature_words)
+    copy.cues.errors = {most_telling(item.cues.errors)};
+    if (split(copy.cues.errors.front()).size() < fewest_signature_words)
       return std::nullopt;
-    copy.cues.errors = {item.cues.errors.front()};
   }
   return copy;
 }
@@ -131,7 +146,9 @@ void add_lines_of(const note& written, const source& from, std::vector<storage::
     fact stated{.id = format("{:x}#{}", stable_hash(line), written.id),
                 .text = std::move(line),
                 .created = written.created};
-    if (written.kind == note_kind::learning || lesson_topic.is(topic_name(written.title)))
+    if (stated.text.starts_with(recall::error_met))
+      stated.kind = fact_kind::fix;
+    else if (written.kind == note_kind::learning || lesson_topic.is(topic_name(written.title)))
       stated.kind = fact_kind::finding;
     if (auto copy = portable_copy(stated)) {
       from.mark(*copy);

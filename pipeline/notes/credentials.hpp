@@ -10,7 +10,8 @@ class credential_check {
   /// It looks even where `sessions.redaction` is off.
   static result<credential_check> create(config::settings settings);
 
-  /// Returns the text redacted. What only looks random is redacted and is no finding.
+  /// Returns the text redacted and without colour codes. What only looks random is redacted and is
+  /// no finding.
   std::string operator()(std::string_view field, std::string_view text);
 
   bool found_any() const { return !findings_.empty(); }

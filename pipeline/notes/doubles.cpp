@@ -55,15 +55,17 @@ note merged(const std::vector<filed_note>& doubles) {
   unknown_lines(kept.body, known);
   for (const auto& each : std::span{doubles}.subspan(1)) {
     const auto& older = each.item;
-    kept.created = std::min(kept.created, older.created);
+    const bool is_dated = older.created != timestamp{};
+    if (is_dated)
+      kept.created = std::min(kept.created, older.created);
     if (older.shelf == note_shelf::local)
       kept.shelf = note_shelf::local;  // What was kept out of git stays out.
     for (const auto names : {&note::tags, &note::aliases, &note::links})
       for (const auto& word : older.*names)
         add_once(kept.*names, word);
     if (const auto lines = unknown_lines(older.body, known); !lines.empty())
-      kept.body +=
-          format("\n\n## Earlier capture of {}\n\n{}", iso_date(older.updated), trim(lines));
+      kept.body += format("\n\n## Earlier capture{}\n\n{}",
+                          is_dated ? " of " + iso_date(older.updated) : "", trim(lines));
   }
   return kept;
 }

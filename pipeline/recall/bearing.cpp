@@ -103,7 +103,8 @@ void offer_by_words(selection& block, std::string_view text, strictness level) {
   const auto is_news = [&](const storage::entry& item) {
     const auto* written = std::get_if<note>(&item);
     return written == nullptr ||
-           (level != strictness::error && !contains(written->loaded_by, block.asked.client));
+           ((level != strictness::error || written->kind == note_kind::learning) &&
+            !contains(written->loaded_by, block.asked.client));
   };
   std::vector<remark> bearing;
   for (auto& found : rank_entries(block.stores, asked, effort, is_news)) {

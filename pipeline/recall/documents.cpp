@@ -152,7 +152,15 @@ std::string quotable_text(const note& written) {
   strings lessons;
   for (const auto* section : {"decisions", "findings", "recommendations"})
     lessons.push_back(join(parsed.lines(section), "\n"));
-  return join(lessons, "\n\n");
+  const auto all = join(lessons, "\n\n");
+  const auto errors = statements_of(join(parsed.lines("errors"), "\n"));
+  const auto conclusions = statements_of(all);
+  // Among many errors, or those that a session happened to have, none is known to be the one
+  // solved.
+  if (errors.size() != 1 || conclusions.empty() || !storage::field_of(written, "session").empty())
+    return all;
+  return format("{}\n\n- {} \"{}\" concluded: {}", all, error_met,
+                replace_all(errors.front(), "\"", "'"), join(conclusions, " · "));
 }
 
 std::string read_document(const fs::path& file) {

@@ -27,6 +27,9 @@ struct document {
 /// Each paragraph and list item on one line, without headings, code, tables, images and comments.
 strings statements_of(std::string_view markdown, std::size_t longest = 400);
 
+/// Opens the line that joins a piece of work's error to its lesson.
+inline constexpr std::string_view error_met = "Work that met the error";
+
 /// The part of a note that is worth saying unasked: of a piece of work its lessons, and of a pull
 /// request or an issue where it stands.
 std::string quotable_text(const note& written);

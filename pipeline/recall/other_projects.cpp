@@ -12,7 +12,8 @@
 namespace gitmem::recall {
 namespace {
 
-constexpr ranking_effort effort_abroad{.entries = 8, .rows_per_term = 200};
+constexpr ranking_effort effort_abroad{.entries = 6, .rows_per_term = 100};
+constexpr int most_read_abroad = 24;
 /// Each costs the opening of its project's index.
 constexpr int most_checked_abroad = 6;
 
@@ -76,7 +77,7 @@ class visit_abroad {
 
   void offer_fix(std::string_view output) {
     constexpr std::size_t most_per_signature = 16;
-    constexpr std::size_t most_signatures = 3;
+    constexpr std::size_t most_signatures = 2;
     auto signatures = shell::error_signatures(output);
     for (const auto& signature : signatures)
       for (const auto& found : keyed_facts(stores(), storage::schema::key_type::error, signature,
@@ -98,8 +99,11 @@ class visit_abroad {
   }
 
   void offer_lessons(const query& asked) {
-    // A fix that a dream wrote is mostly a command line, which only its error makes relevant.
-    for (const auto& found : rank(asked, [](const fact& copy) { return copy.cues.errors.empty(); }))
+    // Only its error makes a fix relevant, unless a person wrote it as a sentence.
+    const auto is_prose = [](const fact& copy) {
+      return copy.cues.errors.empty() && !copy.text.starts_with(error_met);
+    };
+    for (const auto& found : rank(asked, is_prose))
       if (matches_strongly(found, asked))
         offer(std::get<fact>(found.item), reason::words, found.score);
   }
@@ -112,10 +116,17 @@ class visit_abroad {
   }
 
   std::vector<ranked_entry> rank(const query& asked, bool (*wanted)(const fact&)) const {
-    return rank_entries(stores(), asked, effort_abroad, [&](const storage::entry& item) {
+    const auto fits = [&](const storage::entry& item) {
       const auto* copy = std::get_if<fact>(&item);
       return copy != nullptr && is_anothers(*copy) && wanted(*copy);
+    };
+    // A strong match is among the first. Taking whatever comes after those ends the reading.
+    int read = 0;
+    auto ranked = rank_entries(stores(), asked, effort_abroad, [&](const storage::entry& item) {
+      return ++read > most_read_abroad || fits(item);
     });
+    std::erase_if(ranked, [&](const ranked_entry& each) { return !fits(each.item); });
+    return ranked;
   }
 
   bool has_its_files(const fact& copy) const {

@@ -20,17 +20,6 @@ bool is_letter(char c) {
   return std::isalpha(static_cast<unsigned char>(c)) || static_cast<unsigned char>(c) >= 0x80;
 }
 
-std::string without_colours(std::string_view line) {
-  std::string plain;
-  for (auto at = line.find("\x1b["); at != std::string_view::npos; at = line.find("\x1b[")) {
-    plain += line.substr(0, at);
-    const auto rest = line.substr(at);
-    const auto end = static_cast<std::size_t>(std::ranges::find_if(rest, is_letter) - rest.begin());
-    line = rest.substr(std::min(end + 1, rest.size()));
-  }
-  return plain.append(line);
-}
-
 /// Errors stand near the start or the end, so the middle of a long output is not read.
 strings plain_lines(std::string_view output) {
   const auto head = head_bytes(output, bytes_read_at_each_end);
@@ -84,6 +73,17 @@ strings lasting_words(std::string_view line) {
 }
 
 }  // namespace
+
+std::string without_colours(std::string_view line) {
+  std::string plain;
+  for (auto at = line.find("\x1b["); at != std::string_view::npos; at = line.find("\x1b[")) {
+    plain += line.substr(0, at);
+    const auto rest = line.substr(at);
+    const auto end = static_cast<std::size_t>(std::ranges::find_if(rest, is_letter) - rest.begin());
+    line = rest.substr(std::min(end + 1, rest.size()));
+  }
+  return plain.append(line);
+}
 
 bool shows_failure(std::string_view output) {
   static const auto marks = config::embedded_lines("shell/failures.txt");

@@ -221,15 +221,15 @@ TEST_CASE("MemoryOS's pending records pass the same checks, and a bad one stays 
 TEST_CASE("a pull request has one note, which keeps its history and takes in doubles") {
   sandbox box;
   const github hub{box};
-  const auto serve = [&](const std::string& path, const std::string& body) {
-    hub.script("GET", "/repos/acme/shop/" + path, must(json::parse(body)));
+  const auto serve = [&](const std::string& path, const std::string& body, int times = -1) {
+    hub.script("GET", "/repos/acme/shop/" + path, must(json::parse(body)), 200, {}, times);
   };
   serve(
       "pulls/7",
       R"({"title":"Cache the rates","state":"open","body":"Fixes #3\n## History\nx","user":{"login":"ana"}})");
   serve("pulls/7/files", R"([{"filename":"rates.py"},{"filename":"dist/r.js"}])");
   serve("pulls/7/reviews",
-        R"([{"user":{"login":"bo"},"state":"CHANGES_REQUESTED","body":"Expire it"}])");
+        R"([{"user":{"login":"bo"},"state":"CHANGES_REQUESTED","body":"Expire it"}])", 2);
   serve("pulls/7/comments", "[]");
   serve("issues/7/comments",
         format(R"([{{"user":{{"login":"bo"}},"body":"try {}"}}])", note_token));

@@ -118,6 +118,17 @@ TEST_CASE("a failure brings another project's fix for the same error, and for no
   CHECK_FALSE(contains(box.failure(error), "ledger"));
 }
 
+TEST_CASE("the one error of a piece of work brings its lesson, at home and elsewhere") {
+  const two_projects box;
+  const std::string error = "OSError: inotify watch limit reached";
+  box.run({"learn", "--project", "ledger", "--goal", "Start the dev server", "--error", error,
+           "--decision", "Exclude vendored folders from watching"});
+  CHECK(box.failure(error) == has{"ledger: Work that met the error"});
+  CHECK(box.failure("OSError: quota limit reached").empty());
+  box.run({"learn", "--goal", "Start ours", "--error", error, "--decision", "Poll for changes"});
+  CHECK(box.failure(error) == has{"Poll for changes"});
+}
+
 TEST_CASE("statements are alike whatever their wording, and not if they are turned round") {
   const auto of = [](const char* text) { return crossing::stance{fact{.text = text}}; };
   CHECK(of("Always use pnpm in this repo, never npm.").key() ==
@@ -247,6 +258,8 @@ TEST_CASE("MemoryOS's notes keep their names, drafts and privacy, and a bad file
       "Reviewed");
   put("40_health/h.md", "type: \"health_note\"\nproject: \"\"", "Allergic to gooseberries");
   put("_system/drafts/d.md", "title: \"Half done\"\ntype: \"session\"\nproject: \"shop\"", "x");
+  write(box.root / "vault/60_guides/g.md",
+        "--- \r\nTitle: Brewing \r\nProject: shop\r\n--- \r\nSteep it\r\n");
   put("00_inbox/bad.md", "tags: [unclosed", "x");
   const auto done = box.call({"import", "--adapter", "memoryos", "--path", box.root / "vault"});
   CHECK(done.exit_code == 1);
@@ -254,6 +267,7 @@ TEST_CASE("MemoryOS's notes keep their names, drafts and privacy, and a bad file
   CHECK(box.run({"search", "okapi"}) == has{"Quote every term"});
   CHECK_FALSE(box.holds("Treat git working tree"));
   CHECK(box.run({"search", "github-pr:acme/shop#7"}) == has{"[github-pr]"});
+  CHECK(box.run({"notes"}) == has{"[memo] Brewing"});
   CHECK(box.run({"drafts", "list"}) == has{"Half done"});
   CHECK(box.run({"search", "gooseberries"}) == has{"Allergic"});
   CHECK_FALSE(contains(box.git(box.umx / "user", {"log", "-p"}), "gooseberries"));
