@@ -183,14 +183,6 @@ struct cleanup_request {
   static bool starts_project() { return false; }
 };
 
-struct drop_note_request {
-  using report = edit_report;
-
-  std::string name;
-
-  static bool starts_project() { return false; }
-};
-
 /// One line of another tool's store.
 struct carried_fact {
   remember_request said;

@@ -69,7 +69,6 @@ using all_requests = request_list<
     pull_request_note_request,
     oss_candidate_request,
     cleanup_request,
-    drop_note_request,
     propose_request,
     enrol_request,
     undo_request,

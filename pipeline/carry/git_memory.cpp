@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "config/json.hpp"
 #include "pipeline/carry/stores.hpp"
 #include "pipeline/history/lessons.hpp"

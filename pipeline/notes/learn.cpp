@@ -113,15 +113,4 @@ result<decision<note_report>> decide(const pending_request& request, const works
   return decided;
 }
 
-result<decision<edit_report>> decide(const drop_note_request& request, const workspace& where) {
-  GITMEM_TRY(const auto found, notes::find_note(request.name, where));
-  const auto& item = found.item;
-  if (where.asked_by == origin::agent &&
-      (item.shelf > note_shelf::local || storage::field_of(item, "actor") == "human"))
-    return fail(errc::refused, "only a person can drop {}; run this in your own terminal", item.id);
-  return decision<edit_report>{
-      {{found.repo, "umx: drop note " + item.id, {notes::discard(found)}}},
-      {{{change_kind::dropped, item.id, item.title, "note", item.shelf != note_shelf::shared}}}};
-}
-
 }  // namespace gitmem::curate

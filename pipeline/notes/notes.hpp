@@ -12,7 +12,6 @@ result<decision<note_report>> decide(const pull_request_note_request& request,
                                      const workspace& where);
 result<decision<note_report>> decide(const oss_candidate_request& request, const workspace& where);
 result<decision<cleanup_report>> decide(const cleanup_request& request, const workspace& where);
-result<decision<edit_report>> decide(const drop_note_request& request, const workspace& where);
 result<decision<carry_report>> decide(const carry_request& request, const workspace& where);
 
 }  // namespace gitmem::curate

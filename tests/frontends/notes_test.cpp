@@ -55,7 +55,7 @@ TEST_CASE("a learning is kept, found by all its names, and only its lessons are 
   CHECK_FALSE(contains(said, "exporter.py"));
   CHECK(box.run({"notes"}) == has{"Speed up the invoice export"});
   CHECK(box.run({"notes", "show", saved["key"].text()}) == has{"## Decisions"});
-  box.run({"notes", "drop", saved["id"].text()});
+  box.run({"forget", saved["id"].text()});
   CHECK(box.run({"search", "quokka"}).empty());
 }
 

@@ -86,25 +86,6 @@ class notes_show_command final : public command {
   std::string name_;
 };
 
-class notes_drop_command final : public command {
- public:
-  void declare(options& flags) override {
-    flags.value("ID", request_.name, "The note's key, or any unique part of its id").required();
-  }
-
-  result<void> run(context& here) override {
-    GITMEM_TRY(const auto report, here.submit(request_));
-    if (here.wants_json)
-      here.out.print(changes_json(report.changes));
-    else
-      here.out.line(report.changes.front().id);
-    return {};
-  }
-
- private:
-  drop_note_request request_;
-};
-
 class cleanup_generated_command final : public command {
  public:
   void declare(options& flags) override {
@@ -156,13 +137,11 @@ class cleanup_generated_command final : public command {
 void add_notes_commands(command_table& table) {
   constexpr auto group = command_group::review;
   table.add<notes_list_command>(
-      {"notes", group, "List, show and drop notes", "gitmem notes --kind github-pr"});
+      {"notes", group, "List and show notes", "gitmem notes --kind github-pr"});
   table.add<notes_list_command>(
       {"notes list", group, "List the notes, the latest first", "gitmem notes list --tag search"});
   table.add<notes_show_command>(
       {"notes show", group, "Print one note", "gitmem notes show github-pr:acme/shop#7"});
-  table.add<notes_drop_command>(
-      {"notes drop", group, "Delete one note", "gitmem notes drop 7QK2MZ"});
   table.add<cleanup_generated_command>({"cleanup-generated", command_group::store,
                                         "Clear generated files and near repeats from notes",
                                         "gitmem cleanup-generated --dry-run"});
