@@ -96,9 +96,10 @@ json block_entry(const fact& item) {
   return json::object(entry);
 }
 
-/// With the characters escaped that could end the fence or the block.
+/// Without what could end the fence or the block. Escaping would not do: `gh` 2.23 garbles a
+/// reply whose text holds a backslash before `u00`.
 std::string inert(const json& value) {
-  return replace_all(replace_all(value.dump(), "<", "\\u003c"), "`", "\\u0060");
+  return replace_all(fact_text(value.dump()), "```", "'''");
 }
 
 std::string delta_block(const delta& changes) {

@@ -174,7 +174,9 @@ proposal desk::show(const dossier& file) const {
                                                                     : proposal_state::extraction;
   return {.repo = repo.kind,
           .branch = file.branch,
-          .title = file.pull ? one_line(file.pull->title) : title_of(file.branch, file.changes),
+          .title = file.pull && !is_proposal_branch(file.branch)
+                       ? one_line(file.pull->title)
+                       : title_of(file.branch, file.changes),
           .state = state,
           .head = file.tip.commit,
           .number = file.number(),
@@ -200,7 +202,7 @@ result<void> desk::push(dossier& file, std::string_view subject_prefix) {
   if (file.letter) {
     file.letter->unsent = {};
     file.letter->writes = 0;
-    file.letter->sent = where().now;
+    file.letter->sent = now();
   }
   return {};
 }

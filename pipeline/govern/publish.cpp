@@ -4,7 +4,7 @@
 #include "pipeline/govern/kinds.hpp"
 #include "pipeline/govern/proposals.hpp"
 #include "pipeline/govern/steps.hpp"
-#include "storage/files.hpp"
+#include "storage/lock.hpp"
 
 namespace gitmem::govern {
 namespace {
@@ -113,11 +113,16 @@ class publisher {
     if (is_news)
       GITMEM_CHECK(place_.push(file));
     else if (file.letter)
-      file.letter->unsent = {};
+      *file.letter = {.branch = file.branch,
+                      .wants_pull = wants_pull,
+                      .sent = now(),
+                      .problem = file.letter->problem,
+                      .as_read = file.letter->as_read};
     if (!wants_pull && !file.pull)
       return {};
     GITMEM_CHECK(reached_);
-    const bool was_cut_short = file.letter && !file.letter->problem.empty();
+    const bool was_cut_short =
+        (file.letter && !file.letter->problem.empty()) || (file.pull && file.pull->labels.empty());
     return is_news || was_cut_short || !file.pull ? place_.announce(file) : result<void>{};
   }
 
@@ -179,12 +184,20 @@ result<decision<proposals_report>> decide(const proposals_request& request,
 
 result<decision<proposals_report>> decide(const publish_request& request, const workspace& where) {
   decision<proposals_report> outcome;
+  // Two jobs at once would each open the other's pull request.
+  GITMEM_TRY(const auto lock, storage::lock_file(where.home.state() / "proposals.lock"));
   GITMEM_TRY(auto desks, govern::desk::open_all(where));
   for (auto& place : desks) {
     std::vector<govern::envelope> due;
     std::vector<govern::envelope> idle;
     for (const auto& letter : place.outbox)
       (govern::is_due(letter, request, where.now) ? due : idle).push_back(letter);
+    // What another job has sent since this one began may be this one's.
+    for (const auto& letter : idle)
+      if (letter.sent >= where.now && !govern::kind_of(letter.branch).is_rolling) {
+        GITMEM_TRY(const auto file, place.dossier_of(letter.branch, letter));
+        outcome.report.proposals.push_back(place.show(file));
+      }
     const bool has_branches = std::ranges::any_of(
         place.tips, [](const auto& tip) { return govern::is_proposal_branch(tip.first); });
     if (due.empty() && !(request.tidies && (has_branches || !idle.empty())))

@@ -2,11 +2,13 @@
 #include "frontends/cli/history_view.hpp"
 #include "frontends/cli/status_view.hpp"
 #include "messages/upkeep_job.hpp"
+#include "pipeline/govern/divert.hpp"
+#include "pipeline/govern/proposals.hpp"
 
 namespace gitmem::cli {
 namespace {
 
-void show_status(const output& out, const review::store_status& status) {
+void show_status(const output& out, const review::store_status& status, const workspace& where) {
   if (status.slug.empty()) {
     out.line("This project has no memory yet. 'gitmem capture' and 'gitmem dream' start one.");
     return;
@@ -32,6 +34,11 @@ void show_status(const output& out, const review::store_status& status) {
       rows.push_back({label, {format("{}; see 'gitmem {}'", count, next), style::yellow}});
   };
   point_to("Drafts", status.drafts, "drafts review");
+  if (govern::has_governed_mode(where, repo_kind::project) || govern::has_outbox(where))
+    point_to("Proposals", govern::open_proposals(where).value_or(std::vector<proposal>{}).size(),
+             "review list");
+  if (const auto trial = govern::current_hypothesis(where.repo()); !trial.empty())
+    rows.push_back({"Trying", {trial + "; see 'gitmem hypothesis show'", style::yellow}});
   point_to("Quarantine", status.quarantined, "quarantine list");
   point_to("Unreadable", status.unreadable_lines, "doctor");
   for (const auto& each : status.health.metrics)
@@ -48,7 +55,7 @@ class status_command : public command {
     if (here.prints_json())
       here.out.print(status_json(status));
     else
-      show_status(here.out, status);
+      show_status(here.out, status, known.where);
     return {};
   }
 };
