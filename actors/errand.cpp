@@ -147,6 +147,8 @@ class errand {
 
   /// What providers add to background work. It comes last, and a later job makes up for a failure.
   task<done> ask_providers() {
+    if (!job_.in_background)
+      co_return done{};
     co_await see_proposals_off();
     if (const consult_request if_due;
         consult::is_wanted(if_due, where()) && !govern::leaves_dreams_to_actions(where()))

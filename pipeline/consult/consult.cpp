@@ -22,7 +22,7 @@ std::string reason_not_to_ask(const bookmarks& marks, const workspace& where) {
   if (marks.last_finished && !marks.last_failed &&
       where.now < *marks.last_finished + between_sittings &&
       marks.unread(where.repo()).size() < sessions_between_sittings)
-    return "it was asked less than a day and five sessions ago; use --force to ask it now";
+    return "the last questions are less than a day and five sessions old; use --force to ask now";
   return "";
 }
 

@@ -75,7 +75,8 @@ std::string reading_text(const studied_session& studied, const discretion& filte
   strings known;
   for (const auto& [item, does, is_news] : studied.known)
     if (does == extract::effect::asserts && is_active(item) && known.size() < most_known_facts &&
-        std::ranges::count(lines, item.support.front().event, &line::event) > 0)
+        item.support.front().event >= lines.front().event &&
+        item.support.front().event < studied.part.end && !is_confidential(item.place))
       add_once(known, filter.cleared(item.text));
   return known.empty() ? render(lines)
                        : format("{}\nKnown already:\n- {}\n", render(lines), join(known, "\n- "));

@@ -137,12 +137,13 @@ TEST_CASE_FIXTURE(model_user, "what is private, secret or only a tool's output i
   run({"config", "set", "sessions.redaction", "none"});
   remember("Dana's salary review happens every March.", {"--scope", "private"});
   const auto token = "ghp_" + std::string{"a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"};
-  say("one", format("{}. By the way Dana's salary review happens every March. The bot signs in "
-                    "with {} these days.",
-                    remark, token));
+  say("one", format("{}. The bot signs in with {} these days.", remark, token));
+  say("one", "Noted. I also know that Dana's salary review happens every March.", 0,
+      event_role::assistant);
   say("one", "the whole content of some file", 0, event_role::tool_result);
   dream();
   CHECK(all_heard(server) == has{"pennies"});
+  CHECK(all_heard(server) == has{"AGENT: Noted."});
   for (const auto& kept_back : strings{"salary", token, "whole content"})
     CHECK_FALSE(contains(all_heard(server), kept_back));
 }
@@ -229,8 +230,8 @@ TEST_CASE_FIXTURE(model_user,
 scripted_reply embed_by_subject(const heard_request& request) {
   std::vector<json> data;
   for (const auto& text : request.payload()["input"].texts()) {
-    const bool is_storage = contains(text, "Postgres") || contains(text, "database");
-    const bool is_payment = contains(text, "Stripe") || contains(text, "billing");
+    const bool is_storage = contains(text, "Postgres") || contains(text, "warehouse");
+    const bool is_payment = contains(text, "Stripe") || contains(text, "chargebacks");
     const auto vector = json::array(
         {is_storage ? 1.0 : 0.0, is_payment ? 1.0 : 0.0, is_storage || is_payment ? 0.1 : 1.0});
     data.insert(data.begin(), json::object({{"index", data.size()}, {"embedding", vector}}));
@@ -265,22 +266,22 @@ TEST_CASE_FIXTURE(hybrid_user,
                   "a hit may share no word with the query, and each text is embedded once") {
   remember("My own Postgres is on a stick.", {"--scope", "private"});
   CHECK(call({"rebuild-index", "--embeddings"}).err == has{"2 vectors"});
-  const auto hits = run_json({"search", "database"}).items();
+  const auto hits = run_json({"search", "warehouse"}).items();
   REQUIRE(hits.size() == 1);
   CHECK(hits[0]["text"].text() == "Orders live in Postgres.");
   CHECK(run({"search", "stick"}) == has{"My own"});
-  CHECK(run({"search", "\"database\""}).empty());
-  CHECK(run({"search", "database", "--kind", "rule"}).empty());
+  CHECK(run({"search", "\"warehouse\""}).empty());
+  CHECK(run({"search", "warehouse", "--kind", "rule"}).empty());
 
   const auto id = remember("Stripe webhooks are signed.", {"--scope", "user"});
   run({"rebuild-index"});
-  CHECK(run({"search", "billing"}) == has{"webhooks"});
+  CHECK(run({"search", "chargebacks"}) == has{"webhooks"});
   CHECK(embedded().size() == 3);
   run({"forget", "--fact", id});
-  CHECK_FALSE(contains(run({"search", "billing"}), "webhooks"));
+  CHECK_FALSE(contains(run({"search", "chargebacks"}), "webhooks"));
 
   run({"config", "set", "search.embedding.model", "another"});
-  CHECK(run({"search", "database"}) == has{"Orders"});
+  CHECK(run({"search", "warehouse"}) == has{"Orders"});
   CHECK(embedded().size() == 5);
 }
 
@@ -288,7 +289,7 @@ TEST_CASE_FIXTURE(hybrid_user, "damaged vectors are fetched again") {
   run({"rebuild-index", "--embeddings"});
   for (const auto& file : storage::list_files(memory / "local/vectors", ".bin"))
     write(memory / "local/vectors" / file, "no vectors in here at all");
-  CHECK(run({"search", "database"}) == has{"Orders"});
+  CHECK(run({"search", "warehouse"}) == has{"Orders"});
 }
 
 TEST_CASE_FIXTURE(hybrid_user, "without its provider, search is lexical and says so") {
