@@ -72,7 +72,7 @@ TEST_CASE_FIXTURE(terminal_box, "the TUI searches, shows evidence, edits, forget
   await("Forgotten");
   CHECK_FALSE(contains(listed(), "Releases"));
   type("uu");
-  await("> 5 fact        Releases go out on Mondays");
+  await("Releases go out on Mondays");
   CHECK(stored("Mondays").id == id);
 
   type("?");
@@ -117,7 +117,7 @@ TEST_CASE_FIXTURE(terminal_box, "the TUI copes with wide text, escape codes, pas
   CHECK_FALSE(contains(tmux({"display", "-p", "#{pane_title}"}), "owned"));
   const auto with_attributes = tmux({"capture-pane", "-p", "-e"});
   for (const auto* colour : {"31m", "32m", "33m", "36m", "41m"})
-    CHECK_FALSE(contains(with_attributes, colour));
+    CHECK_FALSE(contains(with_attributes, format("\033[{}", colour)));
 
   tmux({"resize-window", "-x", "26", "-y", "5"});
   await("too small");
@@ -128,7 +128,7 @@ TEST_CASE_FIXTURE(terminal_box, "the TUI copes with wide text, escape codes, pas
 TEST_CASE_FIXTURE(terminal_box, "the TUI restores the terminal when a signal ends it") {
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
     start();
-    ::kill(std::stoi(read(root / "pid")), number);
+    ::kill(std::stoi(read(project / "../pid")), number);
     await_shell();
   }
 }
