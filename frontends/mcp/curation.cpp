@@ -9,6 +9,16 @@
 namespace gitmem::mcp {
 namespace {
 
+enum class revision_action { used, verify, update, promote, demote };
+constexpr auto names_of(revision_action) {
+  return names("used", "verify", "update", "promote", "demote");
+}
+
+enum class chore { dedupe, refresh };
+constexpr auto names_of(chore) {
+  return names("dedupe", "refresh");
+}
+
 json edit_json(const edit_report& report) {
   const auto& change = report.changes.front();
   json::members members{
@@ -42,8 +52,6 @@ result<edit_report> submit_revision(const tool_call& call) {
   storage::add_counts({{storage::counter::used}}, call.where);
   return report;
 }
-
-}  // namespace
 
 result<json> remember(const tool_call& call) {
   const auto& given = call.arguments;
@@ -98,6 +106,46 @@ result<json> maintain_memory(const tool_call& call) {
                        {"dry_run", dry_run},
                        {"count", report.settled.size()},
                        {"joined", json::array(report.settled, pair_json)}});
+}
+
+}  // namespace
+
+std::vector<tool> curation_tools() {
+  using enum tool_effect;
+  using enum value_type;
+  constexpr bool required = true;
+  constexpr auto kinds = names_of(fact_kind{});
+  constexpr auto scopes = names_of(cli::saved_for{});
+  constexpr auto revisions = names_of(revision_action{});
+  constexpr auto promotions = names_of(promotion{});
+  constexpr auto chores = names_of(chore{});
+  // clang-format off
+  return {
+    {"remember", "Save one fact for every later session and agent. Call it when the user states a lasting rule, a decision is made, or you find a trap and its fix.", adds,
+     {{"text", text, "One sentence that makes sense alone", required},
+      {"kind", text, "What sort of fact it is", false, {kinds.begin(), kinds.end()}},
+      {"topic", text, "A word to file it under"},
+      {"scope", text, "wip is unfinished work, and leads the next session; user holds in every project; private stays out of git", false, {scopes.begin(), scopes.end()}},
+      {"commit", text, "The commit that it is about"},
+      {"file", text, "The file or folder that it is about"}},
+     remember},
+    {"revise_memory", "Act on one fact. Call it with used when the fact helped, verify when you checked that it holds, update when it is outdated, and promote or demote when it holds more or less widely.", changes,
+     {{"fact_id", text, "Its id, or a unique part of it", required},
+      {"action", text, "What to do", required, {revisions.begin(), revisions.end()}},
+      {"text", text, "For update: the new sentence"},
+      {"to", text, "For promote; user by default", false, {promotions.begin(), promotions.end()}},
+      {"reason", text, "For used: what it helped with"},
+      {"session_id", text, "For used: your session"}},
+     revise_memory},
+    {"forget_memory", "Remove a fact for good. Call it when one is wrong and nothing replaces it. What a person confirmed is refused.", changes,
+     {{"fact_id", text, "Its id, or a unique part of it", required}},
+     forget_memory},
+    {"maintain_memory", "Call it with dedupe when results repeat each other, and with refresh after the project's docs, instruction files or an agent's own memory files changed.", changes,
+     {{"action", text, "What to do", required, {chores.begin(), chores.end()}},
+      {"dry_run", flag, "Tell what would change, and change nothing"}},
+     maintain_memory},
+  };
+  // clang-format on
 }
 
 }  // namespace gitmem::mcp

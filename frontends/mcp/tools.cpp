@@ -1,17 +1,17 @@
 #include "frontends/mcp/tools.hpp"
 
+#include <algorithm>
+
 #include "config/projects.hpp"
 #include "frontends/cli/brief_view.hpp"
 #include "frontends/cli/dream_output.hpp"
 #include "frontends/cli/every_project.hpp"
-#include "frontends/cli/fact_editing.hpp"
 #include "frontends/cli/fact_view.hpp"
 #include "frontends/cli/history_view.hpp"
 #include "frontends/cli/hybrid.hpp"
 #include "frontends/cli/status_view.hpp"
 #include "frontends/mcp/curation.hpp"
 #include "messages/capture_job.hpp"
-#include "messages/lifecycle_job.hpp"
 #include "pipeline/lifecycle/lookup.hpp"
 #include "pipeline/recall/recall.hpp"
 #include "pipeline/recall/search.hpp"
@@ -209,25 +209,13 @@ result<json> emit_gap_signal(const tool_call& call) {
                                                 {"ts", iso_time(kept.time)}})}});
 }
 
-}  // namespace
-
-std::optional<std::size_t> count_of(const json& value) {
-  const auto number = value.number();
-  return number ? std::optional{static_cast<std::size_t>(std::min(*number, 1e9))} : std::nullopt;
-}
-
-const std::vector<tool>& all_tools() {
+std::vector<tool> recall_and_session_tools() {
   using enum tool_effect;
   using enum value_type;
   constexpr bool required = true;
-  constexpr auto kinds = names_of(fact_kind{});
-  constexpr auto scopes = names_of(cli::saved_for{});
-  constexpr auto revisions = names_of(revision_action{});
-  constexpr auto promotions = names_of(promotion{});
-  constexpr auto chores = names_of(chore{});
   constexpr auto answer_kinds = names_of(history::answer_kind{});
   // clang-format off
-  static const std::vector<tool> tools{
+  return {
     {"search_memory", "Search what earlier sessions of any agent learned: rules, commands, fixes, decisions. Call it before you build, test or choose a library, and when a command fails.", reads,
      {{"query", text, "Plain words; double quotes ask for a phrase", required},
       {"limit", whole_number, "At most this many results; 10 by default"},
@@ -255,29 +243,6 @@ const std::vector<tool>& all_tools() {
       {"limit", whole_number, "At most this many entries"},
       {"max_bytes", whole_number, "6144 by default"}},
      get_context},
-    {"remember", "Save one fact for every later session and agent. Call it when the user states a lasting rule, a decision is made, or you find a trap and its fix.", adds,
-     {{"text", text, "One sentence that makes sense alone", required},
-      {"kind", text, "What sort of fact it is", false, {kinds.begin(), kinds.end()}},
-      {"topic", text, "A word to file it under"},
-      {"scope", text, "wip is unfinished work, and leads the next session; user holds in every project; private stays out of git", false, {scopes.begin(), scopes.end()}},
-      {"commit", text, "The commit that it is about"},
-      {"file", text, "The file or folder that it is about"}},
-     remember},
-    {"revise_memory", "Act on one fact. Call it with used when the fact helped, verify when you checked that it holds, update when it is outdated, and promote or demote when it holds more or less widely.", changes,
-     {{"fact_id", text, "Its id, or a unique part of it", required},
-      {"action", text, "What to do", required, {revisions.begin(), revisions.end()}},
-      {"text", text, "For update: the new sentence"},
-      {"to", text, "For promote; user by default", false, {promotions.begin(), promotions.end()}},
-      {"reason", text, "For used: what it helped with"},
-      {"session_id", text, "For used: your session"}},
-     revise_memory},
-    {"forget_memory", "Remove a fact for good. Call it when one is wrong and nothing replaces it. What a person confirmed is refused.", changes,
-     {{"fact_id", text, "Its id, or a unique part of it", required}},
-     forget_memory},
-    {"maintain_memory", "Call it with dedupe when results repeat each other, and with refresh after the project's docs, instruction files or an agent's own memory files changed.", changes,
-     {{"action", text, "What to do", required, {chores.begin(), chores.end()}},
-      {"dry_run", flag, "Tell what would change, and change nothing"}},
-     maintain_memory},
     {"write_memory", "Append an event to a session for the next dream. Call it only if your transcript is not captured; to save a fact, use remember.", adds,
      {{"session_id", text, "The session to add to", required},
       {"event", event, "What was said", required},
@@ -297,6 +262,21 @@ const std::vector<tool>& all_tools() {
      status},
   };
   // clang-format on
+}
+
+}  // namespace
+
+std::optional<std::size_t> count_of(const json& value) {
+  const auto number = value.number();
+  return number ? std::optional{static_cast<std::size_t>(std::min(*number, 1e9))} : std::nullopt;
+}
+
+const std::vector<tool>& all_tools() {
+  static const auto tools = [] {
+    auto all = recall_and_session_tools();
+    std::ranges::move(curation_tools(), std::back_inserter(all));
+    return all;
+  }();
   return tools;
 }
 

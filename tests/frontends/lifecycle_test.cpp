@@ -256,7 +256,9 @@ TEST_CASE_FIXTURE(curator, "MCP searches other projects, names no home, and can 
 
   const strings read_only{"mcp", "--read-only"};
   const auto offered = must(json::parse(run(read_only, R"({"id":1,"method":"tools/list"})")));
-  CHECK(offered["result"]["tools"].items().size() == 4);
+  CHECK(offered.dump() == has{"search_memory"});
+  for (const auto& each : offered["result"]["tools"].items())
+    CHECK(each["annotations"]["readOnlyHint"].boolean() == true);
   CHECK(use("remember", {{"text", "One more"}}, read_only).text() == has{"read-only"});
 }
 
