@@ -4,6 +4,7 @@
 #include "pipeline/govern/kinds.hpp"
 #include "pipeline/govern/proposals.hpp"
 #include "pipeline/govern/steps.hpp"
+#include "storage/index/reader.hpp"
 #include "storage/lock.hpp"
 
 namespace gitmem::govern {
@@ -61,7 +62,7 @@ bool says_something_new(const dossier& file, const desk& place) {
 class publisher {
  public:
   explicit publisher(desk& place) : place_{place}, reached_{place.refresh()} {
-    // Without `gh`, a branch can still be pushed; but not one whose pull request may be closed.
+    // Without `gh`, a new branch can still be pushed; an old one's pull request may be closed.
     can_push_ = reached_ ? reached_ : place.hub ? place.fetch() : reached_;
   }
 
@@ -131,6 +132,35 @@ class publisher {
   result<void> can_push_;
 };
 
+result<void> publish_from(const repo_ref& repo, const publish_request& request,
+                          const workspace& where, decision<proposals_report>& outcome) {
+  // Two jobs at once would each open the other's pull request.
+  GITMEM_TRY(const auto lock, storage::lock_file(repo.root / "local/proposals.lock"));
+  GITMEM_TRY(auto place, desk::open(where, repo.kind));
+  auto& sent = outcome.report.proposals;
+  std::vector<envelope> due;
+  std::vector<envelope> idle;
+  for (const auto& letter : place.outbox)
+    (is_due(letter, request, where.now) ? due : idle).push_back(letter);
+  // What another job has sent since this one began may be this one's.
+  for (const auto& letter : idle)
+    if (letter.sent >= where.now && !kind_of(letter.branch).is_rolling) {
+      GITMEM_TRY(const auto file, place.dossier_of(letter.branch, letter));
+      sent.push_back(place.show(file));
+    }
+  const bool has_branches = std::ranges::any_of(
+      place.tips, [](const auto& tip) { return is_proposal_branch(tip.first); });
+  const bool tidies = request.tidies && (has_branches || !idle.empty());
+  if (due.empty() && !tidies)
+    return {};
+  publisher sender{place};
+  for (const auto& letter : due)
+    GITMEM_CHECK(sender.send(letter, sent));
+  sender.tidy(idle);
+  place.hand_over(outcome.changes, "umx: note what was settled on GitHub");
+  return {};
+}
+
 }  // namespace
 
 result<std::vector<proposal>> open_proposals(const workspace& where) {
@@ -184,30 +214,9 @@ result<decision<proposals_report>> decide(const proposals_request& request,
 
 result<decision<proposals_report>> decide(const publish_request& request, const workspace& where) {
   decision<proposals_report> outcome;
-  // Two jobs at once would each open the other's pull request.
-  GITMEM_TRY(const auto lock, storage::lock_file(where.home.state() / "proposals.lock"));
-  GITMEM_TRY(auto desks, govern::desk::open_all(where));
-  for (auto& place : desks) {
-    std::vector<govern::envelope> due;
-    std::vector<govern::envelope> idle;
-    for (const auto& letter : place.outbox)
-      (govern::is_due(letter, request, where.now) ? due : idle).push_back(letter);
-    // What another job has sent since this one began may be this one's.
-    for (const auto& letter : idle)
-      if (letter.sent >= where.now && !govern::kind_of(letter.branch).is_rolling) {
-        GITMEM_TRY(const auto file, place.dossier_of(letter.branch, letter));
-        outcome.report.proposals.push_back(place.show(file));
-      }
-    const bool has_branches = std::ranges::any_of(
-        place.tips, [](const auto& tip) { return govern::is_proposal_branch(tip.first); });
-    if (due.empty() && !(request.tidies && (has_branches || !idle.empty())))
-      continue;
-    govern::publisher post{place};
-    for (const auto& letter : due)
-      GITMEM_CHECK(post.send(letter, outcome.report.proposals));
-    post.tidy(idle);
-    place.hand_over(outcome.changes, "umx: note what was settled on GitHub");
-  }
+  for (const auto& repo : storage::repos_of(where))
+    if (storage::is_folder(repo.root / ".git"))
+      GITMEM_CHECK(govern::publish_from(repo, request, where, outcome));
   return outcome;
 }
 

@@ -153,4 +153,19 @@ TEST_CASE_FIXTURE(actions,
   CHECK(guard(reverted, tip()) == 0);
 }
 
+TEST_CASE_FIXTURE(actions, "a line that a reviewer deletes on GitHub is not proposed again") {
+  say("one", pnpm_said);
+  say("two", tabs_said);
+  const auto branch = dream()["pr_proposal"]["branch"].text();
+  const auto proposed = git(hub.bare("acme/shop"), {"show", branch + ":facts/topics/rules.md"});
+  std::string kept;
+  for (const auto line : lines_of(proposed))
+    kept += contains(line, "pnpm") ? "" : format("{}\n", line);
+  push_by_hand(branch, {{"facts/topics/rules.md", kept}});
+  run({"review", "approve", "1"});
+  fs::remove(memory / "local/dreamed.tsv");
+  CHECK(dream()["added"].integer() == 0);
+  CHECK(lines_of(listed()).size() == 1);
+}
+
 }  // namespace gitmem::test
