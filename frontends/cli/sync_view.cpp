@@ -87,6 +87,11 @@ void note_trouble(const output& out, const repo_sync& repo) {
   note_paths(out, repo.paths);
 }
 
+bool is_local_mode(const context& here) {
+  const auto where = config::find_workspace(here.env, here.cwd);
+  return !where || !where->settings.of<config::sync_settings>().is_governed();
+}
+
 void show_syncs(context& here, const std::vector<repo_sync>& repos) {
   const auto connected = std::ranges::count_if(
       repos, [](const repo_sync& repo) { return repo.status != sync_status::no_remote; });
@@ -95,7 +100,8 @@ void show_syncs(context& here, const std::vector<repo_sync>& repos) {
     here.out.print(
         json::object({{"ok", !here.failed}, {"repos", json::array(repos, sync_as_json)}}));
   else if (connected == 0)
-    here.out.line("local mode: nothing to sync");
+    here.out.line(is_local_mode(here) ? "local mode: nothing to sync"
+                                      : "no remote: nothing to sync; run `gitmem setup-remote`");
   for (const auto& repo : repos) {
     row line;
     if (repo.status == sync_status::synced)
@@ -110,7 +116,7 @@ void show_syncs(context& here, const std::vector<repo_sync>& repos) {
       here.out.cells(line);
     note_trouble(here.out, repo);
   }
-  if (connected == 0 && here.out.is_terminal())
+  if (connected == 0 && here.out.is_terminal() && is_local_mode(here))
     here.out.note("`gitmem setup-remote URL` gives this project's memory a remote.");
 }
 

@@ -239,6 +239,34 @@ TEST_CASE("a writer that dies at any step of the journal leaves all of its chang
   CHECK(outcomes.size() == 2);
 }
 
+TEST_CASE("a merge that is killed at any step has both its parents and its files, or neither") {
+  bool finished = false;
+  for (int step = 0; !finished; ++step) {
+    CAPTURE(step);
+    const repo_fixture box;
+    const auto ours = must(box.apply({append_line{"log", "ours"}})).commit;
+    const std::string theirs{
+        trim(box.git(box.memory, {"commit-tree", "-m", "Apart", "HEAD^^{tree}"}))};
+    finished = box.survives_until(step, {append_line{"log", "theirs"}, record_merge{ours, theirs}});
+    must(box.apply({}));
+    const bool merged = read(box.memory / "log") == "ours\ntheirs\n";
+    CHECK(contains(box.git(box.memory, {"log", "-1", "--format=%P"}),
+                   format("{} {}", ours, theirs)) == merged);
+    CHECK((merged || !finished));
+    box.check_sound();
+  }
+}
+
+TEST_CASE_FIXTURE(repo_fixture,
+                  "a merge that was worked out before a commit or an edit is refused") {
+  const auto first = must(apply({append_line{"log.md", "one"}})).commit;
+  const auto second = must(apply({append_line{"log.md", "two"}})).commit;
+  CHECK(apply({put_file{"log.md", "merged"}, record_merge{first}}).error().code == errc::conflict);
+  write(memory / "log.md", "mine");
+  CHECK(apply({put_file{"log.md", "merged"}, record_merge{second}}).error().code == errc::conflict);
+  CHECK(read(memory / "log.md") == "mine");
+}
+
 TEST_CASE_FIXTURE(repo_fixture, "a person's edit after a crash wins over the unfinished write") {
   must(apply({append_line{"a", "one"}, append_line{"b", "one"}}));
   constexpr int after_first_rename = 3;  // Two files are staged, and then the plan.
