@@ -57,13 +57,13 @@ result<policy> policy::read(const workspace& where) {
 
   const auto& git = made.git_;
   const auto& general = where.settings;
-  made.fingerprint_ =
-      format("{:x}",
-             stable_hash(
-                 json::array({git.skip_merge_commits, git.exclude_patterns, git.noise_keywords,
-                              general.redact, general.redaction_patterns, general.entropy_threshold,
-                              general.entropy_min_length, general.entropy_assignment_patterns})
-                     .dump()));
+  made.fingerprint_ = format(
+      "{:x}",
+      stable_hash(json::array({git.src_dirs, git.file_extensions, git.skip_merge_commits,
+                               git.exclude_patterns, git.noise_keywords, general.redact,
+                               general.redaction_patterns, general.entropy_threshold,
+                               general.entropy_min_length, general.entropy_assignment_patterns})
+                      .dump()));
   return made;
 }
 
