@@ -169,7 +169,8 @@ std::optional<project_commit> successor_of(const project_commit& old, const hist
   const auto has_same_content = [&](const project_commit& other) {
     return std::ranges::any_of(compared_files(old), [&](const changed_file& file) {
       const auto same = std::ranges::find(other.files, file.path, &changed_file::path);
-      return same != other.files.end() && same->content == file.content && same->how == file.how;
+      return same != other.files.end() && same->content == file.content &&
+             (same->how == file_change::deleted) == (file.how == file_change::deleted);
     });
   };
   const auto likeness = [&](const project_commit& other) {

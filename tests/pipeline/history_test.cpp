@@ -173,6 +173,8 @@ TEST_CASE("a question's intent is not searched for") {
   CHECK(read("why did we choose SQLite") == "why: why did we SQLite");
   CHECK(read("how did we fix the leak") == "fix: how did we the leak");
   CHECK(read("did we try Redis before") == "tried: did we Redis");
+  CHECK(read("which file reads Codex logs") == "where: which reads Codex logs");
+  CHECK(read("why pickle") == "why: why pickle");
   CHECK(read("fix rounding") == "none: fix rounding");
 }
 
