@@ -13,6 +13,8 @@
 #include "pipeline/sync/steps.hpp"
 #include "storage/files.hpp"
 #include "storage/home.hpp"
+#include "storage/journal.hpp"
+#include "storage/lock.hpp"
 #include "storage/remote.hpp"
 
 namespace gitmem::sync {
@@ -188,6 +190,10 @@ result<writes> conclude_run(run& current) {
 
 result<repo_view> repo_view::open(const run& current) {
   const auto repo = current.repo();
+  // A merge puts the state in place before it commits, and in between history looks rewritten.
+  GITMEM_TRY(const auto lock, storage::lock_file(repo.root / config::layout::write_lock));
+  if (storage::has_pending_journal(repo))
+    return fail(errc::conflict, "a write to {} was interrupted; sync again", repo.root.string());
   GITMEM_TRY(const auto git, storage::git_repo::open(repo.root));
   if (!git.is_settled_on(main_branch))
     return fail(errc::refused,

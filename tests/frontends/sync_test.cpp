@@ -321,7 +321,7 @@ TEST_CASE_FIXTURE(team, "syncs that race each other and writers lose nothing") {
       workers.emplace_back([each, name = format("{}{}", each == &ann ? "a" : "b", worker)] {
         for (int n = 0; n < 2; ++n) {
           each->remember(format("Fact {}{}", name, n));
-          each->run({"sync"});
+          CHECK(each->call({"sync"}).err == "");
         }
       });
   workers.clear();
