@@ -4,8 +4,6 @@
 
 namespace gitmem::mcp {
 
-enum class permission { read_write, read_only };
-
 /// Speaks JSON-RPC with one client, for whom it acts as an agent.
 class server {
  public:

@@ -12,6 +12,7 @@
 #include "frontends/cli/status_view.hpp"
 #include "frontends/mcp/curation.hpp"
 #include "messages/capture_job.hpp"
+#include "pipeline/history/ingest.hpp"
 #include "pipeline/lifecycle/lookup.hpp"
 #include "pipeline/recall/recall.hpp"
 #include "pipeline/recall/search.hpp"
@@ -154,12 +155,23 @@ result<json> get_context(const tool_call& call) {
   return cli::brief_json(made, known.where);
 }
 
+/// Catching the history up may create the project's memory, and remembers reverts in it.
+result<std::vector<history::answer>> answers_to(const history::question& asked,
+                                                const tool_call& call) {
+  if (call.allowed == permission::read_write)
+    return cli::ask_history(call.here, asked);
+  if (history::needs_catching_up(call.where))
+    call.here.notices.emplace_back(
+        "This server is read-only, so it lacks the commits that are not ingested yet.");
+  return call.here.read_with([&](const workspace& where) { return history::query(asked, where); });
+}
+
 result<json> query(const tool_call& call) {
   const auto& given = call.arguments;
   const auto limit = count_of(given["limit"]).value_or(history::question{}.limit);
-  GITMEM_TRY(const auto answers,
-             cli::ask_history(call.here, {given["query"].text(), std::min(limit, most_results),
-                                          from_name<history::answer_kind>(given["kind"].text())}));
+  const history::question asked{given["query"].text(), std::min(limit, most_results),
+                                from_name<history::answer_kind>(given["kind"].text())};
+  GITMEM_TRY(const auto answers, answers_to(asked, call));
   return json::object({{"results", json::array(answers, cli::answer_json)}});
 }
 

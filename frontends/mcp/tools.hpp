@@ -4,6 +4,8 @@
 
 namespace gitmem::mcp {
 
+enum class permission { read_write, read_only };
+
 enum class value_type { text, whole_number, flag, texts, event };
 
 struct parameter {
@@ -20,6 +22,7 @@ struct tool_call {
   const workspace& where;  ///< As it was when the call began.
   const json& arguments;
   std::string_view client;  ///< The agent's name.
+  permission allowed = permission::read_only;
 };
 
 enum class tool_effect {
