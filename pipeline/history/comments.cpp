@@ -27,6 +27,8 @@ class comment_scanner {
         long_string(enclosed(3, rest_.substr(0, 3)), true);
       else if ((style_ == syntax::go || style_ == syntax::script) && rest_.starts_with('`'))
         long_string(enclosed(1, "`"), false);
+      else if (style_ == syntax::script && rest_.starts_with('/') && expects_value())
+        regular_expression();
       else if (style_ == syntax::outermost && rest_.starts_with('"') && found_.code.ends_with('R'))
         raw_string();
       else if (rest_.starts_with('"') || rest_.starts_with('\''))
@@ -52,6 +54,24 @@ class comment_scanner {
   }
 
   bool follows_space() const { return found_.code.empty() || found_.code.back() <= ' '; }
+
+  /// Elsewhere a slash divides, or closes a tag.
+  bool expects_value() const {
+    const auto before = trim(tail_bytes(found_.code, 40));
+    return before.ends_with("return") || before.ends_with("=>") ||
+           (!before.empty() &&
+            std::string_view{"(,=:[!&|?;"}.find(before.back()) != std::string_view::npos);
+  }
+
+  /// Its backticks and `/*` open nothing.
+  void regular_expression() {
+    constexpr std::size_t longest = 500;
+    static const RE2 literal{R"(^(/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\[\n])+/))"};
+    re2::StringPiece whole;
+    const bool is_one = RE2::PartialMatch(head_bytes(rest_, longest), literal, &whole);
+    take(is_one ? whole.size() : 1);
+    found_.code += is_one ? "\"\"" : "/";
+  }
 
   void add_comment(std::string_view text, std::string_view margin) {
     auto& added = found_.comments.emplace_back(comment{.offset = found_.code.size()});

@@ -89,6 +89,8 @@ class source_ingest {
   result<void> run(std::size_t depth, const std::string& asked_for, timestamp now) {
     auto known = index_.sources()[source_.name];
     named_ = index_.named(source_.name);
+    // An ingest that was cut short has not told of its reverts.
+    const auto told_reverts = known.tips.empty() ? strings{} : reverts_in_checkout();
     GITMEM_CHECK(plan(known, depth));
     if (!asked_for.empty() && !contains(added_, asked_for) && !stored(asked_for))
       added_.insert(added_.begin(), asked_for);
@@ -100,6 +102,7 @@ class source_ingest {
     drop_commits();
     if (moved)
       GITMEM_CHECK(place_side_branches(source_.name, source_.tips, source_.git, index_));
+    report_.reverts_changed = report_.reverts_changed || reverts_in_checkout() != told_reverts;
     GITMEM_CHECK(update_files());
     index_.put_source(source_.name, {source_.tip_hashes(), known.depth, now});
     return index_.save();
@@ -108,6 +111,25 @@ class source_ingest {
  private:
   std::optional<project_commit> stored(const std::string& hash) const {
     return index_.first({.repo = source_.name, .hash = hash, .with_doubles = true});
+  }
+
+  /// A merge brings one that was ingested before, on its branch.
+  strings reverts_in_checkout() const {
+    constexpr std::size_t most_compared = 100;
+    strings hashes;
+    for (auto& revert :
+         index_.commits({.repo = source_.name, .reverts = true, .limit = most_compared}))
+      if (revert.branch.empty())
+        hashes.push_back(std::move(revert.hash));
+    return hashes;
+  }
+
+  /// Clones of a project share the index, and one that is merely behind has given nothing up: it
+  /// lacks the commit, or has it on a remote's branch.
+  bool is_abandoned(const std::string& hash) const {
+    const auto holders =
+        source_.git.run({"for-each-ref", "--count=1", "--contains", hash, "refs/remotes"});
+    return holders && holders->empty();
   }
 
   result<void> plan(const history_source& known, std::size_t depth) {
@@ -173,8 +195,7 @@ class source_ingest {
     if (const auto asked = named_.find(commit.hash); asked != named_.end() && asked->second.forced)
       commit.skipped.clear();
     index_.add(commit);
-    note_undoings(commit, index_);
-    report_.reverts_changed = report_.reverts_changed || commit.category == commit_category::revert;
+    note_undoings(commit, source_.git, index_);
     ++(commit.skipped.empty() ? report_.ingested : report_.skipped);
     if (commit.skipped.empty())
       return;
@@ -192,19 +213,26 @@ class source_ingest {
     report_.dropped += dropped.size();
     note_rewrites(dropped, index_);
     for (const auto& commit : dropped)
-      if (commit.category == commit_category::revert)
+      if (commit.category == commit_category::revert && is_abandoned(commit.hash))
         report_.dropped_reverts.push_back(commit.hash);
     // A revert that was rebased with its target has found the target's old row.
     if (!dropped.empty())
       for (const auto& revert : index_.commits({.repo = source_.name, .reverts = true}))
         if (index_.reverted_by(revert).empty())
-          note_undoings(revert, index_);
+          note_undoings(revert, source_.git, index_);
     report_.reverts_changed = report_.reverts_changed || !report_.dropped_reverts.empty();
+  }
+
+  std::set<std::string> edited_files() const {
+    const auto listed = source_.git.run({"ls-files", "--modified", "-z"}).value_or("");
+    const auto paths = storage::fields_of(listed);
+    return {paths.begin(), paths.end()};
   }
 
   result<void> update_files() {
     auto held = index_.file_versions(source_.name);
     GITMEM_TRY(const auto tracked, covered_files(source_.git, rules_));
+    std::optional<std::set<std::string>> edited;
     for (std::size_t n = 0; n < tracked.size(); ++n) {
       const auto& [path, content, executable] = tracked[n];
       const auto& folder = source_.git.folder();
@@ -215,7 +243,10 @@ class source_ingest {
         GITMEM_CHECK(reached_({.step = "files", .done = n, .total = tracked.size()}));
       auto file = describe_file(folder, path, rules_);
       file.repo = source_.name;
-      index_.put_file(file, version);
+      if (!edited)
+        edited = edited_files();
+      // What is not committed may be thrown away, so it is read again the next time.
+      index_.put_file(file, version == content && edited->contains(path) ? "edited" : version);
     }
     for (const auto& [path, version] : held)
       index_.drop_file(source_.name, path);

@@ -73,6 +73,10 @@ std::vector<project_commit> revert_targets(const project_commit& revert,
   for (auto& each : index.commits({.repo = revert.repo, .subject = claim.subject}))
     if (precedes(each, revert))
       return {std::move(each)};
+  // A forge reverts a pull request by its title, which is the body of its merge.
+  for (auto& each : index.best_commits(naming_terms(claim.subject), most_rivals))
+    if (each.parents > 1 && each.body == claim.subject && precedes(each, revert))
+      return {std::move(each)};
   if (auto named = feature_called(description_of(claim.subject), revert, index))
     targets.push_back(std::move(*named));
   return targets;
@@ -109,6 +113,20 @@ std::vector<project_commit> features_deleted_by(const project_commit& commit,
         deleted.push_back(std::move(each));
   }
   return deleted;
+}
+
+/// Reverting a merge undoes the commits that it brought.
+void note_revert(const project_commit& revert, const storage::project_git& git,
+                 const storage::history_writer& index) {
+  const auto named = revert_targets(revert, index);
+  for (const auto& target : named.empty() ? features_deleted_by(revert, index) : named) {
+    index.note_undoing(target, revert, undoing::reverted);
+    if (target.parents < 2)
+      continue;
+    for (const auto& hash : git.list({target.hash}, {target.hash + "^"}).value_or(strings{}))
+      if (const auto part = index.first({.repo = revert.repo, .hash = hash}))
+        index.note_undoing(*part, revert, undoing::reverted);
+  }
 }
 
 bool is_twin(const project_commit& one, const project_commit& other) {
@@ -194,10 +212,10 @@ std::optional<project_commit> successor_of(const project_commit& old, const hist
 
 }  // namespace
 
-void note_undoings(const project_commit& commit, const storage::history_writer& index) {
+void note_undoings(const project_commit& commit, const storage::project_git& git,
+                   const storage::history_writer& index) {
   if (commit.category == commit_category::revert) {
-    for (const auto& target : revert_targets(commit, index))
-      index.note_undoing(target, commit, undoing::reverted);
+    note_revert(commit, git, index);
     return;
   }
   if (const auto name = removed_by(commit.subject); !name.empty())

@@ -7,7 +7,8 @@
 namespace gitmem::history {
 
 /// Records what a new commit reverts, removes or deprecates. Older commits must be in the index.
-void note_undoings(const project_commit& commit, const storage::history_writer& index);
+void note_undoings(const project_commit& commit, const storage::project_git& git,
+                   const storage::history_writer& index);
 
 /// Records which commit an amend, a rebase or a squash has made of each of these.
 void note_rewrites(std::vector<project_commit> old, const storage::history_writer& index);

@@ -37,13 +37,31 @@ fact undone_fact(const project_commit& tried, const project_commit& revert, time
   return item;
 }
 
+/// Of a reverted branch, only the first features say what was tried.
+std::vector<project_commit> attempts_undone_by(const project_commit& revert,
+                                               const storage::history_index& index) {
+  constexpr std::size_t most_attempts = 3;
+  auto attempts = index.reverted_by(revert);
+  std::erase_if(attempts, [&](const project_commit& tried) {
+    return !tried.skipped.empty() || tried.category == commit_category::revert ||
+           !undoer_of(tried, undoing::reverted, index);
+  });
+  const auto is_no_feature = [](const project_commit& tried) { return tried.feature.empty(); };
+  if (!std::ranges::all_of(attempts, is_no_feature))
+    std::erase_if(attempts, is_no_feature);
+  std::ranges::sort(attempts, {}, [](const project_commit& tried) {
+    return std::pair{tried.authored, tried.number};
+  });
+  attempts.resize(std::min(attempts.size(), most_attempts));
+  return attempts;
+}
+
 std::vector<fact> undone_facts(const storage::history_index& index, timestamp now) {
   std::vector<fact> facts;
   for (const auto& revert :
        index.commits({.skipped = false, .reverts = true, .limit = most_reverts_remembered}))
-    for (const auto& tried : index.reverted_by(revert))
-      if (revert.branch.empty() && tried.skipped.empty() &&
-          tried.category != commit_category::revert && undoer_of(tried, undoing::reverted, index))
+    if (revert.branch.empty())
+      for (const auto& tried : attempts_undone_by(revert, index))
         if (auto item = undone_fact(tried, revert, now);
             !redact::screen(item.text) && std::ranges::count(facts, item.id, &fact::id) == 0)
           facts.push_back(std::move(item));

@@ -97,6 +97,72 @@ TEST_CASE_FIXTURE(coder, "a revert retires its feature and is said, until it is 
   CHECK(run_json({"anti-patterns"}).items().size() == 1);
 }
 
+TEST_CASE_FIXTURE(coder, "reverting a merge retires the features that it brought") {
+  git(project, {"checkout", "-qb", "topic"});
+  commit("feat: coupons", {{"app.py", "1"}});
+  commit("Address the review", {{"app.py", "2"}});
+  git(project, {"checkout", "-q", "main"});
+  commit("feat: invoices", {{"invoice.py", "1"}});
+  git(project, {"merge", "-q", "--no-ff", "topic", "-m", "Merge pull request #4\n\nSpring sale"});
+  git(project, {"revert", "--no-edit", "-m1", "HEAD"});
+  SUBCASE("by its hash") {}
+  SUBCASE("by its title") {
+    commit("Revert \"Spring sale\"", {}, {"--amend"});
+  }
+  SUBCASE("by its code alone") {
+    commit("Back out the sale", {}, {"--amend"});
+  }
+  CHECK(column({"features", "--status", "active"}, "name") == "invoices");
+  const auto traps = run_json({"anti-patterns"}).items();
+  REQUIRE(traps.size() == 1);
+  CHECK(traps[0].dump() == has{"coupons"});
+  git(project, {"revert", "--no-edit", "HEAD"});
+  CHECK(run_json({"features", "--status", "active"}).items().size() == 2);
+  CHECK(run_json({"anti-patterns"}).items().empty());
+}
+
+TEST_CASE_FIXTURE(coder, "a revert is remembered once it is merged, and until it is abandoned") {
+  commit("feat: cache prices in Redis", {{"cache.py", "1"}}, {"--date=2020-01-01T10:00:00Z"});
+  const auto behind = root / "behind";
+  git(root, {"clone", "-q", project, behind});
+  git(project, {"remote", "add", "origin", "https://example.org/team/shop.git"});
+  git(behind, {"remote", "set-url", "origin", "https://example.org/team/shop.git"});
+  git(project, {"checkout", "-qb", "undo"});
+  git(project, {"revert", "--no-edit", "HEAD"});
+  git(project, {"checkout", "-q", "main"});
+  CHECK(run_json({"anti-patterns"}).items().empty());
+  git(project, {"merge", "-q", "--ff-only", "undo"});
+  git(project, {"branch", "-qD", "undo"});
+  CHECK(run_json({"anti-patterns"}).items().size() == 1);
+
+  CHECK(run({"anti-patterns"}, "", behind) == has{"Tried and undone"});
+  CHECK(run_json({"anti-patterns"}).items().size() == 1);
+  git(project, {"reset", "-q", "--hard", "HEAD~"});
+  CHECK(run_json({"anti-patterns"}).items().empty());
+}
+
+TEST_CASE_FIXTURE(coder, "a read-only server's query writes nothing, and says what it lacks") {
+  commit("feat: cache prices in Redis", {{"cache.py", "1"}});
+  run({"ingest", "log"});
+  git(project, {"revert", "--no-edit", "HEAD"});
+  const std::string request =
+      R"({"id":1,"method":"tools/call","params":{"name":"query","arguments":{"query":"redis"}}})";
+  const auto reply = run({"mcp", "--read-only"}, request);
+  CHECK(reply == has{"cache prices in Redis"});
+  CHECK(reply == has{"not ingested yet"});
+  CHECK(run_json({"status"})["anti_pattern_count"].integer() == 0);
+  CHECK(run({"mcp"}, request) == has{"Tried and undone"});
+}
+
+TEST_CASE_FIXTURE(coder, "an edit that was thrown away does not stay a file's purpose") {
+  commit("Add carts", {{"cart.py", "# Holds items.\n"}});
+  write(project / "cart.py", "# An experiment.\n");
+  run({"ingest", "log"});
+  git(project, {"checkout", "-q", "cart.py"});
+  run({"ingest", "log"});
+  CHECK(column({"files"}, "purpose") == "Holds items.");
+}
+
 TEST_CASE_FIXTURE(coder,
                   "a feature is deprecated by its name or with its code, but not by a move") {
   commit("Add the CSV export", {{"app.py", "1"}});

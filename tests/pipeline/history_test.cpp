@@ -96,6 +96,12 @@ TEST_CASE("each language gives its entry points, exports and imports") {
        "import {\n a,\n} from './a';\nconst fs = require(\"fs\");\n/* export const no = 1 */\n"
        "export default async function run() {}\nexport { x as y, z };\nexport interface Cart {}\n",
        "Cart run y z", "./a fs", ""},
+      {"b.ts",
+       "const q = /[\"'`/]/;\nexport const { a, b } = x;\nexport const half = n / 2;\n"
+       "s.replace(/\\/*$/, '');\nexport class Late {}\n",
+       "Late a b half", "", ""},
+      {"lib.rs", "pub use a::One;\npub use a::b::{Two, c as three};\n", "One Two three",
+       "a::One a::b", ""},
       {"a.js", "#!/usr/bin/env node\nmodule.exports = { one, two: 2 };\n", "one two", "", "main"},
       {"a.go",
        "package main\nimport (\n\t\"fmt\"\n\tm \"x.org/m\"\n)\nconst (\n\tMax = 1\n\tmin = 0\n)\n"
