@@ -107,6 +107,7 @@ result<project_commit> commit_named(std::string_view ref, const joined_sources& 
 struct blamed_line {
   std::string hash;  ///< Empty while the line is not committed.
   std::string text;
+  std::string path;  ///< In that commit, from the top of the repository.
 };
 
 /// git looks through `passed_over` to the commit before.
@@ -124,12 +125,27 @@ result<blamed_line> blame_line(const std::string& path, std::size_t line,
     return blamed_line{};
   GITMEM_CHECK(output);
   const auto hash = output->substr(0, output->find(' '));
-  return blamed_line{trim(hash, "0").empty() ? "" : hash,
-                     one_line(output->substr(output->find("\n\t") + 1))};
+  static const RE2 filename{"(?m)^filename (.+)"};
+  blamed_line blamed{.hash = trim(hash, "0").empty() ? "" : hash,
+                     .text = one_line(output->substr(output->find("\n\t") + 1))};
+  RE2::PartialMatch(*output, filename, &blamed.path);
+  return blamed;
 }
 
-result<void> trace_line(blame_report& report, std::size_t line, const joined_sources& from) {
+/// A project in a folder of its repository knows its files by the ends of their paths.
+std::optional<std::string> path_in(const project_commit& commit, const std::string& from_the_top) {
+  std::optional<std::string> longest;
+  for (const auto& file : commit.files)
+    if (('/' + from_the_top).ends_with('/' + file.path) &&
+        (!longest || file.path.size() > longest->size()))
+      longest = file.path;
+  return longest;
+}
+
+/// Returns the path that the file had when the line was written.
+result<std::string> trace_line(blame_report& report, std::size_t line, const joined_sources& from) {
   constexpr std::size_t most_passed_over = 5;
+  auto written_at = report.path;
   strings passed_over;
   while (passed_over.size() < most_passed_over) {
     GITMEM_TRY(const auto blamed, blame_line(report.path, line, passed_over, from.git));
@@ -142,17 +158,21 @@ result<void> trace_line(blame_report& report, std::size_t line, const joined_sou
       report.commit = commit;
     else if (commit.skipped.empty())
       report.substance = commit;
-    if (commit.skipped.empty())
+    if (commit.skipped.empty()) {
+      written_at = path_in(commit, blamed.path).value_or(written_at);
       break;
+    }
     passed_over.push_back(commit.hash);
   }
-  return {};
+  return written_at;
 }
 
 result<void> trace_file(blame_report& report, const joined_sources& from) {
-  GITMEM_TRY(const auto output,
-             from.git.log({format("-{}", 2 * most_earlier_commits), "--format=%H", "--",
-                           report.path.empty() ? "." : report.path}));
+  strings arguments{format("-{}", 2 * most_earlier_commits), "--format=%H", "--",
+                    report.path.empty() ? "." : report.path};
+  if (std::error_code missing; fs::is_regular_file(from.git.folder() / report.path, missing))
+    arguments.insert(arguments.begin(), "--follow");
+  GITMEM_TRY(const auto output, from.git.log(std::move(arguments)));
   for (const auto hash : split(output)) {
     GITMEM_TRY(auto commit, from.commit(std::string{hash}));
     if (!report.line && !report.commit)
@@ -214,19 +234,22 @@ result<blame_report> blame(std::string_view place, const workspace& where) {
     return fail(errc::not_found, "the repository has no commits yet");
   std::error_code missing;
   const bool exists = fs::exists(where.project.checkout / report.path, missing);
-  if (report.line && exists)
-    GITMEM_CHECK(trace_line(report, *report.line, from));
+  auto written_at = report.path;
+  if (report.line && exists) {
+    GITMEM_TRY(written_at, trace_line(report, *report.line, from));
+  }
   GITMEM_CHECK(trace_file(report, from));
   if (!exists && !report.commit)
     return fail(errc::not_found, "the checkout has no file {}", report.path);
 
   subject_matter matter{.paths = {report.path}, .entities = code_words(report.text)};
+  add_once(matter.paths, written_at);
   add_once(matter.entities, fs::path{report.path}.filename().native());
   for (const auto& commit : {report.commit, report.substance})
     if (commit)
       matter.add(*commit, from.history);
   if (const auto& cause = report.substance ? report.substance : report.commit)
-    report.sessions = from.sessions(*cause, matter, report.path, report.text);
+    report.sessions = from.sessions(*cause, matter, written_at, report.text);
   // What was tried in this file and undone bears on all of it.
   for (const auto& revert :
        from.history.commits({.repo = "", .path = report.path, .reverts = true}))

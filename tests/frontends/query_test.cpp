@@ -90,7 +90,14 @@ TEST_CASE_FIXTURE(coder, "blame joins a line to its commit, its request and what
   CHECK(run({"show", hash}) == has{"2026-01-02-a (codex, which made the commit)"});
   CHECK(run({"why", told["facts"].items().at(0)["fact_id"].text()}) == has{hash.substr(0, 7)});
 
+  commit("Move the tax", {{"tax.py", ""}, {"app/vat.py", "import math\ntax = round( x )\n"}});
+  const auto moved = run_json({"blame", "app/vat.py:2"});
+  CHECK(moved["request"].text() == told["request"].text());
+  CHECK(moved["facts"].items().size() == 2);
+  CHECK(run({"blame", "app/vat.py"}) == has{"Round tax per line"});
+
   write(project / "tax.py", "new\n");
+  git(project, {"add", "tax.py"});
   CHECK(run({"blame", "tax.py:1"}) == has{"not committed yet"});
   CHECK(call({"blame", "tax.py:9"}).err == has{"has no line 9"});
   CHECK(call({"blame", "none.py"}).err == has{"has no file"});
