@@ -16,14 +16,12 @@ namespace {
 constexpr std::string_view special_characters = R"(\.^$*+?{}[]|()#&~- )";
 
 /// The objects on the lines of a committed file and its local twin.
-result<std::vector<json>> read_records(const repo_ref& repo, const char* shared,
-                                       const char* local) {
+result<std::vector<json>> records_in_both(const repo_ref& repo, const char* shared,
+                                          const char* local) {
   std::vector<json> records;
   for (const auto* path : {shared, local}) {
-    GITMEM_TRY(const auto content, read_file_or_empty(repo.root / path));
-    for (const auto line : lines_of(content))
-      if (auto record = json::parse(line); record && record->is_object())
-        records.push_back(*record);
+    GITMEM_TRY(auto found, read_records(repo.root / path));
+    std::ranges::move(found, std::back_inserter(records));
   }
   return records;
 }
@@ -59,7 +57,7 @@ std::string encode_tombstone(const tombstone& item) {
 
 result<std::vector<tombstone>> read_tombstones(const repo_ref& repo) {
   GITMEM_TRY(const auto records,
-             read_records(repo, config::layout::tombstones, config::layout::local_tombstones));
+             records_in_both(repo, config::layout::tombstones, config::layout::local_tombstones));
   return tombstones_among(records);
 }
 
@@ -111,7 +109,7 @@ struct graveyard::patterns {
 result<graveyard> graveyard::read(const repo_ref& repo, timestamp now) {
   graveyard kept_out;
   GITMEM_TRY(const auto ledger,
-             read_records(repo, config::layout::removals, config::layout::local_removals));
+             records_in_both(repo, config::layout::removals, config::layout::local_removals));
   // Merged ledgers are not in order of time.
   std::multimap<timestamp, json> in_order;
   for (const auto& record : ledger)

@@ -199,11 +199,19 @@ class consolidator {
     if (item.source == source_type::user_prompt) {
       GITMEM_TRY(rivals, outdated_by(item, is_news, facts_));
     }
+    const auto is_rival = [&](const fact& other) {
+      return std::ranges::any_of(rivals,
+                                 [&](const outdated& rival) { return rival.held.id == other.id; });
+    };
+    if (item.kind == fact_kind::rule) {
+      GITMEM_TRY(const auto rules, rules_choosing_otherwise(item, facts_));
+      for (const auto& other : rules)
+        if (!is_rival(other))
+          rivals.push_back({other});
+    }
     GITMEM_TRY(const auto on_subject, facts_.with_subject(item.subject));
     for (const auto& other : on_subject)
-      if (is_active(other) && other.value != item.value && !other.task &&
-          std::ranges::none_of(rivals,
-                               [&](const outdated& rival) { return rival.held.id == other.id; })) {
+      if (is_active(other) && other.value != item.value && !other.task && !is_rival(other)) {
         const auto statements = extract::statements_in(other.text);
         rivals.push_back({other, {statements.begin() + 1, statements.end()}});
       }

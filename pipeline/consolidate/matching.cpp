@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "pipeline/crossing/likeness.hpp"
 #include "pipeline/extract/phrase.hpp"
 
 namespace gitmem::consolidate {
@@ -89,6 +90,18 @@ result<std::vector<outdated>> outdated_by(const fact& change, bool is_news, ledg
     std::ranges::move(commands, std::back_inserter(found));
   }
   std::ranges::move(closest, std::back_inserter(found));
+  return found;
+}
+
+result<std::vector<fact>> rules_choosing_otherwise(const fact& rule, ledger& facts) {
+  const crossing::stance asked{rule};
+  const auto rivals = asked.rival_words();
+  if (rivals.empty())
+    return {};
+  GITMEM_TRY(auto found, facts.mentioning(terms_in(join(rivals, " "))));
+  std::erase_if(found, [&](const fact& held) {
+    return !crossing::is_rule(held) || !asked.chooses_otherwise(crossing::stance{held});
+  });
   return found;
 }
 

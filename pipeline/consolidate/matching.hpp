@@ -18,6 +18,9 @@ struct outdated {
 /// What a fact replaces if it announces a change, or came as news.
 result<std::vector<outdated>> outdated_by(const fact& change, bool is_news, ledger& facts);
 
+/// The rules that ask for the same as this one, but with another tool or style.
+result<std::vector<fact>> rules_choosing_otherwise(const fact& rule, ledger& facts);
+
 /// The rules and decisions that these words take back.
 result<std::vector<fact>> withdrawn_by(const fact& words, ledger& facts);
 

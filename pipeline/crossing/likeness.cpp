@@ -82,6 +82,15 @@ bool stance::contradicts(const stance& other) const {
          turns_it_round || forbids_what(other) || other.forbids_what(*this);
 }
 
+bool stance::chooses_otherwise(const stance& other) const {
+  strings ours;
+  strings theirs;
+  std::ranges::set_difference(wanted_, other.wanted_, std::back_inserter(ours));
+  std::ranges::set_difference(other.wanted_, wanted_, std::back_inserter(theirs));
+  return denied_ == other.denied_ && ours.size() == 1 && theirs.size() == 1 &&
+         std::ranges::count(ruled_out_by(ours), theirs.front(), &alternative::term) > 0;
+}
+
 strings stance::rival_words() const {
   strings words;
   for (const auto& each : ruled_out_by(wanted_))

@@ -93,6 +93,15 @@ TEST_CASE_FIXTURE(store, "an old session that is read late replaces nothing") {
   CHECK(texts() == "The dev db is on 5440.");
 }
 
+TEST_CASE_FIXTURE(store, "a rule is replaced by the same rule with another choice") {
+  hear(1, "Always use yarn to install packages. Always indent with tabs in Makefiles.");
+  hear(2, "Always use npm to install packages. Always indent with spaces in YAML.");
+  CHECK(texts() != has{"yarn"});
+  CHECK(texts() == has{"npm"});
+  CHECK(texts() == has{"tabs"});
+  CHECK(texts() == has{"spaces"});
+}
+
 TEST_CASE_FIXTURE(store, "a value may come back") {
   hear(1, "The dev db is on 5433.");
   hear(2, "The dev db is on 5440.");
