@@ -210,6 +210,15 @@ class errand {
 
   task<any_report> carry_out(const sync_request& request) {
     auto synced = co_await sync_repos(via_, request, where());
+    if (request.extent == sync_extent::all && !request.pull_only) {
+      const auto projects =
+          co_await via_.ask<plan_sync_order>(&crew::sync, request, repo_kind::project, where());
+      const publish_request all_waiting{.with_dream = !job_.in_background,
+                                        .tidies = !job_.in_background};
+      for (const auto& other : projects)
+        if (other.report.project != where().project.slug && govern::has_outbox(other.where))
+          co_await send_proposals(all_waiting, other.where);
+    }
     has_proposed_ = has_proposed_ || (!request.pull_only && govern::has_outbox(where()));
     co_return synced;
   }
@@ -220,16 +229,23 @@ class errand {
     const bool person_syncs = asked.is<sync_request>() && !job_.in_background;
     if (asked.is<publish_request>() || !(std::exchange(has_proposed_, false) || has_settled_))
       co_return done{};
-    via_.reached(where(), "propose");
-    const any_request sending =
-        publish_request{.with_dream = asks_for_a_dream() || person_syncs || asked.is<l2_request>(),
-                        .tidies = has_settled_ || person_syncs};
-    const auto sent = co_await attempt(curate(sending));
+    const publish_request wanted{
+        .with_dream = asks_for_a_dream() || person_syncs || asked.is<l2_request>(),
+        .tidies = has_settled_ || person_syncs};
+    co_return co_await send_proposals(wanted, where());
+  }
+
+  task<done> send_proposals(const publish_request& wanted, const workspace& from) {
+    via_.reached(from, "propose");
+    const auto whose =
+        from.project.slug == where().project.slug ? std::string{} : from.project.slug + ": ";
+    const any_request sending = wanted;
+    const auto sent = co_await attempt(curate_in(from, sending));
     if (!sent)
-      via_.tell("The proposals are kept, and not sent: " + sent.error().message);
+      via_.tell(whose + "The proposals are kept, and not sent: " + sent.error().message);
     else if (const auto* report = sent->as<proposals_report>())
       for (const auto& each : report->proposals)
-        via_.tell(govern::notice_of(each));
+        via_.tell(whose + govern::notice_of(each));
     co_return done{};
   }
 
@@ -242,17 +258,19 @@ class errand {
     co_return done{};
   }
 
-  task<decision<any_report>> decide_on(const any_request& request) {
-    auto decided = co_await via_.ask<curate_order>(&crew::curate, request, where(), job_.id);
+  task<decision<any_report>> decide_on(const any_request& request, const workspace& place) {
+    auto decided = co_await via_.ask<curate_order>(&crew::curate, request, place, job_.id);
     has_proposed_ = has_proposed_ || govern::proposes(decided.changes);
     co_return decided;
   }
 
-  task<any_report> curate(const any_request& request) {
-    const std::function decide = [&] { return decide_on(request); };
-    std::vector repos{where().repo(repo_kind::user)};
-    if (where().has_project())
-      repos.push_back(where().repo());
+  task<any_report> curate(const any_request& request) { return curate_in(where(), request); }
+
+  task<any_report> curate_in(const workspace& place, const any_request& request) {
+    const std::function decide = [&] { return decide_on(request, place); };
+    std::vector repos{place.repo(repo_kind::user)};
+    if (place.has_project())
+      repos.push_back(place.repo());
     co_return co_await via_.settle(repos, decide);
   }
 
