@@ -66,6 +66,10 @@ void raise_flags(checkup& found) {
   for (const auto& each : found.open)
     if (!each.problem.empty())
       found.flags.push_back(format("{} is not sent: {}", each.branch, each.problem));
+    else if (each.state == proposal_state::approved)
+      found.flags.push_back(format(
+          "#{0} is approved, but no L2 workflow has merged it; 'gitmem review approve {0}' does",
+          each.number));
     else if (contains(each.labels, label::human_review))
       found.flags.push_back(
           format("#{0} waits for a person; see 'gitmem review show {0}'", each.number));
@@ -108,6 +112,12 @@ result<checkup> check_up(const workspace& where) {
   for (const auto& [branch, tip] : place.tips)
     if (is_proposal_branch(branch) && !alive.contains(branch))
       found.stale_branches.push_back(branch);
+  if (mode_of(where, repo_kind::project) == config::dream_mode::remote &&
+      is_governed(where, repo_kind::project) && !leaves_dreams_to_actions(where))
+    found.flags.emplace_back(
+        "this machine dreams in place of the L1 workflow, which has not run lately or does not get "
+        "its sessions; see to GITMEM_IMAGE or GITMEM_RUNNER, sync.sessions and sync.automatic, or "
+        "set dream.mode to hybrid");
   read_audit_log(place, found);
   raise_flags(found);
   return found;

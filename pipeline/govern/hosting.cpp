@@ -85,9 +85,7 @@ result<decision<hosting_report>> decide(const equip_request& request, const work
     if (!storage::stamp_of(place.repo.root / path))
       place.operations.emplace_back(put_file{path, std::string{content}});
   if (!place.operations.empty())
-    done.emplace_back(
-        "added the workflows; those that dream, review and lint run once the repository has the "
-        "variable GITMEM_IMAGE or GITMEM_RUNNER");
+    done.insert(done.end(), {"added the workflows", std::string{govern::workflows_need_a_runner}});
   place.hand_over(outcome.changes, "umx: add the workflows");
   return outcome;
 }

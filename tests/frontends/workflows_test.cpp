@@ -103,6 +103,9 @@ TEST_CASE_FIXTURE(actions, "the workflows dream, review, wait for a person and m
   const auto dreamed = tip(branch);
   REQUIRE(run_workflow("l1-dream.yml") == 0);
   CHECK(tip(branch) == dreamed);
+  const auto noted = git(hub.bare("acme/shop"), {"show", "main:meta/processing.jsonl"});
+  CHECK(noted == has{"workflow_dreamed"});
+  CHECK(lines_of(noted).size() == 1);
 
   const expressions first{{"${{ github.event.pull_request.number || inputs.pr }}", "1"}};
   CHECK(gate() == 1);

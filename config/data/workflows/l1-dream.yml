@@ -65,3 +65,15 @@ jobs:
             gh api --method POST "repos/$GITHUB_REPOSITORY/actions/workflows/l2-review.yml/dispatches" \
               --raw-field ref=main --raw-field "inputs[pr]=$number"
           fi
+      # Machines in remote mode dream for themselves unless they find a recent one of these.
+      - name: Note once a day that it has dreamed
+        run: |
+          memory=umx/projects/memory
+          run_id="l1-workflow-$(date -u +%F)"
+          if grep -qsF "$run_id" "$memory/meta/processing.jsonl"; then exit 0; fi
+          jq --null-input --compact-output --arg id "$run_id" \
+            '{run_id: $id, event: "workflow_dreamed", status: "completed", ts: (now | todate)}' \
+            >> "$memory/meta/processing.jsonl"
+          git -C "$memory" add --force meta/processing.jsonl
+          git -C "$memory" commit --quiet --message 'umx: note that the workflow has dreamed'
+          gitmem sync --cwd project

@@ -201,9 +201,10 @@ class init_actions_command final : public command {
   }
 
   result<void> run(context& here) override {
+    const auto folder = folder_.value_or(here.cwd);
     strings written;
     for (const auto& [path, content] : govern::workflows()) {
-      const auto file = folder_.value_or(here.cwd) / path;
+      const auto file = folder / path;
       GITMEM_TRY(const auto before, storage::read_file_or_empty(file));
       if (!before.empty() && before != content) {
         GITMEM_CHECK(storage::replace_file(file.string() + ".orig", before));
@@ -216,6 +217,12 @@ class init_actions_command final : public command {
       here.out.print(written);
     else
       here.out.line(join(written, "\n"));
+    here.out.note(govern::workflows_need_a_runner);
+    if (!storage::is_folder(folder / "meta"))
+      here.out.note(format(
+          "{} is no memory repo. Do not commit these to a project's code: the main guard would "
+          "revert pushes to its tools/ and files/.",
+          folder.string()));
     return {};
   }
 
