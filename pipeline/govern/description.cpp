@@ -5,6 +5,7 @@
 #include "config/json.hpp"
 #include "messages/id.hpp"
 #include "pipeline/conclude/conclude.hpp"
+#include "pipeline/govern/discretion.hpp"
 #include "pipeline/govern/kinds.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/review/why.hpp"
@@ -198,7 +199,9 @@ std::string body_of(std::string_view branch, const delta& changes, const workspa
     else
       ++left_out;
   };
-  for (const auto& change : describe(changes, where))
+  auto lines = describe(changes, where);
+  withhold_quotations(lines, where);
+  for (const auto& change : lines)
     add(list_item(change));
   if (const auto report = changes.files.find(config::layout::lint_report);
       report != changes.files.end())
@@ -208,10 +211,12 @@ std::string body_of(std::string_view branch, const delta& changes, const workspa
   if (left_out > 0)
     list += format("- and {} more, which the diff shows\n", left_out);
   return format(
-      "## {}\n\n{} No agent is told before it is merged.\n\n{}\n"
-      "To approve, add the label `state: approved`; to reject, close this. To reject one fact, "
-      "delete its line. `gitmem review` does the same in a terminal.\n\n{}",
-      as_markdown(title_of(branch, changes)), kind_of(branch).summary, list, delta_block(changes));
+      "## {}\n\n{} No agent is told before it is merged.{}\n\n{}\n"
+      "To approve, run `gitmem review approve` or, if the L2 workflow is set up, add the label "
+      "`state: approved`. To reject, close this. To reject one fact, delete its line.\n\n{}",
+      as_markdown(title_of(branch, changes)), kind_of(branch).summary,
+      shares_sessions(where) ? "" : " Nothing is quoted, since the sessions are not shared.", list,
+      delta_block(changes));
 }
 
 std::optional<strings> announced_additions(std::string_view body) {

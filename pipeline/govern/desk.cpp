@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "pipeline/govern/description.hpp"
+#include "pipeline/govern/discretion.hpp"
 #include "pipeline/govern/labels.hpp"
 #include "storage/files.hpp"
 #include "storage/purged.hpp"
@@ -24,7 +25,28 @@ result<desk> desk::open(const workspace& where, repo_kind kind) {
   GITMEM_TRY(const auto purged, storage::purged_sessions::read(where.repo()));
   opened.purged_ = purged.ids();
   GITMEM_CHECK(opened.read_tips());
+  GITMEM_CHECK(opened.reopen_unshared_branches());
   return opened;
+}
+
+/// What was proposed before the repo had a remote goes back into its envelope, to be sent there.
+result<void> desk::reopen_unshared_branches() {
+  if (git.remote_url().empty())
+    return {};
+  for (auto& letter : outbox) {
+    if (!std::exchange(letter.has_local_branch, false))
+      continue;
+    const auto head = git.resolve("refs/heads/" + letter.branch);
+    const auto fork = head.empty() ? "" : git.fork_point(git.resolve("HEAD"), head);
+    if (fork.empty())
+      continue;
+    GITMEM_TRY(const auto paths, git.changed_paths(fork, head));
+    auto proposed = difference(paths, at(fork), at(head), where().now);
+    fold(proposed, letter.unsent);
+    letter.unsent = std::move(proposed);
+    letter.sent.reset();
+  }
+  return {};
 }
 
 result<std::vector<desk>> desk::open_all(const workspace& where, std::optional<repo_kind> only) {
@@ -59,11 +81,12 @@ result<void> desk::refresh() {
   if (!hub)
     return fetch();
   // Listed before the fetch, so that what was merged by then is on the main that is fetched.
-  GITMEM_TRY(pulls, hub->open_pulls());
-  GITMEM_TRY(const auto closed, hub->recently_closed_pulls());
+  GITMEM_TRY(const auto listed, hub->current_pulls());
+  pulls = listed;
+  std::erase_if(pulls, [](const pull_request& pull) { return !pull.is_open; });
   GITMEM_CHECK(fetch());
-  for (const auto& pull : closed)
-    if (is_proposal_branch(pull.branch) && !settled.has_closed(pull.number))
+  for (const auto& pull : listed)
+    if (!pull.is_open && is_proposal_branch(pull.branch) && !settled.has_closed(pull.number))
       GITMEM_CHECK(note_closed(pull));
   for (const auto& pull : pulls)
     GITMEM_CHECK(note_struck_lines(pull));
@@ -71,7 +94,6 @@ result<void> desk::refresh() {
 }
 
 result<void> desk::note_closed(const pull_request& pull) {
-  std::erase_if(pulls, [&](const pull_request& each) { return each.number == pull.number; });
   ruling made{pull.branch, pull.head, pull.number};
   if (!pull.merge_commit.empty()) {
     for (const auto& id : announced_additions(pull.body).value_or(strings{}))
@@ -191,7 +213,24 @@ proposal desk::show(const dossier& file) const {
           .problem = file.letter ? file.letter->problem : ""};
 }
 
+/// Only the envelope can hold what the remote does not have yet.
+result<void> desk::check_discreet(const dossier& file) const {
+  if (git.remote_url().empty() || !file.letter || file.letter->unsent.empty())
+    return {};
+  GITMEM_TRY(auto found, private_parts_of(file.letter->unsent, where()));
+  for (const auto& id : found.ids)
+    if (file.changes.facts.find(id) != nullptr)
+      found.paths.push_back(id);
+  if (found.paths.empty())
+    return {};
+  return fail(errc::refused,
+              "the text of a private fact or a secret is in {}; forget that, or drop this with "
+              "'gitmem review reject {}'",
+              join(found.paths, ", "), file.branch);
+}
+
 result<void> desk::push(dossier& file, std::string_view subject_prefix) {
+  GITMEM_CHECK(check_discreet(file));
   GITMEM_TRY(const auto files, lay_out(file.changes, at(main), stamp()));
   const auto subject = format("{}{}", subject_prefix, title_of(file.branch, file.changes));
   const bool starts_anew = !file.pull && settled.has_closed(file.tip.commit);
@@ -203,6 +242,7 @@ result<void> desk::push(dossier& file, std::string_view subject_prefix) {
     file.letter->unsent = {};
     file.letter->writes = 0;
     file.letter->sent = now();
+    file.letter->has_local_branch = git.remote_url().empty();
   }
   return {};
 }

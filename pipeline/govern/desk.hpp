@@ -40,7 +40,8 @@ class desk {
   std::string open_branch(std::string_view prefix) const;
   proposal show(const dossier& file) const;
 
-  /// Commits the changes to the dossier's branch, on top of `main`, and pushes that.
+  /// Commits the changes to the dossier's branch, on top of `main`, and pushes that. Refuses to
+  /// send private text to a remote.
   result<void> push(dossier& file, std::string_view subject_prefix = {});
   /// Opens the pull request, or brings its text up to date, and starts its review afresh.
   result<void> announce(dossier& file);
@@ -69,6 +70,8 @@ class desk {
       : repo{std::move(place)}, git{std::move(opened)}, where_{&where} {}
 
   result<void> read_tips();
+  result<void> reopen_unshared_branches();
+  result<void> check_discreet(const dossier& file) const;
   result<delta> delta_at(const std::string& head) const;
   result<void> note_closed(const storage::github::pull_request& pull);
   result<void> note_struck_lines(const storage::github::pull_request& pull);

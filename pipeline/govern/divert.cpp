@@ -4,8 +4,11 @@
 
 #include "config/settings_file.hpp"
 #include "messages/id.hpp"
+#include "pipeline/govern/discretion.hpp"
 #include "pipeline/govern/posting.hpp"
+#include "pipeline/govern/records.hpp"
 #include "storage/files.hpp"
+#include "storage/records.hpp"
 #include "storage/removals.hpp"
 
 namespace gitmem::govern {
@@ -20,6 +23,17 @@ config::dream_mode configured_mode(const workspace& where, repo_kind repo) {
     return file.get("dream.mode", "");
   });
   return general ? from_name<config::dream_mode>(general->value.text()).value_or(own) : own;
+}
+
+/// Its file proves nothing: the workflow is skipped until it has a runner, and may fail any day.
+bool has_workflow_dreamed_lately(const workspace& where) {
+  constexpr double days_of_patience = 3;
+  const auto log = storage::read_records(where.repo().root / audit_file);
+  return log && std::ranges::any_of(*log, [&](const json& record) {
+           const auto when = parse_time(record["ts"].text());
+           return record["event"].text() == "workflow_dreamed" && when &&
+                  days_between(*when, where.now) < days_of_patience;
+         });
 }
 
 template <class Operation>
@@ -217,8 +231,8 @@ bool is_governed(const workspace& where, repo_kind repo) {
 
 bool leaves_dreams_to_actions(const workspace& where) {
   return mode_of(where, repo_kind::project) == config::dream_mode::remote &&
-         is_governed(where, repo_kind::project) &&
-         storage::stamp_of(where.repo().root / ".github/workflows/l1-dream.yml");
+         is_governed(where, repo_kind::project) && shares_sessions(where) &&
+         where.settings.of<config::sync_settings>().automatic && has_workflow_dreamed_lately(where);
 }
 
 result<std::string> propose(changeset& changes, const addressing& to, const workspace& where) {

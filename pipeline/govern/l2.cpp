@@ -1,4 +1,5 @@
 #include "pipeline/govern/description.hpp"
+#include "pipeline/govern/discretion.hpp"
 #include "pipeline/govern/labels.hpp"
 #include "pipeline/govern/reviewer.hpp"
 #include "pipeline/govern/steps.hpp"
@@ -21,6 +22,8 @@ review_case case_of(const dossier& file, const desk& place) {
                        .files = paths_of(file.changes),
                        .rules = gather::parse_conventions(base.read(config::layout::conventions)),
                        .evidence = describe(file.changes, place.where())};
+  // A model's reason becomes a comment, and may repeat what it was shown.
+  withhold_quotations(proposed.evidence, place.where());
   for (const auto& path : proposed.files)
     if (const auto shelf = storage::place_of(base.repo, path))
       for (auto& item : storage::fact_file::parse(*shelf, base.read(path), "", {}, {}).facts())

@@ -15,6 +15,7 @@ struct envelope {
   std::size_t writes = 0;  ///< Folded into `unsent`.
   bool wants_pull = true;  ///< False if its branch is only to be pushed.
   std::optional<timestamp> sent;
+  bool has_local_branch = false;  ///< It was sent while the repo had no remote.
   std::size_t number = 0;
   std::string url;
   std::string problem;  ///< Of the last attempt to send it.

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "pipeline/govern/desk.hpp"
+#include "pipeline/govern/discretion.hpp"
 #include "pipeline/govern/kinds.hpp"
 #include "pipeline/govern/proposals.hpp"
 #include "pipeline/govern/steps.hpp"
@@ -30,6 +31,11 @@ result<dossier> destination_of(envelope letter, const desk& place) {
       branch = place.open_branch(kind.prefix);
     if (branch.empty())
       branch = letter.sent ? fresh_branch(kind, place.where().now) : letter.branch;
+    // One fact that repeats private text must not hold up a dream's others.
+    if (!place.git.remote_url().empty()) {
+      GITMEM_TRY(const auto unfit, private_parts_of(letter.unsent, place.where()));
+      letter.unsent = without(letter.unsent, unfit.ids);
+    }
   }
   if (branch != letter.branch || place.settled.has_closed(letter.number)) {
     letter.number = 0;
@@ -117,6 +123,7 @@ class publisher {
       *file.letter = {.branch = file.branch,
                       .wants_pull = wants_pull,
                       .sent = now(),
+                      .has_local_branch = file.letter->has_local_branch,
                       .problem = file.letter->problem,
                       .as_read = file.letter->as_read};
     if (!wants_pull && !file.pull)

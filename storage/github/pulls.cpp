@@ -103,22 +103,23 @@ result<void> hub::protect_main() const {
       .map(discard);
 }
 
-result<std::vector<pull_request>> hub::pulls(std::string_view query, std::size_t enough) const {
-  GITMEM_TRY(const auto listed, api_.list(place_.endpoint(format("/pulls?{}", query)), enough));
-  std::vector<pull_request> found;
-  for (const auto& each : listed)
-    if (auto pull = decode_pull(each); pull.is_internal)
-      found.push_back(std::move(pull));
-  return found;
-}
-
-result<std::vector<pull_request>> hub::open_pulls() const {
-  return pulls("state=open", api::every_item);
-}
-
-result<std::vector<pull_request>> hub::recently_closed_pulls() const {
+result<std::vector<pull_request>> hub::current_pulls() const {
   constexpr std::size_t recent = 100;
-  return pulls("state=closed&sort=updated&direction=desc", recent);
+  GITMEM_TRY(auto listed,
+             api_.list(place_.endpoint("/pulls?state=all&sort=updated&direction=desc"), recent));
+  if (listed.size() >= recent) {
+    GITMEM_TRY(auto still_open, api_.list(place_.endpoint("/pulls?state=open")));
+    std::ranges::move(still_open, std::back_inserter(listed));
+  }
+  std::map<std::size_t, pull_request, std::greater<>> by_number;
+  for (const auto& each : listed)
+    if (const auto pull = decode_pull(each); pull.is_internal)
+      by_number[pull.number] = pull;
+  std::vector<pull_request> found;
+  found.reserve(by_number.size());
+  for (auto& [number, pull] : by_number)
+    found.push_back(std::move(pull));
+  return found;
 }
 
 result<pull_request> hub::pull(std::size_t number) const {

@@ -49,8 +49,8 @@ class hub {
   /// Against force pushes and deletion, unless it has rules already.
   result<void> protect_main() const;
 
-  result<std::vector<pull_request>> open_pulls() const;
-  result<std::vector<pull_request>> recently_closed_pulls() const;
+  /// Every open one, and those that were closed lately.
+  result<std::vector<pull_request>> current_pulls() const;
   result<pull_request> pull(std::size_t number) const;
   result<std::vector<pull_event>> events(std::size_t number) const;
 
@@ -66,7 +66,6 @@ class hub {
                       const std::string& message) const;
 
  private:
-  result<std::vector<pull_request>> pulls(std::string_view query, std::size_t enough) const;
   std::string at(std::string_view kind, std::size_t number, std::string_view rest = {}) const;
 
   api api_;

@@ -1,3 +1,4 @@
+#include "pipeline/govern/divert.hpp"
 #include "storage/files.hpp"
 #include "tests/support/reviewed.hpp"
 
@@ -159,6 +160,75 @@ TEST_CASE_FIXTURE(reviewer, "proposals travel as plain branches of any remote") 
   run({"sync"});
   CHECK(listed() == has{"Tags are signed"});
   CHECK(proposals().empty());
+}
+
+TEST_CASE_FIXTURE(reviewer, "what was proposed before the repo had a remote is sent there") {
+  remember("Tags are signed");
+  say("one", pnpm_said);
+  dream();
+  const auto remote = root / "shared.git";
+  git(root, {"init", "-q", "--bare", "-b", "main", remote});
+  run({"config", "set", "sync.sessions", "keep"});
+  run({"setup-remote", remote});
+  CHECK(lines_of(git(remote, {"branch"})).size() == 3);
+  run({"review", "approve", "remember"});
+  approve_the_one();
+  CHECK(lines_of(listed()).size() == 2);
+  CHECK(proposals().empty());
+}
+
+TEST_CASE_FIXTURE(reviewer, "syncing all projects sends the proposals of each") {
+  const auto remote = root / "shared.git";
+  git(root, {"init", "-q", "--bare", "-b", "main", remote});
+  run({"setup-remote", remote});
+  fs::rename(remote, root / "away");
+  remember("Tags are signed");
+  fs::rename(root / "away", remote);
+  CHECK(call({"sync", "--all"}, "", add_project("api")).err == has{"shop: Proposed"});
+  CHECK(git(remote, {"branch"}) == has{"proposal/remember-"});
+}
+
+TEST_CASE_FIXTURE(reviewer, "no proposal takes a private fact or a stored secret to the remote") {
+  const auto remote = root / "shared.git";
+  git(root, {"init", "-q", "--bare", "-b", "main", remote});
+  run({"setup-remote", remote});
+  run({"secret", "set", "staging"}, "correcthorse\n");
+  remember("My salary is modest", {"--scope", "private"});
+  say("one", "Remember that the smoke tests sign in as correcthorse on staging.");
+  say("two", pnpm_said);
+  CHECK(dream()["pr_proposal"]["changes"].items().size() == 1);
+  CHECK(call({"remember", "Mind that my salary is modest"}).err == has{"a private fact"});
+  CHECK(refused({"review", "approve", "remember"}) == has{"a private fact"});
+  run({"review", "reject", "remember"});
+
+  const auto sent = git(remote, {"log", "--all", "-p"});
+  CHECK(sent == has{"pnpm"});
+  CHECK_FALSE(contains(sent, "correcthorse"));
+  CHECK_FALSE(contains(sent, "salary"));
+
+  run({"promote", remember("The build farm is in Oslo", {"--scope", "private"}), "--to",
+       "project"});
+  CHECK(git(remote, {"log", "--all", "-p"}) == has{"Oslo"});
+}
+
+TEST_CASE_FIXTURE(dreamer, "remote mode leaves dreams only to a workflow that does them") {
+  run({"config", "set", "dream.mode", "remote"});
+  CHECK(call({"init-actions", "--dir", memory}).err == has{"do nothing until"});
+  CHECK(call({"init-actions"}).err == has{"is no memory repo"});
+  const auto note_dream = [&](int age_days) {
+    write(
+        memory / "meta/processing.jsonl",
+        json::object({{"event", "workflow_dreamed"}, {"ts", iso_time(days_ago(age_days))}}).dump() +
+            '\n');
+  };
+  CHECK_FALSE(govern::leaves_dreams_to_actions(where()));
+  CHECK(run_json({"health", "--governance"})["flags"].dump() == has{"GITMEM_IMAGE"});
+  note_dream(4);
+  CHECK_FALSE(govern::leaves_dreams_to_actions(where()));
+  note_dream(1);
+  CHECK(govern::leaves_dreams_to_actions(where()));
+  run({"config", "set", "sync.sessions", "keep"});
+  CHECK_FALSE(govern::leaves_dreams_to_actions(where()));
 }
 
 TEST_CASE_FIXTURE(dreamer, "a hypothesis is dropped without its sessions, kept, or proposed") {

@@ -1,5 +1,6 @@
 #include <future>
 
+#include "storage/github/pulls.hpp"
 #include "tests/support/reviewed.hpp"
 #include "tests/support/scripted_server.hpp"
 
@@ -76,6 +77,23 @@ TEST_CASE_FIXTURE(newly_hosted, "set-up makes private repositories, and spares t
   CHECK(refused({"setup-remote"}) == has{"--name api-memory"});
   hub.send("POST", "user/repos", json::object({{"name", "open"}}));
   CHECK(refused({"setup-remote", "--name", "open"}) == has{"is public"});
+}
+
+TEST_CASE_FIXTURE(hosted, "a pull request quotes neither private text nor sessions that are kept") {
+  remember("My divorce is a mess", {"--scope", "private"});
+  say("one", format("My divorce is a mess. {}", pnpm_said));
+  say("two", format("I slept badly. {}", tabs_said));
+  dream();
+  const auto shared = pull(1)["body"].text();
+  CHECK(shared == has{"I slept badly"});
+  CHECK_FALSE(contains(shared, "divorce"));
+
+  run({"config", "set", "sync.sessions", "keep"});
+  say("three", "My knee hurts. Never commit generated files in this repo.");
+  CHECK(dream()["pr_proposal"]["changes"].dump() == has{"My knee hurts"});
+  const auto kept = pull(1)["body"].text();
+  CHECK(kept == has{"generated files"});
+  CHECK_FALSE(contains(kept, "knee"));
 }
 
 TEST_CASE_FIXTURE(hosted, "an approval holds for one head, and an override leaves its trace") {
@@ -212,6 +230,28 @@ TEST_CASE_FIXTURE(sandbox, "a list is read to its last page, and a server's erro
   CHECK(must(hub.api().list("things")).size() == 250);
   CHECK(hub.requests().size() == 4);
   CHECK(hub.api().get("nothing").error().code == errc::not_found);
+}
+
+TEST_CASE_FIXTURE(sandbox, "an open pull request is found behind a hundred newer ones") {
+  const github hub{*this};
+  const auto pull = [](int number, const char* state) {
+    const auto side = [](const char* branch) {
+      return json::object({{"ref", branch}, {"repo", json::object({{"full_name", "acme/shop"}})}});
+    };
+    return json::object({{"number", number},
+                         {"state", state},
+                         {"head", side("dream/l1/x")},
+                         {"base", side("main")}});
+  };
+  std::vector<json> newer;
+  for (int number = 101; number > 1; --number)
+    newer.push_back(pull(number, "closed"));
+  hub.script("GET", "/repos/acme/shop/pulls", json::array(newer), 200, {}, 1);
+  hub.script("GET", "/repos/acme/shop/pulls", json::array(std::vector<json>{pull(1, "open")}));
+  const auto found =
+      must(storage::github::hub{env, {"github.com", "acme", "shop"}}.current_pulls());
+  REQUIRE(found.size() == 101);
+  CHECK(found.back().is_open);
 }
 
 }  // namespace gitmem::test

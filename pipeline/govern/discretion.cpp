@@ -1,0 +1,57 @@
+#include "pipeline/govern/discretion.hpp"
+
+#include <algorithm>
+
+#include "config/sync_settings.hpp"
+#include "pipeline/sync/private_texts.hpp"
+#include "storage/fact_line.hpp"
+
+namespace gitmem::govern {
+namespace {
+
+/// Of both repos, since a proposal to the user's quotes the project's sessions.
+result<sync::scrubber> finder_of_private_text(const workspace& where) {
+  sync::private_texts all;
+  for (const auto kind : all_of<repo_kind>()) {
+    if (kind == repo_kind::project && !where.has_project())
+      continue;
+    GITMEM_TRY(auto found, sync::find_private_texts({.where = where, .kind = kind}, false));
+    std::ranges::move(found.everywhere, std::back_inserter(all.everywhere));
+    std::ranges::move(found.outside_sessions, std::back_inserter(all.outside_sessions));
+  }
+  return sync::scrubber::create(where.settings, all, false);
+}
+
+bool holds_private_text(std::string_view text, const sync::scrubber& finder) {
+  return finder.clean_message(text) != text;
+}
+
+}  // namespace
+
+result<private_parts> private_parts_of(const delta& changes, const workspace& where) {
+  GITMEM_TRY(const auto finder, finder_of_private_text(where));
+  private_parts found;
+  for (const auto& edit : changes.facts.all())
+    if (edit.after && (!edit.before || edit.before->text != edit.after->text) &&
+        (holds_private_text(edit.after->text, finder) ||
+         holds_private_text(storage::encode_fact(*edit.after), finder)))
+      found.ids.push_back(edit.after->id);
+  for (const auto& [path, edit] : changes.files)
+    for (const auto line : lines_of(edit.after))
+      if (holds_private_text(line, finder) && !contains(edit.before, line))
+        add_once(found.paths, path);
+  return found;
+}
+
+bool shares_sessions(const workspace& where) {
+  return where.settings.of<config::sync_settings>().sessions != config::session_sharing::keep;
+}
+
+void withhold_quotations(std::vector<proposed_change>& lines, const workspace& where) {
+  const auto finder = finder_of_private_text(where);
+  for (auto& line : lines)
+    if (!shares_sessions(where) || !finder || holds_private_text(line.quotation, *finder))
+      line.quotation.clear();
+}
+
+}  // namespace gitmem::govern
