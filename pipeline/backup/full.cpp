@@ -11,6 +11,7 @@
 #include "storage/fact_line.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/files.hpp"
+#include "storage/gzip.hpp"
 #include "storage/purged.hpp"
 #include "storage/session_codec.hpp"
 #include "storage/staging.hpp"
@@ -83,8 +84,10 @@ class bundle_door {
         return std::nullopt;
       content = std::move(*scrubbed);
     }
-    if (path.starts_with("local/") || path.ends_with(".gz"))
+    if (path.starts_with("local/"))
       return content;
+    if (path.ends_with(".gz"))
+      return clean_archive(content);
     for (const auto& [typed, clean] : secrets_)
       content = replace_all(content, typed, clean);
     if (path.starts_with("sessions/") && path.ends_with(".jsonl"))
@@ -123,6 +126,30 @@ class bundle_door {
       has_changed = has_changed || changes;
     }
     return has_changed ? clean : content;
+  }
+
+  /// Each line of an archive has the records of one session, as its `payload`.
+  std::string clean_archive(const std::string& compressed) const {
+    const auto content = storage::gunzip(compressed).value_or("");
+    std::string clean;
+    bool has_changed = false;
+    for (const auto line : lines_of(content)) {
+      const auto entry = json::parse(line).value_or(json{});
+      auto records = entry["payload"].items();
+      bool changes = false;
+      for (auto& record : records)
+        if (const auto stored = record.dump(), kept = clean_session(stored); kept != stored) {
+          record = json::parse(kept).value_or(json{});
+          changes = true;
+        }
+      clean += changes ? json::object({{"session_id", entry["session_id"]},
+                                       {"payload", json::array(records)}})
+                             .dump()
+                       : std::string{line};
+      clean += '\n';
+      has_changed = has_changed || changes;
+    }
+    return has_changed ? storage::gzip(clean) : compressed;
   }
 
   redact::redactor redacted_;

@@ -140,6 +140,21 @@ TEST_CASE_FIXTURE(keeper, "a full backup comes back byte for byte, and replaces 
   CHECK(call({"export", "--out", memory / "copy"}).err == has{"inside the memory home"});
 }
 
+TEST_CASE_FIXTURE(keeper, "a backup's archives are redacted, and else stay as they are") {
+  say("2020-01-02-old", codename_rule, 2000);
+  dream();
+  run({"archive-sessions"});
+  run({"export", "--out", out});
+  CHECK(run_json({"import", "--full", out, "--dry-run"})["changed_files"].items().empty());
+  const fs::path archive = "sessions/2020/01/2020-01-archive.jsonl.gz";
+  write(out / "snapshot" / archive,
+        storage::gzip(replace_all(must(storage::gunzip(read(memory / archive))), "quincewood",
+                                  "password=Zq81LmXv02Hd73Kp")));
+  run({"import", "--full", out, "--force"});
+  CHECK_FALSE(contains(must(storage::gunzip(read(memory / archive))), "Zq81LmXv02Hd73Kp"));
+  CHECK(run({"search", "--raw", "codename"}) == has{"[REDACTED:secret]"});
+}
+
 TEST_CASE_FIXTURE(keeper, "a backup with a path that escapes is refused whole") {
   write(out / "snapshot/facts/topics/a.md", "- A fact with password=Zq81LmXv02Hd73Kp\n");
   write(out / "snapshot/.git/config", "");
