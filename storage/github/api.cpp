@@ -5,6 +5,8 @@
 #include <map>
 #include <thread>
 
+#include <re2/re2.h>
+
 #include "config/checkout.hpp"
 #include "messages/time.hpp"
 #include "storage/process.hpp"
@@ -31,6 +33,13 @@ std::string explanation_in(const json& body) {
                              : detail["message"].is_text() ? detail["message"].text()
                                                            : detail["code"].text());
   return shorten(one_line(words), 300);
+}
+
+/// `gh` 2.23 adds a backslash where a text itself holds `\u00`, which can leave the JSON invalid.
+json body_printed_by_gh(std::string printed) {
+  static const RE2 one_too_many{R"(([^\\](?:\\\\)+)\\u00)"};
+  RE2::GlobalReplace(&printed, one_too_many, R"(\1u00)");
+  return json::parse(printed).value_or(json{});
 }
 
 errc code_of(int status) {
@@ -64,7 +73,7 @@ struct api::response {
       if (const auto colon = line->find(':'); colon != std::string_view::npos)
         read.headers[lower(line->substr(0, colon))] = trim(line->substr(colon + 1));
     if (line != lines.end())
-      read.body = json::parse({line->data(), text.data() + text.size()}).value_or(json{});
+      read.body = body_printed_by_gh({line->data(), text.data() + text.size()});
     return read;
   }
 
@@ -178,6 +187,8 @@ result<std::vector<json>> api::list(const std::string& endpoint, std::size_t eno
     const auto address = format("{}{}per_page={}&page={}", endpoint,
                                 contains(endpoint, "?") ? '&' : '?', page_size, page);
     GITMEM_TRY(const auto answer, persist("GET", address, {}));
+    if (!answer.body.is_array())
+      return fail(errc::io, "GitHub's answer to GET {} is no list", endpoint);
     std::ranges::move(answer.body.items(), std::back_inserter(items));
     if (!contains(answer.header("link"), R"(rel="next")"))
       break;

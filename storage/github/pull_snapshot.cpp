@@ -32,9 +32,16 @@ result<pull_address> parse_pull_address(std::string_view typed, const environmen
   return address;
 }
 
+/// `gh` spells the escape of a colour code as `^[`, under which it would be kept.
+std::string body_of(const json& item) {
+  static const RE2 colour_code{R"(\^\[\[[\d;]*[mK])"};
+  auto body = item["body"].text();
+  RE2::GlobalReplace(&body, colour_code, "");
+  return body;
+}
+
 pull_request_remark remark_in(const json& item) {
-  return {item["user"]["login"].text(), item["state"].text(), item["path"].text(),
-          item["body"].text()};
+  return {item["user"]["login"].text(), item["state"].text(), item["path"].text(), body_of(item)};
 }
 
 }  // namespace
@@ -52,7 +59,7 @@ result<pull_request_snapshot> read_pull_snapshot(std::string_view address, const
       .url = format("https://{}/{}/pull/{}", pull.repo.host, lower(pull.repo.full_name()),
                     pull.number),
       .title = about["title"].text(),
-      .description = about["body"].text(),
+      .description = body_of(about),
       .author = about["user"]["login"].text(),
       .merged = about["merged"].boolean().value_or(about["merged_at"].is_text()),
       .closed = about["state"].text() == "closed"};

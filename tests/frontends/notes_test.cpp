@@ -230,7 +230,9 @@ TEST_CASE("a pull request has one note, which keeps its history and takes in dou
   serve("pulls/7/files", R"([{"filename":"rates.py"},{"filename":"dist/r.js"}])");
   serve("pulls/7/reviews",
         R"([{"user":{"login":"bo"},"state":"CHANGES_REQUESTED","body":"Expire it"}])", 2);
-  serve("pulls/7/comments", "[]");
+  serve(
+      "pulls/7/comments",
+      R"([{"user":{"login":"bo"},"body":"Is \\u00e9 like \\u00XX? It \u001b[31mfails\u001b[0m"}])");
   serve("issues/7/comments",
         format(R"([{{"user":{{"login":"bo"}},"body":"try {}"}}])", note_token));
   const strings command{"github-pr", "https://github.com/acme/shop/pull/7/files"};
@@ -252,6 +254,7 @@ TEST_CASE("a pull request has one note, which keeps its history and takes in dou
   for (const auto* part : {": changes_requested, with 1 file", ": approved, with",
                            "Bo wanted a benchmark", "shop/issues/3"})
     CHECK(text == has{part});
+  CHECK(text == has{"Is \\u00e9 like \\u00XX? It fails"});
   CHECK_FALSE(box.holds(note_token));
   CHECK(box.run({"search", "github-pr:acme/shop#7"}) == has{first["id"].text()});
   CHECK(box.call({"github-pr", "https://github.com/acme/shop/pull/8"}).exit_code == 1);
