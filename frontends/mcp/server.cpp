@@ -125,6 +125,21 @@ result<void> check(const parameter& expected, const json& arguments) {
   return {};
 }
 
+/// Names the arguments that the tool does not take, if there are any.
+std::string unknown_arguments(const tool& chosen, const json& arguments) {
+  strings known;
+  for (const auto& each : chosen.parameters)
+    known.emplace_back(each.name);
+  known.emplace_back(cwd_parameter.name);
+  strings unknown;
+  for (const auto& [key, value] : arguments.entries())
+    if (!contains(known, key))
+      unknown.push_back(key);
+  return unknown.empty() ? ""
+                         : format("{} takes {}, and not {}", chosen.name, join(known, ", "),
+                                  shorten(one_line(join(unknown, ", ")), 100));
+}
+
 /// `codex-mcp-client` is `codex`, so that its facts count as that agent's.
 std::string agent_named(std::string_view client) {
   for (const auto known : names_of(agent{}))
@@ -212,7 +227,13 @@ result<json> server::run_tool(const tool& chosen, const json& arguments) const {
   GITMEM_CHECK(check(cwd_parameter, arguments));
   for (const auto& expected : chosen.parameters)
     GITMEM_CHECK(check(expected, arguments));
+  // A misspelt `dry_run` must not become a real run.
+  const auto unknown = unknown_arguments(chosen, arguments);
+  if (!unknown.empty() && chosen.effect == tool_effect::changes)
+    return fail(errc::invalid, "{}", unknown);
   cli::context here{cwd_ / arguments["cwd"].text(), true, engine_};
+  if (!unknown.empty())
+    here.notices.push_back(unknown + ", which it ignored.");
   here.asked_by = origin::agent;
   if (!storage::is_folder(here.cwd))
     return fail(errc::invalid, "{} is not a folder", here.cwd.string());

@@ -232,6 +232,9 @@ TEST_CASE_FIXTURE(curator, "over MCP an agent curates its own facts, and not a p
   CHECK(use("forget_memory", {{"fact_id", vouched}}).text() == has{"only a person"});
   CHECK(use("status", {})["stats"].is_object());
   CHECK(use("maintain_memory", {{"action", "dedupe"}})["count"].integer() == 0);
+  CHECK(use("maintain_memory", {{"action", "dedupe"}, {"dryrun", true}}).text() ==
+        has{"and not dryrun"});
+  CHECK(use("search_memory", {{"query", "queue"}, {"limt", 1}})["notice"].text() == has{"limt"});
   write(project / "AGENTS.md", "# Rules\n\nAlways sign the release tags with the team's key.\n");
   CHECK(use("maintain_memory", {{"action", "refresh"}})["imported"].integer() >= 1);
   CHECK(use("get_context", {})["content"].text() == has{"Tuesdays"});
