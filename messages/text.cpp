@@ -7,6 +7,7 @@
 #include <utf8proc.h>
 
 #include "messages/format.hpp"
+#include "messages/plain_text.hpp"
 
 namespace gitmem {
 namespace {
@@ -154,7 +155,7 @@ std::string one_line(std::string_view text) {
   std::string line;
   line.reserve(text.size());
   bool gap = false;
-  for_each_character(text, [&](std::int32_t code, std::string_view character) {
+  for_each_character(without_colours(text), [&](std::int32_t code, std::string_view character) {
     if (code == ' ' || is_control(code)) {
       gap = !line.empty();
       return;
@@ -169,7 +170,7 @@ std::string one_line(std::string_view text) {
 std::string printable(std::string_view text) {
   std::string safe;
   safe.reserve(text.size());
-  for_each_character(text, [&](std::int32_t code, std::string_view character) {
+  for_each_character(without_colours(text), [&](std::int32_t code, std::string_view character) {
     if (code == '\n' || code == '\t' || !is_control(code))
       safe += character;
   });

@@ -1,6 +1,7 @@
 #include "pipeline/carry/stores.hpp"
 
 #include "messages/id.hpp"
+#include "messages/plain_text.hpp"
 #include "storage/files.hpp"
 #include "storage/index/sqlite.hpp"
 
@@ -30,7 +31,7 @@ result<std::vector<table_row>> read_table(const fs::path& database, std::string_
          rows.next();) {
       auto& row = found.emplace_back();
       for (std::size_t n = 0; n < columns.size(); ++n)
-        row[columns[n]] = trim(valid_utf8(rows.bytes(static_cast<int>(n))));
+        row[columns[n]] = trim(plain_text(rows.bytes(static_cast<int>(n))));
     }
   if (!opened->status())
     return unreadable();
@@ -43,7 +44,7 @@ result<std::string> read_markdown(const fs::path& file) {
   const auto text = without_bom(bytes);
   if (text.find('\0') != std::string_view::npos || valid_utf8(text) != text)
     return fail(errc::invalid, "{} is not UTF-8 text; convert it", file.string());
-  return replace_all(replace_all(trim(text), "\r\n", "\n"), "\r", "\n");
+  return plain_text(trim(text));
 }
 
 note memo_of(std::string_view tool, std::string_view identity, std::string_view title,

@@ -5,11 +5,11 @@
 #include <fnmatch.h>
 
 #include "config/yaml.hpp"
+#include "pipeline/continuity/left_text.hpp"
 #include "pipeline/lifecycle/lifecycle.hpp"
 #include "pipeline/recall/artifacts.hpp"
 #include "pipeline/recall/vocabulary.hpp"
 #include "pipeline/redact/redactor.hpp"
-#include "pipeline/redact/screen.hpp"
 #include "storage/files.hpp"
 #include "storage/git.hpp"
 #include "storage/process.hpp"
@@ -217,10 +217,12 @@ std::string encode_artifact(const artifact& drawn, timestamp now) {
 result<artifact> draw(const artifact_request& request, const workspace& where) {
   constexpr std::size_t longest_conclusion = 2000;
   GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
+  GITMEM_TRY(const auto conclusion, text_to_leave(request.conclusion, "the conclusion", where));
+  GITMEM_TRY(const auto body, text_to_leave(request.body, "the body", where));
   artifact drawn{.id = request.id.empty() ? "" : topic_name(redacted(request.id)),
-                 .conclusion = one_line(redacted(request.conclusion)),
+                 .conclusion = one_line(conclusion),
                  .confidence = request.confidence,
-                 .body = printable(redacted(valid_utf8(trim(without_bom(request.body)))))};
+                 .body = body};
   for (const auto& text : request.evidence)
     add_once(drawn.evidence, one_line(redacted(text)));
   for (const auto& text : request.invalidates_when)
@@ -230,9 +232,6 @@ result<artifact> draw(const artifact_request& request, const workspace& where) {
                 longest_conclusion);
   if (const auto confidence = drawn.confidence.value_or(1); !(confidence >= 0 && confidence <= 1))
     return fail(errc::invalid, "the confidence is {}; give a number from 0 to 1", confidence);
-  if (const auto threat = redact::screen(drawn.conclusion);
-      threat && where.asked_by == origin::agent)
-    return fail(errc::refused, "the conclusion tries to steer later agents ({})", name(*threat));
   return drawn;
 }
 

@@ -201,7 +201,7 @@ strings latest_handovers(const workspace& where) {
   strings texts;
   if (where.has_project())
     for (const auto* path : {config::layout::automatic_handover, config::layout::handover})
-      add_once(texts, trim(without_bom(recall::read_document(where.repo().root / path))));
+      add_once(texts, trim(recall::read_document(where.repo().root / path)));
   return texts;
 }
 

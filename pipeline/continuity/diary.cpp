@@ -1,7 +1,8 @@
 #include "pipeline/continuity/diary.hpp"
 
+#include "messages/plain_text.hpp"
+#include "pipeline/continuity/left_text.hpp"
 #include "pipeline/lifecycle/lifecycle.hpp"
-#include "pipeline/redact/redactor.hpp"
 #include "storage/files.hpp"
 
 namespace gitmem::continuity {
@@ -10,7 +11,7 @@ result<std::string> read_diary(const workspace& where) {
   GITMEM_TRY(const auto content, where.has_project()
                                      ? storage::read_file_or_empty(where.repo().root / diary_file)
                                      : "");
-  return valid_utf8(without_bom(content));
+  return plain_text(content);
 }
 
 std::vector<diary_entry> diary_entries(std::string_view markdown) {
@@ -39,10 +40,9 @@ std::vector<diary_entry> diary_entries(std::string_view markdown) {
 namespace gitmem::curate {
 
 result<decision<kept_report>> decide(const diary_request& request, const workspace& where) {
-  const auto typed = trim(without_bom(request.text));
-  if (typed.empty())
+  GITMEM_TRY(const auto text, continuity::text_to_leave(request.text, "the entry", where));
+  if (text.empty())
     return fail(errc::invalid, "the entry is empty; give its words");
-  GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
   GITMEM_TRY(const auto diary, continuity::read_diary(where));
   const auto entries = continuity::diary_entries(diary);
   const auto today = iso_date(where.now);
@@ -51,7 +51,7 @@ result<decision<kept_report>> decide(const diary_request& request, const workspa
   if (entries.empty() || entries.back().date != today)
     addition += format("\n## {}\n\n", today);
   // Indented, no line of the entry can pass for a heading or another entry.
-  addition += "- " + replace_all(printable(redacted(valid_utf8(typed))), "\n", "\n  ");
+  addition += "- " + replace_all(text, "\n", "\n  ");
   return decision<kept_report>{
       {{where.repo(), "umx: write the diary", {append_line{continuity::diary_file, addition}}}},
       {today, where.repo().root / continuity::diary_file}};

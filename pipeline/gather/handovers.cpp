@@ -1,5 +1,7 @@
 #include "pipeline/gather/handovers.hpp"
 
+#include "messages/plain_text.hpp"
+
 namespace gitmem::gather {
 namespace {
 
@@ -21,14 +23,15 @@ std::string encode_handover(std::string_view text, timestamp when) {
 
 std::vector<event> parse_handovers(std::string_view markdown, timestamp undated) {
   std::vector<event> handovers{{.time = undated}};
-  for (const auto line : lines_of(without_bom(markdown))) {
+  const auto plain = plain_text(markdown);
+  for (const auto line : lines_of(plain)) {
     if (starts_as(trim(line), title))
       handovers.push_back({.time = parse_time(split(line).back()).value_or(undated)});
     else if (!starts_as(trim(line), first_section))
       handovers.back().content.append(line).push_back('\n');
   }
   for (auto& handover : handovers)
-    handover.content = valid_utf8(trim(handover.content));
+    handover.content = std::string{trim(handover.content)};
   std::erase_if(handovers, [](const event& handover) { return handover.content.empty(); });
   return handovers;
 }

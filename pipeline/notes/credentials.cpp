@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "pipeline/shell/output.hpp"
+#include "messages/plain_text.hpp"
 
 namespace gitmem::notes {
 namespace {
@@ -29,7 +29,7 @@ result<credential_check> credential_check::create(config::settings settings) {
 }
 
 std::string credential_check::operator()(std::string_view field, std::string_view text) {
-  auto clean = redact_(shell::without_colours(text));
+  auto clean = redact_(without_colours(text));
   auto before = markers_by_kind(text);
   for (const auto& [kind, count] : markers_by_kind(clean))
     if (kind != "high-entropy" && count > before[kind])

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "config/json.hpp"
+#include "messages/plain_text.hpp"
 #include "storage/files.hpp"
 #include "storage/notes.hpp"
 
@@ -165,7 +166,7 @@ std::string quotable_text(const note& written) {
 
 std::string read_document(const fs::path& file) {
   return storage::stamp_of(file)
-             ? valid_utf8(storage::read_file(file, largest_document).value_or(""))
+             ? plain_text(storage::read_file(file, largest_document).value_or(""))
              : "";
 }
 

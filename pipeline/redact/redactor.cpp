@@ -8,6 +8,7 @@
 #include <re2/re2.h>
 
 #include "config/embedded.hpp"
+#include "messages/plain_text.hpp"
 #include "pipeline/redact/values.hpp"
 
 namespace gitmem::redact {
@@ -217,6 +218,17 @@ struct redactor::rules {
         found.push_back({run, "high-entropy"});
     }
   }
+
+  std::string applied_to(std::string_view text) const {
+    static const rule_book built_in;
+    std::vector<secret> found;
+    built_in.find(text, found);
+    find_custom(text, found);
+    // A run such as `_authToken-ghp_…` may start before a known token, whose kind says more.
+    const auto named = replaced(text, std::exchange(found, {}));
+    find_high_entropy(named, found);
+    return replaced(named, std::move(found));
+  }
 };
 
 result<redactor> redactor::create(const config::settings& settings) {
@@ -235,14 +247,14 @@ result<redactor> redactor::create(const config::settings& settings) {
 std::string redactor::operator()(std::string_view text) const {
   if (!rules_)
     return std::string{text};
-  static const rule_book built_in;
-  std::vector<secret> found;
-  built_in.find(text, found);
-  rules_->find_custom(text, found);
-  // A run such as `_authToken-ghp_…` may start before a known token, whose kind says more.
-  const auto named = replaced(text, std::exchange(found, {}));
-  rules_->find_high_entropy(named, found);
-  return replaced(named, std::move(found));
+  // Colour codes part a name from its value, and cling to a token. Text without a secret keeps
+  // them.
+  if (text.find('\x1b') != std::string_view::npos) {
+    const auto plain = without_colours(text);
+    if (auto clean = rules_->applied_to(plain); clean != plain)
+      return clean;
+  }
+  return rules_->applied_to(text);
 }
 
 }  // namespace gitmem::redact

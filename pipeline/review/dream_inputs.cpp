@@ -1,3 +1,4 @@
+#include "pipeline/continuity/left_text.hpp"
 #include "pipeline/curate/curate.hpp"
 #include "pipeline/gather/gaps.hpp"
 #include "pipeline/gather/handovers.hpp"
@@ -24,10 +25,10 @@ result<decision<gap_signal>> decide(const gap_request& request, const workspace&
 }
 
 result<decision<handover_report>> decide(const handover_request& request, const workspace& where) {
-  if (trim(without_bom(request.text)).empty())
+  GITMEM_TRY(const auto text, continuity::text_to_leave(request.text, "the handover", where));
+  if (text.empty())
     return fail(errc::invalid, "the handover is empty; give its words, or --file");
-  GITMEM_TRY(const auto redact, redact::redactor::create(where.settings));
-  const auto handover = gather::encode_handover(redact(valid_utf8(request.text)), where.now);
+  const auto handover = gather::encode_handover(text, where.now);
   const auto repo = where.repo();
   const auto archive = format("{}/{}.md", gather::handover_archive, iso_date(where.now));
   const auto gap = storage::stamp_of(repo.root / archive) ? "\n" : "";

@@ -26,7 +26,7 @@ strings plain_lines(std::string_view output) {
   strings lines;
   for (const auto part : {head, tail_bytes(output.substr(head.size()), bytes_read_at_each_end)})
     for (const auto line : split(part, "\r\n"))
-      if (auto plain = one_line(without_colours(head_bytes(line, longest_line))); !plain.empty())
+      if (auto plain = one_line(head_bytes(line, longest_line)); !plain.empty())
         lines.push_back(std::move(plain));
   return lines;
 }
@@ -73,17 +73,6 @@ strings lasting_words(std::string_view line) {
 }
 
 }  // namespace
-
-std::string without_colours(std::string_view line) {
-  std::string plain;
-  for (auto at = line.find("\x1b["); at != std::string_view::npos; at = line.find("\x1b[")) {
-    plain += line.substr(0, at);
-    const auto rest = line.substr(at);
-    const auto end = static_cast<std::size_t>(std::ranges::find_if(rest, is_letter) - rest.begin());
-    line = rest.substr(std::min(end + 1, rest.size()));
-  }
-  return plain.append(line);
-}
 
 bool shows_failure(std::string_view output) {
   static const auto marks = config::embedded_lines("shell/failures.txt");

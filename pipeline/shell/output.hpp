@@ -7,8 +7,6 @@
 
 namespace gitmem::shell {
 
-std::string without_colours(std::string_view line);
-
 /// Whether a build, test or other tool says that it failed, whatever its exit code.
 bool shows_failure(std::string_view output);
 

@@ -61,7 +61,7 @@ class read_handover final : public command {
     const auto folder = where.repo().root / gather::handover_archive;
     strings days;
     for (const auto& file : where.has_project() ? storage::list_files(folder, ".md") : strings{})
-      days.emplace_back(trim(without_bom(recall::read_document(folder / file))));
+      days.emplace_back(trim(recall::read_document(folder / file)));
     return join(days, "\n\n");
   }
 
