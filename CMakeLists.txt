@@ -84,8 +84,10 @@ if(CMAKE_BUILD_TYPE MATCHES "Release|Debug")
 endif()
 # A folder is compiled as one unit, which halves the time, except where `gitmem` takes only some of
 # its files, or where files repeat names on purpose.
-set(COMPILED_BY_FILE "^(config|messages|storage|storage/index|pipeline|pipeline/(recall|capture/readers)\
-|frontends/(cli|daemon|hooks))/[^/]+$|/commands/(search|inject)\\.cpp$")
+string(JOIN "|" COMPILED_BY_FILE
+  "^(storage|storage/index|frontends/(cli|daemon|hooks))/[^/]+$"
+  "^pipeline/(recall/|redact/|capture/readers/)?[^/]+$"
+  "/(commands/search|commands/inject|crossing/neighbours|gather/conventions)\\.cpp$")
 if(CMAKE_BUILD_TYPE MATCHES "Release|Debug")
   foreach(layer frontends pipeline storage)
     set_target_properties(${layer} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
