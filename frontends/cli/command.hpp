@@ -10,7 +10,17 @@
 namespace gitmem::cli {
 
 /// The parts of the top-level help.
-enum class command_group { daily, review, capture, agents, store };
+enum class command_group {
+  daily,
+  review,
+  curating,
+  continuity,
+  history,
+  capture,
+  agents,
+  teams,
+  store
+};
 
 class command {
  public:

@@ -46,7 +46,7 @@ std::string top_level_help(const command_table& table) {
     help += format("\n{}:\n", group_titles.at(group));
     for (const auto& [info, make] : table.entries)
       if (static_cast<std::size_t>(info.group) == group && !contains(info.path, " "))
-        help += format("  {:<17}{}\n", info.path, info.summary);
+        help += format("  {:<20}{}\n", info.path, info.summary);
   }
   return help + "\nEvery command takes --cwd DIR or --project NAME, --json and --help.";
 }

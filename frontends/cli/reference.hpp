@@ -8,8 +8,9 @@ namespace gitmem::cli {
 
 /// In the order of `command_group`.
 inline constexpr auto group_titles =
-    names("Daily", "Reviewing what was learned", "Taking things in", "Connecting agents",
-          "Looking after the store");
+    names("Daily", "Reviewing what was learned", "Curating", "Notes and handovers",
+          "The project's history and code", "Taking things in", "Connecting agents",
+          "Machines and teams", "Looking after the store");
 
 struct flag_reference {
   strings names;      ///< With their dashes. An argument has one name, without any.

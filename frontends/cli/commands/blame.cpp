@@ -124,10 +124,10 @@ class show_commit_command final : public command {
 }  // namespace
 
 void add_blame_commands(command_table& table) {
-  table.add<blame_command>({"blame", command_group::review,
+  table.add<blame_command>({"blame", command_group::history,
                             "Show the commit, the request and the decisions behind a line",
                             "gitmem blame app/cart.py:42"});
-  table.add<show_commit_command>({"show", command_group::review,
+  table.add<show_commit_command>({"show", command_group::history,
                                   "Show a commit with its sessions, its facts and its diff",
                                   "gitmem show HEAD~2"});
 }

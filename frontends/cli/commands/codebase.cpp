@@ -87,13 +87,13 @@ class docs_for_command final : public command {
 }  // namespace
 
 void add_codebase_commands(command_table& table) {
-  table.add<codemap_command>({"codemap", command_group::store,
+  table.add<codemap_command>({"codemap", command_group::history,
                               "Map every file's entry points, exports and imports",
                               "gitmem codemap"});
-  table.add<onboarding_command>({"onboarding", command_group::store,
+  table.add<onboarding_command>({"onboarding", command_group::history,
                                  "Write a newcomer's brief of the project or a part of it",
                                  "gitmem onboarding app/payments"});
-  table.add<docs_for_command>({"docs-for", command_group::store,
+  table.add<docs_for_command>({"docs-for", command_group::history,
                                "Look up the documents for a kind of task",
                                "gitmem docs-for backend.api.auth"});
 }

@@ -84,7 +84,7 @@ class merge_command final : public command {
 void add_conflicts_commands(command_table& table) {
   table.add<conflicts_command>({"conflicts", command_group::review,
                                 "List the facts that contradict each other", "gitmem conflicts"});
-  table.add<merge_command>({"merge", command_group::review, "Join repeats and settle conflicts",
+  table.add<merge_command>({"merge", command_group::curating, "Join repeats and settle conflicts",
                             "gitmem merge --keep 7QK2MZ"});
 }
 

@@ -292,7 +292,7 @@ class blob_purge_command final : public command {
 }  // namespace
 
 void add_continuity_commands(command_table& table) {
-  constexpr auto group = command_group::review;
+  constexpr auto group = command_group::continuity;
   table.add<context_command>({"context", group, "Print a brief of where a project stands",
                               "gitmem context shop --session --max-bytes 4000"});
   table.add_parent(
@@ -310,14 +310,13 @@ void add_continuity_commands(command_table& table) {
   table.add<artifact_show_command>(
       {"artifact show", group, "Show a conclusion in full", "gitmem artifact show cart-cap"});
 
-  constexpr auto store = command_group::store;
-  table.add_parent({"blob", store, "Images and other files, kept out of git", "gitmem blob list"});
+  table.add_parent({"blob", group, "Images and other files, kept out of git", "gitmem blob list"});
   table.add<blob_store_command>(
-      {"blob store", store, "Keep a file, and print its key", "gitmem blob store flow.png"});
-  table.add<blob_get_command>({"blob get", store, "Write a blob out",
+      {"blob store", group, "Keep a file, and print its key", "gitmem blob store flow.png"});
+  table.add<blob_get_command>({"blob get", group, "Write a blob out",
                                "gitmem blob get 3fa1c07e/flow.png --output flow.png"});
-  table.add<blob_list_command>({"blob list", store, "List the blobs' keys", "gitmem blob list"});
-  table.add<blob_purge_command>({"blob purge", store, "Remove the blobs that nothing refers to",
+  table.add<blob_list_command>({"blob list", group, "List the blobs' keys", "gitmem blob list"});
+  table.add<blob_purge_command>({"blob purge", group, "Remove the blobs that nothing refers to",
                                  "gitmem blob purge --dry-run"});
 }
 

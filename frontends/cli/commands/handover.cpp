@@ -98,7 +98,7 @@ class resume_command final : public command {
 }  // namespace
 
 void add_handover_commands(command_table& table) {
-  constexpr auto group = command_group::review;
+  constexpr auto group = command_group::continuity;
   table.add<resume_command>({"resume", group, "List the work that was left open", "gitmem resume"});
   table.add_parent({"handover", group, "A note for the next session", "gitmem handover read"});
   table.add<write_handover>({"handover write", group, "Leave a note for the next session",

@@ -157,16 +157,16 @@ class git_hook_uninstall_command final : public command {
 }  // namespace
 
 void add_ingest_commands(command_table& table) {
-  table.add_parent({"ingest", command_group::capture, "Read the project's own commits and files",
+  table.add_parent({"ingest", command_group::history, "Read the project's own commits and files",
                     "gitmem ingest log"});
-  table.add<ingest_log_command>({"ingest log", command_group::capture,
+  table.add<ingest_log_command>({"ingest log", command_group::history,
                                  "Read the whole history, or what is new in it",
                                  "gitmem ingest log --count 500"});
-  table.add<ingest_commit_command>({"ingest commit", command_group::capture, "Read one commit",
+  table.add<ingest_commit_command>({"ingest commit", command_group::history, "Read one commit",
                                     "gitmem ingest commit --ref HEAD~2 --force"});
   table.add<git_hook_command>(
-      {"git-hook", command_group::capture, "Ingest each commit as it is made", "gitmem git-hook"});
-  table.add<git_hook_uninstall_command>({"git-hook-uninstall", command_group::capture,
+      {"git-hook", command_group::history, "Ingest each commit as it is made", "gitmem git-hook"});
+  table.add<git_hook_uninstall_command>({"git-hook-uninstall", command_group::history,
                                          "Take gitmem out of the post-commit hook",
                                          "gitmem git-hook-uninstall"});
 }

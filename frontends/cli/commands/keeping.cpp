@@ -229,22 +229,24 @@ class export_command final : public command {
 
 void add_keeping_commands(command_table& table) {
   constexpr auto group = command_group::store;
-  table.add<purge_session_command>({"purge", group,
+  table.add<purge_session_command>({"purge", command_group::curating,
                                     "Erase a session and all that came from it, from git too",
                                     "gitmem purge --session 7c1e9a40 --dry-run"});
   table.add<export_command>({"export", group, "Write a backup, or one file for each fact",
                              "gitmem export --out ~/backups/shop"});
   table.add<migrate_files_command>(
       {"migrate", group, "Bring fact files up to the current format", "gitmem migrate"});
-  table.add<migrate_scope_command>({"migrate-scope", group,
+  table.add<migrate_scope_command>({"migrate-scope", command_group::curating,
                                     "Make facts follow a file or folder that was renamed",
                                     "gitmem migrate-scope --from app/pay --to app/billing"});
-  table.add_parent({"secret", group, "Values that are never committed, searched or said",
+  table.add_parent({"secret", command_group::curating,
+                    "Values that are never committed, searched or said",
                     "gitmem secret get staging-token"});
-  table.add<secret_set_command>({"secret set", group, "Store a value, unencrypted, on this machine",
+  table.add<secret_set_command>({"secret set", command_group::curating,
+                                 "Store a value, unencrypted, on this machine",
                                  "gitmem secret set staging-token < token.txt"});
   table.add<secret_get_command>(
-      {"secret get", group, "Print a value", "gitmem secret get staging-token"});
+      {"secret get", command_group::curating, "Print a value", "gitmem secret get staging-token"});
 }
 
 }  // namespace gitmem::cli

@@ -173,7 +173,7 @@ void add_learn_commands(command_table& table) {
   table.add<learn_command>(
       {"learn", command_group::daily, "Save what a piece of work did and taught",
        "gitmem learn --goal \"Fix the search\" --decision \"Quote every FTS term\""});
-  constexpr auto group = command_group::capture;
+  constexpr auto group = command_group::continuity;
   table.add<github_pr_command>({"github-pr", group,
                                 "Keep a note of a pull request, with its history",
                                 "gitmem github-pr https://github.com/acme/shop/pull/7"});

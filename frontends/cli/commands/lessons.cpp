@@ -147,14 +147,14 @@ class anti_patterns_command final : public command {
 
 void add_lessons_commands(command_table& table) {
   table.add<add_decision_command>(
-      {"add-decision", command_group::review, "Save a decision and its reason",
+      {"add-decision", command_group::history, "Save a decision and its reason",
        "gitmem add-decision \"Keep prices in cents\" --context \"Floats lost money\""});
-  table.add<decisions_command>({"decisions", command_group::review, "List the decisions",
+  table.add<decisions_command>({"decisions", command_group::history, "List the decisions",
                                 "gitmem decisions --category architecture"});
   table.add<add_anti_command>(
-      {"add-anti", command_group::review, "Save a mistake that is not to be repeated",
+      {"add-anti", command_group::history, "Save a mistake that is not to be repeated",
        "gitmem add-anti 'Running `git push --force` on main' --rule 'Open a pull request'"});
-  table.add<anti_patterns_command>({"anti-patterns", command_group::review,
+  table.add<anti_patterns_command>({"anti-patterns", command_group::history,
                                     "List the mistakes, and what was tried and undone",
                                     "gitmem anti-patterns"});
 }

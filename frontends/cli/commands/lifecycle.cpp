@@ -195,7 +195,7 @@ class open_entry_command final : public command {
 }  // namespace
 
 void add_lifecycle_commands(command_table& table) {
-  constexpr auto group = command_group::review;
+  constexpr auto group = command_group::curating;
   table.add<update_fact_command>({"update", group, "Give a fact other words; its id stays",
                                   "gitmem update 7QX2M4KD \"The API listens on port 4200\""});
   table.add<fact_id_command<verify_request>>(

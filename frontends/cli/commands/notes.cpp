@@ -135,14 +135,14 @@ class cleanup_generated_command final : public command {
 }  // namespace
 
 void add_notes_commands(command_table& table) {
-  constexpr auto group = command_group::review;
+  constexpr auto group = command_group::continuity;
   table.add<notes_list_command>(
       {"notes", group, "List and show notes", "gitmem notes --kind github-pr"});
   table.add<notes_list_command>(
       {"notes list", group, "List the notes, the latest first", "gitmem notes list --tag search"});
   table.add<notes_show_command>(
       {"notes show", group, "Print one note", "gitmem notes show github-pr:acme/shop#7"});
-  table.add<cleanup_generated_command>({"cleanup-generated", command_group::store,
+  table.add<cleanup_generated_command>({"cleanup-generated", command_group::curating,
                                         "Clear generated files and near repeats from notes",
                                         "gitmem cleanup-generated --dry-run"});
 }

@@ -233,7 +233,7 @@ class init_actions_command final : public command {
 }  // namespace
 
 void add_proposals_commands(command_table& table) {
-  constexpr auto group = command_group::review;
+  constexpr auto group = command_group::teams;
   table.add_parent(
       {"review", group, "Review proposed changes to shared memory", "gitmem review list"});
   table.add<proposal_list_command>(
@@ -269,7 +269,7 @@ void add_proposals_commands(command_table& table) {
       {"hypothesis drop", group, "Go back to the memory from before; sessions stay",
        "gitmem hypothesis drop"},
       drop);
-  table.add<init_actions_command>({"init-actions", command_group::store,
+  table.add<init_actions_command>({"init-actions", group,
                                    "Write the GitHub workflows that dream, review and guard",
                                    "gitmem init-actions --dir ~/.umx/projects/shop"});
 }

@@ -51,7 +51,8 @@ class propose_command final : public command {
 
 void add_propose_commands(command_table& table) {
   table.add<propose_command>(
-      {"propose", command_group::review, "Propose a fact of several projects for your user memory",
+      {"propose", command_group::curating,
+       "Propose a fact of several projects for your user memory",
        "gitmem propose --cross-project --proposal-key \"use pnpm, never npm\""});
 }
 

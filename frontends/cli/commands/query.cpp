@@ -200,11 +200,11 @@ void add_query_commands(command_table& table) {
   table.add<query_command>({"query", command_group::daily,
                             "Ask facts, decisions, commits and files at once",
                             "gitmem query \"why did we drop Redis\""});
-  table.add<features_command>({"features", command_group::review, "List what has been built",
+  table.add<features_command>({"features", command_group::history, "List what has been built",
                                "gitmem features --status deprecated"});
-  table.add<files_command>({"files", command_group::review,
+  table.add<files_command>({"files", command_group::history,
                             "List the project's files, each with its purpose", "gitmem files"});
-  table.add<file_for_command>({"file-for", command_group::review,
+  table.add<file_for_command>({"file-for", command_group::history,
                                "Find the file that does something",
                                "gitmem file-for \"rate limiting\""});
 }

@@ -76,10 +76,10 @@ class setup_remote_command : public command {
 void add_sync_commands(command_table& table) {
   using enum command_group;
   table.add<sync_command>(
-      {"sync", store, "Fetch, merge and push your memory and this project's", "gitmem sync --all"});
-  table.add<setup_remote_command>({"setup-remote", store, "Give this project's memory a remote",
+      {"sync", teams, "Fetch, merge and push your memory and this project's", "gitmem sync --all"});
+  table.add<setup_remote_command>({"setup-remote", teams, "Give this project's memory a remote",
                                    "gitmem setup-remote git@example.com:team/shop-memory.git"});
-  table.add<join_command>({"join", store, "Bring your memory, and its projects', to this machine",
+  table.add<join_command>({"join", teams, "Bring your memory, and its projects', to this machine",
                            "gitmem join git@example.com:me/umx-user.git"});
 }
 
