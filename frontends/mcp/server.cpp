@@ -140,6 +140,19 @@ std::string unknown_arguments(const tool& chosen, const json& arguments) {
                                   shorten(one_line(join(unknown, ", ")), 100));
 }
 
+/// Whether an unknown argument starts like one that was left out, as `scop` does.
+bool has_misspelt_argument(const tool& chosen, const json& arguments) {
+  constexpr std::size_t letters_alike = 3;
+  return std::ranges::any_of(arguments.entries(), [&](const json::member& given) {
+    const auto is_meant = [&](const parameter& each) {
+      return arguments[each.name].is_null() &&
+             lower(given.first).starts_with(each.name.substr(0, letters_alike));
+    };
+    return std::ranges::count(chosen.parameters, given.first, &parameter::name) == 0 &&
+           std::ranges::any_of(chosen.parameters, is_meant);
+  });
+}
+
 /// `codex-mcp-client` is `codex`, so that its facts count as that agent's.
 std::string agent_named(std::string_view client) {
   for (const auto known : names_of(agent{}))
@@ -227,9 +240,11 @@ result<json> server::run_tool(const tool& chosen, const json& arguments) const {
   GITMEM_CHECK(check(cwd_parameter, arguments));
   for (const auto& expected : chosen.parameters)
     GITMEM_CHECK(check(expected, arguments));
-  // A misspelt `dry_run` must not become a real run.
+  // A misspelt `dry_run` must not become a real run, nor a misspelt `scope` share a private fact.
   const auto unknown = unknown_arguments(chosen, arguments);
-  if (!unknown.empty() && chosen.effect == tool_effect::changes)
+  if (!unknown.empty() &&
+      (chosen.effect == tool_effect::changes ||
+       (chosen.effect != tool_effect::reads && has_misspelt_argument(chosen, arguments))))
     return fail(errc::invalid, "{}", unknown);
   cli::context here{cwd_ / arguments["cwd"].text(), true, engine_};
   if (!unknown.empty())

@@ -101,8 +101,8 @@ result<decision<edit_report>> decide(const promote_request& request, const works
     place.shelf = fact_shelf::principles;
   } else {
     const auto repo = request.to == promotion::user ? repo_kind::user : repo_kind::project;
-    if (repo == repo_kind::project && stored.place.repo == repo_kind::user)
-      GITMEM_CHECK(lifecycle::guard_confirmed(stored, where, "narrow"));
+    if (repo != stored.place.repo)
+      GITMEM_CHECK(lifecycle::guard_confirmed(stored, where, "move"));
     GITMEM_TRY(place, place_in(repo, stored, where));
   }
   return relocate(stored, place, {stored.id, "promote", std::string{name(request.to)}}, memory,

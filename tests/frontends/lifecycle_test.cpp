@@ -235,6 +235,11 @@ TEST_CASE_FIXTURE(curator, "over MCP an agent curates its own facts, and not a p
   CHECK(use("maintain_memory", {{"action", "dedupe"}, {"dryrun", true}}).text() ==
         has{"and not dryrun"});
   CHECK(use("search_memory", {{"query", "queue"}, {"limt", 1}})["notice"].text() == has{"limt"});
+  CHECK(use("remember", {{"text", "My drawer key is under the mat"}, {"scop", "private"}}).text() ==
+        has{"and not scop"});
+  CHECK(
+      use("revise_memory", {{"fact_id", vouched}, {"action", "promote"}, {"to", "user"}}).text() ==
+      has{"only a person"});
   write(project / "AGENTS.md", "# Rules\n\nAlways sign the release tags with the team's key.\n");
   CHECK(use("maintain_memory", {{"action", "refresh"}})["imported"].integer() >= 1);
   CHECK(use("get_context", {})["content"].text() == has{"Tuesdays"});
