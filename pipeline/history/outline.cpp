@@ -11,6 +11,7 @@
 #include "config/embedded.hpp"
 #include "messages/format.hpp"
 #include "pipeline/history/comments.hpp"
+#include "pipeline/history/declarators.hpp"
 #include "storage/files.hpp"
 
 namespace gitmem::history {
@@ -19,9 +20,9 @@ namespace {
 constexpr std::size_t most_source_bytes = 1 << 20;
 constexpr std::size_t longest_opening = 4000;
 
-enum class name_role { exported, only, imported, entry, defined };
+enum class name_role { exported, only, imported, entry, defined, declared };
 constexpr auto names_of(name_role) {
-  return names("export", "only", "import", "entry", "name");
+  return names("export", "only", "import", "entry", "name", "declare");
 }
 
 class language {
@@ -90,16 +91,25 @@ void read_names(const language& rules, std::string_view code, outline& found) {
     return lists.at(static_cast<std::size_t>(role));
   };
   std::set<std::pair<name_role, std::string_view>> seen;
+  const auto add = [&](name_role role, std::string_view word) {
+    if (!word.empty() && seen.emplace(role, word).second)
+      list(role).emplace_back(word);
+  };
   for (std::size_t n = 0; n < rules.rules.size(); ++n) {
     const auto role = rules.rules[n].first;
     std::array<re2::StringPiece, 2> groups;
     for (std::size_t at = 0;
-         rules.pattern(n).Match(code, at, code.size(), RE2::UNANCHORED, groups.data(), 2);
-         at = static_cast<std::size_t>(groups[0].end() - code.data()))
+         rules.pattern(n).Match(code, at, code.size(), RE2::UNANCHORED, groups.data(), 2);) {
+      at = static_cast<std::size_t>(groups[0].end() - code.data());
       for (const auto item : split({groups[1].data(), groups[1].size()}, ",\n"))
-        if (const auto word = name_in(item, role, rules);
-            !word.empty() && seen.emplace(role, word).second)
-          list(role).emplace_back(word);
+        add(role, name_in(item, role, rules));
+      if (role == name_role::declared) {
+        const auto declared = read_declarators(code.substr(at));
+        for (const auto word : declared.names)
+          add(name_role::exported, word);
+        at += declared.size;
+      }
+    }
   }
   using enum name_role;
   found.exports = list(list(only).empty() ? exported : only);

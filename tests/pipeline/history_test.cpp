@@ -100,6 +100,15 @@ TEST_CASE("each language gives its entry points, exports and imports") {
        "const q = /[\"'`/]/;\nexport const { a, b } = x;\nexport const half = n / 2;\n"
        "s.replace(/\\/*$/, '');\nexport class Late {}\n",
        "Late a b half", "", ""},
+      {"c.ts",
+       "export const a = 1, b = f(no, 'x, no = 1'),\n  c: Map<No, No, No> = new Map<No, No>()\n"
+       "let own = 1, no = 2\nexport let d, e; export const f = x < 2, g = () => {\n no, no\n}\n  , "
+       "h = 1\n"
+       "export const { no: i, j = 1, no: [, k], ...l } = x, m = 2;\n",
+       "a b c d e f g h i j k l m", "", ""},
+      {"c.js", "exports.a = exports.b = 1;\n", "a b", "", ""},
+      {"c.py", "LOW, HIGH = 1, 2\n", "HIGH LOW", "", ""},
+      {"c.go", "var own, A, B = 1, 2, No\n", "A B", "", ""},
       {"lib.rs", "pub use a::One;\npub use a::b::{Two, c as three};\n", "One Two three",
        "a::One a::b", ""},
       {"a.js", "#!/usr/bin/env node\nmodule.exports = { one, two: 2 };\n", "one two", "", "main"},
@@ -154,8 +163,9 @@ TEST_CASE("a file's purpose is its leading comment, and never its licence") {
 }
 
 TEST_CASE("any text has an outline, which is the same with CRLF") {
-  const strings pieces{"/*", "*/", "//",   "#", "\"",    "'",        "`",    "\"\"\"",   "{", "}",
-                       "\n", "\\", "R\"(", " ", "def a", "export {", "\xFF", "import (", ")"};
+  const strings pieces{"/*",   "*/",       "//", "#",           "\"",   "'", "`",     "\"\"\"",
+                       "{",    "}",        "\n", "\\",          "R\"(", " ", "def a", "export {",
+                       "\xFF", "import (", ")",  "export let ", ",",    "<", "["};
   std::mt19937 random{7};
   for (int round = 0; round < 400; ++round) {
     std::string source;
