@@ -201,7 +201,7 @@ void offer_cued(selection& block, strictness level) {
   else if (contains(asked.prompt, ": "))
     error = asked.prompt;
   const bool has_fix = !error.empty() && offer_for_error(block, error);
-  offer_traps(block);
+  offer_traps(block, commands);
   offer_for_commands(block, commands);
   offer_procedures(block, paths);
   for (const auto& routing : active_skills(block, paths))

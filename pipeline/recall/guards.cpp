@@ -5,7 +5,7 @@
 #include <fnmatch.h>
 #include <re2/re2.h>
 
-#include "pipeline/shell/command.hpp"
+#include "pipeline/shell/flags.hpp"
 #include "storage/fact_line.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/files.hpp"
@@ -122,7 +122,7 @@ bool guard_matches(const std::string& pattern, std::string_view command_line) {
   if (trim(pattern).empty())
     return false;
   const auto commands = shell::parse(command_line);
-  const auto spellings = spellings_of(command_line, commands, pattern);
+  auto spellings = spellings_of(command_line, commands, pattern);
   if (pattern.find_first_of(R"(\^$*+?{}[]|())") == std::string::npos)
     return std::ranges::any_of(commands,
                                [&](const auto& run) { return shell::matches(pattern, run); }) ||
@@ -130,6 +130,8 @@ bool guard_matches(const std::string& pattern, std::string_view command_line) {
              return has_words_in_a_row(lower(text), lower(one_line(pattern)));
            });
 
+  for (const auto& run : shell::respelled_for(pattern, commands))
+    std::ranges::move(spellings_of(run.text(), {run}, pattern), std::back_inserter(spellings));
   if (is_glob(pattern))
     return std::ranges::any_of(spellings, [&](const std::string& text) {
       return ::fnmatch(format("{}*", pattern).c_str(), text.c_str(), FNM_CASEFOLD) == 0;

@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include "pipeline/recall/documents.hpp"
+#include "pipeline/shell/flags.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/files.hpp"
 
@@ -22,6 +23,13 @@ bool is_found(const std::string& pattern, std::string_view text) {
       count_characters(pattern) == pattern.size())
     return contains(lower(text), lower(pattern));
   return RE2::PartialMatch({text.data(), text.size()}, RE2{"(?i)" + pattern, RE2::Quiet});
+}
+
+bool is_found_respelled(const std::string& pattern, std::string_view line) {
+  return contains(pattern, "-") &&
+         std::ranges::any_of(
+             shell::respelled_for(pattern, shell::parse(line)),
+             [&](const shell::command& run) { return is_found(pattern, run.text()); });
 }
 
 playbook read_head(const document& read, const repo_ref& repo, const std::string& path) {
@@ -85,7 +93,8 @@ std::optional<std::string> playbook_triggers::first_met(const cue& asked,
   const auto call = format("{} {}", asked.tool, asked.command);
   for (const auto& pattern : commands)
     if (is_found(pattern, trim(call)) ||
-        (pattern.starts_with('^') && is_found(pattern, asked.command)))
+        (pattern.starts_with('^') && is_found(pattern, asked.command)) ||
+        is_found_respelled(pattern, asked.command))
       return pattern;
   for (const auto& pattern : patterns)
     if (is_found(pattern, asked.prompt))

@@ -3,6 +3,7 @@
 #include <cctype>
 
 #include "pipeline/history/lessons.hpp"
+#include "pipeline/shell/flags.hpp"
 
 namespace gitmem::recall {
 namespace {
@@ -46,11 +47,17 @@ bool stands_in(std::string_view text, std::string_view code) {
 
 }  // namespace
 
-void offer_traps(selection& block) {
+void offer_traps(selection& block, const std::vector<shell::command>& commands) {
   const auto work = head_bytes(
       block.asked.written.empty() ? block.asked.command : block.asked.written, most_bytes_searched);
   if (work.empty())
     return;
+  const auto is_done = [&](std::string_view code) {
+    return stands_in(work, code) || std::ranges::any_of(shell::respelled_for(code, commands),
+                                                        [&](const shell::command& run) {
+                                                          return stands_in(run.text(), code);
+                                                        });
+  };
   std::vector<remark> sprung;
   for (auto& each : keyed_facts(block.stores, storage::schema::key_type::topic,
                                 history::anti_pattern_topic, reason::command, most_traps)) {
@@ -60,7 +67,7 @@ void offer_traps(selection& block) {
       continue;
     const std::string_view text = each.item->text;
     for (auto& code : code_in(text.substr(0, text.find(history::rule_mark))))
-      if (stands_in(work, code))
+      if (is_done(code))
         each.trigger = std::move(code);
     if (!each.trigger.empty())
       sprung.push_back(std::move(each));

@@ -99,7 +99,8 @@ bool is_due_before(const std::vector<piece>& pieces, const invocation& call) {
 /// What the commands in backticks say of this one: nothing, that it complies, or that it does not.
 std::optional<bool> breaks_quoted_command(const std::vector<piece>& pieces,
                                           const invocation& call) {
-  std::optional<bool> broken;
+  strings banned;
+  strings advised;
   for (const auto& [text, code, denied] : pieces) {
     const auto quoted = code ? shell::parse(text) : std::vector<shell::command>{};
     if (quoted.empty())
@@ -109,15 +110,18 @@ std::optional<bool> breaks_quoted_command(const std::vector<piece>& pieces,
     const bool by_subcommand = is_busy_program(named.program) && !named.subcommand.empty();
     if (denied) {
       if (shell::matches(named.run.text(), call.run))
-        broken = true;
+        banned.push_back(named.run.text());
     } else if (named.program == call.program && size > (by_subcommand ? 2 : 1) &&
                (!by_subcommand || named.subcommand == call.subcommand)) {
-      if (shell::complies(named.run.text(), call.run))
-        return false;
-      broken = true;
+      advised.push_back(named.run.text());
     }
   }
-  return broken;
+  if (banned.empty() && advised.empty())
+    return std::nullopt;
+  return std::ranges::none_of(advised, [&](const std::string& form) {
+    return shell::complies(form, call.run) &&
+           std::ranges::none_of(banned, [&](auto& ban) { return shell::narrows(ban, form); });
+  });
 }
 
 /// The same for flags that stand by themselves in the text.

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "config/embedded.hpp"
+#include "pipeline/shell/flags.hpp"
 #include "pipeline/shell/scanner.hpp"
 
 namespace gitmem::shell {
@@ -122,12 +123,15 @@ std::vector<std::string_view> pieces_of(words_view words) {
   return pieces;
 }
 
-bool has_all(words_view words, words_view wanted) {
+/// `flagged` is the program whose flags may be spelled otherwise, with its arguments.
+bool has_all(words_view words, words_view wanted, words_view flagged) {
   const auto present = pieces_of(words);
   return std::ranges::all_of(pieces_of(wanted), [&](std::string_view piece) {
-    return std::ranges::any_of(present, [&](std::string_view given) {
-      return given == piece || program_name(given) == piece;
-    });
+    return std::ranges::any_of(present,
+                               [&](std::string_view given) {
+                                 return given == piece || program_name(given) == piece;
+                               }) ||
+           has_flag(flagged, piece);
   });
 }
 
@@ -171,7 +175,7 @@ bool matches(std::string_view pattern, const command& run) {
     return false;
   for (std::optional<words_view> layer{run.words}; layer; layer = inside_runner(*layer))
     if (program_name(layer->front().text) == program_name(wanted.front().text))
-      return has_all(layer->subspan(1), words_view{wanted}.subspan(1));
+      return has_all(layer->subspan(1), words_view{wanted}.subspan(1), *layer);
   return false;
 }
 
@@ -179,13 +183,24 @@ bool complies(std::string_view form, const command& run) {
   auto typed = run.variables;
   typed.insert(typed.end(), run.words.begin(), run.words.end());
   const auto wanted = words_of(form);
-  return !wanted.empty() && has_all(typed, wanted);
+  return !wanted.empty() && has_all(typed, wanted, innermost(run));
+}
+
+bool narrows(std::string_view pattern, std::string_view form) {
+  const auto covers = [](std::string_view whole, std::string_view part) {
+    const command run{.words = words_of(whole)};
+    return !run.words.empty() && complies(part, run);
+  };
+  return covers(pattern, form) && !covers(form, pattern);
 }
 
 bool is_triggered(const triggers& cues, const std::vector<command>& commands) {
   return std::ranges::any_of(commands, [&](const command& run) {
-    return std::ranges::any_of(cues.commands, [&](auto& one) { return matches(one, run); }) &&
-           std::ranges::none_of(cues.complies, [&](auto& form) { return complies(form, run); });
+    return std::ranges::any_of(cues.commands, [&](const std::string& pattern) {
+      return matches(pattern, run) && std::ranges::none_of(cues.complies, [&](auto& form) {
+               return complies(form, run) && !narrows(pattern, form);
+             });
+    });
   });
 }
 

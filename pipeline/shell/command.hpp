@@ -38,10 +38,15 @@ std::string_view program_name(std::string_view path);
 std::span<const word> innermost(const command& run);
 
 /// Whether the command, or one inside its runners, runs the pattern's program with all its words.
+/// Here and below, a flag counts in any of its spellings.
 bool matches(std::string_view pattern, const command& run);
 
 /// Whether the command as typed has every word and variable of the form.
 bool complies(std::string_view form, const command& run);
+
+/// Whether the pattern is the form with more to it, as `rm -rf` is of `rm -r`. Following such a
+/// form is no excuse for running the pattern.
+bool narrows(std::string_view pattern, std::string_view form);
 
 /// Whether one of the commands matches `cues.commands` and follows none of `cues.complies`.
 bool is_triggered(const triggers& cues, const std::vector<command>& commands);

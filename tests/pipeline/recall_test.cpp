@@ -68,6 +68,35 @@ TEST_CASE("a guard sees through wrappers, and lets text about a command pass") {
     CHECK_FALSE(guard_matches("git push --force", quoted));
 }
 
+TEST_CASE("rules and guards know a flag in each of its spellings") {
+  for (const auto* pattern :
+       {"git push --force", R"(git\b.* push\b.*\s--force\b)", "git *push *--force"}) {
+    INFO(pattern);
+    for (const auto* line : {"git push -f", "sudo git -C app push -uf origin main"})
+      CHECK_MESSAGE(guard_matches(pattern, line), line);
+    for (const auto* line : {"git push -u", "git push origin -- -f", "git stash push -f",
+                             "echo git push -f", "git commit -m 'git push -f'"})
+      CHECK_FALSE_MESSAGE(guard_matches(pattern, line), line);
+  }
+  for (const auto* pattern : {"rm -rf", "rm -rf *"}) {
+    for (const auto* line : {"rm -fr x", "rm -R -f x", "rm --force --recursive x"})
+      CHECK_MESSAGE(guard_matches(pattern, line), line);
+    CHECK_FALSE(guard_matches(pattern, "rm -r x"));
+  }
+  CHECK(guard_matches("kubectl delete -n prod", "kubectl --namespace=prod delete pod a"));
+  CHECK_FALSE(guard_matches("git commit --no-verify", "git commit -m '-n is gone'"));
+  CHECK_FALSE(guard_matches("git commit --no-verify", "git commit -mnew"));
+
+  CHECK(speaks("Never run `git push -f`", "git push --force"));
+  CHECK_FALSE(speaks("Always use `git commit --signoff`", "git commit -sm fix"));
+  const auto* wider = "Never run `git clean -fdx`; use `git clean -fd`";
+  CHECK(speaks(wider, "git clean -xdf"));
+  CHECK_FALSE(speaks(wider, "git clean -d --force"));
+  const triggers cues{.commands = {"rm -rf"}, .complies = {"rm -r"}};
+  CHECK(shell::is_triggered(cues, shell::parse("rm -rf x")));
+  CHECK_FALSE(shell::is_triggered(cues, shell::parse("rm -R x")));
+}
+
 TEST_CASE("dates are read in the ways that people write them") {
   const auto today = *parse_time("2026-03-20");
   const auto named = [&](std::string_view text) {
