@@ -45,6 +45,7 @@ json paths_json(const project_commit& commit) {
 
 result<reading> read_with_history(context& here) {
   GITMEM_TRY(auto known, here.read());
+  warn_of_team_file(here, known.where);
   if (!history::needs_catching_up(known.where))
     return known;
   GITMEM_CHECK(here.submit(ingest_request{}));
@@ -59,6 +60,12 @@ result<std::vector<history::answer>> ask_history(context& here, const history::q
     return answers;
   GITMEM_CHECK(here.submit(ingest_request{.scope = ingest_scope::log, .force = true}));
   return here.read_with(ask);
+}
+
+void warn_of_team_file(context& here, const workspace& where) {
+  const auto rules = history::policy::read(where);
+  for (const auto& fault : rules ? rules->faults() : strings{})
+    here.out.note(here.notices.emplace_back(format("Warning: {}.", fault)));
 }
 
 json commit_json(const project_commit& commit) {
@@ -119,6 +126,8 @@ json detail_json(const history::commit_detail& detail) {
                                  {"line_counts", json::array(detail.counts, count_json)},
                                  {"diff", detail.diff},
                                  {"diff_is_cut", detail.diff_is_cut},
+                                 {"withheld", detail.withheld},
+                                 {"ends_history", detail.ends_history},
                                  {"reverted_by", commit_or_null(detail.reverted_by)},
                                  {"sessions", authorships_json(detail.sessions)},
                                  {"facts", tied_facts_json(detail.facts)}});
@@ -130,7 +139,9 @@ json blame_json(const history::blame_report& report) {
       {{"path", report.path},
        {"line", report.line},
        {"text", json::text_or_null(report.text)},
-       {"commit", commit_or_null(report.commit)},
+       {"text_is_withheld", report.is_withheld},
+       {"commit", commit_or_null(report.commit ? report.commit : report.horizon)},
+       {"history_ends_at", report.horizon ? json{report.horizon->hash} : json{}},
        {"before_the_noise", commit_or_null(report.substance)},
        {"request",
         json::text_or_null(report.sessions.empty() ? "" : report.sessions.front().request)},
@@ -172,6 +183,8 @@ history_condition check_history(const reading& known, doctor::problems& found) {
   const auto rules = history::policy::read(known.where);
   if (!rules)
     found.push_back({"git", rules.error().message, "correct it; until then no commit is ingested"});
+  for (const auto& fault : rules ? rules->faults() : strings{})
+    found.push_back({"git", fault, "correct it"});
   for (const auto& warning : rules ? rules->warnings() : strings{})
     found.push_back({"git", warning, "move it to your own settings", doctor::remedy::none, true});
 

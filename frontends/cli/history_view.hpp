@@ -12,6 +12,9 @@ namespace gitmem::cli {
 result<reading> read_with_history(context& here);
 result<std::vector<history::answer>> ask_history(context& here, const history::question& asked);
 
+/// Says what of `.gitmem.yaml` is left out because it is wrong.
+void warn_of_team_file(context& here, const workspace& where);
+
 json commit_json(const project_commit& commit);
 json feature_json(const history::feature& built);
 json answer_json(const history::answer& found);

@@ -160,6 +160,7 @@ result<std::vector<history::answer>> answers_to(const history::question& asked,
                                                 const tool_call& call) {
   if (call.allowed == permission::read_write)
     return cli::ask_history(call.here, asked);
+  cli::warn_of_team_file(call.here, call.where);
   if (history::needs_catching_up(call.where))
     call.here.notices.emplace_back(
         "This server is read-only, so it lacks the commits that are not ingested yet.");

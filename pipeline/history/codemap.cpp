@@ -67,7 +67,8 @@ result<std::vector<code_module>> map_code(const fs::path& root, std::string_view
     if (fs::path{file.path}.filename() == "package.json")
       std::ranges::move(declared_entries(file.path, read_source(root / file.path).value_or("")),
                         std::back_inserter(programs));
-    if (!rules.noise_in(file.path).empty() || !(has_known_language(file.path) || file.executable))
+    if (!rules.noise_in(file.path).empty() || is_of_kind(file.path, path_kind::credentials) ||
+        !(has_known_language(file.path) || file.executable))
       continue;
     shape = outline_of(file.path, read_source(root / file.path).value_or(""));
     shape.text.clear();

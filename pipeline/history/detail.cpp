@@ -54,6 +54,14 @@ struct joined_sources {
   }
 };
 
+/// A shallow clone that is just deep enough has the true first commit as its boundary.
+bool ends_history(const std::string& hash, const project_git& git) {
+  if (!git.boundary().contains(hash))
+    return false;
+  const auto stored = git.run({"cat-file", "commit", hash});
+  return !stored || contains(stored->substr(0, stored->find("\n\n")), "\nparent ");
+}
+
 std::size_t count_in(std::string_view digits) {
   std::size_t count = 0;
   std::from_chars(digits.data(), digits.data() + digits.size(), count);
@@ -78,14 +86,22 @@ void read_diff(commit_detail& detail, const project_git& git, const policy& rule
   const auto cap = static_cast<std::size_t>(rules.git().max_diff_size);
   strings arguments{"-1", "--format=", "--patch", "--no-prefix", detail.commit.hash, "--"};
   const auto fixed = arguments.size();
+  for (const auto& each : detail.counts)
+    if (is_of_kind(each.path, path_kind::credentials))
+      detail.withheld.push_back(each.path);
+  // To git, the path of a file that became a folder also names all that is in the folder.
+  const auto shows_credentials = [&](const std::string& path) {
+    return std::ranges::any_of(detail.withheld,
+                               [&](const std::string& file) { return lies_in(file, path); });
+  };
   std::size_t lines = 0;
   for (const auto& [path, added, deleted] : detail.counts)
     if (lines * shortest_line < cap && added + deleted < longest_change &&
-        rules.noise_in(path).empty()) {
+        rules.noise_in(path).empty() && !shows_credentials(path)) {
       arguments.push_back(path);
       lines += added + deleted + shortest_line;
     }
-  detail.diff_is_cut = arguments.size() - fixed < detail.counts.size();
+  detail.diff_is_cut = arguments.size() - fixed + detail.withheld.size() < detail.counts.size();
   if (arguments.size() == fixed)
     return;
   const auto patch = rules.redacted()(valid_utf8(git.log(std::move(arguments)).value_or("")));
@@ -149,11 +165,19 @@ result<std::string> trace_line(blame_report& report, std::size_t line, const joi
   strings passed_over;
   while (passed_over.size() < most_passed_over) {
     GITMEM_TRY(const auto blamed, blame_line(report.path, line, passed_over, from.git));
-    if (passed_over.empty())
-      report.text = shorten(from.rules.redacted()(blamed.text), longest_fact);
+    if (passed_over.empty()) {
+      report.is_withheld = is_of_kind(report.path, path_kind::credentials) ||
+                           is_of_kind(blamed.path, path_kind::credentials);
+      if (!report.is_withheld)
+        report.text = shorten(from.rules.redacted()(blamed.text), longest_fact);
+    }
     if (blamed.hash.empty() || contains(passed_over, blamed.hash))
       break;
     GITMEM_TRY(const auto commit, from.commit(blamed.hash));
+    if (ends_history(commit.hash, from.git)) {
+      report.horizon = commit;
+      break;
+    }
     if (passed_over.empty())
       report.commit = commit;
     else if (commit.skipped.empty())
@@ -175,6 +199,11 @@ result<void> trace_file(blame_report& report, const joined_sources& from) {
   GITMEM_TRY(const auto output, from.git.log(std::move(arguments)));
   for (const auto hash : split(output)) {
     GITMEM_TRY(auto commit, from.commit(std::string{hash}));
+    if (ends_history(commit.hash, from.git)) {
+      if (!report.line)
+        report.horizon = std::move(commit);
+      continue;
+    }
     if (!report.line && !report.commit)
       report.commit = std::move(commit);
     else if (!report.line && !report.commit->skipped.empty() && !report.substance &&
@@ -216,6 +245,7 @@ result<commit_detail> describe_commit(std::string_view ref, const workspace& whe
   git.allow_fetching();
   if (!git.boundary().contains(commit.hash))
     detail.counts = line_counts(commit, git);
+  detail.ends_history = ends_history(commit.hash, git);
   read_diff(detail, git, from.rules);
   subject_matter matter;
   matter.add(commit, from.history);
@@ -239,7 +269,7 @@ result<blame_report> blame(std::string_view place, const workspace& where) {
     GITMEM_TRY(written_at, trace_line(report, *report.line, from));
   }
   GITMEM_CHECK(trace_file(report, from));
-  if (!exists && !report.commit)
+  if (!exists && !report.commit && !report.horizon)
     return fail(errc::not_found, "the checkout has no file {}", report.path);
 
   subject_matter matter{.paths = {report.path}, .entities = code_words(report.text)};
@@ -248,7 +278,8 @@ result<blame_report> blame(std::string_view place, const workspace& where) {
   for (const auto& commit : {report.commit, report.substance})
     if (commit)
       matter.add(*commit, from.history);
-  if (const auto& cause = report.substance ? report.substance : report.commit)
+  if (const auto& cause = report.substance ? report.substance : report.commit;
+      cause && (cause->skipped.empty() || !report.horizon))
     report.sessions = from.sessions(*cause, matter, written_at, report.text);
   // What was tried in this file and undone bears on all of it.
   for (const auto& revert :

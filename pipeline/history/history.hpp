@@ -56,6 +56,8 @@ struct commit_detail {
   std::vector<line_count> counts;  ///< Empty, like the diff, if a partial clone lacks the content.
   std::string diff;                ///< Redacted, and at most `git.max_diff_size` bytes.
   bool diff_is_cut = false;
+  strings withheld;           ///< The files of credentials, which the diff leaves out.
+  bool ends_history = false;  ///< A shallow clone lacks its parents, and so what it changed.
   std::vector<authorship> sessions;
   std::vector<tied_fact> facts;
 };
@@ -71,11 +73,15 @@ result<std::vector<project_commit>> commits_of_session(std::string_view id, cons
 struct blame_report {
   std::string path;
   std::optional<std::size_t> line;
-  std::string text;  ///< Of the line.
-  /// Nothing while the line or the file is not committed.
+  std::string text;          ///< Of the line; empty in a file of credentials.
+  bool is_withheld = false;  ///< It is such a line.
+  /// Nothing while the line or the file is not committed, or if it is as old as `horizon`.
   std::optional<project_commit> commit;
   /// If that commit is noise, the one before it that was not.
   std::optional<project_commit> substance;
+  /// Where a shallow clone's history ends, if the trail leads there. git gives that commit all that
+  /// is older too, so it explains nothing.
+  std::optional<project_commit> horizon;
   std::vector<project_commit> earlier;  ///< Other commits of the file.
   std::vector<authorship> sessions;
   std::vector<tied_fact> facts;

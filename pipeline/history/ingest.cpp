@@ -60,6 +60,7 @@ struct repository_survey {
 result<repository_survey> survey_repositories(const workspace& where) {
   GITMEM_TRY(auto rules, policy::read(where));
   repository_survey found{.rules = rules, .warnings = rules.warnings()};
+  std::ranges::copy(rules.faults(), std::back_inserter(found.warnings));
   for (const auto& [name, folder] : sources_of(rules, where)) {
     auto git = storage::project_git::open(folder, where.env);
     auto tips = git.and_then(&storage::project_git::tips);

@@ -30,6 +30,18 @@ json::members team_values(const json& document) {
   return values;
 }
 
+/// A list or a map as several of one entry each.
+std::vector<json> entries_apart(const json& value) {
+  std::vector<json> apart;
+  for (const auto& item : value.items())
+    apart.push_back(json::array({item}));
+  for (const auto& [key, item] : value.entries())
+    apart.push_back(json::object({{key, item}}));
+  if (apart.empty())
+    apart.push_back(value);
+  return apart;
+}
+
 void append_new(strings& list, const strings& more) {
   for (const auto& item : more)
     add_once(list, item);
@@ -46,9 +58,8 @@ result<policy> policy::read(const workspace& where) {
   made.git_ = where.settings.of<config::git_settings>();
   made.synonyms_ = where.settings.synonyms;
   GITMEM_TRY(made.redacted_, redact::redactor::create(where.settings));
-  if (const auto file = where.project.checkout / team_file; !where.project.checkout.empty())
-    if (const auto added = made.add_team_file(file); !added)
-      return fail(errc::invalid, "cannot read {}: {}", file.string(), added.error().message);
+  if (!where.project.checkout.empty())
+    made.add_team_file(where.project.checkout / team_file);
 
   const auto compiled = std::make_shared<keywords>();
   for (const auto& keyword : made.git_.noise_keywords)
@@ -62,31 +73,46 @@ result<policy> policy::read(const workspace& where) {
       stable_hash(json::array({git.src_dirs, git.file_extensions, git.skip_merge_commits,
                                git.exclude_patterns, git.noise_keywords, general.redact,
                                general.redaction_patterns, general.entropy_threshold,
-                               general.entropy_min_length, general.entropy_assignment_patterns})
+                               general.entropy_min_length, general.entropy_assignment_patterns,
+                               config::embedded("history/paths.txt")})
                       .dump()));
   return made;
 }
 
-result<void> policy::add_team_file(const fs::path& file) {
+void policy::add_team_file(const fs::path& file) {
+  constexpr std::size_t longest_fault = 300;
+  const auto add_fault = [&](const std::string& text) {
+    add_once(faults_, shorten(one_line(redacted_(text)), longest_fault));
+  };
   const auto text = config::read_small_file(file);
   if (trim(text).empty())
-    return {};
-  GITMEM_TRY(const auto document, config::parse_yaml(text));
-  if (!document.is_object() && !document.is_null())
-    return fail(errc::invalid, "it must hold 'key: value' lines");
-  config::settings team;
-  team.change<config::git_settings>().skip_merge_commits = git_.skip_merge_commits;
-  for (const auto& [key, value] : team_values(document)) {
+    return;
+  const auto document = config::parse_yaml(text);
+  if (!document || (!document->is_object() && !document->is_null())) {
+    add_fault(format("{} is ignored: {}", team_file,
+                     document ? "it must hold 'key: value' lines" : document.error().message));
+    return;
+  }
+  for (const auto& [key, value] : team_values(*document)) {
     const auto shown = key.substr(key.find('.') + 1);
     if (std::ranges::count(team_keys, key) == 0) {
       warnings_.push_back(
           format("{}: '{}' is ignored; a team may set only the filter, src_dirs "
                  "and synonyms",
                  team_file, one_line(shown)));
-    } else if (const auto set = config::find_key(key)->set(value, team); !set) {
-      return fail(errc::invalid, "{} must be {}", shown, set.error().message);
+    } else if (!add_team_value(key, value)) {
+      for (const auto& entry : entries_apart(value))
+        if (const auto added = add_team_value(key, entry); !added)
+          add_fault(format("{}: {} must be {}; that entry is ignored", team_file, shown,
+                           added.error().message));
     }
   }
+}
+
+result<void> policy::add_team_value(const std::string& key, const json& value) {
+  config::settings team;
+  team.change<config::git_settings>().skip_merge_commits = git_.skip_merge_commits;
+  GITMEM_CHECK(config::find_key(key)->set(value, team));
   const auto& given = team.of<config::git_settings>();
   git_.skip_merge_commits = given.skip_merge_commits;
   append_new(git_.exclude_patterns, given.exclude_patterns);
@@ -128,7 +154,7 @@ bool policy::covers(const std::string& path) const {
     const auto plain = (fs::path{trim(folder, "/")} / "").lexically_normal().parent_path();
     return plain == "." || lies_in(path, plain.native());
   };
-  return noise_in(path).empty() &&
+  return noise_in(path).empty() && !is_of_kind(path, path_kind::credentials) &&
          (git_.src_dirs.empty() || std::ranges::any_of(git_.src_dirs, holds));
 }
 
@@ -168,7 +194,8 @@ bool is_of_kind(const std::string& path, path_kind kind) {
     }
     return made;
   }();
-  return RE2::PartialMatch(path, patterns[static_cast<std::size_t>(kind)]);
+  return RE2::PartialMatch(kind == path_kind::credentials ? lower(path) : path,
+                           patterns[static_cast<std::size_t>(kind)]);
 }
 
 result<std::string> path_in_checkout(std::string_view typed, const workspace& where) {

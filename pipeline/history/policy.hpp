@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "config/git_settings.hpp"
+#include "config/json.hpp"
 #include "config/workspace.hpp"
 #include "messages/commit.hpp"
 #include "pipeline/redact/redactor.hpp"
@@ -20,6 +21,8 @@ class policy {
   const strings& synonyms() const { return synonyms_; }
   /// What `.gitmem.yaml` holds that a team may not set.
   const strings& warnings() const { return warnings_; }
+  /// What is wrong in `.gitmem.yaml`, and so left out: a teammate's slip must stop nobody's work.
+  const strings& faults() const { return faults_; }
   const redact::redactor& redacted() const { return redacted_; }
   /// Changes with every setting that decides what is stored of a commit or a file.
   const std::string& fingerprint() const { return fingerprint_; }
@@ -28,25 +31,29 @@ class policy {
   std::string noise_in(const project_commit& commit) const;
   /// What kind of noise the file is; empty if it is none.
   std::string noise_in(const std::string& path) const;
-  /// Whether the file is one that people write, in a folder that the settings take in.
+  /// Whether the file is one that people write, without credentials, in a folder that the settings
+  /// take in.
   bool covers(const std::string& path) const;
 
  private:
   struct keywords;
 
-  result<void> add_team_file(const fs::path& file);
+  void add_team_file(const fs::path& file);
+  /// Changes nothing if it fails.
+  result<void> add_team_value(const std::string& key, const json& value);
 
   config::git_settings git_;
   strings synonyms_;
   strings warnings_;
+  strings faults_;
   redact::redactor redacted_;
   std::string fingerprint_;
   std::shared_ptr<const keywords> keywords_;
 };
 
-enum class path_kind { lockfile, generated, test, document };
+enum class path_kind { lockfile, generated, test, document, credentials };
 constexpr auto names_of(path_kind) {
-  return names("lockfile", "generated", "test", "document");
+  return names("lockfile", "generated", "test", "document", "credentials");
 }
 bool is_of_kind(const std::string& path, path_kind kind);
 

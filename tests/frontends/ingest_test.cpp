@@ -49,8 +49,29 @@ TEST_CASE_FIXTURE(coder, "the filter says why it skips, and what it skips is sti
   run({"config", "set", "git.skip_merge_commits", "false"});
   run({"ingest", "log"});
   CHECK(ingested() == 4);
-  write(project / ".gitmem.yaml", "noise_keywords: ['(']");
-  CHECK(call({"ingest", "log"}).err == has{".gitmem.yaml: noise_keywords must be"});
+}
+
+TEST_CASE_FIXTURE(coder, "what is wrong in the team's file is said and left out") {
+  commit("BOT: refresh parcels", {{"b.py", "1"}});
+  commit("Price parcels", {{"a.py", "1\n"}});
+  write(project / ".gitmem.yaml", "noise_keywords: ['(bad', '^BOT:']\nskip_merge_commits: maybe\n");
+  CHECK(column({"query", "parcels"}, "remark") == has{"noise_keywords (^BOT:)"});
+  for (const auto& command : std::vector<strings>{
+           {"query", "parcels"}, {"blame", "a.py:1"}, {"codemap"}, {"ingest", "log"}}) {
+    const auto said = call(command).err;
+    CHECK(said == has{".gitmem.yaml: noise_keywords must be"});
+    CHECK(said == has{"skip_merge_commits must be"});
+    CHECK_FALSE(run(command).empty());
+  }
+  CHECK(call({"doctor"}).out == has{"'(bad'"});
+  const std::string request =
+      R"({"id":1,"method":"tools/call","params":{"name":"query","arguments":{"query":"parcels"}}})";
+  for (const auto* broken : {"src_dirs: [app\n", "- a list\n"}) {
+    write(project / ".gitmem.yaml", broken);
+    const auto reply = run({"mcp"}, request);
+    CHECK(reply == has{"Price parcels"});
+    CHECK(reply == has{".gitmem.yaml is ignored"});
+  }
 }
 
 TEST_CASE_FIXTURE(coder, "amends, rebases and squashes make no doubles, and facts follow them") {
@@ -209,6 +230,29 @@ TEST_CASE_FIXTURE(coder, "no secret of a message, a comment or a diff is stored 
   CHECK_FALSE(holds(secret));
   run({"config", "set", "git.max_diff_size", "20"});
   CHECK(run_json({"show"})["diff"].text().size() == 20);
+}
+
+TEST_CASE_FIXTURE(coder, "a file of credentials is named, and its content never read") {
+  run({"config", "set", "git.file_extensions", "py,env"});
+  commit("Add settings", {{"deploy", "a file\n"}});
+  fs::remove(project / "deploy");
+  write_script(project / ".envrc", "# Log in with correcthorse\n");
+  const std::string content = "# Was correcthorse\nSESSION=correcthorse\n";
+  commit("Set up", {{".env", content},
+                    {"deploy/Prod.ENV", content},
+                    {"web/.npmrc", content},
+                    {"tls/site.key", content},
+                    {"env.py", "plain = 1\n"}});
+  const auto detail = run_json({"show"});
+  CHECK(detail["withheld"].items().size() == 5);
+  CHECK(detail["diff"].text() == has{"+plain = 1"});
+  CHECK(run({"show"}) == has{".env +2 -0 (credentials, not shown)"});
+  CHECK_FALSE(contains(detail.dump() + run({"blame", ".env:2"}) + run({"files"}) +
+                           run({"onboarding"}) + run({"codemap"}),
+                       "correcthorse"));
+  commit("Move it", {{".env", ""}, {"old.txt", content}});
+  CHECK(run_json({"blame", "old.txt:2"})["text_is_withheld"].dump() == "true");
+  CHECK_FALSE(holds("correcthorse"));
 }
 
 TEST_CASE_FIXTURE(coder, "the hook keeps the user's own, and works from a worktree") {

@@ -55,9 +55,51 @@ TEST_CASE_FIXTURE(coder, "an anti-pattern is said before the command or the edit
                 {{"tool_name", "Tool"}, {"tool_input", json::object({{key, value}})}});
   };
   CHECK(before("command", "git push origin main --force") == has{"force-with-lease"});
+  CHECK(before("command", "git push -f") == has{"force-with-lease"});
   CHECK(before("command", "git push --force-with-lease").empty());
+  run({"add-anti", "Skipping the checks with `--no-verify`"});
+  CHECK(before("command", "git commit -nm wip") == has{"Skipping the checks"});
+  CHECK(before("command", "git push -n").empty());
+  write(memory / "procedures/wipe.md",
+        "# Wipe\n## Triggers\n- command: `compose down.*--volumes`\n## Steps\n1. Dump it first\n");
+  CHECK(before("command", "docker compose down -v") == has{"Dump it first"});
   CHECK(before("new_string", "rows = eval(body)") == has{"json.loads"});
   CHECK(before("new_string", "rows = literal_eval(body)").empty());
+}
+
+TEST_CASE_FIXTURE(coder, "blame says where a shallow history ends, and ties nothing to that") {
+  commit("Add tax", {{"tax.py", "old = 1\n"}});
+  const auto edge = commit("Print labels", {{"label.py", "x\n"}});
+  const auto newest = commit("Round tax", {{"tax.py", "old = 1\nnew = 2\n"}});
+  const auto origin = root / project.filename();
+  fs::rename(project, origin);
+  git(root, {"clone", "-q", "--depth=2", "file://" + origin.string(), project});
+  run({"add-decision", "Use the thermal printer", "--commit", edge});
+  const auto line = [&](const char* role, const std::string& content) {
+    return json::object({{"ts", iso_time(now())}, {"role", role}, {"content", content}}).dump() +
+           '\n';
+  };
+  write(memory / "sessions/2026/01/2026-01-02-a.jsonl",
+        R"({"_meta":{"session_id":"2026-01-02-a","tool":"codex"}})"
+        "\n" +
+            line("user", "The warehouse needs labels") +
+            line("tool_result", format("[main {}] Print labels", edge.substr(0, 7))));
+  CHECK(run({"show", edge}) == has{"The warehouse needs labels"});
+  CHECK(run({"show", edge}) == has{"history ends there"});
+
+  const auto old = run_json({"blame", "tax.py:1"});
+  CHECK(old["history_ends_at"].text() == edge);
+  CHECK(old["request"].is_null());
+  CHECK(old["facts"].items().empty());
+  CHECK(run({"blame", "tax.py:1"}) == has{"history ends there"});
+  CHECK(run_json({"blame", "label.py"})["request"].is_null());
+  const auto recent = run_json({"blame", "tax.py:2"});
+  CHECK(recent["commit"]["hash"].text() == newest);
+  CHECK(recent["history_ends_at"].is_null());
+  CHECK(recent["other_commits"].items().empty());
+
+  git(project, {"fetch", "-q", "--depth=4"});
+  CHECK(run_json({"blame", "tax.py:1"})["history_ends_at"].is_null());
 }
 
 TEST_CASE_FIXTURE(coder, "blame joins a line to its commit, its request and what bears on it") {

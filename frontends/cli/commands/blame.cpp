@@ -5,6 +5,8 @@
 namespace gitmem::cli {
 namespace {
 
+constexpr std::string_view withheld_mark = "(credentials, not shown)";
+
 /// A label beside each of its lines.
 class detail_sheet {
  public:
@@ -18,6 +20,12 @@ class detail_sheet {
     for (const auto line : lines_of(commit.body))
       add("", line);
     add("", {commit.skipped.empty() ? "" : "skipped: " + commit.skipped, style::yellow});
+  }
+
+  void add_horizon(std::string_view consequence) {
+    add("",
+        {format("This shallow clone's history ends there, so {}.", consequence), style::yellow});
+    add("", {"'git fetch --unshallow' brings the rest.", style::dim});
   }
 
   void add_join(const std::vector<history::authorship>& sessions,
@@ -57,18 +65,23 @@ class blame_command final : public command {
       return {};
     }
     detail_sheet sheet;
-    sheet.add(
-        report.line ? "line" : "file",
-        report.line ? format("{}:{}  {}", report.path, *report.line, report.text) : report.path);
+    sheet.add(report.line ? "line" : "file",
+              report.line ? format("{}:{}  {}", report.path, *report.line,
+                                   report.is_withheld ? withheld_mark : report.text)
+                          : report.path);
     if (report.commit)
       sheet.add_commit("commit", *report.commit);
-    else
+    else if (!report.horizon)
       sheet.add("commit", {"none: it is not committed yet", style::yellow});
     if (report.substance)
       sheet.add_commit("before that", *report.substance);
     sheet.add_join(report.sessions, report.facts);
     for (const auto& commit : report.earlier)
       sheet.add("in this file", commit_line(commit));
+    if (report.horizon) {
+      sheet.add("as early as", commit_line(*report.horizon));
+      sheet.add_horizon(format("the {} may be older", report.line ? "line" : "file"));
+    }
     sheet.show(here.out);
     return {};
   }
@@ -96,6 +109,8 @@ class show_commit_command final : public command {
     const auto& commit = detail.commit;
     detail_sheet sheet;
     sheet.add_commit("commit", commit);
+    if (detail.ends_history)
+      sheet.add_horizon("what the commit changed is unknown");
     sheet.add("kind", format("{}, {}", name(commit.category), name(commit.kind)));
     sheet.add("repo", commit.repo);
     sheet.add("branch", commit.branch);
@@ -104,7 +119,8 @@ class show_commit_command final : public command {
       sheet.add("undone by", {commit_line(*detail.reverted_by), style::yellow});
     sheet.add_join(detail.sessions, detail.facts);
     for (const auto& [path, added, deleted] : detail.counts)
-      sheet.add("file", format("{} +{} -{}", one_line(path), added, deleted));
+      sheet.add("file", trim(format("{} +{} -{} {}", one_line(path), added, deleted,
+                                    contains(detail.withheld, path) ? withheld_mark : "")));
     for (const auto& file : detail.counts.empty() ? commit.files : std::vector<changed_file>{})
       sheet.add("file", one_line(file.path));
     sheet.show(out);

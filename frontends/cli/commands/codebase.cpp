@@ -15,6 +15,8 @@ class codemap_command final : public command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(const auto report, here.submit(request_));
+    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    warn_of_team_file(here, where);
     if (here.wants_json)
       here.out.print(json::object({{"path", report.path.string()}, {"modules", report.sources}}));
     else
