@@ -4,6 +4,7 @@
 #include "messages/history_filter.hpp"
 #include "pipeline/sync/file_kinds.hpp"
 #include "pipeline/sync/steps.hpp"
+#include "pipeline/sync/suitability.hpp"
 #include "storage/signing.hpp"
 #include "storage/staging.hpp"
 
@@ -11,29 +12,6 @@ namespace gitmem::sync {
 namespace {
 
 using storage::file_tree;
-
-/// Merging a code repository, or the other kind of memory, would spoil both.
-result<void> check_is_memory(const file_tree& theirs, const run& current) {
-  const auto is_starter_file = [](const auto& file) {
-    const auto path = lower(file.first);
-    return path.starts_with("readme") || path.starts_with("license") || path.starts_with(".git");
-  };
-  const auto is_memory_file = [](const auto& file) {
-    return file.first == config::layout::schema_version || kind_of(file.first) == file_kind::facts;
-  };
-  const auto& url = current.report.url;
-  if (!std::ranges::all_of(theirs, is_starter_file) && std::ranges::none_of(theirs, is_memory_file))
-    return fail(errc::refused,
-                "{} holds something other than memory; give memory an empty repository of its own",
-                url);
-  if (current.kind == repo_kind::user && theirs.contains(config::layout::conventions))
-    return fail(errc::refused,
-                "{} holds a project's memory; run `gitmem setup-remote` with it in that project",
-                url);
-  if (current.kind == repo_kind::project && theirs.contains(project_directory))
-    return fail(errc::refused, "{} holds a user's memory; `gitmem join` takes that", url);
-  return {};
-}
 
 /// At first contact the last commit answers for those before it.
 result<void> check_signatures(const repo_view& repo, const run& current) {

@@ -11,6 +11,7 @@
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/review/relations.hpp"
 #include "pipeline/sync/steps.hpp"
+#include "pipeline/sync/suitability.hpp"
 #include "storage/files.hpp"
 #include "storage/home.hpp"
 #include "storage/journal.hpp"
@@ -45,8 +46,7 @@ result<writes> connect_remote(run& current) {
     return fail(errc::refused,
                 "{} is where this project's code is; give memory a repository of its own",
                 current.report.url);
-  GITMEM_CHECK(
-      storage::remote{current.repo(), current.where, current.new_url}.head_of(main_branch));
+  GITMEM_CHECK(check_new_remote(current));
   GITMEM_CHECK(storage::set_origin(current.repo(), current.where.env, current.new_url));
   current.next = step::done;
   return writes{{current.repo(), "umx: connect", {remove_file{storage::sync_state_file}}}};

@@ -133,6 +133,17 @@ TEST_CASE_FIXTURE(team, "offline a push is queued, and hooks pull and push") {
   CHECK(on_remote() == has{"Waits for the end"});
 }
 
+TEST_CASE_FIXTURE(team, "a wrong URL gets no memory, and leaves the remote that works") {
+  connect();
+  const auto code = ann.add_project("code", {{"main.c", "x"}});
+  CHECK(ann.call({"setup-remote", code}).err == has{"other than memory"});
+  ann.git(code, {"branch", "-m", "master"});
+  CHECK(ann.call({"setup-remote", code}).err == has{"no 'main'"});
+  CHECK(ann.call({"setup-remote", "--user", remote}).err == has{"a project's memory"});
+  CHECK(ann.sync()["url"].text() == remote.string());
+  CHECK(ann.git(ann.umx / "user", {"remote"}).empty());
+}
+
 TEST_CASE_FIXTURE(team, "a remote that refuses, hangs or is no memory gets a clear message") {
   CHECK(ann.call({"setup-remote", "https://me:hunter2@127.0.0.1:1/x"}).err ==
         has{"cannot reach https://127.0.0.1:1/x"});
