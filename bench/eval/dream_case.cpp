@@ -39,6 +39,15 @@ std::string with_secrets(std::string text, strings& made) {
   return text;
 }
 
+/// Checks under a misspelt key would pass unmade. Other keys may hold remarks.
+result<void> check_list_keys(const record& item, const strings& known) {
+  for (const auto& [key, value] : item.value().entries())
+    if (value.is_array() && !contains(known, key))
+      return item.wrong(
+          format("has a list under \"{}\", which is none of {}", key, join(known, ", ")));
+  return {};
+}
+
 result<std::string> inside_project(const record& item, const std::string& path) {
   const auto normal = fs::path{path}.lexically_normal();
   if (normal.empty() || normal.is_absolute() || *normal.begin() == ".." ||
@@ -80,6 +89,7 @@ result<story_event> read_story_event(const record& item) {
 }
 
 result<story_step> read_story_step(const record& item) {
+  GITMEM_CHECK(check_list_keys(item, {"events"}));
   story_step step{.day = item["day"].integer().value_or(1),
                   .tool = item["tool"].is_text() ? item["tool"].text() : "claude-code"};
   GITMEM_TRY(step.changes, read_file_changes(item, "change"));
@@ -100,6 +110,7 @@ result<std::vector<matcher>> read_matchers(const std::vector<record>& items) {
 }
 
 result<probe> read_probe(const record& item) {
+  GITMEM_CHECK(check_list_keys(item, {"expect", "reject"}));
   probe made{.asked = {.when = moment::session_start, .client = "claude-code"},
              .silent = item["silent"].boolean().value_or(false)};
   auto& asked = made.asked;
@@ -151,6 +162,7 @@ result<dream_case> read_dream_case(const data_file& file) {
                      "a dream case in YAML, with files, steps, learn, never and probes"};
   if (!document)
     return whole.wrong(format("is not YAML ({})", document.error().message));
+  GITMEM_CHECK(check_list_keys(whole, {"steps", "learn", "allow", "never", "probes"}));
   GITMEM_TRY(story.files, read_file_changes(whole, "files"));
   GITMEM_TRY(const auto steps, whole.list("steps"));
   for (const auto& step : steps) {

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <set>
 
 #include "bench/eval/suites.hpp"
 #include "pipeline/recall/injection.hpp"
@@ -12,6 +13,7 @@ namespace gitmem::eval {
 namespace {
 
 constexpr std::size_t documents_per_file = 50;
+constexpr std::size_t ranks_of_ndcg = 10;
 
 struct fact_question {
   std::string id;
@@ -64,9 +66,15 @@ result<fact_question> read_fact_question(const record& item, std::string_view te
   GITMEM_TRY(asked.text, item.text(text_key));
   GITMEM_TRY(asked.wanted, item.texts(wanted_key));
   GITMEM_TRY(const auto facts, item.list("facts"));
+  std::set<std::string> names;
   for (const auto& each : facts) {
     GITMEM_TRY(asked.facts.emplace_back(), read_given_fact(each));
+    if (!names.insert(asked.facts.back().name).second)
+      return item.wrong(format("has two facts with the id '{}'", asked.facts.back().name));
   }
+  for (const auto& name : asked.wanted)
+    if (!names.contains(name))
+      return item.wrong(format("wants '{}', which is none of its facts", name));
   return asked;
 }
 
@@ -102,7 +110,7 @@ result<std::map<std::string, judgements>> read_qrels(const data_file& file) {
   std::map<std::string, judgements> by_query;
   std::size_t number = 0;
   for (const auto line : lines_of(file.content)) {
-    const auto fields = split(line);
+    const auto fields = split(line, "\t \"");
     ++number;
     if (fields.empty() || lower(fields.front()) == "query-id")
       continue;
@@ -114,6 +122,10 @@ result<std::map<std::string, judgements>> read_qrels(const data_file& file) {
     if (grade > 0)
       by_query[std::string{fields[0]}][std::string{fields[1]}] = grade;
   }
+  if (by_query.empty())
+    return fail(errc::invalid,
+                "{} judges no document relevant; expected lines of query-id, corpus-id and score",
+                file.name);
   return by_query;
 }
 
@@ -121,7 +133,7 @@ result<std::map<std::string, judgements>> read_qrels(const data_file& file) {
 double ndcg_at_10(const strings& found, const judgements& grades) {
   const auto discounted = [](const std::vector<double>& gains) {
     double sum = 0;
-    for (std::size_t rank = 0; rank < std::min<std::size_t>(gains.size(), 10); ++rank)
+    for (std::size_t rank = 0; rank < std::min(gains.size(), ranks_of_ndcg); ++rank)
       sum += gains[rank] / std::log2(static_cast<double>(rank) + 2);
     return sum;
   };
@@ -137,15 +149,16 @@ double ndcg_at_10(const strings& found, const judgements& grades) {
 
 result<outcome> ask_corpus(const scratch_home& home, const std::string& query,
                            const judgements& grades, std::size_t top) {
-  GITMEM_TRY(const auto found, search_facts(home, query, top));
+  GITMEM_TRY(auto found, search_facts(home, query, std::max(top, ranks_of_ndcg)));
+  const auto ndcg = ndcg_at_10(found, grades);
+  found.resize(std::min(found.size(), top));
   strings wanted;
   for (const auto& [name, grade] : grades)
     wanted.push_back(name);
   const auto recalled = recall_of(found, wanted);
-  return outcome{
-      recalled > 0,
-      {{"ndcg_at_10", ndcg_at_10(found, grades)}, {format("recall_at_{}", top), recalled}},
-      wanted_and_found(wanted, found)};
+  return outcome{recalled > 0,
+                 {{"ndcg_at_10", ndcg}, {format("recall_at_{}", top), recalled}},
+                 wanted_and_found(wanted, found)};
 }
 
 result<data_file> read_beir_file(const fs::path& folder, const std::string& name) {
@@ -215,6 +228,8 @@ result<suite> retrieval_suite(const data_path& cases, std::size_t top) {
     GITMEM_TRY(auto asked, item["facts"].is_null()
                                ? read_hotpot_question(item)
                                : read_fact_question(item, "question", "supporting_fact_ids"));
+    if (asked.wanted.empty())
+      return item.wrong("has no supporting fact");
     const auto run = [text = asked.text, wanted = asked.wanted,
                       top](scratch_home& home) -> result<outcome> {
       GITMEM_TRY(const auto found, search_facts(home, text, top));

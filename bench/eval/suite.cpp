@@ -27,6 +27,8 @@ class trial_runner {
   }
 
   result<std::vector<finished_trial>> run() {
+    if (std::error_code unusable; fs::temp_directory_path(unusable).empty())
+      return fail(errc::io, "TMPDIR is no folder for a throw-away home: {}", unusable.message());
     GITMEM_CHECK(choose());
     GITMEM_CHECK(resume());
     {

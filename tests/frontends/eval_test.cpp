@@ -82,6 +82,10 @@ TEST_CASE("BEIR is scored by graded nDCG, from files as people have them") {
   CHECK(figure(report, "total") == 1);
   const auto second = 1 / std::log2(3);
   CHECK(figure(report, "ndcg_at_10") == doctest::Approx((1 + (2 * second)) / (2 + second)));
+  const auto first_only =
+      box.run_json({"eval", "beir", "--cases", box.root / "data", "--top-k", "1"});
+  CHECK(figure(first_only, "ndcg_at_10") == figure(report, "ndcg_at_10"));
+  CHECK(figure(first_only, "recall_at_1") == 0.5);
   CHECK(box.call({"eval", "beir", "--cases", box.root / "data", "--min-ndcg-at-10", "0.9"})
             .exit_code == 1);
 }
@@ -97,6 +101,26 @@ TEST_CASE("a wrong file is named, with what was expected") {
   CHECK(box.refusal({"eval", "ruler", "--cases", file}) == has{"--provider"});
   CHECK(box.refusal({"eval", "dream", "--cases", box.data("a.yaml", "files: {../x: y}\n")}) ==
         has{"no file of the project"});
+}
+
+TEST_CASE("a case that would measure nothing, or something else, is refused") {
+  eval_sandbox box;
+  const auto retrieval = [&](std::string_view wanted, std::string_view second_id) {
+    return box.refusal({"eval", "retrieval", "--cases",
+                        box.data("a.json", format(R"([{{"id": "q", "question": "kites",
+      "supporting_fact_ids": [{}], "facts": [{{"fact_id": 1, "text": "Kites nest."}},
+      {{"fact_id": {}, "text": "Owls hunt."}}]}}])",
+                                                  wanted, second_id))});
+  };
+  CHECK(retrieval("", "2") == has{"no supporting fact"});
+  CHECK(retrieval("9", "2") == has{"wants '9'"});
+  CHECK(retrieval("1", "1") == has{"two facts with the id '1'"});
+  for (const auto* story : {"steps: []\nlern: [[x]]", "steps: [{event: [{user: x}]}]",
+                            "steps: []\nprobes: [{prompt: x, expects: [[x]]}]"})
+    CHECK(box.refusal({"eval", "dream", "--cases", box.data("a.yaml", story)}) ==
+          has{"has a list under"});
+  box.env.variables["TMPDIR"] = box.root / "missing";
+  CHECK(box.refusal({"eval", "inject"}) == has{"TMPDIR is no folder"});
 }
 
 TEST_CASE("a dream case counts its misses") {
