@@ -4,7 +4,6 @@
 
 #include "pipeline/extract/claim.hpp"
 #include "pipeline/extract/phrase.hpp"
-#include "pipeline/providers/call.hpp"
 #include "pipeline/shell/output.hpp"
 
 namespace gitmem::consult {
@@ -20,6 +19,8 @@ constexpr std::size_t closing_sentences = 2;
 constexpr std::size_t words_of_a_statement = 4;
 /// A shorter value, such as `api`, says too little to give a fact away.
 constexpr std::size_t shortest_telling_value = 6;
+/// So many words of a confidential statement give it away, if they are half of a sentence.
+constexpr std::size_t telling_terms = 3;
 
 constexpr std::array signs_of_a_lesson{phrase{"names-cause"}, phrase{"cause-label"},
                                        phrase{"remedy"}, phrase{"settled-by-agent"}};
@@ -58,6 +59,12 @@ bool runs_gitmem(const extract::run& ran) {
              contains(word.text, ".umx/");
     });
   });
+}
+
+bool gives_away(const strings& terms, const strings& statement) {
+  const auto shared = extract::count_shared(statement, terms);
+  return 3 * shared >= 2 * statement.size() ||
+         (shared >= telling_terms && 2 * shared >= terms.size());
 }
 
 /// Words and the failed commands' errors. Never a file that was read, or any other output.
@@ -135,7 +142,7 @@ bool is_confidential(const fact_place& place) {
 }
 
 result<discretion> discretion::of(const workspace& where, const storage::memory& memory) {
-  GITMEM_TRY(auto redact, providers::outbound_redactor(where.settings));
+  GITMEM_TRY(auto redact, providers::outbound_redactor::of(where));
   discretion filter{std::move(redact)};
   GITMEM_TRY(const auto files, memory.totals(repo_kind::project));
   strings topics;
@@ -160,11 +167,23 @@ void discretion::keep_back(const fact& confidential) {
     if (auto terms = extract::terms_in(part.words.text());
         terms.size() > 1 && std::ranges::count(statements_, terms) == 0)
       statements_.push_back(std::move(terms));
+  for (const auto clause : split(confidential.text, ",;:()"))
+    if (auto terms = extract::terms_in(clause);
+        terms.size() >= telling_terms && std::ranges::count(statements_, terms) == 0)
+      statements_.push_back(std::move(terms));
   for (const auto& value : extract::values_in(confidential.text))
     if (value.text.size() >= shortest_telling_value)
       add_once(values_, value.text);
   for (const auto& seen : confidential.support)
     events_.emplace(seen.session, seen.event);
+}
+
+session discretion::redacted(session source) const {
+  for (auto& item : source.events) {
+    item.content = redact_(item.content);
+    item.command = redact_(item.command);
+  }
+  return source;
 }
 
 std::string discretion::cleared(std::string_view text) const {
@@ -176,9 +195,8 @@ std::string discretion::cleared(std::string_view text) const {
   const bool tells =
       std::ranges::any_of(values_,
                           [&](const std::string& value) { return contains(lowered, value); }) ||
-      std::ranges::any_of(statements_, [&](const strings& statement) {
-        return 3 * extract::count_shared(statement, terms) >= 2 * statement.size();
-      });
+      std::ranges::any_of(statements_,
+                          [&](const strings& statement) { return gives_away(terms, statement); });
   return tells ? "" : redacted;
 }
 

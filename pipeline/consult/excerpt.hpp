@@ -4,7 +4,7 @@
 #include <span>
 
 #include "pipeline/extract/extractors.hpp"
-#include "pipeline/redact/redactor.hpp"
+#include "pipeline/providers/outbound.hpp"
 #include "storage/index/memory.hpp"
 
 namespace gitmem::consult {
@@ -29,6 +29,8 @@ class discretion {
   static result<discretion> of(const workspace& where, const storage::memory& memory);
 
   void keep_back(const fact& confidential);
+  /// Comes before a session is cut into sentences, since a part of a secret is not known as one.
+  session redacted(session source) const;
   /// Redacted and on one line; empty if it tells what a private or secret fact does.
   std::string cleared(std::string_view text) const;
   bool keeps_back(const std::string& session, std::size_t event) const {
@@ -36,10 +38,10 @@ class discretion {
   }
 
  private:
-  explicit discretion(redact::redactor redact) : redact_{std::move(redact)} {}
+  explicit discretion(providers::outbound_redactor redact) : redact_{std::move(redact)} {}
 
-  redact::redactor redact_;
-  std::vector<strings> statements_;  ///< The terms of confidential facts and their sentences.
+  providers::outbound_redactor redact_;
+  std::vector<strings> statements_;  ///< The terms of confidential facts and their clauses.
   strings values_;                   ///< Their hosts, paths and identifiers.
   std::set<std::pair<std::string, std::size_t>> events_;
 };

@@ -60,9 +60,11 @@ std::string describe_for_a_judge(const fact& item, const discretion& filter,
                         : storage::find_session(where.repo(), item.support.back().session);
   if (!file)
     return described;
-  if (const auto source = storage::read_session(where.repo(), *file))
-    described += render(lines_around(extract::read_story(*source, where.project.checkout),
+  if (auto stored = storage::read_session(where.repo(), *file)) {
+    const auto source = filter.redacted(std::move(*stored));
+    described += render(lines_around(extract::read_story(source, where.project.checkout),
                                      item.support.back().event, filter));
+  }
   return described;
 }
 

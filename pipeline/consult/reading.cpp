@@ -90,7 +90,7 @@ result<std::optional<inquiry>> next_reading(bookmarks& marks, const discretion& 
   for (const auto& file : marks.unread(where.repo())) {
     GITMEM_TRY(auto stored, storage::read_session(where.repo(), file));
     const auto studied = std::make_shared<studied_session>(
-        std::move(stored), gather::gathered{.where = where, .rules = rules});
+        filter.redacted(std::move(stored)), gather::gathered{.where = where, .rules = rules});
     GITMEM_TRY(auto built_in, extract::extract(studied->source, studied->dream));
     studied->known = std::move(built_in.candidates);
     GITMEM_TRY(auto held, memory.facts({.state = storage::standing::any, .session = file.id}));

@@ -27,6 +27,19 @@ result<std::optional<std::string>> read_secret(const config::home& home, std::st
   return storage::read_file(file);
 }
 
+strings telling_secret_values(const config::home& home) {
+  constexpr std::size_t shortest = 8;
+  constexpr std::size_t longest = 64 << 10;
+  const auto folder = home.user_repo().root / "local/secret";
+  strings values;
+  for (const auto& key : storage::list_files(folder, ""))
+    if (!key.ends_with(".md") && !key.ends_with(".umx.json"))
+      if (const auto value = storage::read_file(folder / key, longest);
+          value && trim(*value).size() >= shortest && valid_utf8(*value) == *value)
+        values.emplace_back(trim(*value));
+  return values;
+}
+
 }  // namespace gitmem::lifecycle
 
 namespace gitmem::curate {

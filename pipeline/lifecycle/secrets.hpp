@@ -4,6 +4,7 @@
 
 #include "config/paths.hpp"
 #include "messages/error.hpp"
+#include "messages/text.hpp"
 
 namespace gitmem::lifecycle {
 
@@ -11,5 +12,9 @@ inline constexpr std::size_t largest_secret = std::size_t{1} << 20;
 
 /// Nothing if no secret has this key.
 result<std::optional<std::string>> read_secret(const config::home& home, std::string_view key);
+
+/// The values to look for in text that leaves the machine. A short one would be found in text that
+/// has nothing to do with it.
+strings telling_secret_values(const config::home& home);
 
 }  // namespace gitmem::lifecycle

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <thread>
 
+#include "pipeline/redact/redactor.hpp"
+
 namespace gitmem::providers {
 namespace {
 
@@ -129,11 +131,6 @@ attempt exchange(const storage::http_request& request, std::string_view key,
                   format("it reports an error: {}", remote_words(explanation_in(*body), key))},
             usage{}};
   return read(*body);
-}
-
-result<redact::redactor> outbound_redactor(config::settings settings) {
-  settings.redact = true;
-  return redact::redactor::create(settings);
 }
 
 std::string remote_words(std::string_view text, std::string_view key) {

@@ -4,7 +4,6 @@
 
 #include "config/json.hpp"
 #include "pipeline/providers/spend.hpp"
-#include "pipeline/redact/redactor.hpp"
 #include "storage/http.hpp"
 
 /// What every call to a provider goes through: the cap, the retries and the books.
@@ -36,9 +35,6 @@ result<void> call(const call_terms& terms, const config::home& home,
 /// Posts the request, and lets `read` make sense of the JSON of a success.
 attempt exchange(const storage::http_request& request, std::string_view key,
                  const std::function<attempt(const json&)>& read);
-
-/// Redacts also where the user has sessions stored as they are.
-result<redact::redactor> outbound_redactor(config::settings settings);
 
 /// A provider's own words as one short line without secrets.
 std::string remote_words(std::string_view text, std::string_view key = {});

@@ -5,7 +5,9 @@
 
 #include "pipeline/providers/call.hpp"
 #include "pipeline/providers/catalogue.hpp"
+#include "pipeline/providers/outbound.hpp"
 #include "pipeline/recall/meaning.hpp"
+#include "storage/files.hpp"
 
 namespace gitmem::providers {
 namespace {
@@ -14,6 +16,9 @@ using config::embedder;
 using vectors = std::vector<std::vector<float>>;
 
 constexpr std::size_t most_dimensions = 16'384;
+/// A server that hangs costs one search its timeout, and not each of a series.
+constexpr std::chrono::seconds rest_after_a_timeout{30};
+constexpr auto timeout_marker = "embedder-timed-out";
 
 struct embedding_server {
   std::string url;
@@ -80,7 +85,13 @@ result<vectors> embed(const embedding_order& order, const workspace& where) {
   const auto& settings = where.settings.of<config::embedding_settings>();
   const auto& of_models = where.settings.of<config::model_settings>();
   GITMEM_TRY(const auto server, embedding_server_of(where));
-  GITMEM_TRY(const auto redact, outbound_redactor(where.settings));
+  const auto marker = where.home.state() / timeout_marker;
+  if (const auto last = parse_time(config::read_small_file(marker));
+      order.is_query && last && std::chrono::abs(now() - *last) < rest_after_a_timeout)
+    return fail(errc::timeout,
+                "{} embeddings: no answer a moment ago, so it is left alone for {} s",
+                name(settings.source), rest_after_a_timeout.count());
+  GITMEM_TRY(const auto redact, outbound_redactor::of(where));
   call_terms terms{.payer = {.use = purpose::embedding,
                              .provider = std::string{name(settings.source)},
                              .model = recall::embedding_model(settings)},
@@ -105,6 +116,8 @@ result<vectors> embed(const embedding_order& order, const workspace& where) {
     return exchange(request, server.key,
                     [&](const json& answer) { return read_vectors(answer, found); });
   });
+  if (!called && order.is_query && called.error().code == errc::timeout)
+    std::ignore = storage::replace_file(marker, iso_time(now()));
   if (!called)
     return fail(called.error().code, "{} embeddings: {}", terms.payer.provider,
                 called.error().message);

@@ -4,6 +4,7 @@
 
 #include <re2/re2.h>
 
+#include "pipeline/lifecycle/secrets.hpp"
 #include "pipeline/sync/file_kinds.hpp"
 #include "storage/fact_file.hpp"
 #include "storage/fact_line.hpp"
@@ -16,7 +17,6 @@ namespace {
 
 /// Shorter ones would be found in text that has nothing to do with them.
 constexpr std::size_t shortest_private_text = 8;
-constexpr std::size_t largest_secret_value = 64 << 10;
 
 /// The fact that a bullet of `MEMORY.md` or of a context layer quotes.
 std::string quoted_in_summary(std::string_view path, std::string_view line) {
@@ -56,15 +56,6 @@ result<strings> quoted_but_never_shared(const repo_ref& repo) {
   return texts;
 }
 
-void add_secret_values(const config::home& home, strings& texts) {
-  const auto folder = home.user_repo().root / "local/secret";
-  for (const auto& key : storage::list_files(folder, ""))
-    if (!key.ends_with(".md") && !key.ends_with(".umx.json"))
-      if (const auto value = storage::read_file(folder / key, largest_secret_value);
-          value && trim(*value).size() >= shortest_private_text && valid_utf8(*value) == *value)
-        texts.emplace_back(trim(*value));
-}
-
 }  // namespace
 
 result<private_texts> find_private_texts(const run& current, bool in_history) {
@@ -95,7 +86,8 @@ result<private_texts> find_private_texts(const run& current, bool in_history) {
       return text.size() < shortest_private_text || valid_utf8(text) != text ||
              contains(shared, lower(text));
     });
-  add_secret_values(current.where.home, found.everywhere);
+  std::ranges::move(lifecycle::telling_secret_values(current.where.home),
+                    std::back_inserter(found.everywhere));
   return found;
 }
 
