@@ -123,7 +123,8 @@ set_source_files_properties(config/version.cpp PROPERTIES
 add_executable(gitmem frontends/cli/thin_main.cpp)
 target_link_libraries(gitmem PRIVATE ${LAYERS} ${THIN_LIBRARIES})
 if(NOT GITMEM_SANITIZE)
-  target_link_options(gitmem PRIVATE -static)
+  # mold would take the engine's objects too, for the templates that the libraries after them need.
+  target_link_options(gitmem PRIVATE -static -fuse-ld=bfd)
 endif()
 gitmem_warnings(gitmem)
 

@@ -25,6 +25,7 @@ foreach(alias umx aip-mem)
   install(FILES ${share}/${alias} DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 endforeach()
 install(FILES README.md LICENSE TYPE DOC)
+install(FILES /usr/share/doc/node-d3/copyright TYPE DOC RENAME LICENSE.d3 OPTIONAL) # in the viewer
 install(DIRECTORY docs TYPE DOC PATTERN demo EXCLUDE)
 
 set(CPACK_GENERATOR DEB)

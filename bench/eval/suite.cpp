@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "bench/eval/report.hpp"
-#include "config/version.hpp"
+#include "frontends/daemon/address.hpp"
 #include "frontends/daemon/interruption.hpp"
 #include "storage/files.hpp"
 
@@ -21,7 +21,7 @@ class trial_runner {
   trial_runner(const suite& cases, const run_options& how, cli::context& here)
       : cases_{cases}, how_{how}, here_{here} {
     if (how.out_dir) {
-      const auto method = json::object(cases.method).dump() + std::string{config::version()};
+      const auto method = json::object(cases.method).dump() + daemon::current_build();
       log_ = *how.out_dir / format("{}-{:016x}.jsonl", cases.name, stable_hash(method));
     }
   }

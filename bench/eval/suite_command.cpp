@@ -16,6 +16,9 @@ void suite_command::declare(cli::options& flags) {
 }
 
 result<void> suite_command::run(cli::context& here) {
+  if (how_.cases && how_.out_dir &&
+      !how_.out_dir->lexically_relative(*how_.cases).string().starts_with(".."))
+    return fail(errc::usage, "--out-dir lies inside --cases, so results would be read as cases");
   GITMEM_TRY(const auto cases, build(here));
   GITMEM_TRY(auto trials, run_trials(cases, how_, here));
   const auto made = sum_up(cases, std::move(trials));

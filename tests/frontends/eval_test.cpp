@@ -98,6 +98,8 @@ TEST_CASE("a wrong file is named, with what was expected") {
   CHECK(box.refusal({"eval", "locomo", "--cases", box.data("cut.json", locomo.substr(0, 40))}) ==
         has{"cut.json is not JSON"});
   CHECK(box.refusal({"eval", "locomo", "--cases", file, "--case", "x"}) == has{"no case 'x'"});
+  CHECK(box.refusal({"eval", "inject", "--cases", box.root, "--out-dir", box.root / "out"}) ==
+        has{"inside --cases"});
   CHECK(box.refusal({"eval", "ruler", "--cases", file}) == has{"--provider"});
   CHECK(box.refusal({"eval", "dream", "--cases", box.data("a.yaml", "files: {../x: y}\n")}) ==
         has{"no file of the project"});
