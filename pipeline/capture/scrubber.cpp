@@ -6,6 +6,7 @@
 #include <re2/re2.h>
 
 #include "config/json.hpp"
+#include "pipeline/lifecycle/secrets.hpp"
 #include "storage/staging.hpp"
 
 namespace gitmem::capture {
@@ -92,7 +93,8 @@ scrubber::scrubber(const workspace& where, bool dry_run)
     : repo_{where.repo()},
       dry_run_{dry_run},
       longest_output_{kilobytes(where.settings.tool_output_max_kb)},
-      largest_media_{kilobytes(where.settings.binary_cap_kb)} {
+      largest_media_{kilobytes(where.settings.binary_cap_kb)},
+      stored_secrets_{lifecycle::telling_secret_values(where.home)} {
   auto made = redact::redactor::create(where.settings);
   if (!made) {
     failure_ = made.error();
@@ -149,6 +151,10 @@ std::string scrubber::without_media(std::string whole) {
 }
 
 std::string scrubber::text(std::string_view raw) {
+  std::string known;
+  for (const auto& secret : stored_secrets_)
+    if (contains(raw, secret))
+      raw = known = replace_all(raw, secret, "[REDACTED:stored-secret]");
   return valid_utf8(redact_(raw));
 }
 

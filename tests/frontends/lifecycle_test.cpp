@@ -215,6 +215,14 @@ TEST_CASE_FIXTURE(curator, "a secret comes back as it went in, and nowhere else"
   CHECK(refusal({"secret", "set", "../out", "x"}) == has{"is no key"});
 }
 
+TEST_CASE_FIXTURE(curator, "a stored secret is redacted from sessions, whatever it looks like") {
+  run({"secret", "set", "door", "plain old words"});
+  run({"collect", "--tool", "chat", "--role", "user"}, "Always greet with plain old words.");
+  dream();
+  CHECK(run({"search", "--raw", "greet"}) == has{"stored-secret"});
+  CHECK(git(memory, {"log", "--all", "-p"}) != has{"plain old words"});
+}
+
 TEST_CASE_FIXTURE(curator, "over MCP an agent curates its own facts, and not a person's") {
   const auto vouched = remember("Releases are cut on Tuesdays");
   const auto id = use("remember", {{"text", "The queue is NATS"}})["fact_id"].text();
