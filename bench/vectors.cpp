@@ -1,5 +1,6 @@
 #include "storage/index/vectors.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <random>
 
