@@ -3,7 +3,10 @@
 import { read, write } from "./api.js";
 import { el, fill, fixed, problem } from "./dom.js";
 
-/** @type {number[]} */
+/**
+ * A null stands for actions that cannot be undone, so that `u` never reaches past them unannounced.
+ * @type {(number | null)[]}
+ */
 const tickets = [];
 let toastTimer = 0;
 let isActing = false;
@@ -27,7 +30,6 @@ function toast(content, failed = false) {
 
 /** @param {Outcome} outcome */
 function announce({ message, undo: ticket }) {
-  if (ticket !== null) tickets.push(ticket);
   toast([
     message,
     ticket !== null &&
@@ -52,10 +54,20 @@ async function exclusively(send) {
   else toast(problem(settled.reason), true);
 }
 
+/** @param {Action} action */
+async function perform(action) {
+  const outcome = await write("act", { action });
+  if (outcome.undo !== null || tickets.at(-1) !== null) tickets.push(outcome.undo);
+  return outcome;
+}
+
 export function undo() {
   return exclusively(async () => {
     const ticket = tickets.pop();
-    return ticket === undefined ? { message: "There is nothing to undo", undo: null } : write("undo", { ticket });
+    if (ticket === undefined) return { message: "There is nothing to undo", undo: null };
+    if (ticket !== null) return write("undo", { ticket });
+    const further = tickets.length > 0 ? ". Press u again to undo an earlier one." : "";
+    return { message: `The last action cannot be undone${further}`, undo: null };
   });
 }
 
@@ -78,8 +90,10 @@ function edit(action) {
   const trouble = el("div");
   const save = async (/** @type {Event} */ event) => {
     event.preventDefault();
+    if (words.readOnly) return;
+    words.readOnly = true;
     try {
-      const outcome = await write("act", { action: { ...current, text: words.value } });
+      const outcome = await perform({ ...current, text: words.value });
       dialog.close();
       await exclusively(async () => outcome);
     } catch (failure) {
@@ -87,6 +101,7 @@ function edit(action) {
       const fresh = await read("fact", { id: action.id }).catch(() => null);
       current = fresh?.choices.find((choice) => choice.act.what === "edit")?.act ?? current;
       fill(trouble, problem(failure));
+      words.readOnly = false;
     }
   };
   const form = el(
@@ -113,7 +128,7 @@ function edit(action) {
 
 /** @param {Choice} choice */
 export function choiceButton({ key, label, act }, tone = key === "x" ? "danger" : "") {
-  const onclick = () => (act.what === "edit" ? edit(act) : exclusively(() => write("act", { action: act })));
+  const onclick = () => (act.what === "edit" ? edit(act) : exclusively(() => perform(act)));
   return el(
     "button",
     { type: "button", class: tone, "data-key": key, "aria-keyshortcuts": key, onclick },

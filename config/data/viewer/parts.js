@@ -113,7 +113,7 @@ export function table(columns, rows) {
           el(
             "tr",
             { "data-row": true, tabindex: -1 },
-            cells.map((cell) => el("td", "", cell)),
+            cells.map((cell, n) => el("td", { "data-column": columns[n] }, el("div", "", cell))),
           ),
         ),
       ),

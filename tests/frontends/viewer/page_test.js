@@ -184,13 +184,35 @@ describe("the viewer's page", () => {
     await page.locator(".lane .hint", { hasNotText: /running|idle/ }).waitFor();
   });
 
+  it("saves an edit once, however often Enter is pressed", async () => {
+    await open(`facts?id=${box.run("remember", "Logs rotate daily")}`);
+    await page.keyboard.press("e");
+    await page.getByLabel("The fact's text").fill("Logs rotate weekly");
+    let writes = 0;
+    page.on("request", (request) => request.method() === "POST" && ++writes);
+    await page.locator("dialog form").evaluate((form) => [form.requestSubmit(), form.requestSubmit()]);
+    await sees("Saved", "#toast");
+    assert.equal(writes, 1);
+  });
+
+  it("does not undo an earlier action in place of one that cannot be undone", async () => {
+    await open(`facts?id=${box.run("remember", "Thumbnails are square")}`);
+    await press("x", "Forgotten");
+    await open("dreams");
+    await press("D", "dreaming");
+    await press("u", "cannot be undone");
+    assert.equal(box.stored("Thumbnails"), undefined);
+    await press("u", "Undone");
+    assert.ok(box.stored("Thumbnails"));
+  });
+
   it("holds every view in a narrow window, with every control labelled", async () => {
     await page.setViewportSize({ width: 390, height: 700 });
     for (const link of await page.locator("#side nav a").evaluateAll((all) => all.map((each) => each.hash))) {
       await open(link.split("/")[2]);
       const faults = await page.evaluate(() => ({
         problems: [...document.querySelectorAll("main .problem")].map((each) => each.textContent),
-        overflows: [document.body, document.querySelector("main")].some((each) => each.scrollWidth > innerWidth),
+        overflows: [...document.querySelectorAll("body, main, .scrolls")].some((each) => each.scrollWidth > innerWidth),
         unlabelled: [...document.querySelectorAll("input, select, button")].filter(
           (each) => !each.ariaLabel && !each.labels.length && !(each.matches("button") && each.textContent),
         ).length,

@@ -7,6 +7,8 @@ import { sentence } from "../words.js";
 /** @typedef {GraphNode & import("d3").SimulationNodeDatum} Placed */
 
 const longestLabel = 28;
+const narrow = matchMedia("(max-width: 680px)");
+const aroundTheCentre = "-250 -300 500 600";
 /** @type {Promise<unknown> | undefined} */
 let library;
 
@@ -140,12 +142,10 @@ function picture(drawn, caption) {
     560,
     50,
   );
+  // All of it would be too small to read in a narrow window, which starts at the centre instead.
+  const viewBox = narrow.matches ? aroundTheCentre : `${across.start} ${down.start} ${across.size} ${down.size}`;
   const layer = svg("g", "", lines, marks);
-  const canvas = svg(
-    "svg",
-    { viewBox: `${across.start} ${down.start} ${across.size} ${down.size}`, role: "group", "aria-label": "Graph" },
-    layer,
-  );
+  const canvas = svg("svg", { viewBox, role: "group", "aria-label": "Graph" }, layer);
   const zoom = d3
     .zoom()
     .scaleExtent([0.4, 6])
