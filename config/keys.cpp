@@ -5,9 +5,9 @@
 
 #include <re2/re2.h>
 
+#include "config/git_settings.hpp"
 #include "config/govern_settings.hpp"
 #include "config/notes_settings.hpp"
-#include "config/git_settings.hpp"
 #include "config/providers.hpp"
 #include "config/sharing_settings.hpp"
 #include "config/stats_settings.hpp"

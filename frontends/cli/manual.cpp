@@ -72,9 +72,12 @@ std::string markdown_reference(const std::vector<command_reference>& commands) {
               markdown_flags(common_flags());
   for (std::size_t group = 0; group < group_titles.size(); ++group) {
     page += format("## {}\n\n", group_titles.at(group));
-    for (const auto* command : commands_in(group, commands))
-      page += format("### {}\n\n{}: `{}`\n\n{}", synopsis_of(*command), command->info.summary,
-                     command->info.example, markdown_flags(command->flags));
+    for (const auto* command : commands_in(group, commands)) {
+      const auto& example = command->info.example;
+      page +=
+          format("### {}\n\n{}{}\n\n{}", synopsis_of(*command), command->info.summary,
+                 example.empty() ? "." : format(": `{}`", example), markdown_flags(command->flags));
+    }
   }
   return std::string{trim(page)};
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <span>
 
 #include "pipeline/browse/fact_list.hpp"
@@ -52,8 +53,8 @@ class day_tally {
  public:
   explicit day_tally(timestamp now) : days(days_charted) {
     auto day = std::chrono::floor<std::chrono::days>(now);
-    for (auto each = days.rbegin(); each != days.rend(); ++each)
-      each->day = day--;
+    for (auto& each : std::views::reverse(days))
+      each.day = day--;
   }
 
   timestamp start() const { return days.front().day; }

@@ -7,9 +7,9 @@
 #include "pipeline/curate/hand_edits.hpp"
 #include "pipeline/govern/divert.hpp"
 #include "pipeline/govern/steps.hpp"
+#include "pipeline/history/decide.hpp"
 #include "pipeline/lifecycle/lifecycle.hpp"
 #include "pipeline/notes/notes.hpp"
-#include "pipeline/history/decide.hpp"
 
 namespace gitmem::curate {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <ranges>
 
 #include "config/embedded.hpp"
 
@@ -66,9 +67,9 @@ class flag_table {
 
  private:
   const known_flag* find(std::string_view spelling) const {
-    for (auto each = flags_.rbegin(); each != flags_.rend(); ++each)
-      if (std::ranges::count(each->spellings, spelling) > 0)
-        return &*each;
+    for (const auto& each : std::views::reverse(flags_))
+      if (std::ranges::count(each.spellings, spelling) > 0)
+        return &each;
     return nullptr;
   }
 
