@@ -136,8 +136,12 @@ class controller {
   }
 
   void report(const result<viewer::outcome>& done) {
-    if (done && done->undo)
-      tickets_.push_back(*done->undo);
+    if (done)
+      tickets_.push_back(done->undo);
+    announce(done);
+  }
+
+  void announce(const result<viewer::outcome>& done) {
     state.message = done ? span{done->message + (done->undo ? ". u undoes it." : ""), tone::good}
                          : span{done.error().message, tone::bad};
     refresh();
@@ -166,13 +170,14 @@ class controller {
     editing_.text = state.editor.text();
     const auto done = desk_.perform(state.project, editing_);
     report(done);
+    if (done)
+      return;
     // What was typed stays, now against the fact as it is shown.
-    if (const auto* entry = state.entry(); !done && entry != nullptr)
+    state.mode = focus::edit;
+    if (const auto* entry = state.entry())
       for (const auto& each : entry->choices)
-        if (each.act.what == editing_.what && each.act.id == editing_.id) {
+        if (each.act.what == editing_.what && each.act.id == editing_.id)
           editing_ = each.act;
-          state.mode = focus::edit;
-        }
   }
 
   void take_command(const keystroke& pressed) {
@@ -251,14 +256,17 @@ class controller {
     }
     const auto ticket = tickets_.back();
     tickets_.pop_back();
-    report(desk_.undo(ticket));
+    if (ticket)
+      announce(desk_.undo(*ticket));
+    else
+      state.message = {"The last action cannot be undone. Another u goes further back."};
   }
 
   viewer::desk& desk_;
   std::string version_;
   std::size_t limit_ = rows_read_at_once;
   browse::action editing_;
-  std::vector<std::size_t> tickets_;
+  std::vector<std::optional<std::size_t>> tickets_;  ///< One for each action.
   bool after_g_ = false;
 };
 

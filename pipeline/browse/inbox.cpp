@@ -8,6 +8,7 @@
 #include "pipeline/curate/desk.hpp"
 #include "pipeline/gather/gaps.hpp"
 #include "pipeline/notes/shelves.hpp"
+#include "pipeline/redact/redactor.hpp"
 #include "pipeline/review/approval.hpp"
 #include "pipeline/review/quarantine.hpp"
 #include "pipeline/review/relations.hpp"
@@ -113,12 +114,15 @@ result<inbox_items> waiting_in_quarantine(const source& from) {
 result<inbox_items> waiting_gaps(const source& from) {
   GITMEM_TRY(const auto records,
              storage::read_records(from.where.repo().root / config::layout::gaps));
+  GITMEM_TRY(const auto redacted, redact::redactor::create({}));  // People may edit the file.
   inbox_items items;
   for (const auto& record : records) {
-    const auto signal = gather::decode_gap(record);
+    auto signal = gather::decode_gap(record);
     if (!signal)
       continue;
     const auto key = curate::key_of(*signal);
+    for (auto* text : {&signal->query, &signal->resolution_context, &signal->proposed_fact})
+      *text = redacted(*text);
     auto& added = items.emplace_back(inbox_item{
         .kind = inbox_kind::gap,
         .id = key,

@@ -6,6 +6,7 @@
 #include <re2/re2.h>
 
 #include "pipeline/conclude/manifest.hpp"
+#include "pipeline/redact/redactor.hpp"
 #include "storage/files.hpp"
 #include "storage/index/reader.hpp"
 #include "storage/index/terms.hpp"
@@ -127,7 +128,8 @@ result<conventions_text> read_conventions(const source& from) {
     return conventions_text{};
   const auto file = from.where.repo().root / config::layout::conventions;
   GITMEM_TRY(const auto markdown, storage::read_file_or_empty(file));
-  return conventions_text{file, std::string{without_bom(markdown)}};
+  GITMEM_TRY(const auto redacted, redact::redactor::create({}));  // People type into this file.
+  return conventions_text{file, redacted(without_bom(markdown))};
 }
 
 }  // namespace gitmem::browse

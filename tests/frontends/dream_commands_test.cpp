@@ -171,7 +171,8 @@ TEST_CASE_FIXTURE(dreamer, "lint finds every kind, and nothing in a sound memory
   CHECK(dream()["lint"]["ran"].boolean() == false);
   const auto found = findings_of(dream({"--force-lint"}));
   for (const auto kind : all_of<lint_kind>())
-    CHECK(read(memory / "meta/lint-report.md") == has{format("- **{}** ", name(kind))});
+    if (kind != lint_kind::onboarding_drift)  // It takes a brief, and is tested with those.
+      CHECK(read(memory / "meta/lint-report.md") == has{format("- **{}** ", name(kind))});
   CHECK(found == has{format("convention: {} is not in the project's vocabulary", reworded)});
   CHECK(found == has{"entrenchment: routing/card.md"});
   CHECK(split(replace_all(found, "stale-reference", "\v"), "\v").size() == 3);

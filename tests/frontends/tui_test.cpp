@@ -71,6 +71,10 @@ TEST_CASE_FIXTURE(terminal_box, "the TUI searches, shows evidence, edits, forget
   type("x");
   await("Forgotten");
   CHECK_FALSE(contains(listed(), "Releases"));
+  type("D");
+  type("gfu");
+  await("cannot be undone");
+  CHECK_FALSE(contains(listed(), "Releases"));
   type("uu");
   await("Releases go out on Mondays");
   CHECK(stored("Mondays").id == id);
