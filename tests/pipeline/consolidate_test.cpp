@@ -94,8 +94,10 @@ TEST_CASE_FIXTURE(store, "an old session that is read late replaces nothing") {
 }
 
 TEST_CASE_FIXTURE(store, "a rule is replaced by the same rule with another choice") {
-  hear(1, "Always use yarn to install packages. Always indent with tabs in Makefiles.");
-  hear(2, "Always use npm to install packages. Always indent with spaces in YAML.");
+  hear(1, "Always use yarn to install packages.");
+  hear(2, "Always indent with tabs in Makefiles.");
+  hear(3, "Always use npm to install packages.");
+  hear(4, "Always indent with spaces in YAML.");
   CHECK(texts() != has{"yarn"});
   CHECK(texts() == has{"npm"});
   CHECK(texts() == has{"tabs"});
