@@ -153,7 +153,8 @@ result<outcome> play_case(const dream_case& story, const std::vector<given_fact>
     GITMEM_CHECK(play_step(step, home));
   GITMEM_TRY(const auto where, home.where());
   GITMEM_TRY(const auto memory, storage::memory::open(where));
-  GITMEM_TRY(const auto facts, memory.facts({}));
+  GITMEM_TRY(auto facts, memory.facts({}));
+  std::erase_if(facts, [](const fact& item) { return item.task && !is_open_task(item); });
   score_card card;
   score_facts(story, facts, card);
   for (const auto& secret : story.secrets)
