@@ -21,10 +21,20 @@ describe("the viewer's page", () => {
     await page.goto(`${box.url}#/${project}/${place}${place.includes("?") ? "&" : "?"}at=${Date.now()}`);
     await idle();
   };
+  /** The page ignores a key while it redraws after a change on disk, so this presses until one is taken. */
+  const hit = async (key) => {
+    await page.evaluate(() => document.getElementById("toast").replaceChildren());
+    for (let tries = 0; tries < 50; tries++) {
+      await page.keyboard.press(key);
+      if (await page.evaluate(() => document.querySelector(".acting, dialog[open], #toast:not(:empty)") !== null))
+        return;
+      await page.waitForTimeout(100);
+    }
+    assert.fail(`the page never took the key ${key}`);
+  };
   /** Presses an action's key, and waits for its message. */
   const press = async (key, message) => {
-    await page.evaluate(() => document.getElementById("toast").replaceChildren());
-    await page.keyboard.press(key);
+    await hit(key);
     await sees(message, "#toast");
     await idle();
   };
@@ -82,7 +92,7 @@ describe("the viewer's page", () => {
   it("edits a fact, and undoes that", async () => {
     const id = box.run("remember", "Releases go out on Mondays");
     await open(`facts?id=${id}`);
-    await page.keyboard.press("e");
+    await hit("e");
     await page.getByLabel("The fact's text").fill("Releases go out on Fridays");
     await press("Enter", "Saved");
     assert.equal(box.stored("on Fridays").id, id);
@@ -95,7 +105,7 @@ describe("the viewer's page", () => {
   it("says so when the fact changed during an edit", async () => {
     const id = box.run("remember", "Backups are kept for a week");
     await open(`facts?id=${id}`);
-    await page.keyboard.press("e");
+    await hit("e");
     box.run("update", id, "Backups are kept for a month");
     await page.getByLabel("The fact's text").fill("Backups are kept for a year");
     await page.keyboard.press("Enter");
@@ -186,7 +196,7 @@ describe("the viewer's page", () => {
 
   it("saves an edit once, however often Enter is pressed", async () => {
     await open(`facts?id=${box.run("remember", "Logs rotate daily")}`);
-    await page.keyboard.press("e");
+    await hit("e");
     await page.getByLabel("The fact's text").fill("Logs rotate weekly");
     let writes = 0;
     page.on("request", (request) => request.method() === "POST" && ++writes);
