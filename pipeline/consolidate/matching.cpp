@@ -22,13 +22,15 @@ bool is_standing(const fact& item) {
 
 /// "We moved from Jest to Vitest" outdates what prescribes Jest.
 bool prescribes_retired(const fact& held, const extract::claim& change, const fact& newcomer) {
+  if (change.retired.empty())
+    return false;
   const auto said = extract::claim_of(held.text);
   auto chosen = said.subject;
   if (said.value)
     std::ranges::move(terms_in(said.value->text), std::back_inserter(chosen));
   const bool is_choice = held.kind == fact_kind::decision || held.kind == fact_kind::command ||
                          held.kind == fact_kind::rule;
-  return is_choice && newcomer.kind != fact_kind::environment && !change.retired.empty() &&
+  return is_choice && newcomer.kind != fact_kind::environment &&
          count_shared(change.retired, chosen) == change.retired.size() &&
          count_shared(change.retired, said.denied) == 0 &&
          count_shared(change.retired, said.retired) == 0;
@@ -52,7 +54,7 @@ result<std::vector<outdated>> commands_with(const std::string& value, ledger& fa
 
 result<std::vector<outdated>> outdated_by(const fact& change, bool is_news, ledger& facts) {
   const auto said = extract::claim_of(change.text);
-  if (!is_news && !said.announces_change && said.retired.empty())
+  if (said.retired.empty() && (!said.value || (!is_news && !said.announces_change)))
     return {};
   GITMEM_TRY(const auto related, facts.mentioning(terms_in(change.text)));
   std::vector<outdated> found;
