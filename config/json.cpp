@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "config/limits.hpp"
+
 namespace gitmem {
 
 using node = nlohmann::ordered_json;
@@ -52,9 +54,9 @@ std::string without_lone_surrogates(std::string text) {
 }
 
 bool is_too_deep(std::string_view text) {
-  int depth = 0;
+  std::ptrdiff_t depth = 0;
   bool quoted = false;
-  for (std::size_t at = 0; at < text.size() && depth <= json::deepest; ++at) {
+  for (std::size_t at = 0; at < text.size() && std::cmp_less_equal(depth, limits::nesting); ++at) {
     const char c = text[at];
     if (c == '\\')
       ++at;
@@ -63,7 +65,7 @@ bool is_too_deep(std::string_view text) {
     else if (!quoted)
       depth += (c == '[' || c == '{') - (c == ']' || c == '}');
   }
-  return depth > json::deepest;
+  return std::cmp_greater(depth, limits::nesting);
 }
 
 std::string render(const node& value, int indent) {
@@ -105,7 +107,7 @@ json json::text_or_null(std::string_view text) {
 
 result<json> json::parse(std::string_view text) {
   if (is_too_deep(text))
-    return fail(errc::invalid, "JSON is nested more than {} levels deep", deepest);
+    return fail(errc::invalid, "JSON is nested more than {} levels deep", limits::nesting);
   try {
     return access::own(node::parse(without_lone_surrogates(valid_utf8(text))));
   } catch (const node::parse_error& problem) {

@@ -7,6 +7,7 @@
 
 #include <unistd.h>
 
+#include "config/limits.hpp"
 #include "config/providers.hpp"
 #include "messages/text.hpp"
 
@@ -115,7 +116,8 @@ std::string read_small_file(const fs::path& path) {
     return "";
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file{std::fopen(path.c_str(), "rbe"),
                                                              std::fclose};
-  std::string content(file ? std::min(fs::file_size(path, missing), largest_small_file) : 0, '\0');
+  std::string content(
+      file ? std::min<std::uintmax_t>(fs::file_size(path, missing), limits::small_file) : 0, '\0');
   content.resize(file ? std::fread(content.data(), 1, content.size(), file.get()) : 0);
   return std::string{without_bom(content)};
 }

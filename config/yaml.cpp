@@ -6,11 +6,10 @@
 
 #include <yaml-cpp/yaml.h>
 
+#include "config/limits.hpp"
+
 namespace gitmem::config {
 namespace {
-
-/// Aliases can make a short document expand without end.
-constexpr std::size_t most_nodes = 200'000;
 
 json scalar_value(const YAML::Node& node) {
   const auto& text = node.Scalar();
@@ -20,10 +19,10 @@ json scalar_value(const YAML::Node& node) {
   return may_be_typed ? json::parse(text).value_or(json{text}) : json{text};
 }
 
-result<json> to_value(const YAML::Node& node, int depth, std::size_t& nodes) {
-  if (depth > json::deepest || ++nodes > most_nodes)
-    return fail(errc::invalid, "it has more than {} values or {} levels", most_nodes,
-                json::deepest);
+result<json> to_value(const YAML::Node& node, std::size_t depth, std::size_t& nodes) {
+  if (depth > limits::nesting || ++nodes > limits::yaml_values)
+    return fail(errc::invalid, "it has more than {} values or {} levels", limits::yaml_values,
+                limits::nesting);
   if (node.IsSequence()) {
     std::vector<json> items;
     for (const auto& item : node) {

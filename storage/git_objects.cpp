@@ -2,15 +2,12 @@
 
 #include <algorithm>
 
+#include "config/limits.hpp"
 #include "storage/git_handles.hpp"
 #include "storage/signing.hpp"
 
 namespace gitmem::storage {
 namespace {
-
-constexpr std::size_t largest_blob = std::size_t{512} << 20;
-/// A few trees that refer to each other can stand for billions of files.
-constexpr std::size_t most_tree_entries = 2'000'000;
 
 /// All zeros, which names no object, if the text is no hash.
 git_oid oid_from(const std::string& hash) {
@@ -33,7 +30,7 @@ struct tree_listing {
       self.files.emplace(std::string{folder} + git_tree_entry_name(entry),
                          stored_file{git_oid_tostr_s(git_tree_entry_id(entry)),
                                      static_cast<unsigned>(git_tree_entry_filemode(entry))});
-    return ++self.entries > most_tree_entries ? GIT_EUSER : 0;
+    return ++self.entries > limits::synced_files ? GIT_EUSER : 0;
   }
 };
 
@@ -65,9 +62,9 @@ result<std::string> git_objects::read(const std::string& blob) const {
   std::size_t size = 0;
   git_object_t type = GIT_OBJECT_INVALID;
   GITMEM_CHECK(checked(git_odb_read_header(&size, &type, objects.get(), &id), "read " + blob));
-  if (size > largest_blob)
+  if (size > limits::synced_file)
     return fail(errc::refused, "a file of {} MB is more than the {} MB that can be synced",
-                size >> 20, largest_blob >> 20);
+                size >> 20, limits::synced_file >> 20);
   blob_handle found;
   GITMEM_CHECK(checked(git_blob_lookup(found.out(), handle_.get(), &id), "read " + blob));
   return std::string{static_cast<const char*>(git_blob_rawcontent(found.get())), size};
@@ -89,8 +86,8 @@ result<file_tree> git_objects::files_of(const std::string& commit) const {
   GITMEM_CHECK(checked(git_commit_tree(tree.out(), found.get()), "read a tree"));
   tree_listing listing;
   const int status = git_tree_walk(tree.get(), GIT_TREEWALK_PRE, tree_listing::add, &listing);
-  if (listing.entries > most_tree_entries)
-    return fail(errc::refused, "commit {} has more than {} files", commit, most_tree_entries);
+  if (listing.entries > limits::synced_files)
+    return fail(errc::refused, "commit {} has more than {} files", commit, limits::synced_files);
   GITMEM_CHECK(checked(status, "read a tree"));
   return std::move(listing.files);
 }

@@ -7,6 +7,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include "config/limits.hpp"
 #include "storage/files.hpp"
 
 namespace gitmem::storage {
@@ -29,7 +30,6 @@ std::string gzip(std::string_view bytes) {
 }
 
 result<std::string> gunzip(std::string_view compressed) {
-  constexpr std::size_t largest_content = std::size_t{4} << 30;
   z_stream stream{.next_in = reinterpret_cast<const Bytef*>(compressed.data()),
                   .avail_in = static_cast<uInt>(compressed.size())};
   if (inflateInit2(&stream, with_gzip_header) != Z_OK)
@@ -37,7 +37,7 @@ result<std::string> gunzip(std::string_view compressed) {
   std::string bytes;
   std::array<char, 1 << 16> piece{};
   int status = compressed.empty() ? Z_STREAM_END : Z_OK;
-  while (status == Z_OK && bytes.size() < largest_content) {
+  while (status == Z_OK && bytes.size() < limits::unpacked_archive) {
     stream.next_out = reinterpret_cast<Bytef*>(piece.data());
     stream.avail_out = static_cast<uInt>(piece.size());
     status = inflate(&stream, Z_NO_FLUSH);

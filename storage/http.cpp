@@ -8,6 +8,7 @@
 #include <dlfcn.h>
 #include <re2/re2.h>
 
+#include "config/limits.hpp"
 #include "config/version.hpp"
 
 namespace gitmem::storage {
@@ -39,7 +40,7 @@ struct curl_library {
 
 std::size_t collect_response(char* bytes, std::size_t /*one*/, std::size_t count, void* into) {
   auto& body = *static_cast<std::string*>(into);
-  if (body.size() + count > largest_http_response)
+  if (body.size() + count > limits::http_reply)
     return 0;
   body.append(bytes, count);
   return count;
@@ -63,7 +64,7 @@ tl::unexpected<error> transfer_failure(CURLcode code, std::string_view detail,
     case CURLE_ABORTED_BY_CALLBACK:
       return fail(errc::cancelled, "cancelled");
     case CURLE_WRITE_ERROR:
-      return fail(errc::invalid, "the answer is larger than {} MB", largest_http_response >> 20);
+      return fail(errc::invalid, "the answer is larger than {} MB", limits::http_reply >> 20);
     default:
       return fail(errc::io, "{}", one_line(detail));
   }

@@ -25,8 +25,6 @@ struct http_response {
   bool is_success() const { return status / 100 == 2; }
 };
 
-inline constexpr std::size_t largest_http_response = 32 << 20;
-
 /// Posts JSON, and follows no redirect. Any status is a response; without one it fails with
 /// `timeout`, `cancelled` or `io`. Engine only.
 result<http_response> post_json(const http_request& request);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "config/json.hpp"
+#include "config/limits.hpp"
 #include "config/paths.hpp"
 #include "messages/names.hpp"
 #include "storage/durability.hpp"
@@ -35,7 +36,7 @@ result<char> copy_bytes(const fs::path& from, const descriptor& to, const fs::pa
   GITMEM_TRY(const auto source, open_file(from, O_RDONLY));
   off_t copied = 0;
   ssize_t count = 0;
-  while ((count = ::sendfile(to.get(), source.get(), &copied, largest_whole_file)) > 0) {
+  while ((count = ::sendfile(to.get(), source.get(), &copied, limits::whole_file)) > 0) {
   }
   char last = '\n';
   if (count < 0 || (copied > 0 && ::pread(source.get(), &last, 1, copied - 1) != 1))

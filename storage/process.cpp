@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "config/limits.hpp"
 #include "storage/files.hpp"
 
 namespace gitmem::storage {
@@ -29,7 +30,7 @@ result<descriptor> memory_file(std::string_view content = {}) {
 
 result<std::string> contents(const descriptor& file) {
   ::lseek(file.get(), 0, SEEK_SET);
-  return read_all(file.get(), "a program's output", largest_whole_file);
+  return read_all(file.get(), "a program's output", limits::whole_file);
 }
 
 std::vector<char*> as_argv(const strings& words) {

@@ -5,6 +5,7 @@
 
 #include <unistd.h>
 
+#include "config/limits.hpp"
 #include "config/workspace.hpp"
 #include "frontends/daemon/connection.hpp"
 #include "frontends/daemon/dispatcher.hpp"
@@ -105,7 +106,7 @@ result<void> become_daemon(const serving& how) {
 }
 
 result<void> take_background_job() {
-  GITMEM_TRY(auto bytes, storage::read_all(STDIN_FILENO, "the job", largest_frame));
+  GITMEM_TRY(auto bytes, storage::read_all(STDIN_FILENO, "the job", limits::daemon_frame));
   GITMEM_TRY(const auto message, take_call(bytes));
   const auto* sent = message ? std::get_if<job>(&*message) : nullptr;
   if (sent == nullptr)

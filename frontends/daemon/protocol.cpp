@@ -1,5 +1,6 @@
 #include "frontends/daemon/protocol.hpp"
 
+#include "config/limits.hpp"
 #include "frontends/daemon/wire.hpp"
 
 namespace gitmem::daemon {
@@ -18,8 +19,9 @@ template <class Message>
 result<std::optional<Message>> take(std::string& received) {
   constexpr auto header = sizeof(std::size_t);
   const auto size = wire::reader{received}.made<std::size_t>();
-  if (size > largest_frame)
-    return fail(errc::invalid, "a message is larger than the limit of {} MB", largest_frame >> 20);
+  if (size > limits::daemon_frame)
+    return fail(errc::invalid, "a message is larger than the limit of {} MB",
+                limits::daemon_frame >> 20);
   if (received.size() < header + size)
     return std::nullopt;
   wire::reader body{std::string_view{received}.substr(header, size)};

@@ -29,8 +29,6 @@ struct log_line {
 /// What the daemon sends back. `progress` and `log_line` are followed by more.
 using response = std::variant<progress, log_line, any_report, daemon_status, error>;
 
-inline constexpr std::size_t largest_frame = std::size_t{512} << 20;
-
 /// A message with its length in front.
 std::string frame(const call& message);
 std::string frame(const response& message);

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "config/git_settings.hpp"
+#include "config/limits.hpp"
 #include "config/sync_settings.hpp"
 #include "frontends/daemon/address.hpp"
 #include "frontends/daemon/hand_off.hpp"
@@ -20,8 +21,6 @@
 namespace gitmem::hooks {
 namespace {
 
-constexpr std::size_t largest_payload = 32 << 20;
-
 /// The value of `--flag VALUE` or `--flag=VALUE`. Flags that a hook does not know are no error.
 std::string option(const strings& arguments, const std::string& flag) {
   for (auto at = arguments.begin(); at != arguments.end(); ++at) {
@@ -34,8 +33,8 @@ std::string option(const strings& arguments, const std::string& flag) {
 }
 
 result<json> read_payload(const std::string& file) {
-  GITMEM_TRY(const auto text, file.empty() ? read_standard_input(largest_payload)
-                                           : storage::read_file(file, largest_payload));
+  GITMEM_TRY(const auto text, file.empty() ? read_standard_input(limits::hook_payload)
+                                           : storage::read_file(file, limits::hook_payload));
   if (trim(text).empty())
     return fail(errc::invalid, "no payload came on standard input");
   return json::parse(text).map_error([](error cause) {

@@ -7,10 +7,11 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include "config/limits.hpp"
+
 namespace gitmem::hooks {
 namespace {
 
-constexpr unsigned deadline_seconds = 5;
 constexpr int longest_pause_ms = 1000;
 
 /// Prepared beforehand, since a signal handler may not allocate.
@@ -46,8 +47,9 @@ void exit_quietly_on_trouble(const hook_log& log, const hook_failure& about) {
     return encode({about.time, about.client, about.event, std::move(message)});
   };
   // Never destroyed: a signal may come while the process exits.
-  prepared = new last_words{log.failures_file(), line("the hook crashed"),
-                            line(format("the hook gave up after {} seconds", deadline_seconds))};
+  prepared =
+      new last_words{log.failures_file(), line("the hook crashed"),
+                     line(format("the hook gave up after {} seconds", limits::hook_seconds))};
 
   static std::array<char, 64 << 10> spare_stack;  // for a stack overflow
   const stack_t stack{.ss_sp = spare_stack.data(), .ss_flags = 0, .ss_size = spare_stack.size()};
@@ -55,7 +57,7 @@ void exit_quietly_on_trouble(const hook_log& log, const hook_failure& about) {
   handle({SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGALRM}, leave);
   // A handler, unlike SIG_IGN, is not passed on to the engine that the hook may start.
   handle({SIGPIPE, SIGXFSZ}, carry_on);
-  ::alarm(deadline_seconds);
+  ::alarm(limits::hook_seconds);
 }
 
 result<std::string> read_standard_input(std::size_t limit) {

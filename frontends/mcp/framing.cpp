@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "config/limits.hpp"
 #include "messages/text.hpp"
 
 namespace gitmem::mcp {
@@ -9,7 +10,7 @@ namespace {
 
 tl::unexpected<error> too_large() {
   return fail(errc::invalid, "the message is larger than the limit of {} MB",
-              largest_message >> 20);
+              limits::mcp_message >> 20);
 }
 
 /// Keeps one byte more than the limit of a longer line.
@@ -19,7 +20,7 @@ std::optional<std::string> read_line(std::istream& input) {
   if (c == EOF)
     return std::nullopt;
   for (; c != EOF && c != '\n'; c = input.rdbuf()->sbumpc())
-    if (line.size() <= largest_message)
+    if (line.size() <= limits::mcp_message)
       line += static_cast<char>(c);
   return line;
 }
@@ -32,7 +33,7 @@ result<std::string> read_body(std::istream& input, std::optional<std::string> he
       const auto digits = trim(std::string_view{*header}.substr(length_header.size()));
       std::from_chars(digits.begin(), digits.end(), length);
     }
-  if (length > largest_message) {
+  if (length > limits::mcp_message) {
     input.ignore(static_cast<std::streamsize>(length));
     return too_large();
   }
@@ -45,7 +46,7 @@ result<std::string> read_body(std::istream& input, std::optional<std::string> he
 
 std::optional<incoming> read_message(std::istream& input) {
   while (auto line = read_line(input)) {
-    if (line->size() > largest_message)
+    if (line->size() > limits::mcp_message)
       return incoming{framing::line, too_large()};
     if (lower(line->substr(0, 8)) == "content-")
       return incoming{framing::content_length, read_body(input, std::move(line))};

@@ -7,8 +7,6 @@
 
 namespace gitmem::mcp {
 
-inline constexpr std::size_t largest_message = std::size_t{16} << 20;
-
 enum class framing { line, content_length };
 
 struct incoming {

@@ -1,5 +1,6 @@
 #include "frontends/setup/guest_file.hpp"
 
+#include "config/limits.hpp"
 #include "config/paths.hpp"
 #include "storage/files.hpp"
 
@@ -34,7 +35,7 @@ fs::path target_of(fs::path file) {
 result<std::string> read_guest_file(const fs::path& file) {
   if (std::error_code missing; fs::exists(file, missing) && !fs::is_regular_file(file, missing))
     return fail(errc::invalid, "{} is not a regular file", file.string());
-  auto text = storage::read_file(file, config::largest_small_file);
+  auto text = storage::read_file(file, limits::small_file);
   if (!text && text.error().code == errc::not_found)
     return "";
   if (text && text->find('\0') != std::string::npos)

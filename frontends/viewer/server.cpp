@@ -8,6 +8,7 @@
 #include <nettle/memops.h>
 
 #include "config/embedded.hpp"
+#include "config/limits.hpp"
 #include "frontends/daemon/interruption.hpp"
 #include "frontends/viewer/api.hpp"
 #include "storage/files.hpp"
@@ -16,7 +17,6 @@ namespace gitmem::viewer {
 namespace {
 
 constexpr auto loopback = "127.0.0.1";
-constexpr std::size_t largest_request = 64 << 10;
 constexpr std::size_t token_length = 32;
 constexpr std::size_t highest_port = 65535;
 
@@ -134,7 +134,7 @@ std::optional<refusal> refusal_of(const httplib::Request& request, const page_ad
   if (request.has_header("Transfer-Encoding") || request.has_header("Content-Encoding") ||
       (writes && !request.has_header("Content-Length")))
     return refusal{411, "A body must come plain, with its length."};
-  if (request.get_header_value<std::uint64_t>("Content-Length") > largest_request)
+  if (request.get_header_value<std::uint64_t>("Content-Length") > limits::viewer_request)
     return refusal{413, "A request may have 64 KiB at most."};
   return std::nullopt;
 }

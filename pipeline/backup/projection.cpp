@@ -4,6 +4,7 @@
 #include <set>
 
 #include "config/json.hpp"
+#include "config/limits.hpp"
 #include "messages/id.hpp"
 #include "pipeline/capture/scrubber.hpp"
 #include "pipeline/extract/annotate.hpp"
@@ -22,7 +23,6 @@ namespace {
 
 constexpr std::string_view header_opening = "<!-- umx-memory:";
 constexpr int projection_version = 1;
-constexpr std::size_t largest_memory_file = 1 << 20;
 
 /// What the manifest says of one file.
 struct exported_memory {
@@ -70,7 +70,7 @@ result<std::map<std::string, exported_memory>> read_manifest(const fs::path& fol
 
 result<memory_file> read_memory_file(const fs::path& folder, const std::string& path) {
   GITMEM_TRY(const auto file, storage::file_within(folder, path));
-  GITMEM_TRY(const auto bytes, storage::read_file(file, largest_memory_file));
+  GITMEM_TRY(const auto bytes, storage::read_file(file, limits::imported_file));
   if (valid_utf8(bytes) != bytes || bytes.find('\0') != std::string::npos)
     return fail(errc::invalid, "{} is not UTF-8; save it as UTF-8", file.string());
   memory_file read;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 #include <zstd.h>
 
+#include "config/limits.hpp"
 #include "storage/files.hpp"
 
 namespace gitmem::capture {
@@ -74,7 +75,7 @@ result<void> for_each_line(const fs::path& file, std::uint64_t from,
       const auto taken = part.size() + (ends_line ? 1 : 0);
       piece.remove_prefix(taken);
       current.end += taken;
-      current.too_long = current.end - current.start > longest_line;
+      current.too_long = current.end - current.start > limits::transcript_line;
       if (current.too_long)
         text.clear();
       else

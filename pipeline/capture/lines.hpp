@@ -8,9 +8,6 @@
 
 namespace gitmem::capture {
 
-/// A longer line is passed over, which bounds the memory that a transcript can take.
-inline constexpr std::size_t longest_line = std::size_t{32} << 20;
-
 struct line {
   std::string_view text;  ///< Without its line end; empty if it is too long.
   std::uint64_t start = 0;

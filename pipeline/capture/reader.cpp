@@ -4,6 +4,8 @@
 
 #include <re2/re2.h>
 
+#include "config/limits.hpp"
+
 namespace gitmem::capture {
 
 const reader& reader_of(agent tool) {
@@ -76,8 +78,7 @@ result<std::vector<transcript>> describe_log(
 }
 
 result<node> read_document(const fs::path& file, document& parser) {
-  constexpr std::size_t largest_document = std::size_t{256} << 20;
-  GITMEM_TRY(const auto text, storage::read_file(file, largest_document));
+  GITMEM_TRY(const auto text, storage::read_file(file, limits::transcript_document));
   return parser.parse(text);
 }
 

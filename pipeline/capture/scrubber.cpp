@@ -6,6 +6,7 @@
 #include <re2/re2.h>
 
 #include "config/json.hpp"
+#include "config/limits.hpp"
 #include "pipeline/lifecycle/secrets.hpp"
 #include "storage/staging.hpp"
 
@@ -13,9 +14,6 @@ namespace gitmem::capture {
 namespace {
 
 using namespace std::string_view_literals;
-
-/// Of what a person or an agent wrote. Only pasted logs get near it.
-constexpr std::size_t longest_message = std::size_t{4} << 20;
 
 std::size_t kilobytes(int count) {
   return static_cast<std::size_t>(std::max(count, 0)) << 10;
@@ -175,7 +173,7 @@ foreign_keys scrubber::scrub(foreign_keys keys) {
   for (auto& [key, value] : keys) {
     // With its name in front, the value of `password` is known for what it is.
     const auto member = json::object({{key, json::parse(value).value_or(json{})}}).dump();
-    const auto clean = bounded(member, longest_message);
+    const auto clean = bounded(member, limits::transcript_message);
     if (clean == member)
       continue;
     const auto entries = json::parse(clean).value_or(json{}).entries();
@@ -188,7 +186,8 @@ foreign_keys scrubber::scrub(foreign_keys keys) {
 event scrubber::scrub(event item) {
   const bool spoken = item.role == event_role::user || item.role == event_role::assistant;
   const bool repeats_command = item.content == item.command;
-  item.content = bounded(std::move(item.content), spoken ? longest_message : longest_output_);
+  item.content =
+      bounded(std::move(item.content), spoken ? limits::transcript_message : longest_output_);
   if (spoken)
     item.content = std::string{trim(item.content)};
   if (!item.command.empty())

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "config/json.hpp"
+#include "config/limits.hpp"
 #include "pipeline/carry/stores.hpp"
 #include "pipeline/history/lessons.hpp"
 #include "pipeline/notes/learning.hpp"
@@ -57,7 +58,7 @@ result<void> take_features(const fs::path& database, carry_request& part) {
 void take_synonyms(const fs::path& file, foreign_store& store) {
   if (!storage::stamp_of(file))
     return;
-  const auto settings = storage::read_file(file, notes::largest_record).and_then(json::parse);
+  const auto settings = storage::read_file(file, limits::note_record).and_then(json::parse);
   if (!settings) {
     store.failures.push_back(format("{}: {}", file.string(), settings.error().message));
     return;

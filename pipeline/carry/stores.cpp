@@ -1,5 +1,6 @@
 #include "pipeline/carry/stores.hpp"
 
+#include "config/limits.hpp"
 #include "messages/id.hpp"
 #include "messages/plain_text.hpp"
 #include "storage/files.hpp"
@@ -39,8 +40,7 @@ result<std::vector<table_row>> read_table(const fs::path& database, std::string_
 }
 
 result<std::string> read_markdown(const fs::path& file) {
-  constexpr std::size_t largest_markdown = std::size_t{1} << 20;
-  GITMEM_TRY(const auto bytes, storage::read_file(file, largest_markdown));
+  GITMEM_TRY(const auto bytes, storage::read_file(file, limits::imported_file));
   const auto text = without_bom(bytes);
   if (text.find('\0') != std::string_view::npos || valid_utf8(text) != text)
     return fail(errc::invalid, "{} is not UTF-8 text; convert it", file.string());

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "config/json.hpp"
+#include "config/limits.hpp"
 #include "pipeline/capture/scrubber.hpp"
 #include "pipeline/lifecycle/lifecycle.hpp"
 #include "storage/bundle.hpp"
@@ -13,7 +14,6 @@
 namespace gitmem::continuity {
 namespace {
 
-constexpr std::size_t largest_blob = std::size_t{256} << 20;
 constexpr std::size_t hash_digits = 8;
 
 bool may_refer_to_blobs(const std::string& path) {
@@ -93,7 +93,7 @@ namespace gitmem::curate {
 result<decision<kept_report>> decide(const store_blob_request& request, const workspace& where) {
   if (storage::is_folder(request.file))
     return fail(errc::invalid, "{} is a folder; a blob is one file", request.file.string());
-  GITMEM_TRY(const auto bytes, storage::read_file(request.file, continuity::largest_blob));
+  GITMEM_TRY(const auto bytes, storage::read_file(request.file, limits::blob));
   const auto key = format("{}/{}", capture::sha256_hex(bytes).substr(0, continuity::hash_digits),
                           continuity::blob_name(request.file));
   const auto path = format("{}/{}", continuity::blob_folder, key);

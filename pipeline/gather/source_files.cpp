@@ -1,5 +1,6 @@
 #include "pipeline/gather/source_files.hpp"
 
+#include "config/limits.hpp"
 #include "config/paths.hpp"
 #include "storage/files.hpp"
 #include "storage/git.hpp"
@@ -12,7 +13,7 @@ result<std::vector<source_file>> read_changed(const fs::path& root, const string
   for (const auto& path : paths) {
     const auto stamp = storage::stamp_of(root / path);
     // These files are other programs', and one that is too large must not stop every dream.
-    if (!stamp || stamp->size > config::largest_small_file ||
+    if (!stamp || stamp->size > limits::small_file ||
         !marks.advance((root / path).string(), state_of(*stamp)))
       continue;
     GITMEM_TRY(const auto content, storage::read_file_or_empty(root / path));

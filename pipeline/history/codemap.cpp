@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "config/limits.hpp"
 #include "config/yaml.hpp"
 #include "pipeline/history/codebase.hpp"
 #include "pipeline/history/decide.hpp"
@@ -44,7 +45,7 @@ json module_json(const code_module& each) {
 }
 
 result<json> read_docs_registry(const fs::path& file) {
-  GITMEM_TRY(const auto text, storage::read_file(file, config::largest_small_file));
+  GITMEM_TRY(const auto text, storage::read_file(file, limits::small_file));
   const auto parsed =
       file.extension() == ".json" ? json::parse(text) : config::parse_yaml(without_bom(text));
   if (!parsed)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "config/json.hpp"
+#include "config/limits.hpp"
 #include "messages/id.hpp"
 #include "pipeline/curate/forgetting.hpp"
 #include "pipeline/extract/annotate.hpp"
@@ -18,10 +19,6 @@
 
 namespace gitmem::lifecycle {
 namespace {
-
-/// Well above a sentence or two. Anything longer is a document, and would crowd out every other
-/// fact.
-constexpr std::size_t longest_saved_fact = 2000;
 
 /// What was derived from the old words, or spoke for them, does not carry over. Errors and the
 /// words of its turn still lead to it.
@@ -102,10 +99,10 @@ result<std::string> checked_text(std::string_view typed, const workspace& where)
   const auto length = count_characters(fact_text(typed));
   if (length == 0)
     return fail(errc::invalid, "there is nothing to remember: the text is empty");
-  if (length > longest_saved_fact)
+  if (length > limits::fact_characters)
     return fail(errc::invalid,
                 "the text has {} characters and a fact at most {}; shorten or split it", length,
-                longest_saved_fact);
+                limits::fact_characters);
   GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
   return fact_text(redacted(typed));
 }

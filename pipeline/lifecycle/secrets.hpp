@@ -8,8 +8,6 @@
 
 namespace gitmem::lifecycle {
 
-inline constexpr std::size_t largest_secret = std::size_t{1} << 20;
-
 /// Nothing if no secret has this key.
 result<std::optional<std::string>> read_secret(const config::home& home, std::string_view key);
 

@@ -6,6 +6,7 @@
 #include <fnmatch.h>
 
 #include "config/embedded.hpp"
+#include "config/limits.hpp"
 #include "config/notes_settings.hpp"
 #include "pipeline/notes/credentials.hpp"
 #include "pipeline/notes/learning.hpp"
@@ -18,8 +19,6 @@ constexpr int score_to_keep = 3;
 constexpr int score_to_skip = -3;
 constexpr double least_file_overlap = 0.8;
 constexpr std::size_t most_files_listed = 200;
-constexpr std::size_t most_items = 500;
-constexpr std::size_t longest_item = 20'000;
 
 struct signal {
   bool present = false;
@@ -108,14 +107,14 @@ result<void> check_limits(learning& work) {
   visit_texts(work, [&](std::string_view field, const std::string& text) {
     items += text.empty() ? 0U : 1U;
     bytes += text.size();
-    if (const auto length = count_characters(text); length > longest_item)
+    if (const auto length = count_characters(text); length > limits::note_entry_characters)
       outcome =
           fail(errc::invalid, "an entry of '{}' has {} characters and may have {}; shorten it",
-               field, length, longest_item);
+               field, length, limits::note_entry_characters);
   });
-  if (items > most_items + work.changed_files.size() || bytes > largest_record)
-    return fail(errc::invalid, "a note takes at most {} entries and {} KB; split it", most_items,
-                largest_record >> 10);
+  if (items > limits::note_entries + work.changed_files.size() || bytes > limits::note_record)
+    return fail(errc::invalid, "a note takes at most {} entries and {} KB; split it",
+                limits::note_entries, limits::note_record >> 10);
   return outcome;
 }
 

@@ -5,9 +5,6 @@
 
 namespace gitmem::notes {
 
-/// The largest JSON file that is read as a note or a record.
-inline constexpr std::size_t largest_record = std::size_t{1} << 20;
-
 /// Takes typed values out of a JSON object that a person or an agent wrote. `Changed Files`,
 /// `changed-files` and `changedFiles` all name `changed_files`, and null is as good as absent. Like
 /// a stream it remembers its first failure: ask `status` at the end.

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "config/limits.hpp"
 #include "storage/index/terms.hpp"
 
 namespace gitmem::recall {
 namespace {
 
 constexpr std::size_t bytes_read_at_each_end = 3000;
-constexpr std::size_t most_words = 48;
 constexpr double joined_weight = 0.9;
 constexpr double compound_weight = 0.5;
 constexpr double plain_weight = 0.8;
@@ -70,10 +70,11 @@ class word_collector {
   }
 
   void keep_most_telling() {
-    if (words_.size() > most_words)
+    if (words_.size() > limits::query_words)
       std::erase_if(words_, [](const query_word& word) { return word.plain; });
-    if (words_.size() > most_words)
-      words_.erase(words_.begin() + (most_words / 2), words_.end() - (most_words / 2));
+    if (words_.size() > limits::query_words)
+      words_.erase(words_.begin() + (limits::query_words / 2),
+                   words_.end() - (limits::query_words / 2));
   }
 
   /// `worktree` answers both words of `work tree` and of `work-tree`.

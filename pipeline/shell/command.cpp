@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "config/embedded.hpp"
+#include "config/limits.hpp"
 #include "pipeline/shell/flags.hpp"
 #include "pipeline/shell/scanner.hpp"
 
@@ -13,8 +14,6 @@ namespace {
 
 using words_view = std::span<const word>;
 using table = std::vector<std::string_view>;
-
-constexpr int deepest_nesting = 8;
 
 bool is_variable(const word& item) {
   const auto name = std::string_view{item.typed}.substr(0, item.typed.find('='));
@@ -87,7 +86,7 @@ command without_wrappers(words_view words) {
   return run;
 }
 
-std::vector<command> parse(std::string_view line, int depth) {
+std::vector<command> parse(std::string_view line, std::size_t depth) {
   std::vector<command> commands;
   std::string directory;
   auto previous = separator::end;
@@ -101,7 +100,8 @@ std::vector<command> parse(std::string_view line, int depth) {
       continue;
     if (const auto& program = run.words.front().text; program == "cd" || program == "pushd") {
       directory = run.words.size() > 1 ? run.words.back().text : "~";
-    } else if (const auto* script = inline_script(run.words); script && depth < deepest_nesting) {
+    } else if (const auto* script = inline_script(run.words);
+               script && depth < limits::shell_nesting) {
       for (auto& inner : parse(script->text, depth + 1)) {
         inner.variables.insert(inner.variables.begin(), run.variables.begin(), run.variables.end());
         inner.status_hidden |= run.status_hidden;

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "config/limits.hpp"
 #include "frontends/cli/backup_import.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/import_store.hpp"
@@ -10,8 +11,6 @@
 
 namespace gitmem::cli {
 namespace {
-
-constexpr std::size_t largest_collected = std::size_t{64} << 20;
 
 void warn_if_quarantined(const output& out, const captured_session& session) {
   if (session.quarantined)
@@ -164,14 +163,14 @@ class collect_command final : public command {
     if (!file_) {
       auto piped = ::isatty(STDIN_FILENO) != 0
                        ? std::string{}
-                       : storage::read_all(STDIN_FILENO, "standard input", largest_collected);
+                       : storage::read_all(STDIN_FILENO, "standard input", limits::collected);
       GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
       const auto fallback = where.project.checkout / "workspace/events.jsonl";
       if (!piped || !trim(*piped).empty() || !storage::stamp_of(fallback))
         return piped;
       file_ = fallback;
     }
-    return storage::read_file(*file_, largest_collected);
+    return storage::read_file(*file_, limits::collected);
   }
 
   json report_json(const collect_report& report) const {

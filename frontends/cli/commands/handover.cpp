@@ -1,3 +1,4 @@
+#include "config/limits.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/dream_output.hpp"
 #include "pipeline/continuity/brief.hpp"
@@ -7,8 +8,6 @@
 
 namespace gitmem::cli {
 namespace {
-
-constexpr std::size_t largest_handover = std::size_t{1} << 20;
 
 class write_handover final : public command {
  public:
@@ -20,7 +19,7 @@ class write_handover final : public command {
   result<void> run(context& here) override {
     if (!file_ && words_.empty())
       return fail(errc::usage, "give the handover's words, or --file");
-    GITMEM_TRY(auto text, file_ ? storage::read_file(*file_, largest_handover) : join(words_, " "));
+    GITMEM_TRY(auto text, file_ ? storage::read_file(*file_, limits::handover) : join(words_, " "));
     if (valid_utf8(text) != text)
       return fail(errc::invalid, "the handover is not UTF-8; save it as UTF-8");
     GITMEM_TRY(const auto report, here.submit(handover_request{std::move(text)}));

@@ -1,3 +1,4 @@
+#include "config/limits.hpp"
 #include "config/notes_settings.hpp"
 #include "config/projects.hpp"
 #include "config/registry.hpp"
@@ -93,7 +94,7 @@ class import_pending_command final : public command {
   }
 
   result<note_report> take(const fs::path& file, context& here) const {
-    GITMEM_TRY(const auto content, storage::read_file(file, notes::largest_record));
+    GITMEM_TRY(const auto content, storage::read_file(file, limits::note_record));
     GITMEM_TRY(const auto record, notes::decode_pending(content));
     GITMEM_TRY(const auto folder, folder_for(record, file, here));
     GITMEM_TRY(auto report,

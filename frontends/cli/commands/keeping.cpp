@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "config/limits.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/dream_output.hpp"
 #include "messages/store_job.hpp"
@@ -144,8 +145,7 @@ class secret_set_command final : public command {
       const char* typed = ::getpass("Value: ");
       return typed != nullptr ? typed : "";
     }
-    GITMEM_TRY(const auto piped,
-               storage::read_all(STDIN_FILENO, "standard input", lifecycle::largest_secret));
+    GITMEM_TRY(const auto piped, storage::read_all(STDIN_FILENO, "standard input", limits::secret));
     auto value = without_bom(piped);
     value.remove_suffix(value.ends_with("\r\n") ? 2 : value.ends_with('\n') ? 1 : 0);
     return std::string{value};

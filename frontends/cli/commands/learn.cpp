@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include "config/limits.hpp"
 #include "config/projects.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/note_output.hpp"
@@ -21,8 +22,8 @@ struct json_input {
     const bool is_piped = typed == "-";
     const auto label = is_piped ? "standard input" : typed.value_or("");
     GITMEM_TRY(const auto text, is_piped
-                                    ? storage::read_all(STDIN_FILENO, label, notes::largest_record)
-                                    : storage::read_file(label, notes::largest_record));
+                                    ? storage::read_all(STDIN_FILENO, label, limits::note_record)
+                                    : storage::read_file(label, limits::note_record));
     return decode(text).map_error([&](error cause) {
       cause.message = format("{}: {}", label, cause.message);
       return cause;

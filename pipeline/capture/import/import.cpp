@@ -2,6 +2,7 @@
 #include <set>
 
 #include "config/json.hpp"
+#include "config/limits.hpp"
 #include "messages/id.hpp"
 #include "pipeline/capture/import/passages.hpp"
 #include "pipeline/capture/import/sources.hpp"
@@ -14,7 +15,6 @@
 namespace gitmem::capture {
 namespace {
 
-constexpr std::size_t largest_source = std::size_t{1} << 20;
 constexpr std::size_t longest_title = 120;
 /// The digests that were imported, so that a note that a person threw out stays out.
 constexpr auto ledger_path = "local/imported.txt";
@@ -58,7 +58,7 @@ harvest read_sources(const import_request& request, const workspace& where,
   std::map<std::pair<repo_kind, std::string>, std::size_t> by_text;
   for (const auto& source : find_import_sources(where)) {
     const bool asked = !request.adapter || contains(source.adapters, name(*request.adapter));
-    auto text = storage::read_file(source.file, largest_source);
+    auto text = storage::read_file(source.file, limits::imported_file);
     if (text && text->find('\0') != std::string::npos)
       text = fail(errc::invalid, "{} is not UTF-8 text; convert it", source.file.string());
     if (asked)
