@@ -92,7 +92,7 @@ class errand {
         co_await via_.touch(repo);
       auto update = co_await via_.refresh(repo, request.from_scratch);
       report.files_read += update.files_read;
-      std::ranges::move(update.problems, std::back_inserter(report.problems));
+      append_all(report.problems, std::move(update.problems));
     }
     co_return report;
   }
@@ -294,7 +294,7 @@ class errand {
     capture_report report;
     for (auto& outcome : outcomes) {
       if (outcome)
-        std::ranges::move(*outcome, std::back_inserter(report.sessions));
+        append_all(report.sessions, std::move(*outcome));
       else if (outcomes.size() == 1 || outcome.error().code == errc::cancelled)
         co_return fail(outcome.error());
       else

@@ -17,7 +17,7 @@ void roster::release(worker free, gauge::clock::time_point began) {
     idle_.push_back(std::move(free));
   dispatch();
   // A thread keeps its buffers, so only one stays for the next order.
-  idle_.resize(std::min<std::size_t>(idle_.size(), 1));
+  keep_first(idle_, 1);
 }
 
 void roster::dispatch() {

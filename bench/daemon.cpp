@@ -40,8 +40,8 @@ class busy_daemon {
   }
 
   json status() const {
-    return json::parse(box.gitmem({"daemon", "status", "--json"}).value_or(timed_run{}).out)
-        .value_or(json{});
+    return json::parse_or_null(
+        box.gitmem({"daemon", "status", "--json"}).value_or(timed_run{}).out);
   }
 
   /// A new session in every project at once. Returns when all are dreamed.

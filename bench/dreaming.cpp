@@ -20,7 +20,7 @@ result<dream_times> time_dreams(std::size_t size) {
   for (int round = 0; round < 3; ++round) {
     GITMEM_CHECK(add_work(box, box.project.filename(), 20));
     GITMEM_TRY(const auto dreamed, box.gitmem({"dream", "--force"}));
-    if (json::parse(dreamed.out).value_or(json{})["added"].integer() < 20)
+    if (json::parse_or_null(dreamed.out)["added"].integer() < 20)
       return fail(errc::invalid, "a rule was not learned: {}", shorten(dreamed.out, 200));
     times.push_back(dreamed.wall);
   }

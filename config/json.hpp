@@ -11,7 +11,9 @@
 #include <vector>
 
 #include "messages/error.hpp"
+#include "messages/names.hpp"
 #include "messages/text.hpp"
+#include "messages/time.hpp"
 
 namespace gitmem {
 
@@ -36,6 +38,9 @@ class json {
   json(Number number)
       : json{std::same_as<Number, bool> ? of_bool(number != 0)
                                         : of_integer(static_cast<std::int64_t>(number))} {}
+  json(timestamp time) : json{iso_time(time)} {}
+  template <named_enum Enum>
+  json(Enum value) : json{name(value)} {}
   template <class T>
   json(const std::optional<T>& value) : json{value ? json{*value} : json{}} {}
   json(const strings& list);
@@ -54,6 +59,7 @@ class json {
   static json text_or_null(std::string_view text);
   /// Takes a BOM, and reads half a surrogate pair or a stray byte as U+FFFD.
   static result<json> parse(std::string_view text);
+  static json parse_or_null(std::string_view text) { return parse(text).value_or(json{}); }
 
   bool is_null() const;
   bool is_text() const;
@@ -64,6 +70,8 @@ class json {
   std::string text() const;
   std::optional<double> number() const;
   std::optional<std::int64_t> integer() const;
+  /// The integer, or 0.
+  std::size_t count() const { return static_cast<std::size_t>(integer().value_or(0)); }
   std::optional<bool> boolean() const;
   std::vector<json> items() const;
   members entries() const;

@@ -26,8 +26,7 @@ result<void> assign(bool& field, const json& value) {
 }
 
 result<void> assign(double& field, const json& value) {
-  field =
-      (value.is_text() ? json::parse(value.text()).value_or(json{}) : value).number().value_or(-1);
+  field = (value.is_text() ? json::parse_or_null(value.text()) : value).number().value_or(-1);
   if (field < 0)
     return fail(errc::invalid, "a number of at least 0");
   return {};

@@ -104,6 +104,11 @@ std::string machine_name() {
   return gethostname(host.data(), host.size() - 1) == 0 ? one_line(host.data()) : "unknown";
 }
 
+std::optional<fs::path> path_within(const fs::path& path, const fs::path& folder) {
+  auto rest = path.lexically_relative(folder);
+  return rest.empty() || *rest.begin() == ".." ? std::nullopt : std::optional{std::move(rest)};
+}
+
 home home::of(const environment& env) {
   if (const auto chosen = env["UMX_HOME"]; !chosen.empty())
     return {(fs::path{chosen} / "").lexically_normal().parent_path()};

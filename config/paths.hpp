@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "messages/environment.hpp"
@@ -15,6 +16,10 @@ environment current_environment();
 std::string_view calling_agent(const environment& env);
 
 std::string machine_name();
+
+/// The path from `folder` on, `.` for the folder itself, and nothing if it lies outside. Only the
+/// spelling counts.
+std::optional<fs::path> path_within(const fs::path& path, const fs::path& folder);
 
 inline constexpr std::uintmax_t largest_small_file = 64 << 20;
 /// A settings file without its BOM; empty if there is none.

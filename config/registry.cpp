@@ -14,7 +14,7 @@ registry registry::read(const home& where) {
   registry known;
   std::set<std::array<std::string, 3>> seen;
   for (const auto line : lines) {
-    const auto record = json::parse(line).value_or(json{});
+    const auto record = json::parse_or_null(line);
     registration entry{record["slug"].text(), record["path"].text(), record["remote"].text(),
                        record["root_commit"].text(), record["birthmark"].text()};
     if (is_valid_slug(entry.slug) &&

@@ -31,7 +31,7 @@ void flatten(const json& map, const std::string& prefix, values& into) {
 const values& old_defaults() {
   static const auto defaults = [] {
     values flat;
-    flatten(json::parse(embedded("umx-defaults.json")).value_or(json{}), "", flat);
+    flatten(json::parse_or_null(embedded("umx-defaults.json")), "", flat);
     return flat;
   }();
   return defaults;

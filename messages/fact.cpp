@@ -29,6 +29,21 @@ std::string percent_encode(std::string_view segment) {
 
 }  // namespace
 
+std::string tag::for_reason(std::string_view code) {
+  return std::string{reason}.append(code);
+}
+
+std::string tag::reason_among(const strings& tags) {
+  for (const auto& label : tags)
+    if (label.starts_with(reason))
+      return label.substr(reason.size());
+  return "";
+}
+
+void tag::drop_reason(strings& tags) {
+  std::erase_if(tags, [](const std::string& label) { return label.starts_with(reason); });
+}
+
 bool is_active(const fact& item) {
   return item.superseded_by.empty() && !is_waiting(item.place);
 }

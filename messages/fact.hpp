@@ -25,6 +25,11 @@ constexpr auto names_of(fact_scope) {
                "project_secret");
 }
 
+/// Whether the topic of a fact of this scope is an encoded path.
+constexpr bool is_path_scope(fact_scope scope) {
+  return scope == fact_scope::file || scope == fact_scope::folder;
+}
+
 /// Drafts and quarantined facts wait for a person, stay out of git and are never said.
 enum class fact_shelf { facts, episodic, principles, drafts, quarantine };
 constexpr auto names_of(fact_shelf) {
@@ -86,8 +91,13 @@ inline constexpr int confirmed = 5;  ///< A person saved, confirmed or edited it
 namespace tag {
 inline constexpr std::string_view untrusted = "untrusted_source";
 inline constexpr std::string_view work_in_progress = "wip";
-/// On a draft or a quarantined fact, followed by the code of why it waits.
+/// On a draft or something in quarantine, followed by the code of why it waits.
 inline constexpr std::string_view reason = "reason:";
+
+std::string for_reason(std::string_view code);
+/// The code; empty without such a tag.
+std::string reason_among(const strings& tags);
+void drop_reason(strings& tags);
 }  // namespace tag
 
 /// The longest fact that a dream writes, in characters.

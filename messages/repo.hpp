@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "messages/names.hpp"
+#include "messages/time.hpp"
 
 namespace gitmem {
 
@@ -28,6 +29,10 @@ struct file_stamp {
   std::uint64_t size = 0;
   std::int64_t modified_ns = 0;
 
+  timestamp modified() const {
+    return timestamp{
+        std::chrono::floor<timestamp::duration>(std::chrono::nanoseconds{modified_ns})};
+  }
   bool operator==(const file_stamp&) const = default;
 };
 

@@ -94,6 +94,10 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
   return replaced.append(text);
 }
 
+bool is_list_item(std::string_view line) {
+  return line.starts_with("- ") || line.starts_with("* ");
+}
+
 std::string lower(std::string_view text) {
   std::string lowered{text};
   for (auto& c : lowered)
@@ -190,6 +194,10 @@ std::uint64_t stable_hash(std::string_view text) {
   for (const unsigned char byte : text)
     hash = (hash ^ byte) * 0x100000001B3;
   return hash;
+}
+
+std::string hex_hash(std::string_view text) {
+  return format("{:016x}", stable_hash(text));
 }
 
 }  // namespace gitmem

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "messages/lists.hpp"
+
 namespace gitmem {
 
 using strings = std::vector<std::string>;
@@ -18,6 +20,9 @@ std::vector<std::string_view> lines_of(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, std::string_view separators = " \t\r\n");
 std::string join(const strings& parts, std::string_view separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+
+/// Whether a line of Markdown starts with `- ` or `* `.
+bool is_list_item(std::string_view line);
 
 /// Changes ASCII letters only.
 std::string lower(std::string_view text);
@@ -46,5 +51,7 @@ std::string counted(std::size_t count, std::string_view noun);
 std::size_t estimate_tokens(std::string_view text);
 /// FNV-1a. It is stored in files, so it must never change.
 std::uint64_t stable_hash(std::string_view text);
+/// The same as 16 hexadecimal digits.
+std::string hex_hash(std::string_view text);
 
 }  // namespace gitmem

@@ -9,22 +9,15 @@ bool came_to_nothing(const fact_edit& edit) {
   return edit.before == edit.after && !(edit.before && edit.before->hand_edited);
 }
 
-std::string waiting_reason(const fact& item) {
-  for (const auto& label : item.tags)
-    if (label.starts_with(tag::reason))
-      return label.substr(tag::reason.size());
-  return "";
-}
-
 fact_change change_to(const fact& item, change_kind kind, std::string detail = "") {
   return {kind, item.id, item.text, std::move(detail), is_local(item.place)};
 }
 
 fact_change describe_arrival(const fact& item, const fact_edits& edits) {
   if (item.place.shelf == fact_shelf::drafts)
-    return change_to(item, change_kind::drafted, waiting_reason(item));
+    return change_to(item, change_kind::drafted, tag::reason_among(item.tags));
   if (item.place.shelf == fact_shelf::quarantine)
-    return change_to(item, change_kind::quarantined, waiting_reason(item));
+    return change_to(item, change_kind::quarantined, tag::reason_among(item.tags));
   const auto* older = edits.find(item.supersedes);
   if (older == nullptr || !older->after)
     return change_to(item, change_kind::added);
@@ -112,7 +105,7 @@ std::vector<operation> fact_edits::operations(repo_kind repo) const {
     else if (after != nullptr)
       additions.emplace_back(add_fact{*after, edit.restores});
   }
-  std::ranges::move(additions, std::back_inserter(changes));
+  append_all(changes, std::move(additions));
   return changes;
 }
 

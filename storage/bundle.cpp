@@ -135,9 +135,8 @@ result<fs::path> file_within(const fs::path& folder, std::string_view listed) {
 
 result<void> check_outside(const fs::path& folder, const fs::path& home) {
   std::error_code unreadable;
-  const auto within = fs::weakly_canonical(folder, unreadable)
-                          .lexically_relative(fs::weakly_canonical(home, unreadable));
-  if (!within.empty() && *within.begin() != "..")
+  if (config::path_within(fs::weakly_canonical(folder, unreadable),
+                          fs::weakly_canonical(home, unreadable)))
     return fail(errc::refused, "{} lies inside the memory home; name a folder outside it",
                 folder.string());
   return {};

@@ -335,7 +335,7 @@ result<strings> rewrite_history(const repo_ref& repo, const history_filter& filt
   auto* git = opened.get();
   GITMEM_TRY(const auto refs, direct_refs(git));
   if (git_repository_state(git) != GIT_REPOSITORY_STATE_NONE ||
-      std::ranges::count(refs, "refs/stash", &named_ref::name) > 0)
+      contains(refs, "refs/stash", &named_ref::name))
     return fail(errc::refused,
                 "the history of {} is still as it was, since git has a merge, a rebase or a stash "
                 "there; finish or drop that, and run this again",

@@ -27,11 +27,9 @@ std::string root_commit_of(const fs::path& checkout, const environment& env) {
   std::error_code missing;
   if (!fs::exists(checkout / ".git", missing))
     return "";
-  const auto ran = run_program(
-      {.arguments = {"git", "rev-list", "--max-parents=0", "--first-parent", "HEAD", "--"},
-       .cwd = checkout,
-       .env = env});
-  return ran && ran->exit_code == 0 ? std::string{trim(ran->out)} : "";
+  const auto said =
+      ask_git({"rev-list", "--max-parents=0", "--first-parent", "HEAD", "--"}, checkout, env);
+  return std::string{trim(said.value_or(""))};
 }
 
 /// As it is under the lock: another process may have registered the project in the meantime.
@@ -166,8 +164,7 @@ result<void> expect_project(const config::home& home, const registration& projec
   GITMEM_TRY(const auto lock, lock_home(home));
   // Without a remote to go by, a checkout of the same name adopts a memory that nothing claims.
   const auto known = config::registry::read(home);
-  if (project.remote.empty() ||
-      std::ranges::count(known.entries(), project.remote, &registration::remote) > 0)
+  if (project.remote.empty() || contains(known.entries(), project.remote, &registration::remote))
     return {};
   GITMEM_TRY(const auto before, read_file_or_empty(home.registry_file()));
   return replace_file(home.registry_file(), before + config::encode(project));

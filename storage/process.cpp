@@ -115,6 +115,13 @@ result<program_result> run_program(const program_call& call) {
   return finished;
 }
 
+std::optional<std::string> ask_git(strings arguments, const fs::path& folder,
+                                   const environment& env) {
+  arguments.insert(arguments.begin(), {"git", "--no-optional-locks"});
+  auto ran = run_program({.arguments = std::move(arguments), .cwd = folder, .env = env});
+  return ran && ran->exit_code == 0 ? std::optional{std::move(ran->out)} : std::nullopt;
+}
+
 result<void> start_detached(const program_call& call) {
   GITMEM_TRY(const auto nowhere, open_file("/dev/null", O_WRONLY));
   GITMEM_CHECK(spawn(call, nowhere, nowhere, POSIX_SPAWN_SETSID));

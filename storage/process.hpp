@@ -32,6 +32,11 @@ struct program_result {
 /// Fails if the program cannot be started or outlasts its timeout, which kills it.
 result<program_result> run_program(const program_call& call);
 
+/// The output of a reading command of git's in a user's folder. Nothing where it fails, as it does
+/// outside a repository or without git.
+std::optional<std::string> ask_git(strings arguments, const fs::path& folder,
+                                   const environment& env);
+
 /// Starts the program in a session of its own, with its output discarded, and does not wait.
 result<void> start_detached(const program_call& call);
 

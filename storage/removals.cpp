@@ -21,7 +21,7 @@ result<std::vector<json>> records_in_both(const repo_ref& repo, const char* shar
   std::vector<json> records;
   for (const auto* path : {shared, local}) {
     GITMEM_TRY(auto found, read_records(repo.root / path));
-    std::ranges::move(found, std::back_inserter(records));
+    append_all(records, std::move(found));
   }
   return records;
 }
@@ -47,7 +47,7 @@ std::vector<tombstone> tombstones_among(const std::vector<json>& records) {
 std::string encode_tombstone(const tombstone& item) {
   return json::object({{"author", item.author},
                        {"created", iso_time(item.created)},
-                       {"expires_at", item.expires ? json{iso_time(*item.expires)} : json{}},
+                       {"expires_at", item.expires},
                        {"fact_id", json::text_or_null(item.fact_id)},
                        {"match", json::text_or_null(item.match)},
                        {"reason", item.reason},

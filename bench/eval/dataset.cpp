@@ -118,7 +118,7 @@ result<std::vector<record>> records_of(const std::vector<data_file>& files,
   std::vector<record> all;
   for (const auto& file : files) {
     GITMEM_TRY(auto records, records_of(file, layout));
-    std::ranges::move(records, std::back_inserter(all));
+    append_all(all, std::move(records));
   }
   return all;
 }

@@ -53,9 +53,7 @@ result<given_fact> read_given_fact(const record& item) {
   if (scope == fact_scope::user || scope == fact_scope::tool || scope == fact_scope::machine)
     given.place.repo = repo_kind::user;
   if (const auto topic = item["topic"].text(); !topic.empty())
-    given.place.topic = scope == fact_scope::file || scope == fact_scope::folder
-                            ? encode_scope_path(topic)
-                            : topic_name(topic);
+    given.place.topic = is_path_scope(*scope) ? encode_scope_path(topic) : topic_name(topic);
   return given;
 }
 
@@ -151,7 +149,7 @@ result<outcome> ask_corpus(const scratch_home& home, const std::string& query,
                            const judgements& grades, std::size_t top) {
   GITMEM_TRY(auto found, search_facts(home, query, std::max(top, ranks_of_ndcg)));
   const auto ndcg = ndcg_at_10(found, grades);
-  found.resize(std::min(found.size(), top));
+  keep_first(found, top);
   strings wanted;
   for (const auto& [name, grade] : grades)
     wanted.push_back(name);

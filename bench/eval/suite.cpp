@@ -147,7 +147,7 @@ void suite::note_data(const std::vector<data_file>& files) {
   std::string digests;
   for (const auto& file : files)
     digests += format("{:x} ", stable_hash(file.content));
-  method.emplace_back("data", format("{:016x}", stable_hash(digests)));
+  method.emplace_back("data", hex_hash(digests));
 }
 
 result<std::vector<finished_trial>> run_trials(const suite& cases, const run_options& how,

@@ -38,6 +38,10 @@ class context {
   /// Whether a script is reading, for a command whose shape in a pipe is JSON.
   bool prints_json() const { return wants_json || !out.is_terminal(); }
 
+  config::home home() const { return config::home::of(env); }
+  /// For a command that needs no index.
+  result<workspace> find_workspace() const { return config::find_workspace(env, cwd); }
+
   /// Runs a job, for another directory if one is given, and shows its progress.
   template <class Request>
   result<typename Request::report> submit(Request request, const fs::path& directory = {}) {

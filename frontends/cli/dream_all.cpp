@@ -35,7 +35,7 @@ void show_outcome(const output& out, const std::string& project,
 
 result<void> dream_everywhere(const dream_request& request, const consult_request& model,
                               context& here) {
-  const auto home = config::home::of(here.env);
+  const auto home = here.home();
   auto projects = storage::list_folders(home.projects());
   std::erase_if(projects, [&](const std::string& slug) {
     const auto where = config::find_workspace(here.env, home.project_repo(slug).root);

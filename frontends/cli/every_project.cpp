@@ -6,7 +6,7 @@
 namespace gitmem::cli {
 
 result<strings> catch_up_every_project(context& here) {
-  const auto home = config::home::of(here.env);
+  const auto home = here.home();
   strings current;
   for (const auto& slug : config::list_slugs(home)) {
     const auto repo = home.project_repo(slug);
@@ -26,7 +26,7 @@ result<fs::path> folder_for_name(std::string_view name, context& here) {
   auto folder = config::find_project_folder(name, here.env, here.cwd);
   if (folder || folder.error().code != errc::not_found)
     return folder;
-  return config::home::of(here.env).project_repo(config::slug_from(name)).root;
+  return here.home().project_repo(config::slug_from(name)).root;
 }
 
 }  // namespace gitmem::cli

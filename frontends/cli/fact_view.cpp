@@ -7,11 +7,6 @@
 namespace gitmem::cli {
 namespace {
 
-template <named_enum Enum>
-json name_or_null(const std::optional<Enum>& value) {
-  return value ? json{name(*value)} : json{};
-}
-
 json provenance_json(const provenance& from) {
   json::members members{
       {"extracted_by", from.extracted_by},
@@ -25,7 +20,7 @@ json provenance_json(const provenance& from) {
 }
 
 std::string shelf_label(const fact_place& place) {
-  if (place.scope == fact_scope::file || place.scope == fact_scope::folder)
+  if (is_path_scope(place.scope))
     return "./" + decode_scope_path(place.topic);
   if (place.scope == fact_scope::project)
     return place.topic;
@@ -40,10 +35,6 @@ json evidence_json(const evidence& seen) {
 }
 
 }  // namespace
-
-json last_verified_json(const fact& item) {
-  return item.last_verified ? json{iso_time(*item.last_verified)} : json{};
-}
 
 json fact_json(const fact& item, const workspace& where) {
   const auto stored = storage::encode_metadata(item);
@@ -67,7 +58,7 @@ json fact_json(const fact& item, const workspace& where) {
                        {"supersedes", json::text_or_null(item.supersedes)},
                        {"superseded_by", json::text_or_null(item.superseded_by)},
                        {"consolidation_status", name(item.status)},
-                       {"task_status", name_or_null(item.task)},
+                       {"task_status", item.task},
                        {"created", stored["cr"]},
                        {"expires_at", stored["ex"]},
                        {"applies_to", stored["at"]},
@@ -78,8 +69,8 @@ json fact_json(const fact& item, const workspace& where) {
                        {"encoding_context", json::object()},
                        {"repo", root.filename().string()},
                        {"file_path", (root / storage::path_of(item.place)).string()},
-                       {"kind", name_or_null(item.kind)},
-                       {"last_verified", last_verified_json(item)},
+                       {"kind", item.kind},
+                       {"last_verified", item.last_verified},
                        {"guard", json::text_or_null(item.guard)},
                        {"evidence", json::array(item.support, evidence_json)}});
 }

@@ -9,9 +9,6 @@ namespace gitmem::cli {
 /// UMX's fact JSON, with gitmem's own fields after it.
 json fact_json(const fact& item, const workspace& where);
 
-/// Null for a fact that nobody has verified or confirmed.
-json last_verified_json(const fact& item);
-
 /// A table on a terminal, and in a pipe `<id> [<topic>] <text>` lines.
 void print_facts(const output& out, const std::vector<fact>& facts);
 

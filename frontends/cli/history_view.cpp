@@ -104,7 +104,7 @@ json answer_json(const history::answer& found) {
                        {"relevance", std::round(found.relevance * three_decimals) / three_decimals},
                        {"excerpt", json::text_or_null(found.excerpt)},
                        {"remark", json::text_or_null(found.remark)},
-                       {"date", found.time ? json{iso_time(*found.time)} : json{}},
+                       {"date", found.time},
                        {"files", found.files},
                        {"repo", json::text_or_null(found.repo)}});
 }
@@ -158,13 +158,10 @@ json tied_commits_json(const std::vector<history::tied_commit>& commits) {
 }
 
 json::members totals_members(const history::history_totals& totals) {
-  return {{"commit_count", totals.commits},
-          {"skipped_commit_count", totals.skipped},
-          {"feature_count", totals.features},
-          {"file_count", totals.files},
-          {"decision_count", totals.decisions},
-          {"anti_pattern_count", totals.anti_patterns},
-          {"last_ingest", totals.last_ingest ? json{iso_time(*totals.last_ingest)} : json{}}};
+  return {{"commit_count", totals.commits},     {"skipped_commit_count", totals.skipped},
+          {"feature_count", totals.features},   {"file_count", totals.files},
+          {"decision_count", totals.decisions}, {"anti_pattern_count", totals.anti_patterns},
+          {"last_ingest", totals.last_ingest}};
 }
 
 std::string commit_line(const project_commit& commit) {
@@ -192,14 +189,13 @@ history_condition check_history(const reading& known, doctor::problems& found) {
       history::totals(known.memory, known.where).value_or(history::history_totals{});
   const auto& skip = totals.last_skip;
   history_condition condition{
-      json::object(
-          {{"hook", name(hook->state)},
-           {"hook_path", hook->file.string()},
-           {"last_ingest", totals.last_ingest ? json{iso_time(*totals.last_ingest)} : json{}},
-           {"last_skip", skip ? json::object({{"hash", skip->hash},
-                                              {"subject", skip->subject},
-                                              {"reason", skip->skipped}})
-                              : json{}}}),
+      json::object({{"hook", name(hook->state)},
+                    {"hook_path", hook->file.string()},
+                    {"last_ingest", totals.last_ingest},
+                    {"last_skip", skip ? json::object({{"hash", skip->hash},
+                                                       {"subject", skip->subject},
+                                                       {"reason", skip->skipped}})
+                                       : json{}}}),
       {format("git hook: {}; {} ingested", name(hook->state), counted(totals.commits, "commit"))}};
   if (skip)
     condition.lines.push_back(format("last skipped: {} ({})", commit_line(*skip), skip->skipped));

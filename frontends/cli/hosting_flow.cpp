@@ -40,7 +40,7 @@ result<void> host_quietly(context& here) {
 }  // namespace
 
 result<void> set_mode(context& here, repo_kind repo, config::dream_mode mode) {
-  GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+  GITMEM_TRY(const auto where, here.find_workspace());
   if (repo == repo_kind::project && where.settings.of<config::sync_settings>().mode == mode)
     return {};
   GITMEM_CHECK(here.submit(configure_request{"dream.mode", std::string{name(mode)},
@@ -60,7 +60,7 @@ result<void> host_on_github(context& here, repo_kind repo, const std::string& na
   if (here.failed)
     return {};
   GITMEM_CHECK(equip(here, repo));
-  GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+  GITMEM_TRY(const auto where, here.find_workspace());
   const auto& settings = where.settings.of<config::sync_settings>();
   const auto chosen =
       mode.value_or(settings.is_governed() ? settings.mode : config::dream_mode::hybrid);
@@ -72,7 +72,7 @@ result<void> host_on_github(context& here, repo_kind repo, const std::string& na
 }
 
 void host_user_repo(context& here) {
-  const auto where = config::find_workspace(here.env, here.cwd);
+  const auto where = here.find_workspace();
   if (!where)
     return;
   const auto& settings = where->settings.of<config::sync_settings>();

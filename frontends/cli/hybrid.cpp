@@ -6,7 +6,7 @@
 namespace gitmem::cli {
 
 result<std::string> add_meaning(recall::search_request& request, context& here) {
-  GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+  GITMEM_TRY(const auto where, here.find_workspace());
   // A phrase asks for exact words.
   if (!recall::is_hybrid(where) || trim(request.text).empty() ||
       !recall::parse_search(request.text, where).phrases.empty())
@@ -33,8 +33,7 @@ result<void> embed_everything(context& here) {
     return fail(errc::io, "{}; {} kept, and the same command goes on with the other {}",
                 report.problem, counted(report.covered, "vector"), report.missing);
   here.out.note(format("{}, {} of them new.", counted(report.covered, "vector"), report.embedded));
-  if (const auto where = config::find_workspace(here.env, here.cwd);
-      where && !recall::is_hybrid(*where))
+  if (const auto where = here.find_workspace(); where && !recall::is_hybrid(*where))
     here.out.note("Search uses them after `gitmem config set search.backend hybrid`.");
   return {};
 }

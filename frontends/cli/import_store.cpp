@@ -36,7 +36,7 @@ result<carried_part> carry_part(const std::string& owner, const carry_request& r
 }
 
 result<void> add_synonyms(const strings& groups, context& here) {
-  GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+  GITMEM_TRY(const auto where, here.find_workspace());
   auto all = where.settings.synonyms;
   for (const auto& group : groups)
     add_once(all, group);
@@ -95,7 +95,7 @@ void show_carried(const std::vector<carried_part>& parts, const carry::foreign_s
 
 result<void> import_store(import_adapter adapter, const std::optional<fs::path>& path, bool dry_run,
                           context& here) {
-  GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+  GITMEM_TRY(const auto where, here.find_workspace());
   GITMEM_TRY(auto store, read_store(adapter, path, where));
   if (!dry_run)
     GITMEM_CHECK(here.submit(init_request{}));

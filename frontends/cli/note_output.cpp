@@ -24,7 +24,7 @@ result<bool> is_found_again(const note_report& report, const workspace& where) {
       recall::search_entries(
           {.text = replace_all(format("{} {}", item.key, item.title), "\"", " "), .limit = 200},
           where));
-  return std::ranges::count(hits, item.id, &recall::entry_hit::id) > 0;
+  return contains(hits, item.id, &recall::entry_hit::id);
 }
 
 std::string next_step(const note_report& report) {

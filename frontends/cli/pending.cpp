@@ -10,7 +10,7 @@ namespace gitmem::cli {
 namespace {
 
 result<workspace> workspace_if_sandboxed(const error& cause, const context& here) {
-  auto where = config::find_workspace(here.env, here.cwd);
+  auto where = here.find_workspace();
   const bool is_the_askers =
       cause.code == errc::usage || cause.code == errc::invalid || cause.code == errc::cancelled;
   if (is_the_askers || !where || storage::can_write_home(*where))
@@ -46,7 +46,7 @@ result<fs::path> leave_pending(remember_request request, const error& cause, con
   GITMEM_TRY(const auto redact, redact::redactor::create(where.settings));
   request.text = redact(request.text);
   request.topic = redact(request.topic);
-  if (request.scope == fact_scope::file || request.scope == fact_scope::folder)
+  if (is_path_scope(request.scope))
     request.target =
         (where.cwd / request.target).lexically_normal().lexically_relative(where.project.checkout);
   return leave_record(request, cause, where);

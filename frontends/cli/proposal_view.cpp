@@ -105,7 +105,7 @@ void show_proposal(const output& out, const proposal& item) {
 result<std::optional<proposal>> proposal_on(std::string_view branch, const context& here) {
   if (branch.empty())
     return std::nullopt;
-  GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+  GITMEM_TRY(const auto where, here.find_workspace());
   GITMEM_TRY(auto open, govern::open_proposals(where));
   const auto& kind = govern::kind_of(branch);
   for (auto& item : open)
@@ -153,7 +153,7 @@ result<void> dream_review::prepare(context& here) const {
       (for_user_ || !(request_.proposal + request_.head + request_.force_reason).empty()))
     return fail(errc::usage, "--pr, --user, --head-sha and --force-reason go with --tier l2");
   if (mode_ == "local" && here.asked_by == origin::agent) {
-    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    GITMEM_TRY(const auto where, here.find_workspace());
     if (govern::has_governed_mode(where, repo_kind::project))
       return fail(errc::refused, "only a person can dream past review; leave out --mode");
   }
@@ -191,7 +191,7 @@ result<void> dream_review::run_l2(bool force, const std::string& provider, const
 }
 
 json dream_review::with_proposal(const json& report, const context& here) {
-  const auto where = config::find_workspace(here.env, here.cwd);
+  const auto where = here.find_workspace();
   if (!where || !govern::has_outbox(*where))
     return report;
   auto members = report.entries();

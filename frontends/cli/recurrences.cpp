@@ -73,7 +73,7 @@ json recurrence_json(const recurrence& found) {
        {"repos", projects_with(found)},
        {"repo_count", found.occurrences.size()},
        {"eligible", found.obstacles.empty()},
-       {"already_in_user_repo", std::ranges::count(found.obstacles, obstacle::in_user_memory) > 0},
+       {"already_in_user_repo", contains(found.obstacles, obstacle::in_user_memory)},
        {"blocked_reasons", obstacle_names(found)},
        {"occurrences", occurrences}});
 }

@@ -88,7 +88,7 @@ void note_trouble(const output& out, const repo_sync& repo) {
 }
 
 bool is_local_mode(const context& here) {
-  const auto where = config::find_workspace(here.env, here.cwd);
+  const auto where = here.find_workspace();
   return !where || !where->settings.of<config::sync_settings>().is_governed();
 }
 
@@ -131,7 +131,7 @@ result<void> ask_about_sessions(context& here, const std::vector<repo_sync>& rep
   strings slugs;
   for (const auto& repo : repos)
     if (!repo.project.empty() && repo.status != sync_status::no_remote &&
-        is_undecided(config::home::of(here.env), repo.project))
+        is_undecided(here.home(), repo.project))
       slugs.push_back(repo.project);
   if (slugs.empty())
     return {};
@@ -143,7 +143,7 @@ result<void> ask_about_sessions(context& here, const std::vector<repo_sync>& rep
 }
 
 bool may_be_undecided(const context& here, const sync_request& request) {
-  const auto where = config::find_workspace(here.env, here.cwd);
+  const auto where = here.find_workspace();
   return request.extent != sync_extent::user && !request.pull_only && where &&
          (request.extent == sync_extent::all || is_undecided(where->home, where->project.slug));
 }

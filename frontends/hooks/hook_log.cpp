@@ -34,7 +34,7 @@ std::optional<timestamp> hook_log::last_call(std::string_view client) const {
   const auto stamp = storage::stamp_of(folder() / format("{}.called", client));
   if (!stamp)
     return std::nullopt;
-  return timestamp{std::chrono::microseconds{stamp->modified_ns / 1000}};
+  return stamp->modified();
 }
 
 void hook_log::note_failure(hook_failure failure, const config::settings& settings) const {

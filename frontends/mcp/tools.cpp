@@ -129,13 +129,12 @@ result<json> search_memory(const tool_call& call) {
   GITMEM_TRY(const auto found, search(call));
   const auto as_json = [](const recall::entry_hit& hit) {
     const auto* item = std::get_if<fact>(&hit.item);
-    return json::object(
-        {{"fact_id", hit.id},
-         {"topic", hit.topic},
-         {"text", shown_text(hit)},
-         {"strength", hit.strength},
-         {"last_verified", item != nullptr ? cli::last_verified_json(*item) : json{}},
-         {"project", json::text_or_null(hit.project)}});
+    return json::object({{"fact_id", hit.id},
+                         {"topic", hit.topic},
+                         {"text", shown_text(hit)},
+                         {"strength", hit.strength},
+                         {"last_verified", item != nullptr ? json{item->last_verified} : json{}},
+                         {"project", json::text_or_null(hit.project)}});
   };
   json::members members{{"results", json::array(found.hits, as_json)}};
   if (!found.shortfall.empty())

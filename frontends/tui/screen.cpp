@@ -115,8 +115,7 @@ lines body_of(screen_state& state, extent size) {
   const auto listed = std::clamp<std::size_t>(size.rows * 2 / 5, 1, state.list.entries.size());
   auto rows = list_pane(state, {size.columns, listed});
   rows.push_back(rule(size.columns));
-  std::ranges::move(text_pane(state.detail, from_the_top, {size.columns, size.rows - rows.size()}),
-                    std::back_inserter(rows));
+  append_all(rows, text_pane(state.detail, from_the_top, {size.columns, size.rows - rows.size()}));
   return rows;
 }
 
@@ -132,8 +131,7 @@ lines compose(screen_state& state, extent size) {
         std::min({state.pipeline.size(), most_pipeline_rows, size.rows / smallest_screen.rows}),
         std::back_inserter(rows));
   rows.insert(rows.end(), {remark_row(state, size.columns), rule(size.columns)});
-  std::ranges::move(body_of(state, {size.columns, size.rows - rows.size() - footer_rows}),
-                    std::back_inserter(rows));
+  append_all(rows, body_of(state, {size.columns, size.rows - rows.size() - footer_rows}));
   rows.insert(rows.end(), {choices_row(state, size.columns), status_row(state)});
   for (auto& row : rows)
     row = fitted(row, size.columns);

@@ -136,7 +136,7 @@ result<json> answer_read(std::string_view name, const parameters& given, const d
 
 result<json> answer_write(std::string_view name, const json& body, desk& at) {
   if (name == "undo")
-    return as_json(at.undo(static_cast<std::size_t>(body["ticket"].integer().value_or(0))));
+    return as_json(at.undo(body["ticket"].count()));
   if (name != "act")
     return fail(errc::not_found, "there is no such write");
   GITMEM_TRY(const auto wanted, decode_action(body["action"]));

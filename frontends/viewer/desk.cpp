@@ -14,13 +14,13 @@ constexpr std::size_t most_undoings = 200;
 }  // namespace
 
 result<std::unique_ptr<desk>> desk::open(const cli::context& here) {
-  GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+  GITMEM_TRY(const auto where, here.find_workspace());
   return std::unique_ptr<desk>{new desk{here, project_label(where)}};
 }
 
 desk::desk(const cli::context& here, std::string first_project)
     : cwd_{here.cwd},
-      home_{config::home::of(here.env)},
+      home_{here.home()},
       engine_{here.engine()},
       first_project_{std::move(first_project)},
       dreams_{here.env, here.engine()} {}

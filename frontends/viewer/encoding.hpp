@@ -23,11 +23,7 @@ json::members shape_of(const T& value);
 
 template <class T>
 json encoded(const T& value) {
-  if constexpr (named_enum<T>)
-    return name(value);
-  else if constexpr (std::same_as<T, timestamp>)
-    return iso_time(value);
-  else if constexpr (requires { value.has_value(); })
+  if constexpr (requires { value.has_value(); })
     return value ? encoded(*value) : json{};
   else if constexpr (std::is_aggregate_v<T>)
     return json::object(shape_of(value));

@@ -134,12 +134,12 @@ class bundle_door {
     std::string clean;
     bool has_changed = false;
     for (const auto line : lines_of(content)) {
-      const auto entry = json::parse(line).value_or(json{});
+      const auto entry = json::parse_or_null(line);
       auto records = entry["payload"].items();
       bool changes = false;
       for (auto& record : records)
         if (const auto stored = record.dump(), kept = clean_session(stored); kept != stored) {
-          record = json::parse(kept).value_or(json{});
+          record = json::parse_or_null(kept);
           changes = true;
         }
       clean += changes ? json::object({{"session_id", entry["session_id"]},

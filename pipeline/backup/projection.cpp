@@ -145,7 +145,7 @@ class memory_intake {
     storage::mark_as_written_by_hand(item);
     const auto scope = from_name<fact_scope>(file.header["scope"].text());
     const auto topic = file.header["topic"].text();
-    const bool has_path = scope == fact_scope::file || scope == fact_scope::folder;
+    const bool has_path = scope && is_path_scope(*scope);
     if (!topic.empty() && (has_path || scope == fact_scope::tool || scope == fact_scope::machine))
       item.place.scope = scope.value();
     if (scope == fact_scope::project_private || scope == fact_scope::project_secret)
@@ -167,7 +167,7 @@ class memory_intake {
       return pass_over(path, "its fact has been removed here");
     GITMEM_TRY(const auto alike,
                memory_.facts({.wording = wording_key(item.text)}, repo_kind::project));
-    if (std::ranges::count(alike, item.place, &fact::place) > 0 || (id.empty() && !alike.empty()) ||
+    if (contains(alike, item.place, &fact::place) || (id.empty() && !alike.empty()) ||
         !added_.emplace(item.place, wording_key(item.text)).second)
       return {};
     report.changed.push_back(path);

@@ -38,7 +38,7 @@ std::vector<saying> last_sayings(std::string_view audit, const saying_query& que
   for (auto line = lines.rbegin(); line != lines.rend() && found.size() < query.limit; ++line) {
     if (!contains(*line, query.id))
       continue;
-    auto said = decode_saying(json::parse(*line).value_or(json{}));
+    auto said = decode_saying(json::parse_or_null(*line));
     if (said.id.empty() || (!query.id.empty() && said.id != query.id))
       continue;
     if (said.time < query.since)
@@ -92,10 +92,10 @@ result<std::vector<saying>> read_sayings(const saying_query& query, const worksp
     for (const auto* generation : {"", ".1"}) {
       GITMEM_TRY(const auto audit, storage::read_file_or_empty(
                                        repo.root / format("{}{}", recall::audit_log, generation)));
-      std::ranges::move(last_sayings(audit, query), std::back_inserter(found));
+      append_all(found, last_sayings(audit, query));
     }
   std::ranges::stable_sort(found, std::greater{}, &saying::time);
-  found.resize(std::min(found.size(), query.limit));
+  keep_first(found, query.limit);
   return found;
 }
 

@@ -49,7 +49,7 @@ fact_card card_of(fact item, const source& from) {
   auto seen = conclude::outcome_of(item);
   redact::clean_typed_text(item);
   const auto& place = item.place;
-  const bool is_path = place.scope == fact_scope::file || place.scope == fact_scope::folder;
+  const bool is_path = is_path_scope(place.scope);
   const auto rivals = review::open_rivals(from.memory, item);
   return {.id = item.id,
           .text = item.text,

@@ -65,7 +65,7 @@ result<fact_detail> show_fact(std::string_view id, const source& from) {
 
   GITMEM_TRY(shown.said, read_sayings({.id = item.id}, from.where));
   shown.times_said = shown.said.size();
-  shown.said.resize(std::min(shown.said.size(), most_sayings_shown));
+  keep_first(shown.said, most_sayings_shown);
   shown.choices = choices_for(shown.fact);
   return shown;
 }

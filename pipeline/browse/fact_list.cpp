@@ -26,7 +26,7 @@ struct listed_row : storage::catalog_row {
 strings terms_typed(const std::string& words, const std::vector<catalog>& stores) {
   constexpr std::size_t large_store = 20'000;
   auto terms = storage::terms_of(words);
-  terms.resize(std::min(terms.size(), most_typed_terms));
+  keep_first(terms, most_typed_terms);
   if (!terms.empty() && terms.back().size() < shortest_stem && !words.ends_with(' ') &&
       std::ranges::any_of(stores, [](const catalog& store) {
         return store.count(storage::schema::shelf::active) > large_store;

@@ -36,7 +36,7 @@ strings paths_of(const fact& item) {
   strings paths;
   if (item.anchor)
     add_once(paths, item.anchor->path);
-  if (item.place.scope == fact_scope::file || item.place.scope == fact_scope::folder)
+  if (is_path_scope(item.place.scope))
     add_once(paths, decode_scope_path(item.place.topic));
   for (const auto& path : item.cues.paths)
     add_once(paths, path);

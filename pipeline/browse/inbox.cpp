@@ -9,7 +9,6 @@
 #include "pipeline/gather/gaps.hpp"
 #include "pipeline/notes/shelves.hpp"
 #include "pipeline/redact/redactor.hpp"
-#include "pipeline/review/approval.hpp"
 #include "pipeline/review/quarantine.hpp"
 #include "pipeline/review/relations.hpp"
 #include "storage/files.hpp"
@@ -69,13 +68,13 @@ result<inbox_items> waiting_drafts(const source& from) {
   for (const auto& item : drafts)
     items.push_back(item_about(card_of(item, from), inbox_kind::draft,
                                format("No agent is told this until you accept it ({}).",
-                                      in_words(review::reason_among(item.tags)))));
+                                      in_words(tag::reason_among(item.tags)))));
   for (const auto& filed : notes::read_notes(from.where, note_shelf::drafts))
     items.push_back({.kind = inbox_kind::draft,
                      .id = filed.item.id,
                      .title = filed.item.title,
                      .reason = format("No agent is told this note until you accept it ({}).",
-                                      in_words(review::reason_among(filed.item.tags))),
+                                      in_words(tag::reason_among(filed.item.tags))),
                      .time = filed.item.updated,
                      .body = shorten(filed.item.body, longest_held_text),
                      .choices = {{"a", "Accept", {deed::accept_draft, filed.item.id}},
@@ -143,7 +142,7 @@ std::optional<inbox_item> finding_item(const std::string& kind, const std::strin
                                        const std::string& remark, timestamp linted,
                                        const source& from) {
   inbox_item item{.kind = inbox_kind::lint,
-                  .id = format("{:016x}", stable_hash(kind + subject + remark)),
+                  .id = hex_hash(kind + subject + remark),
                   .title = subject,
                   .reason = format("It {} ({}).", remark, in_words(kind)),
                   .time = linted};
@@ -171,8 +170,7 @@ result<inbox_items> waiting_findings(const source& from) {
   const auto file = root / config::layout::lint_report;
   GITMEM_TRY(const auto report, storage::read_file_or_empty(file));
   GITMEM_TRY(const auto muted, storage::read_file_or_empty(root / curate::muted_findings));
-  const timestamp linted{std::chrono::floor<timestamp::duration>(
-      std::chrono::nanoseconds{storage::stamp_of(file).value_or(file_stamp{}).modified_ns})};
+  const auto linted = storage::stamp_of(file).value_or(file_stamp{}).modified();
   inbox_items items;
   std::string kind;
   std::string subject;
@@ -194,8 +192,8 @@ result<inbox> read_inbox(const source& from) {
     GITMEM_TRY(auto items, read(from));
     waiting.total += items.size();
     std::ranges::stable_sort(items, std::greater{}, &inbox_item::time);
-    items.resize(std::min(items.size(), most_waiting_of_a_kind));
-    std::ranges::move(items, std::back_inserter(waiting.items));
+    keep_first(items, most_waiting_of_a_kind);
+    append_all(waiting.items, std::move(items));
   }
   return waiting;
 }

@@ -75,7 +75,7 @@ result<std::vector<task_card>> list_tasks(const source& from) {
   GITMEM_TRY(auto others,
              cards_for({.kind = fact_kind::task, .order = order, .limit = most_tasks}, from));
   for (auto& card : others)
-    if (card.task && std::ranges::count(cards, card.id, &fact_card::id) == 0)
+    if (card.task && !contains(cards, card.id, &fact_card::id))
       cards.push_back(std::move(card));
   std::ranges::stable_sort(cards, std::greater{}, &fact_card::created);
   std::vector<task_card> tasks;

@@ -56,7 +56,7 @@ result<session_list> list_sessions(const std::string& words, std::size_t limit,
   };
   if (trim(words).empty()) {
     std::ranges::sort(known, std::greater{}, &storage::indexed_session::started);
-    known.resize(std::min(known.size(), limit));
+    keep_first(known, limit);
     for (const auto& each : known)
       add(each, first_request(index, each.number), 0);
   } else {

@@ -37,7 +37,7 @@ result<revert_request> snapshot::reversal(const strings& ids, const workspace& w
 std::vector<fact> snapshot::facts(const storage::fact_query& query) const {
   std::vector<fact> found;
   for (const auto& index : indexes_)
-    std::ranges::move(index.facts(query), std::back_inserter(found));
+    append_all(found, index.facts(query));
   return found;
 }
 

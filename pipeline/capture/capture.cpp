@@ -97,7 +97,7 @@ class session_reading {
       originals.clear();
       for (const auto& [key, value] : stored->foreign)
         if (key == forked_from)
-          originals = json::parse(value).value_or(json{}).texts();
+          originals = json::parse_or_null(value).texts();
     }
     for (const auto& id : originals)
       if (const auto original = stored_session(repo_, id))
@@ -136,7 +136,7 @@ result<std::vector<operation>> read_changes(const transcript& source, const work
     return quarantine(std::get<append_events>(writes.back()), repo, *cause, where.now);
   }
   GITMEM_TRY(auto blobs, std::move(scrub).blobs());
-  std::ranges::move(blobs, std::back_inserter(writes));
+  append_all(writes, std::move(blobs));
   writes.emplace_back(write_position(source, reached));
   for (const auto* extension : {".jsonl", ".meta.json"})
     if (const auto path = quarantine_path(report.session_id, extension);

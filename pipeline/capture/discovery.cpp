@@ -10,15 +10,11 @@ namespace {
 
 using transcripts = std::vector<transcript>;
 
-void append(transcripts& list, transcripts more) {
-  std::ranges::move(more, std::back_inserter(list));
-}
-
 /// A folder of transcripts holds other files too, so those that are none are passed over.
 transcripts describe_all(const reader& format, const paths& files, const search& scope) {
   transcripts found;
   for (const auto& file : files)
-    append(found, format.describe(file, scope).value_or(transcripts{}));
+    append_all(found, format.describe(file, scope).value_or(transcripts{}));
   return found;
 }
 
@@ -61,7 +57,7 @@ result<transcripts> sessions_in(const fs::path& named, const reader& format, con
     std::erase_if(others, [&](const transcript& other) {
       return other.source_session_id == found.front().source_session_id;
     });
-    append(found, std::move(others));
+    append_all(found, std::move(others));
   }
   found = families(std::move(found));
   std::erase_if(found, [&](const transcript& family) {
@@ -132,7 +128,7 @@ result<transcripts> find_transcripts(const capture_request& request, const works
   for (const auto tool : all_of<agent>())
     if (request.tool.value_or(tool) == tool) {
       GITMEM_TRY(auto more, find_for(tool, request, scope));
-      append(found, std::move(more));
+      append_all(found, std::move(more));
     }
   return found;
 }

@@ -15,7 +15,7 @@ constexpr std::size_t date_length = std::string_view{"YYYY-MM-DD"}.size();
 std::string id_ending(agent tool, std::string own_id) {
   static const re2::LazyRE2 file_name{"[A-Za-z0-9_-]{1,100}"};
   if (!RE2::FullMatch(own_id, *file_name))
-    own_id = format("{:016x}", stable_hash(own_id));
+    own_id = hex_hash(own_id);
   return format("-{}-{}", name(tool), own_id);
 }
 
@@ -24,7 +24,7 @@ bool is_capture_of(const transcript& source, const repo_ref& repo, const session
   const std::pair<std::string, std::string> wanted{reader_of(source.tool).id_key,
                                                    json{source.source_session_id}.dump()};
   const auto stored = storage::read_session(repo, file);
-  return stored && std::ranges::count(stored->meta.foreign, wanted) > 0;
+  return stored && contains(stored->meta.foreign, wanted);
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ std::string seal_of(const fs::path& path, std::uint64_t offset) {
   if (!file || ::pread(file->get(), bytes.data(), size, 0) < 0 ||
       ::pread(file->get(), bytes.data() + size, size, static_cast<off_t>(offset - size)) < 0)
     return "";
-  return format("{:016x}", stable_hash(bytes));
+  return hex_hash(bytes);
 }
 
 std::uint64_t size_of(const json& value) {

@@ -44,7 +44,7 @@ transcript whole_file(agent tool, const fs::path& file) {
   return {.tool = tool,
           .file = file,
           .source_session_id = (is_compressed(file) ? file.stem() : file).stem(),
-          .modified = timestamp{std::chrono::microseconds{stamp.modified_ns / 1000}},
+          .modified = stamp.modified(),
           .revision = format("{}-{}", stamp.size, stamp.modified_ns)};
 }
 

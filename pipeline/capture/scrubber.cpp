@@ -172,11 +172,11 @@ std::string scrubber::bounded(std::string raw, std::size_t limit) {
 foreign_keys scrubber::scrub(foreign_keys keys) {
   for (auto& [key, value] : keys) {
     // With its name in front, the value of `password` is known for what it is.
-    const auto member = json::object({{key, json::parse(value).value_or(json{})}}).dump();
+    const auto member = json::object({{key, json::parse_or_null(value)}}).dump();
     const auto clean = bounded(member, limits::transcript_message);
     if (clean == member)
       continue;
-    const auto entries = json::parse(clean).value_or(json{}).entries();
+    const auto entries = json::parse_or_null(clean).entries();
     key = text(key);
     value = (entries.empty() ? json{clean} : entries.front().second).dump();
   }

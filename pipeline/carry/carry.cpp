@@ -38,7 +38,7 @@ class arrival {
     decision<carry_report> decided{.report = report_};
     if (request_.dry_run || new_digests_.empty())
       return decided;
-    std::ranges::move(edits_.operations(request_.repo), std::back_inserter(writes_));
+    append_all(writes_, edits_.operations(request_.repo));
     writes_.emplace_back(put_file{carried_ledger, ledger_ + new_digests_, ledger_});
     decided.changes.push_back({repo_, "umx: import from " + request_.tool, std::move(writes_)});
     return decided;
@@ -57,7 +57,7 @@ class arrival {
   }
 
   bool is_new(std::string_view content) {
-    const auto digest = format("{:016x}", stable_hash(content));
+    const auto digest = hex_hash(content);
     if (!known_.insert(digest).second)
       return false;
     new_digests_ += digest + '\n';
@@ -86,7 +86,7 @@ class arrival {
     extract::annotate(item);
     if (const auto threat = redact::screen(item.text)) {
       item.place.shelf = fact_shelf::quarantine;
-      item.tags.push_back(format("{}{}", tag::reason, name(*threat)));
+      item.tags.push_back(tag::for_reason(name(*threat)));
     }
     return item;
   }

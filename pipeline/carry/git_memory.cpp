@@ -42,7 +42,7 @@ result<void> take_features(const fs::path& database, carry_request& part) {
                                        {"name", "description", "commit_hash", "file_paths",
                                         "status", "implemented_date"}));
   for (auto& row : features) {
-    const auto files = json::parse(row["file_paths"]).value_or(json{}).texts();
+    const auto files = json::parse_or_null(row["file_paths"]).texts();
     const auto& about = row["description"].empty() ? row["name"] : row["description"];
     auto& made = part.notes.emplace_back(
         memo_of("git-memory", row["name"] + row["commit_hash"], "Feature: " + row["name"],

@@ -65,7 +65,7 @@ json take_front(note& item, std::string_view key) {
   json value;
   std::erase_if(item.foreign, [&](const auto& field) {
     if (lower(field.first) == key)
-      value = json::parse(field.second).value_or(json{});
+      value = json::parse_or_null(field.second);
     return lower(field.first) == key || field.second == "\"\"" || field.second == "[]";
   });
   return value;
@@ -102,7 +102,7 @@ result<void> take_note(const std::string& file, foreign_store& store) {
       trim(project.is_text() || project.is_null() ? project.text() : project.dump())};
   if (file.starts_with(memoryos_drafts)) {
     item.shelf = note_shelf::drafts;
-    item.tags.push_back(format("{}{}", tag::reason, name(note_reason::little_substance)));
+    item.tags.push_back(tag::for_reason(name(note_reason::little_substance)));
   } else if (owner.empty() || is_personal(type, file)) {
     item.shelf = note_shelf::local;
   }

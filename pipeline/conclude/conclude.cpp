@@ -87,7 +87,7 @@ result<std::vector<operation>> writes_of(const fact_edits& edits, repo_kind repo
   if (!govern::is_governed(where, repo))
     return edits_with_summaries(edits, repo, memory, where);
   GITMEM_TRY(auto writes, edits_with_summaries({}, repo, memory, where));
-  std::ranges::move(edits.operations(repo), std::back_inserter(writes));
+  append_all(writes, edits.operations(repo));
   return writes;
 }
 
@@ -122,7 +122,7 @@ result<decision<dream_report>> conclude(const fact_edits& all_edits,
                  .linted = dream.lint_due,
                  .lint_reason = dream.full_pass_reason,
                  .findings = findings}};
-  std::ranges::copy(dream.other_changes, std::back_inserter(outcome.report.changes));
+  append_all(outcome.report.changes, dream.other_changes);
   if (dream.request.dry_run || !dream.skipped.empty())
     return outcome;
   auto& report = outcome.report;
@@ -139,8 +139,8 @@ result<decision<dream_report>> conclude(const fact_edits& all_edits,
         put_if_changed(where.repo(), config::layout::lint_report, render_lint_report(findings),
                        writes);
       if (!logged.edits.empty())
-        std::ranges::move(log_dream(logged, where.repo()), std::back_inserter(writes));
-      std::ranges::copy(dream.bookkeeping, std::back_inserter(writes));
+        append_all(writes, log_dream(logged, where.repo()));
+      append_all(writes, dream.bookkeeping);
     }
     if (kind == repo_kind::project ? dream.uncommitted : !writes.empty())
       writes.emplace_back(commit_work_tree{});

@@ -60,7 +60,7 @@ std::string outcome_of(const std::optional<fact>& item) {
                         join(item->conflicts_with, ","));
   for (const auto& source : item->support)
     decided += format("|{}#{}", source.session, source.event);
-  return format("{:016x}", stable_hash(decided));
+  return hex_hash(decided);
 }
 
 std::vector<operation> log_dream(const logged_dream& dream, const repo_ref& repo) {

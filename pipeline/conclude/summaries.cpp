@@ -137,7 +137,7 @@ result<std::vector<fact>> leading_facts(const storage::memory& memory, const fac
       leading.push_back(std::move(item));
   // Cut as the index will order them, so that the next dream finds the same ones.
   std::ranges::stable_sort(leading, std::greater{}, storage::schema::rank_of);
-  leading.resize(std::min(leading.size(), most_leading_facts));
+  keep_first(leading, most_leading_facts);
   std::erase_if(leading, [&](const fact& item) { return !is_current(item, where.now); });
   std::ranges::sort(leading, std::greater{}, [&](const fact& item) {
     return std::tuple{trust(item, where.settings), last_supported(item), std::string_view{item.id}};

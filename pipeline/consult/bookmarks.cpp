@@ -11,10 +11,6 @@ namespace {
 
 constexpr auto bookmarks_file = "local/model-bookmarks.json";
 
-json time_or_null(std::optional<timestamp> time) {
-  return time ? json{iso_time(*time)} : json{};
-}
-
 }  // namespace
 
 bookmarks bookmarks::read(const repo_ref& repo) {
@@ -27,8 +23,7 @@ bookmarks bookmarks::read(const repo_ref& repo) {
       .last_failed = parse_time(stored["last_failed"].text()),
       .unreadable_answers = static_cast<int>(stored["unreadable_answers"].integer().value_or(0))};
   for (const auto& entry : stored["sessions"].items())
-    marks.sessions[entry["id"].text()] = {
-        static_cast<std::size_t>(entry["event"].integer().value_or(0)), entry["whole_at"].text()};
+    marks.sessions[entry["id"].text()] = {entry["event"].count(), entry["whole_at"].text()};
   return marks;
 }
 
@@ -39,8 +34,8 @@ put_file bookmarks::store() const {
   });
   return {bookmarks_file, json::object({{"sessions", places},
                                         {"judged", strings{judged.begin(), judged.end()}},
-                                        {"last_finished", time_or_null(last_finished)},
-                                        {"last_failed", time_or_null(last_failed)},
+                                        {"last_finished", last_finished},
+                                        {"last_failed", last_failed},
                                         {"unreadable_answers", unreadable_answers}})
                               .dump()};
 }

@@ -165,11 +165,11 @@ void discretion::keep_back(const fact& confidential) {
     statements_.push_back(std::move(terms));
   for (const auto& part : extract::sentences_of(confidential.text))
     if (auto terms = extract::terms_in(part.words.text());
-        terms.size() > 1 && std::ranges::count(statements_, terms) == 0)
+        terms.size() > 1 && !contains(statements_, terms))
       statements_.push_back(std::move(terms));
   for (const auto clause : split(confidential.text, ",;:()"))
     if (auto terms = extract::terms_in(clause);
-        terms.size() >= telling_terms && std::ranges::count(statements_, terms) == 0)
+        terms.size() >= telling_terms && !contains(statements_, terms))
       statements_.push_back(std::move(terms));
   for (const auto& value : extract::values_in(confidential.text))
     if (value.text.size() >= shortest_telling_value)
@@ -211,7 +211,7 @@ excerpt promising_part(const extract::story& told, std::size_t start, const disc
       bytes += render(lines).size();
       if (bytes > bytes_of_an_excerpt && !part.lines.empty())
         break;
-      std::ranges::move(lines, std::back_inserter(part.lines));
+      append_all(part.lines, std::move(lines));
     }
     part.end = current.end;
   }

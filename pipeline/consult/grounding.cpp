@@ -57,7 +57,7 @@ std::string comparable(std::string_view word) {
 bool is_everyday_word(std::string_view word) {
   const auto terms = storage::terms_of(word);
   return extract::stop_word.is(word) || extract::negation.is(word) || verb_of_an_order.is(word) ||
-         std::ranges::count(sentence_openers, lower(word)) > 0 ||
+         contains(sentence_openers, lower(word)) ||
          (terms.size() == 1 &&
           (recall::is_plain(terms.front()) || recall::is_common(terms.front())));
 }
@@ -67,7 +67,7 @@ bool is_name_or_number(std::string_view word, bool opens_a_sentence) {
   if (word.find_first_of("0123456789_/.@$:") != std::string_view::npos || word.starts_with('-') ||
       std::ranges::any_of(word.substr(1), is_capital))
     return std::ranges::any_of(word, [](unsigned char c) { return std::isalnum(c) != 0; });
-  if (std::ranges::count(numbers_in_words, lower(word)) > 0)
+  if (contains(numbers_in_words, lower(word)))
     return lower(word) != "one";
   if (is_capital(word.front()) && !opens_a_sentence && word != "I")
     return true;
@@ -79,7 +79,7 @@ bool has_word(const strings& words, const std::string& wanted) {
   const bool is_number = wanted.find_first_not_of("0123456789.") == std::string::npos;
   return std::ranges::any_of(words, [&](std::string_view word) {
     const auto parts = split(word, ":/");
-    return word == wanted || std::ranges::count(parts, wanted) > 0 ||
+    return word == wanted || contains(parts, wanted) ||
            (is_number && word.starts_with(wanted) &&
             std::isalpha(static_cast<unsigned char>(word[wanted.size()])) != 0);
   });
@@ -157,7 +157,7 @@ result<std::vector<json>> list_in(std::string_view answer, std::string_view key)
     const auto end = answer.rfind(closing);
     if (end == std::string_view::npos || begin > end)
       continue;
-    const auto parsed = json::parse(answer.substr(begin, end - begin + 1)).value_or(json{});
+    const auto parsed = json::parse_or_null(answer.substr(begin, end - begin + 1));
     if (const auto list = parsed.is_array() ? parsed : parsed[key]; list.is_array())
       return list.items();
   }
@@ -171,7 +171,7 @@ result<std::vector<proposal>> proposals_in(std::string_view answer) {
   std::vector<proposal> offered;
   for (const auto& item : std::span{items}.first(std::min(items.size(), most_proposals))) {
     const auto kind = from_name<fact_kind>(lower(item["kind"].text())).value_or(fact_kind::finding);
-    offered.push_back({std::ranges::count(open_to_models, kind) > 0 ? kind : fact_kind::finding,
+    offered.push_back({contains(open_to_models, kind) ? kind : fact_kind::finding,
                        item["text"].text(), item["quote"].text()});
   }
   return offered;

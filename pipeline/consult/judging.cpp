@@ -3,7 +3,6 @@
 #include "config/embedded.hpp"
 #include "pipeline/consult/grounding.hpp"
 #include "pipeline/consult/questions.hpp"
-#include "pipeline/review/approval.hpp"
 #include "pipeline/review/relations.hpp"
 #include "storage/sessions.hpp"
 
@@ -29,7 +28,7 @@ struct open_case {
 /// Other drafts wait because a person wants to see them, or came from outside a session.
 bool is_open_to_a_model(const fact& draft) {
   using enum extract::doubt;
-  const auto reason = from_name<extract::doubt>(review::reason_among(draft.tags));
+  const auto reason = from_name<extract::doubt>(tag::reason_among(draft.tags));
   return (reason == may_be_one_off || reason == from_a_brief || reason == unproven) &&
          !draft.support.empty() && draft.superseded_by.empty() && !rests_on_a_model(draft) &&
          !contains(draft.tags, tag::untrusted);

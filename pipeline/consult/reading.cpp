@@ -34,16 +34,15 @@ bool restates(const extract::lead& found, const extract::candidate& known) {
   const auto terms = extract::terms_in(found.text);
   const auto others = extract::terms_in(known.proposed.text);
   const auto shared = extract::count_shared(terms, others);
-  const bool has_same_source =
-      std::ranges::count(known.proposed.support, found.event, &evidence::event) > 0;
+  const bool has_same_source = contains(known.proposed.support, found.event, &evidence::event);
   return has_same_source ? 2 * shared >= std::min(terms.size(), others.size())
                          : 4 * shared >= 3 * terms.size();
 }
 
 void quarantine_for(fact& item, redact::threat danger) {
-  std::erase_if(item.tags, [](const std::string& label) { return label.starts_with(tag::reason); });
+  tag::drop_reason(item.tags);
   item.place.shelf = fact_shelf::quarantine;
-  item.tags.push_back(format("{}{}", tag::reason, name(danger)));
+  item.tags.push_back(tag::for_reason(name(danger)));
 }
 
 result<understood> understand_reading(const studied_session& studied, std::string_view answer,

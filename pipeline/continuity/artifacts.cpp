@@ -34,9 +34,7 @@ class condition {
       auto word = typed.substr(0, typed.find_last_not_of(".:!") + 1);
       if (word.starts_with("./"))
         word.remove_prefix(2);
-      const auto is_among = [&](const auto& list) {
-        return std::ranges::count(list, lower(word)) > 0;
-      };
+      const auto is_among = [&](const auto& list) { return contains(list, lower(word)); };
       if (word.size() == std::string_view{"YYYY-MM-DD"}.size() && parse_time(word))
         date_ = parse_time(word);
       else if (is_among(words_of_removal))
@@ -98,9 +96,8 @@ class checkout_changes {
   strings since(const std::string& commit) {
     auto files = ask({"ls-files", "-z", "--others", "--exclude-standard"});
     if (!commit.empty())
-      std::ranges::copy(
-          ask({"diff", "-z", "--name-only", "--no-renames", "--relative", commit, "--"}),
-          std::back_inserter(files));
+      append_all(files,
+                 ask({"diff", "-z", "--name-only", "--no-renames", "--relative", commit, "--"}));
     return files;
   }
 
@@ -113,12 +110,8 @@ class checkout_changes {
     const auto [answer, is_new] = answers_.try_emplace(arguments);
     if (!is_new || where_.project.checkout.empty())
       return answer->second;
-    strings call{"git", "--no-optional-locks"};
-    call.insert(call.end(), arguments.begin(), arguments.end());
-    const auto ran = storage::run_program(
-        {.arguments = call, .cwd = where_.project.checkout, .env = where_.env});
-    if (ran && ran->exit_code == 0)
-      for (const auto item : split(ran->out, {"\0\n", 2}))
+    if (const auto said = storage::ask_git(arguments, where_.project.checkout, where_.env))
+      for (const auto item : split(*said, {"\0\n", 2}))
         answer->second.emplace_back(item);
     return answer->second;
   }
@@ -183,7 +176,7 @@ strings record_checkout(artifact& drawn, const workspace& where) {
       if (!contains(path, "*") && !contains(path, "..") &&
           !storage::is_folder(where.project.checkout / path))
         files.push_back(path);
-    files.resize(std::min(files.size(), most_files_seen));
+    keep_first(files, most_files_seen);
     for (const auto& file : files)
       drawn.seen[file] = checkout.hash_of(file);
     if (!when.date() && when.paths().empty() && files.empty() &&

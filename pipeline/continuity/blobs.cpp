@@ -64,7 +64,7 @@ void add_blob_references(std::string_view text, blob_keys& keys) {
     keys.emplace(trim(key));
     // UMX 0.9.2 escapes all that is not ASCII in its sessions.
     if (contains(key, "\\"))
-      keys.insert(json::parse(format("\"{}\"", key)).value_or(json{}).text());
+      keys.insert(json::parse_or_null(format("\"{}\"", key)).text());
   }
 }
 

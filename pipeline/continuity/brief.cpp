@@ -72,8 +72,7 @@ void add_facts(std::vector<fact> facts, const cue& asked, const workspace& where
     const bool is_stale =
         item.anchor && item.place.repo == repo_kind::project &&
         recall::is_stale(recall::check_anchor(*item.anchor, where.project.checkout));
-    const bool has_path =
-        item.place.scope == fact_scope::file || item.place.scope == fact_scope::folder;
+    const bool has_path = is_path_scope(item.place.scope);
     material[section_for(item, where)].push_back(
         {format("{}{}{}", is_stale ? "[stale] " : "",
                 has_path ? format("./{}: ", decode_scope_path(item.place.topic)) : "", item.text),

@@ -19,7 +19,7 @@ std::vector<diary_entry> diary_entries(std::string_view markdown) {
   std::string_view date;
   bool may_continue = false;
   for (const auto line : lines_of(markdown)) {
-    const bool is_bullet = line.starts_with("- ") || line.starts_with("* ");
+    const bool is_bullet = is_list_item(line);
     if (line.starts_with('#')) {
       date = line.starts_with("##") ? trim(line, "# \t") : date;
       may_continue = false;

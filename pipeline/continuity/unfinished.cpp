@@ -62,7 +62,7 @@ strings open_steps_of(const session& source) {
     if (call.role != event_role::tool_use || call.sidechain ||
         !(contains(tool, "todo") || tool == "update_plan"))
       continue;
-    const auto input = json::parse(call.content).value_or(json{});
+    const auto input = json::parse_or_null(call.content);
     strings steps;
     for (const auto& item : input[input["plan"].is_array() ? "plan" : "todos"].items())
       if (const auto status = item["status"].text();
@@ -125,8 +125,7 @@ result<strings> loose_ends(const extract::story& told, const workspace& where) {
 /// Whether somebody wrote a handover in the session's last turn, or since. That says it better.
 bool was_handed_over(const extract::story& told, const repo_ref& repo) {
   const auto written = storage::stamp_of(repo.root / config::layout::handover);
-  return written && std::chrono::nanoseconds{written->modified_ns} >=
-                        told.source.events[told.turns.back().event].time.time_since_epoch();
+  return written && written->modified() >= told.source.events[told.turns.back().event].time;
 }
 
 }  // namespace

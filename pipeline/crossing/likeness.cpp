@@ -88,7 +88,7 @@ bool stance::chooses_otherwise(const stance& other) const {
   std::ranges::set_difference(wanted_, other.wanted_, std::back_inserter(ours));
   std::ranges::set_difference(other.wanted_, wanted_, std::back_inserter(theirs));
   return denied_ == other.denied_ && ours.size() == 1 && theirs.size() == 1 &&
-         std::ranges::count(ruled_out_by(ours), theirs.front(), &alternative::term) > 0;
+         contains(ruled_out_by(ours), theirs.front(), &alternative::term);
 }
 
 strings stance::rival_words() const {

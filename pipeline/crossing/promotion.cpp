@@ -37,8 +37,7 @@ std::vector<fact> facts_around(const fact& item, const stance& taken,
            {&index, 1}, recall::parse_search(replace_all(words, "\"", " "), where), effort))
     if (auto said = recall::remark_of(std::move(each), recall::reason::words); said.item)
       found.push_back(std::move(*said.item));
-  std::ranges::move(index.facts({.wording = wording_key(item.text), .limit = effort.entries}),
-                    std::back_inserter(found));
+  append_all(found, index.facts({.wording = wording_key(item.text), .limit = effort.entries}));
   return found;
 }
 
@@ -104,8 +103,7 @@ result<void> act_on(const poll& outcome, fact_edits& edits, const workspace& whe
     return {};
   if (outcome.disputed || !where.settings.of<config::sharing_settings>().promote_at_once) {
     promoted.place.shelf = fact_shelf::drafts;
-    promoted.tags = {
-        format("{}{}", tag::reason, outcome.disputed ? disputed_reason : recurring_reason)};
+    promoted.tags = {tag::for_reason(outcome.disputed ? disputed_reason : recurring_reason)};
   }
   GITMEM_TRY(const auto memory, storage::memory::open(where));
   GITMEM_TRY(const auto worded,

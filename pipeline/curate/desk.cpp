@@ -10,7 +10,7 @@
 namespace gitmem::curate {
 
 std::string key_of(const gap_signal& signal) {
-  return format("{:016x}", stable_hash(format("{}\n{}", signal.query, signal.proposed_fact)));
+  return hex_hash(format("{}\n{}", signal.query, signal.proposed_fact));
 }
 
 result<decision<edit_report>> decide(const revert_request& request, const workspace& where) {
@@ -72,7 +72,7 @@ result<decision<gap_signal>> decide(const drop_gap_request& request, const works
   std::optional<gap_signal> dropped;
   std::string after;
   for (const auto line : lines_of(before))
-    if (auto signal = gather::decode_gap(json::parse(line).value_or(json{}));
+    if (auto signal = gather::decode_gap(json::parse_or_null(line));
         signal && key_of(*signal) == request.key)
       dropped = std::move(signal);
     else

@@ -21,12 +21,12 @@ namespace {
 
 result<std::string> scope_path(const std::string& target, const workspace& where) {
   std::error_code unreadable;
-  const auto path = fs::weakly_canonical(where.cwd / target, unreadable)
-                        .lexically_relative(where.project.checkout);
-  if (path.empty() || *path.begin() == "..")
+  const auto path = config::path_within(fs::weakly_canonical(where.cwd / target, unreadable),
+                                        where.project.checkout);
+  if (!path)
     return fail(errc::invalid, "{} lies outside the project at {}", target,
                 where.project.checkout.string());
-  return encode_scope_path(path.string());
+  return encode_scope_path(path->string());
 }
 
 result<std::string> topic_for(const remember_request& request, const fact& item,
@@ -78,7 +78,7 @@ result<fact> new_fact(const remember_request& request, const workspace& where) {
     confirm(item, where.now);
   } else if (const auto threat = redact::screen(item.text)) {
     item.place.shelf = fact_shelf::quarantine;
-    item.tags.push_back(format("{}{}", tag::reason, name(*threat)));
+    item.tags.push_back(tag::for_reason(name(*threat)));
   }
   return item;
 }
@@ -101,9 +101,8 @@ fact restated(fact stored, const fact& said, const workspace& where) {
 }
 
 bool is_same_place(const fact_place& stored, const fact_place& wanted) {
-  const bool topic_is_target =
-      wanted.scope == fact_scope::file || wanted.scope == fact_scope::folder ||
-      wanted.scope == fact_scope::tool || wanted.scope == fact_scope::machine;
+  const bool topic_is_target = is_path_scope(wanted.scope) || wanted.scope == fact_scope::tool ||
+                               wanted.scope == fact_scope::machine;
   return stored.scope == wanted.scope && (!topic_is_target || stored.topic == wanted.topic) &&
          (stored.shelf == wanted.shelf || (!is_local(stored) && !is_local(wanted)));
 }
@@ -173,9 +172,9 @@ result<decision<edit_report>> decide(const remember_request& request, const work
                                                      "umx: lift a tombstone", std::move(lifted)});
   fact_edits promotions;
   GITMEM_CHECK(crossing::promote_shared_rules({item}, promotions, where));
-  std::ranges::move(promotions.changesets(where, "umx: promote a rule of several projects"),
-                    std::back_inserter(decided.changes));
-  std::ranges::move(promotions.describe(), std::back_inserter(decided.report.changes));
+  append_all(decided.changes,
+             promotions.changesets(where, "umx: promote a rule of several projects"));
+  append_all(decided.report.changes, promotions.describe());
   return decided;
 }
 

@@ -67,8 +67,7 @@ result<strings> orphaned_scopes(const storage::memory& memory, const fs::path& c
   GITMEM_TRY(const auto files, memory.totals(repo_kind::project));
   strings gone;
   for (const auto& each : files)
-    if (each.active > 0 &&
-        (each.place.scope == fact_scope::file || each.place.scope == fact_scope::folder))
+    if (each.active > 0 && is_path_scope(each.place.scope))
       if (const auto path = decode_scope_path(each.place.topic);
           !storage::stamp_of(checkout / path) && !storage::is_folder(checkout / path))
         add_once(gone, path);

@@ -49,7 +49,7 @@ strings telling_words(std::string_view text) {
   const auto filler = names("and", "the", "for", "how", "with", "that", "what", "other", "are");
   strings words;
   for (const auto word : split(spaced))
-    if (word.size() > 1 && std::ranges::count(filler, word) == 0)
+    if (word.size() > 1 && !contains(filler, word))
       add_once(words,
                word.size() > 3 && word.ends_with('s') ? word.substr(0, word.size() - 1) : word);
   return words;

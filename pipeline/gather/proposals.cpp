@@ -45,7 +45,7 @@ result<void> take_gaps(gathered& dream, const redact::redactor& redact, proposal
   strings taken;
   std::string left;
   for (const auto line : lines_of(content)) {
-    auto signal = decode_gap(json::parse(line).value_or(json{}));
+    auto signal = decode_gap(json::parse_or_null(line));
     if (!signal) {
       left += trim(line).empty() ? "" : format("{}\n", line);
       continue;
@@ -70,7 +70,7 @@ void take_imx_triggers(const source_file& file, proposals& found) {
   std::for_each(records.end() - count, records.end(), [&](const json& record) {
     const auto type = lower(record["trigger_type"].text());
     const auto query = record["query"].text();
-    if (std::ranges::count(imx_trigger_types, type) == 0 || trim(query).empty())
+    if (!contains(imx_trigger_types, type) || trim(query).empty())
       return;
     const auto task_class = record["context"]["task_class"].text();
     found.push_back({.text = format("IMX reports {}{}: {}", replace_all(type, "_", " "),
@@ -153,7 +153,7 @@ fact fact_from(const proposal& item, const conventions& rules, const redact::red
       .created = item.time};
   const auto hold = [&](fact_shelf shelf, std::string_view reason) {
     proposed.place.shelf = shelf;
-    proposed.tags.push_back(format("{}{}", tag::reason, reason));
+    proposed.tags.push_back(tag::for_reason(reason));
   };
   if (const auto threat = redact::screen(whole))
     hold(fact_shelf::quarantine, name(*threat));

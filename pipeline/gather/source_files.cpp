@@ -17,9 +17,8 @@ result<std::vector<source_file>> read_changed(const fs::path& root, const string
         !marks.advance((root / path).string(), state_of(*stamp)))
       continue;
     GITMEM_TRY(const auto content, storage::read_file_or_empty(root / path));
-    const std::chrono::nanoseconds modified{stamp->modified_ns};
     files.push_back({path, valid_utf8(without_bom(content)),
-                     timestamp{std::chrono::floor<std::chrono::seconds>(modified)}});
+                     std::chrono::floor<std::chrono::seconds>(stamp->modified())});
   }
   return files;
 }

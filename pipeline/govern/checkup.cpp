@@ -46,9 +46,8 @@ void check_repository(const desk& place, const storage::github::hub& hub, checku
 void read_audit_log(const desk& place, checkup& found) {
   const auto& now = place.where().now;
   auto records = storage::parse_records(place.at(place.main).read(audit_file));
-  std::ranges::move(
-      storage::read_records(place.repo.root / audit_file).value_or(std::vector<json>{}),
-      std::back_inserter(records));
+  append_all(records,
+             storage::read_records(place.repo.root / audit_file).value_or(std::vector<json>{}));
   const auto time_of = [](const json& record) {
     return parse_time(record["ts"].text()).value_or(timestamp{});
   };

@@ -230,7 +230,7 @@ delta without(const delta& whole, const strings& ids) {
     take_edit(rest.facts, edit);
   }
   for (const auto& line : whole.tombstones)
-    if (!contains(ids, json::parse(line).value_or(json{})["fact_id"].text()))
+    if (!contains(ids, json::parse_or_null(line)["fact_id"].text()))
       rest.tombstones.push_back(line);
   return rest;
 }

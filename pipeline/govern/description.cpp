@@ -162,7 +162,7 @@ std::vector<proposed_change> describe(const delta& changes, const workspace& whe
       add_source(lines.back(), subject_of(edit), where);
   }
   for (const auto& line : changes.tombstones)
-    if (const auto record = json::parse(line).value_or(json{});
+    if (const auto record = json::parse_or_null(line);
         changes.facts.find(record["fact_id"].text()) == nullptr)
       lines.push_back({change_kind::dropped, record["fact_id"].text(), record["match"].text(),
                        "a tombstone for whatever matches"});
@@ -225,8 +225,7 @@ std::optional<strings> announced_additions(std::string_view body) {
   const auto first = block.find('{');
   if (first == std::string_view::npos)
     return std::nullopt;
-  const auto record =
-      json::parse(block.substr(first, block.rfind('}') + 1 - first)).value_or(json{});
+  const auto record = json::parse_or_null(block.substr(first, block.rfind('}') + 1 - first));
   for (const auto* list : {"added", "modified", "superseded", "tombstoned"})
     if (!record[list].is_array())
       return std::nullopt;

@@ -105,7 +105,7 @@ result<void> desk::note_closed(const pull_request& pull) {
     GITMEM_TRY(const auto changes, delta_at(pull.head));
     made.outcome = proposal_state::rejected;
     for (const auto& edit : changes.facts.all())
-      std::ranges::move(marks_of(edit), std::back_inserter(made.marks));
+      append_all(made.marks, marks_of(edit));
   }
   rule(made);
   return {};

@@ -16,8 +16,8 @@ result<sync::scrubber> finder_of_private_text(const workspace& where) {
     if (kind == repo_kind::project && !where.has_project())
       continue;
     GITMEM_TRY(auto found, sync::find_private_texts({.where = where, .kind = kind}, false));
-    std::ranges::move(found.everywhere, std::back_inserter(all.everywhere));
-    std::ranges::move(found.outside_sessions, std::back_inserter(all.outside_sessions));
+    append_all(all.everywhere, std::move(found.everywhere));
+    append_all(all.outside_sessions, std::move(found.outside_sessions));
   }
   return sync::scrubber::create(where.settings, all, false);
 }

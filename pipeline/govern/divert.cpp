@@ -169,7 +169,7 @@ void join_hand_edits(delta& by_hand, delta& by_job) {
     fold(by_hand.facts.find(subject_of(edit).id) != nullptr ? by_hand : others, one);
   }
   for (const auto& line : by_job.tombstones) {
-    const auto id = json::parse(line).value_or(json{})["fact_id"].text();
+    const auto id = json::parse_or_null(line)["fact_id"].text();
     (by_hand.facts.find(id) != nullptr ? by_hand : others).tombstones.push_back(line);
   }
   by_job = std::move(others);

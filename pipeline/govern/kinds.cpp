@@ -31,7 +31,7 @@ std::string branch_part(std::string_view words) {
     else if (!part.ends_with('-'))
       part += '-';
   part = trim(trim(part, "-").substr(0, longest), "-");
-  return part.empty() ? format("{:016x}", stable_hash(words)) : part;
+  return part.empty() ? hex_hash(words) : part;
 }
 
 std::string branch_for(const proposal_kind& kind, std::string_view words) {

@@ -67,7 +67,7 @@ strings labels_for(const delta& changes, const proposal_kind& kind) {
 strings relabelled(const strings& worn, strings own, proposal_state state) {
   const auto ours = all_labels();
   for (const auto& each : worn)
-    if (std::ranges::count(ours, each, &storage::github::label::name) == 0)
+    if (!contains(ours, each, &storage::github::label::name))
       add_once(own, each);
   own.push_back(state_label(state));
   return own;

@@ -35,11 +35,11 @@ result<envelope> decode_envelope(const std::string& text, repo_kind repo) {
   GITMEM_TRY(const auto record, json::parse(text));
   envelope letter{.branch = record["branch"].text(),
                   .unsent = {.tombstones = record["tombstones"].texts()},
-                  .writes = static_cast<std::size_t>(record["writes"].integer().value_or(0)),
+                  .writes = record["writes"].count(),
                   .wants_pull = record["wants_pull"].boolean().value_or(true),
                   .sent = parse_time(record["sent"].text()),
                   .has_local_branch = record["has_local_branch"].boolean().value_or(false),
-                  .number = static_cast<std::size_t>(record["number"].integer().value_or(0)),
+                  .number = record["number"].count(),
                   .url = record["url"].text(),
                   .problem = record["problem"].text(),
                   .as_read = text};
@@ -91,7 +91,7 @@ put_file store(const envelope& letter) {
   const auto record = json::object({{"branch", letter.branch},
                                     {"writes", letter.writes},
                                     {"wants_pull", letter.wants_pull},
-                                    {"sent", letter.sent ? json{iso_time(*letter.sent)} : json{}},
+                                    {"sent", letter.sent},
                                     {"has_local_branch", letter.has_local_branch},
                                     {"number", letter.number},
                                     {"url", letter.url},

@@ -98,7 +98,7 @@ class publisher {
     std::vector<storage::branch_move> deletions;
     for (const auto& [branch, tip] : place_.tips)
       if (is_proposal_branch(branch) && place_.settled.has_closed(tip.commit) &&
-          (std::ranges::count(place_.pulls, branch, &storage::github::pull_request::branch) == 0))
+          !contains(place_.pulls, branch, &storage::github::pull_request::branch))
         deletions.push_back({branch, tip.commit, ""});
     if (place_.git.move(deletions))
       for (const auto& gone : deletions)

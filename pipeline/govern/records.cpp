@@ -7,27 +7,20 @@
 #include "storage/records.hpp"
 
 namespace gitmem::govern {
-namespace {
-
-std::string digest_of(std::string_view text) {
-  return format("{:016x}", stable_hash(text));
-}
-
-}  // namespace
 
 std::string mark_of_id(std::string_view id) {
-  return digest_of(format("add|{}", id));
+  return hex_hash(format("add|{}", id));
 }
 
 strings marks_of(const fact_edit& edit) {
   const auto& item = subject_of(edit);
   if (!edit.before)
-    return {mark_of_id(item.id), digest_of("say|" + wording_key(item.text))};
+    return {mark_of_id(item.id), hex_hash("say|" + wording_key(item.text))};
   if (!edit.after)
-    return {digest_of("remove|" + item.id)};
-  return {digest_of(format("revise|{}|{}|{}|{}|{}|{}", item.id, wording_key(item.text),
-                           storage::path_of(item.place), item.strength,
-                           item.task ? name(*item.task) : "", item.superseded_by))};
+    return {hex_hash("remove|" + item.id)};
+  return {hex_hash(format("revise|{}|{}|{}|{}|{}|{}", item.id, wording_key(item.text),
+                          storage::path_of(item.place), item.strength,
+                          item.task ? name(*item.task) : "", item.superseded_by))};
 }
 
 void rulings::read(std::string_view lines) {

@@ -83,7 +83,7 @@ json brief_for_model(const review_case& proposed) {
   const auto topics =
       json::array(proposed.rules.topics, [](const auto& topic) { return topic.name; });
   auto existing = proposed.existing;
-  existing.resize(std::min(existing.size(), most_facts_for_a_model));
+  keep_first(existing, most_facts_for_a_model);
   return json::object(
       {{"labels", proposed.labels},
        {"conventions", json::object({{"topics", topics},
@@ -109,7 +109,7 @@ result<assessment> ask_model(const review_case& proposed, const workspace& where
                             where, model));
   const std::string_view text = answer.text;
   const auto first = std::min(text.find('{'), text.size());
-  const auto said = json::parse(text.substr(first, text.rfind('}') + 1 - first)).value_or(json{});
+  const auto said = json::parse_or_null(text.substr(first, text.rfind('}') + 1 - first));
   const auto action = from_name<review_action>(lower(trim(said["action"].text())));
   GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
   assessment judged{
@@ -119,8 +119,7 @@ result<assessment> ask_model(const review_case& proposed, const workspace& where
        .reviewer = answer.model.empty() ? answer.provider
                                         : format("{}/{}", answer.provider, answer.model)}};
   for (const auto& number : said["offenders"].items())
-    if (const auto n = static_cast<std::size_t>(number.integer().value_or(0));
-        n >= 1 && n <= proposed.evidence.size())
+    if (const auto n = number.count(); n >= 1 && n <= proposed.evidence.size())
       add_once(judged.offenders, proposed.evidence[n - 1].id);
   return judged;
 }

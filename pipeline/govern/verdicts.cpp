@@ -161,7 +161,7 @@ strings marks_in(const delta& changes, const strings& ids) {
   strings marks;
   for (const auto& id : ids)
     if (const auto* edit = changes.facts.find(id))
-      std::ranges::move(marks_of(*edit), std::back_inserter(marks));
+      append_all(marks, marks_of(*edit));
   return marks;
 }
 

@@ -152,14 +152,13 @@ std::vector<std::int64_t> likely_sessions(const commit_traces& traces,
   std::vector<std::int64_t> numbers;
   const auto look_for = [&](std::string_view text, event_role role, auto is_in_time) {
     auto terms = storage::terms_of(text);
-    terms.resize(std::min(terms.size(), longest_phrase));
+    keep_first(terms, longest_phrase);
     if (terms.empty())
       return;
     for (const auto& [row, count] :
          index.postings(storage::corpus::turns, join(terms, " "), most_turns))
       if (const auto at = storage::schema::address_of(row);
-          at.role == role && numbers.size() < most_sessions_read &&
-          std::ranges::count(numbers, at.session) == 0)
+          at.role == role && numbers.size() < most_sessions_read && !contains(numbers, at.session))
         if (const auto turn = index.turn_at(row); turn && is_in_time(turn->time))
           numbers.push_back(at.session);
   };
@@ -199,7 +198,7 @@ std::vector<authorship> sessions_behind(const project_commit& commit,
   const auto numbers = likely_sessions(traces, sessions);
   std::vector<part_played> parts;
   for (const auto& known : numbers.empty() ? decltype(sessions.sessions()){} : sessions.sessions())
-    if (std::ranges::count(numbers, known.number) > 0)
+    if (contains(numbers, known.number))
       if (const auto held = session_named(known.id, sessions.repo()))
         if (auto part = part_of(*held, traces, path, line))
           parts.push_back(std::move(*part));
@@ -228,11 +227,11 @@ std::vector<project_commit> commits_made_in(std::string_view session_id,
                        .authored_from = std::max(first, held->meta.started) - longest_commit,
                        .authored_until = last + longest_wait});
   std::ranges::reverse(tried);
-  tried.resize(std::min(tried.size(), most_commits_tried));
+  keep_first(tried, most_commits_tried);
   for (const auto& step : held->events)
     for (const auto& hash : hashes_confirmed_by(step))
       if (auto named = history.find(hash);
-          named && std::ranges::count(tried, named->hash, &project_commit::hash) == 0)
+          named && !contains(tried, named->hash, &project_commit::hash))
         tried.push_back(std::move(*named));
   std::vector<project_commit> made;
   for (auto& commit : tried)

@@ -14,7 +14,7 @@ constexpr auto codemap_file = "codebase/codemap.json";
 
 /// A manifest of npm names the programs that its package starts.
 strings declared_entries(const std::string& manifest_path, std::string_view content) {
-  const auto manifest = json::parse(content).value_or(json{});
+  const auto manifest = json::parse_or_null(content);
   strings named;
   for (const auto* key : {"main", "bin"})
     add_once(named, manifest[key].text());
@@ -66,8 +66,7 @@ result<std::vector<code_module>> map_code(const fs::path& root, std::string_view
       continue;
     auto& shape = modules.emplace_back(code_module{valid_utf8(file.path)}).shape;
     if (fs::path{file.path}.filename() == "package.json")
-      std::ranges::move(declared_entries(file.path, read_source(root / file.path).value_or("")),
-                        std::back_inserter(programs));
+      append_all(programs, declared_entries(file.path, read_source(root / file.path).value_or("")));
     if (!rules.noise_in(file.path).empty() || is_of_kind(file.path, path_kind::credentials) ||
         !(has_known_language(file.path) || file.executable))
       continue;
@@ -140,7 +139,7 @@ result<decision<codebase_report>> decide(const codemap_request& request, const w
   decision<codebase_report> decided{
       .report = {.path = where.repo().root / history::codemap_file, .sources = mapped.size()}};
   GITMEM_TRY(const auto before, storage::read_file_or_empty(decided.report.path));
-  if (before != written_at(json::parse(before).value_or(json{})["generated_at"]))
+  if (before != written_at(json::parse_or_null(before)["generated_at"]))
     decided.changes.push_back({where.repo(),
                                "umx: map the code",
                                {put_file{history::codemap_file, written_at(iso_time(where.now))}}});

@@ -60,7 +60,7 @@ struct repository_survey {
 result<repository_survey> survey_repositories(const workspace& where) {
   GITMEM_TRY(auto rules, policy::read(where));
   repository_survey found{.rules = rules, .warnings = rules.warnings()};
-  std::ranges::copy(rules.faults(), std::back_inserter(found.warnings));
+  append_all(found.warnings, rules.faults());
   for (const auto& [name, folder] : sources_of(rules, where)) {
     auto git = storage::project_git::open(folder, where.env);
     auto tips = git.and_then(&storage::project_git::tips);
@@ -201,7 +201,7 @@ class source_ingest {
     if (commit.skipped.empty())
       return;
     report_.skips.insert(report_.skips.begin(), {commit.hash, commit.subject, commit.skipped});
-    report_.skips.resize(std::min(report_.skips.size(), most_skips_told));
+    keep_first(report_.skips, most_skips_told);
   }
 
   void drop_commits() {
@@ -294,7 +294,7 @@ result<ingest_report> update_history(const ingest_request& request, const worksp
     index.reset(seen.fingerprint());
   auto known = index.sources();
   for (const auto& [name, state] : known)
-    if (std::ranges::count(seen.sources, name, &seen_source::name) == 0)
+    if (!contains(seen.sources, name, &seen_source::name))
       index.drop_source(name);
   if (request.scope == ingest_scope::commit) {
     GITMEM_TRY(report.hash, name_commit(request, seen.sources.front(), index));

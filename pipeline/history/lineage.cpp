@@ -22,7 +22,7 @@ std::span<const changed_file> compared_files(const project_commit& commit) {
 
 std::size_t shared_files(const project_commit& one, const project_commit& other) {
   return static_cast<std::size_t>(std::ranges::count_if(compared_files(one), [&](const auto& file) {
-    return std::ranges::count(other.files, file.path, &changed_file::path) > 0;
+    return contains(other.files, file.path, &changed_file::path);
   }));
 }
 
@@ -36,7 +36,7 @@ strings naming_terms(std::string_view name) {
   constexpr auto padding = names("support", "featur", "old", "legaci", "new", "add");
   strings terms;
   storage::visit_tokens(name, [&](const storage::token& each) {
-    if (!each.overlaps && std::ranges::count(padding, each.term) == 0 &&
+    if (!each.overlaps && !contains(padding, each.term) &&
         !recall::is_stop_word(name.substr(each.begin, each.end - each.begin)))
       add_once(terms, each.term);
   });
@@ -203,9 +203,9 @@ std::optional<project_commit> successor_of(const project_commit& old, const hist
   };
   auto rivals = authored_with(old, index);
   if (!old.files.empty())
-    std::ranges::move(
-        index.commits({.repo = old.repo, .path = old.files.front().path, .limit = most_rivals}),
-        std::back_inserter(rivals));
+    append_all(
+        rivals,
+        index.commits({.repo = old.repo, .path = old.files.front().path, .limit = most_rivals}));
   const auto best = std::ranges::max_element(rivals, {}, likeness);
   return best != rivals.end() && likeness(*best) > 0 ? std::optional{*best} : std::nullopt;
 }
@@ -268,7 +268,7 @@ result<void> place_side_branches(std::string_view repo, const std::vector<storag
   constexpr std::size_t longest_topic_branch = 500;
   std::ranges::reverse(branches);
   for (auto& branch : branches) {
-    branch.resize(std::min(branch.size(), longest_topic_branch));
+    keep_first(branch, longest_topic_branch);
     std::ranges::reverse(branch);
     hide_doubles(branch, index);
     std::erase_if(branch, [&](const project_commit& commit) {

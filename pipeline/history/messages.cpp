@@ -93,12 +93,11 @@ commit_category plain_category(const project_commit& commit, std::string_view de
     if (!said)
       return all_are(path_kind::document) ? commit_category::docs : commit_category::other;
   }
-  const bool brings_code =
-      commit.parents == 1 &&
-      std::ranges::count(files, file_change::deleted, &changed_file::how) == 0 &&
-      std::ranges::any_of(files, [](const changed_file& file) {
-        return file.how == file_change::added && is_product(file);
-      });
+  const bool brings_code = commit.parents == 1 &&
+                           !contains(files, file_change::deleted, &changed_file::how) &&
+                           std::ranges::any_of(files, [](const changed_file& file) {
+                             return file.how == file_change::added && is_product(file);
+                           });
   static const RE2 only_changes{
       R"((?i)(?:update|change|improve|tweak|adjust|merge|bump)(?:s|e?d)?\b.*)"};
   return said || (brings_code && !RE2::FullMatch(description, only_changes))

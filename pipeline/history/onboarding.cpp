@@ -71,7 +71,7 @@ strings most_counted(const std::map<std::string, std::size_t>& counts, std::size
     keys.push_back(key);
   std::ranges::stable_sort(keys, std::greater{},
                            [&](const std::string& key) { return counts.at(key); });
-  keys.resize(std::min(keys.size(), limit));
+  keep_first(keys, limit);
   return keys;
 }
 
@@ -140,7 +140,7 @@ class brief_writer {
   static std::string line_about(const code_module& each) {
     constexpr std::size_t most_exports = 6;
     auto exports = each.shape.exports;
-    exports.resize(std::min(exports.size(), most_exports));
+    keep_first(exports, most_exports);
     return format("`{}`{}{}{}", each.path, each.shape.purpose.empty() ? "" : ": ",
                   each.shape.purpose, exports.empty() ? "" : format(" ({})", join(exports, ", ")));
   }
@@ -248,7 +248,7 @@ result<std::vector<fact>> facts_for_brief(const std::string& path, const strings
     GITMEM_TRY(const auto memory, storage::memory::open(where));
     GITMEM_TRY(facts, decisions(memory, true));
     GITMEM_TRY(auto traps, anti_patterns(memory, true));
-    std::ranges::move(traps, std::back_inserter(facts));
+    append_all(facts, std::move(traps));
     GITMEM_TRY(const auto trusted, memory.facts({.shared_only = true,
                                                  .order = storage::fact_order::most_trusted_first,
                                                  .limit = facts.size() + (2 * most_in_a_section)},

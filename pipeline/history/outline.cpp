@@ -62,9 +62,8 @@ const language* language_of(const fs::path& path) {
     return read;
   }();
   const auto extension = lower(trim(path.extension().native(), "."));
-  const auto found = std::ranges::find_if(languages, [&](const language& each) {
-    return std::ranges::count(each.extensions, extension) > 0;
-  });
+  const auto found = std::ranges::find_if(
+      languages, [&](const language& each) { return contains(each.extensions, extension); });
   return found == languages.end() ? nullptr : &*found;
 }
 

@@ -23,7 +23,7 @@ json::members team_values(const json& document) {
   for (const auto& [typed, value] : document.entries()) {
     const auto key = replace_all(lower(typed), "-", "_");
     if (key == "git" || key == "search")
-      std::ranges::move(team_values(value), std::back_inserter(values));
+      append_all(values, team_values(value));
     else if (!value.is_null())
       values.emplace_back(config::current_name(contains(key, ".") ? key : "git." + key), value);
   }
@@ -95,7 +95,7 @@ void policy::add_team_file(const fs::path& file) {
   }
   for (const auto& [key, value] : team_values(*document)) {
     const auto shown = key.substr(key.find('.') + 1);
-    if (std::ranges::count(team_keys, key) == 0) {
+    if (!contains(team_keys, key)) {
       warnings_.push_back(
           format("{}: '{}' is ignored; a team may set only the filter, src_dirs "
                  "and synonyms",
@@ -201,12 +201,13 @@ bool is_of_kind(const std::string& path, path_kind kind) {
 result<std::string> path_in_checkout(std::string_view typed, const workspace& where) {
   std::error_code unreadable;
   const auto whole = (where.cwd / typed).lexically_normal();
-  const auto path = (fs::weakly_canonical(whole.parent_path(), unreadable) / whole.filename())
-                        .lexically_relative(where.project.checkout);
-  if (path.empty() || *path.begin() == "..")
+  const auto path =
+      config::path_within(fs::weakly_canonical(whole.parent_path(), unreadable) / whole.filename(),
+                          where.project.checkout);
+  if (!path)
     return fail(errc::invalid, "{} lies outside the project at {}", typed,
                 where.project.checkout.string());
-  return std::string{path == "." ? "" : trim(path.native(), "/")};
+  return std::string{*path == "." ? "" : trim(path->native(), "/")};
 }
 
 bool lies_in(std::string_view path, std::string_view folder) {

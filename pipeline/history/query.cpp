@@ -109,7 +109,7 @@ class answer_search {
       own.push_back(word.term());
     auto rows = (history_.*best)(own, many);
     for (auto& row : own == terms_ ? std::vector<Row>{} : (history_.*best)(terms_, many))
-      if (std::ranges::count(rows, row.number, &Row::number) == 0)
+      if (!contains(rows, row.number, &Row::number))
         rows.push_back(std::move(row));
     return rows;
   }
@@ -123,7 +123,7 @@ class answer_search {
       return;
     for (const auto corpus : {history_corpus::files, history_corpus::commits})
       for (auto& term : history_.terms_starting(corpus, word.term(), most_completions))
-        if (std::ranges::count(word.forms, term, &recall::word_form::term) == 0)
+        if (!contains(word.forms, term, &recall::word_form::term))
           word.forms.push_back({std::move(term), completed_weight});
   }
 

@@ -68,7 +68,7 @@ void add_doers(recall::query_word& word) {
   for (const auto* ending : {"er", "or", "r"})
     for (auto& term : storage::terms_of(stem + ending))
       if ((stem.back() == 'e') == (*ending == 'r') &&
-          std::ranges::count(word.forms, term, &recall::word_form::term) == 0)
+          !contains(word.forms, term, &recall::word_form::term))
         word.forms.push_back({std::move(term), doer_weight});
 }
 

@@ -52,7 +52,7 @@ std::vector<project_commit> attempts_undone_by(const project_commit& revert,
   std::ranges::sort(attempts, {}, [](const project_commit& tried) {
     return std::pair{tried.authored, tried.number};
   });
-  attempts.resize(std::min(attempts.size(), most_attempts));
+  keep_first(attempts, most_attempts);
   return attempts;
 }
 
@@ -63,7 +63,7 @@ std::vector<fact> undone_facts(const storage::history_index& index, timestamp no
     if (revert.branch.empty())
       for (const auto& tried : attempts_undone_by(revert, index))
         if (auto item = undone_fact(tried, revert, now);
-            !redact::screen(item.text) && std::ranges::count(facts, item.id, &fact::id) == 0)
+            !redact::screen(item.text) && !contains(facts, item.id, &fact::id))
           facts.push_back(std::move(item));
   return facts;
 }
@@ -99,7 +99,7 @@ result<decision<edit_report>> decide(const reverts_request& request, const works
   GITMEM_TRY(const auto traps, history::anti_patterns(memory));
   for (const auto& item : traps)
     if (contains(item.tags, history::undone_tag) && !is_confirmed(item) &&
-        std::ranges::count(undone, item.id, &fact::id) == 0 &&
+        !contains(undone, item.id, &fact::id) &&
         history::is_put_back(item, request.dropped_reverts, index))
       edits.remove(item, removal_reason::retract);
   GITMEM_CHECK(index.status());

@@ -35,9 +35,8 @@ std::vector<source> sources_of(const policy& rules, const workspace& where) {
                             .parent_path();
     const auto name = one_line(equals == std::string_view::npos ? folder.filename().native()
                                                                 : entry.substr(0, equals));
-    if (std::ranges::count(sources, folder, &source::folder) == 0)
-      sources.push_back(
-          {std::ranges::count(sources, name, &source::name) == 0 ? name : folder.native(), folder});
+    if (!contains(sources, folder, &source::folder))
+      sources.push_back({!contains(sources, name, &source::name) ? name : folder.native(), folder});
   }
   return sources;
 }
@@ -80,7 +79,7 @@ result<std::vector<storage::tracked_file>> covered_files(const storage::project_
     const bool is_wanted = extensions.empty()
                                ? has_known_language(path) ||
                                      (file.executable && !path.has_extension()) ||
-                                     std::ranges::count(build_files, path.filename().native()) > 0
+                                     contains(build_files, path.filename().native())
                                : contains(extensions, lower(path.extension().native()));
     return !is_wanted || !rules.covers(file.path);
   });
@@ -108,7 +107,7 @@ std::string purpose_of(const project_file& file) {
 
 project_file describe_file(const fs::path& checkout, const std::string& path, const policy& rules) {
   auto shape = outline_of(path, read_source(checkout / path).value_or(""));
-  shape.names.resize(std::min(shape.names.size(), most_names));
+  keep_first(shape.names, most_names);
   const auto names = rules.redacted()(join(shape.names, "\n"));
   const auto lines = lines_of(names);
   project_file file{.path = valid_utf8(path), .names = {lines.begin(), lines.end()}};

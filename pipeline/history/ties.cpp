@@ -22,7 +22,7 @@ constexpr std::size_t most_ties = 12;
 /// The files, folders and globs that a fact is tied to.
 strings places_of(const fact& item) {
   auto places = item.cues.paths;
-  if (item.place.scope == fact_scope::file || item.place.scope == fact_scope::folder)
+  if (is_path_scope(item.place.scope))
     add_once(places, decode_scope_path(item.place.topic));
   if (item.anchor)
     add_once(places, item.anchor->path);
@@ -119,7 +119,7 @@ std::vector<tied_fact> facts_about(const subject_matter& matter,
     return std::tuple{each.tie == fact_tie::named, is_anti_pattern(each.item),
                       each.item.kind == fact_kind::decision, each.item.strength, each.item.created};
   });
-  tied.resize(std::min(tied.size(), most_ties));
+  keep_first(tied, most_ties);
   return tied;
 }
 

@@ -152,7 +152,7 @@ result<decision<merge_report>> decide(const dedupe_request& request, const works
   decision<merge_report> decided{joined.edits.changesets(where, message), std::move(joined.report)};
   if (auto doubles = notes::merge_doubles(where); !doubles.settled.empty()) {
     decided.changes.push_back({where.repo(), "umx: dedupe notes", std::move(doubles.operations)});
-    std::ranges::move(doubles.settled, std::back_inserter(decided.report.settled));
+    append_all(decided.report.settled, std::move(doubles.settled));
   }
   if (request.dry_run)
     decided.changes.clear();

@@ -49,19 +49,16 @@ struct scope_target {
   std::string path;                ///< In the project.
 };
 
-bool is_tied_to_path(const fact_place& place) {
-  return place.scope == fact_scope::file || place.scope == fact_scope::folder;
-}
-
 result<scope_target> read_target(const std::string& given, const workspace& where) {
   const auto in_repo = (where.repo().root / given).lexically_normal();
   if (auto place = storage::place_of(repo_kind::project,
                                      in_repo.lexically_relative(where.repo().root).native());
       place && !storage::stamp_of(where.cwd / given).has_value())
-    return scope_target{place, is_tied_to_path(*place) ? decode_scope_path(place->topic) : ""};
+    return scope_target{place, is_path_scope(place->scope) ? decode_scope_path(place->topic) : ""};
   const auto path =
-      (where.cwd / given).lexically_normal().lexically_relative(where.project.checkout);
-  if (given.empty() || path.empty() || *path.begin() == ".." || path == ".")
+      config::path_within((where.cwd / given).lexically_normal(), where.project.checkout)
+          .value_or(".");
+  if (given.empty() || path == ".")
     return fail(errc::invalid,
                 "'{}' is neither a path in the project nor a fact file of its memory",
                 one_line(given));
@@ -77,7 +74,7 @@ class renaming {
       return item;
     if (to_.file && from_.file)
       item.place = *to_.file;
-    else if (is_tied_to_path(item.place))
+    else if (is_path_scope(item.place.scope))
       if (auto path = decode_scope_path(item.place.topic); follow(path))
         item.place.topic = encode_scope_path(path);
     for (auto& path : item.cues.paths)
@@ -157,7 +154,7 @@ result<decision<scope_move_report>> decide(const migrate_scope_request& request,
     if (after == item)
       continue;
     if (report.file.empty() ||
-        (is_tied_to_path(after.place) && decode_scope_path(after.place.topic) == to.path))
+        (is_path_scope(after.place.scope) && decode_scope_path(after.place.topic) == to.path))
       report.file = where.repo().root / storage::path_of(after.place);
     ++report.facts;
     if (after.place != item.place && !is_confirmed(item) && is_active(item) &&

@@ -20,7 +20,7 @@ result<fact_place> place_in(repo_kind repo, const fact& item, const workspace& w
   place.repo = repo;
   if (place.scope == fact_scope::tool || place.scope == fact_scope::machine)
     return place;
-  if (place.scope == fact_scope::file || place.scope == fact_scope::folder) {
+  if (is_path_scope(place.scope)) {
     GITMEM_TRY(const auto rules, gather::read_conventions(where.repo(repo)));
     place.topic = gather::choose_topic(rules, item.text, item.kind);
   }

@@ -25,12 +25,12 @@ claim claim_in_words(std::string_view text) {
   bool is_denied = false;
   const auto wording = wording_key(text);
   for (const auto word : split(wording, " ,;()")) {
-    if (std::ranges::count(negations, word) > 0) {
+    if (contains(negations, word)) {
       is_denied = !is_denied;
     } else if (trim(word, "0123456789.:%").empty()) {
       read.subject += "# ";
       read.value.append(word).push_back(' ');
-    } else if (std::ranges::count(auxiliaries, word) == 0) {
+    } else if (!contains(auxiliaries, word)) {
       read.subject.append(word.substr(0, word.size() - (word.ends_with('s') ? 1 : 0)));
       read.subject.push_back(' ');
     }

@@ -24,8 +24,8 @@ std::vector<authored_document> read_authored(const repo_ref& repo, std::string_v
   for (const auto& file : storage::list_files(repo.root / folder, ".md")) {
     const auto path = format("{}/{}", folder, file);
     const auto stamp = storage::stamp_of(repo.root / path).value_or(file_stamp{});
-    documents.push_back({recall::document::parse(recall::read_document(repo.root / path)), path,
-                         timestamp{std::chrono::microseconds{stamp.modified_ns / 1000}}});
+    documents.push_back(
+        {recall::document::parse(recall::read_document(repo.root / path)), path, stamp.modified()});
   }
   return documents;
 }
@@ -72,7 +72,7 @@ void check_directives(const authored_document& skill, findings& found) {
 }
 
 double number_of(const authored_document& document, const std::string& key) {
-  return json::parse(document.value(key)).value_or(json{}).number().value_or(0);
+  return json::parse_or_null(document.value(key)).number().value_or(0);
 }
 
 void check_entrenchment(const authored_document& document, const survey& memory, findings& found) {

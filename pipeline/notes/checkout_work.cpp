@@ -14,14 +14,6 @@ namespace {
 constexpr std::chrono::hours freshest_session{2};
 constexpr std::size_t most_from_a_session = 8;
 
-/// Nothing where git fails, as it does outside a repository.
-std::optional<std::string> ask_git(strings arguments, const workspace& where) {
-  arguments.insert(arguments.begin(), {"git", "--no-optional-locks"});
-  auto ran = storage::run_program(
-      {.arguments = std::move(arguments), .cwd = where.project.checkout, .env = where.env});
-  return ran && ran->exit_code == 0 ? std::optional{std::move(ran->out)} : std::nullopt;
-}
-
 std::optional<session_file> fresh_session(const workspace& where) {
   const auto sessions =
       where.has_project() ? storage::list_sessions(where.repo()) : std::vector<session_file>{};
@@ -55,13 +47,10 @@ void take_event(const event& happened, const workspace& where, learning& work) {
   if (happened.failed || happened.exit_code.value_or(0) != 0)
     if (const auto lines = shell::error_lines(happened.content); !lines.empty())
       keep_latest(work.errors, shorten(one_line(lines.front()), longest_fact));
-  for (const auto& path : happened.action == tool_action::edit ? happened.paths : strings{}) {
-    const auto inside = (where.project.checkout / path)
-                            .lexically_normal()
-                            .lexically_relative(where.project.checkout);
-    if (!inside.empty() && *inside.begin() != "..")
-      add_once(work.changed_files, inside.native());
-  }
+  for (const auto& path : happened.action == tool_action::edit ? happened.paths : strings{})
+    if (const auto inside = config::path_within((where.project.checkout / path).lexically_normal(),
+                                                where.project.checkout))
+      add_once(work.changed_files, inside->native());
 }
 
 result<learning> work_in_session(const workspace& where) {
@@ -88,12 +77,14 @@ result<learning> work_in_checkout(const workspace& where) {
     return fail(errc::invalid, "{} has no checkout on this machine to read the work from",
                 where.project.slug);
   GITMEM_TRY(auto work, work_in_session(where));
-  const auto status =
-      ask_git({"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"}, where);
+  const auto ask = [&](const strings& arguments) {
+    return storage::ask_git(arguments, where.project.checkout, where.env).value_or("");
+  };
+  const auto status = ask({"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"});
   constexpr std::size_t status_letters = 3;
-  for (const auto entry : status ? split(*status, {"\0", 1}) : std::vector<std::string_view>{})
+  for (const auto entry : split(status, {"\0", 1}))
     work.changed_files.emplace_back(entry.substr(std::min(status_letters, entry.size())));
-  work.commit = trim(ask_git({"rev-parse", "--short", "HEAD"}, where).value_or(""));
+  work.commit = trim(ask({"rev-parse", "--short", "HEAD"}));
   if (work.goal.empty())
     work.goal = format("Work on {}{}", project_label(where),
                        where.branch.empty() ? "" : format(", branch {}", where.branch));

@@ -20,7 +20,7 @@ strings strike_generated(note& item, const generated_paths& is_generated) {
   for (const auto line : lines_of(item.body)) {
     if (line.starts_with('#'))
       lists_files = contains(lower(line), "files");
-    const bool is_bullet = line.starts_with("- ") || line.starts_with("* ");
+    const bool is_bullet = is_list_item(line);
     if (lists_files && is_bullet && is_generated(line.substr(2)))
       struck.emplace_back(trim(line.substr(2), "` "));
     else
@@ -52,7 +52,7 @@ class recent_work {
       if (is_near_repeat(work, earlier))
         return id;
     latest_.emplace_front(item.id, std::move(work));
-    latest_.resize(std::min(latest_.size(), most_compared));
+    keep_first(latest_, most_compared);
     return "";
   }
 

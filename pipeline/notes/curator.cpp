@@ -84,9 +84,9 @@ void drop_blanks_and_repeats(strings& items) {
 /// Leaves the changed files relative to the checkout, and returns the generated ones.
 strings sort_out_files(strings& files, const workspace& where) {
   for (auto& file : files)
-    if (const auto inside = fs::path{file}.lexically_relative(where.project.checkout);
-        file.starts_with('/') && !inside.empty() && *inside.begin() != "..")
-      file = inside;
+    if (const auto inside = config::path_within(file, where.project.checkout);
+        inside && file.starts_with('/'))
+      file = *inside;
     else if (file.starts_with("./"))
       file.erase(0, 2);
   drop_blanks_and_repeats(files);

@@ -55,7 +55,7 @@ note_report curated(const checked_learning& checked, const workspace& where) {
             *earlier};
   if (judged.verdict == note_verdict::drafted) {
     made.shelf = note_shelf::drafts;
-    made.tags.push_back(format("{}{}", tag::reason, name(judged.reason)));
+    made.tags.push_back(tag::for_reason(name(judged.reason)));
   }
   storage::set_field(made, "score", judged.score);
   return {judged.verdict, judged.reason, judged.explanation, judged.score, made};

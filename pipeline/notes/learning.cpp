@@ -32,16 +32,10 @@ constexpr auto name_fields = std::to_array<learning_field<strings>>({
 constexpr std::size_t longest_learning_title = 120;
 constexpr std::size_t longest_goal_in_key = 40;
 
-void append_all(strings& to, const strings& more) {
-  to.insert(to.end(), more.begin(), more.end());
-}
-
 strings bullets_in(const strings& lines) {
   strings items;
   for (const auto& line : lines)
-    items.emplace_back(line.starts_with("- ") || line.starts_with("* ")
-                           ? trim(std::string_view{line}.substr(2))
-                           : line);
+    items.emplace_back(is_list_item(line) ? trim(std::string_view{line}.substr(2)) : line);
   return items;
 }
 

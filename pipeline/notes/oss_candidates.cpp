@@ -88,7 +88,7 @@ note candidate_note(const oss_candidate& given) {
             .status = std::string{name(given.state)}};
   made.links.insert(made.links.begin(), url);
   for (const auto& [key, value] : given.foreign)
-    storage::set_field(made, key, json::parse(value).value_or(json{}));
+    storage::set_field(made, key, json::parse_or_null(value));
   storage::set_field(made, "verdict", name(given.verdict));
   // Even an empty reason replaces the earlier one.
   made.foreign.emplace_back("verdict_reason", json{given.reason}.dump());
@@ -133,8 +133,7 @@ result<oss_candidate> decode_candidate(std::string_view json_text) {
                       .material_change = from.flag("material_change"),
                       .actor = from.text("actor"),
                       .source = from.text("source")};
-  std::ranges::move(from.list("existing_external_pr_urls"),
-                    std::back_inserter(given.pull_requests));
+  append_all(given.pull_requests, from.list("existing_external_pr_urls"));
   GITMEM_CHECK(from.status());
   for (const auto& [key, value] : from.rest())
     given.foreign.emplace_back(key, value.dump());

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "pipeline/redact/screen.hpp"
-#include "pipeline/review/approval.hpp"
 #include "storage/files.hpp"
 #include "storage/index/reader.hpp"
 #include "storage/notes.hpp"
@@ -23,7 +22,7 @@ std::vector<filed_note> read_notes(const repo_ref& repo, std::optional<note_shel
 std::vector<filed_note> read_notes(const workspace& where, std::optional<note_shelf> only) {
   std::vector<filed_note> found;
   for (const auto& repo : storage::repos_of(where))
-    std::ranges::move(read_notes(repo, only), std::back_inserter(found));
+    append_all(found, read_notes(repo, only));
   return found;
 }
 
@@ -85,7 +84,7 @@ decision<edit_report> judge_drafts(verdict word, bool all, strings& ids, const w
       continue;
     auto kept = each.item;
     kept.shelf = note_shelf::shared;
-    std::erase_if(kept.tags, [](const auto& label) { return label.starts_with(tag::reason); });
+    tag::drop_reason(kept.tags);
     const bool accepts = word == verdict::accept;
     auto& changes =
         decided.changes.emplace_back(changeset{each.repo, commit_message("accept", kept)});
@@ -105,7 +104,7 @@ std::string commit_message(std::string_view deed, const note& item) {
 }
 
 std::string why_held(const note& item) {
-  return format("it reads like an attempt to steer agents ({})", review::reason_among(item.tags));
+  return format("it reads like an attempt to steer agents ({})", tag::reason_among(item.tags));
 }
 
 bool hold_if_unsafe(note& item) {
@@ -113,7 +112,7 @@ bool hold_if_unsafe(note& item) {
       format("{}\n{}\n{}\n{}", item.title, item.body, join(item.aliases, "\n"), item.status));
   if (threat) {
     item.shelf = note_shelf::quarantine;
-    add_once(item.tags, format("{}{}", tag::reason, name(*threat)));
+    add_once(item.tags, tag::for_reason(name(*threat)));
   }
   return threat.has_value();
 }
@@ -122,8 +121,7 @@ bool is_unresolved(const note& item) {
   constexpr auto words =
       names("open", "review", "approved", "changes_requested", "blocked", "failed", "partial",
             "in_progress", "unresolved", "new", "investigating", "investigate_further");
-  return std::ranges::count(words,
-                            replace_all(replace_all(lower(item.status), " ", "_"), "-", "_")) > 0;
+  return contains(words, replace_all(replace_all(lower(item.status), " ", "_"), "-", "_"));
 }
 
 }  // namespace gitmem::notes

@@ -38,7 +38,7 @@ void inherit(note& fresh, const note& earlier) {
     for (const auto& word : earlier.*names)
       add_once(fresh.*names, word);
   for (const auto& field : earlier.foreign)
-    if (std::ranges::count(fresh.foreign, field.first, &foreign_keys::value_type::first) == 0)
+    if (!contains(fresh.foreign, field.first, &foreign_keys::value_type::first))
       fresh.foreign.push_back(field);
 }
 

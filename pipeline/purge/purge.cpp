@@ -80,7 +80,7 @@ std::string source_id_of(const session_meta& meta) {
   const auto prefix = replace_all(meta.tool, "-", "_");
   for (const auto& [key, value] : meta.foreign)
     if (key == prefix + "_session_id" || key == prefix + "_thread_id" || key == prefix + "_run_id")
-      return json::parse(value).value_or(json{}).text();
+      return json::parse_or_null(value).text();
   return "";
 }
 

@@ -158,7 +158,7 @@ class trace_remover {
     const auto kept = map_lines(*content, [&](std::string_view line) {
       const bool is_it = contains(line, "session_id") &&
                          (names_session(line) || contains(line, "\\u")) &&
-                         json::parse(line).value_or(json{})["session_id"].text() == gone_.session;
+                         json::parse_or_null(line)["session_id"].text() == gone_.session;
       return is_it ? "" : line;
     });
     if (kept.size() == content->size())
@@ -167,7 +167,7 @@ class trace_remover {
   }
 
   std::optional<std::string> archive_index(std::string_view content) const {
-    const auto kept = members_without(json::parse(content).value_or(json{}),
+    const auto kept = members_without(json::parse_or_null(content),
                                       [&](const std::string& id) { return id == gone_.session; });
     if (!kept)
       return std::string{content};
@@ -179,7 +179,7 @@ class trace_remover {
       const auto text = item.dump();
       return names_session(text) || has_fact(text);
     };
-    auto members = json::parse(content).value_or(json{}).entries();
+    auto members = json::parse_or_null(content).entries();
     bool has_changed = false;
     for (auto& [key, value] : members)
       if (auto items = value.items(); std::erase_if(items, has_trace) > 0) {
@@ -193,7 +193,7 @@ class trace_remover {
     if (!has_fact(content))
       return std::string{content};
     const auto kept =
-        members_without(json::parse(content).value_or(json{})["facts"],
+        members_without(json::parse_or_null(content)["facts"],
                         [&](const std::string& id) { return gone_.ids.contains(id); });
     if (!kept)
       return std::string{content};
@@ -239,7 +239,7 @@ bool came_from(const fact& item, std::string_view session) {
 
 bool cites(const fact& item, std::string_view session) {
   return came_from(item, session) || contains(item.from.sessions, session) ||
-         std::ranges::count(item.support, session, &evidence::session) > 0;
+         contains(item.support, session, &evidence::session);
 }
 
 fact without_traces(fact item, const traces& gone) {

@@ -26,7 +26,7 @@ std::optional<int> line_of(std::string_view snippet, std::string_view content) {
 /// Whether a file of the same type in the same folder has the snippet now.
 bool was_renamed(const fs::path& file, std::string_view snippet) {
   auto neighbours = storage::list_files(file.parent_path(), file.extension().string());
-  neighbours.resize(std::min(neighbours.size(), most_neighbours));
+  keep_first(neighbours, most_neighbours);
   return std::ranges::any_of(neighbours, [&](const std::string& neighbour) {
     const auto content = storage::read_file(file.parent_path() / neighbour, largest_checked_file);
     return content && line_of(snippet, *content);

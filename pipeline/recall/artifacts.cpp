@@ -44,7 +44,7 @@ result<artifact> decode_artifact(std::string_view content, const std::string& pa
   GITMEM_TRY(auto page, storage::decode_note(content, path));
   std::map<std::string, json> front;
   for (const auto& [key, value] : page.foreign)
-    front[lower(key)] = json::parse(value).value_or(json{});
+    front[lower(key)] = json::parse_or_null(value);
   artifact read{.id = one_line(join(one_or_many(front["artifact_id"]), "")),
                 .conclusion = one_line(front["conclusion"].text()),
                 .evidence = one_or_many(front["evidence"]),
@@ -104,7 +104,7 @@ void offer_artifacts(selection& block, strictness level) {
                              .score = static_cast<double>(shared)});
   }
   std::ranges::stable_sort(conclusions, std::greater{}, &remark::score);
-  conclusions.resize(std::min(conclusions.size(), most_artifacts));
+  keep_first(conclusions, most_artifacts);
   block.offer_all(std::move(conclusions), block.budget() / (is_unasked ? 2 : 8));
 }
 

@@ -26,7 +26,7 @@ bool is_question(std::string_view text) {
   constexpr auto openers =
       names("what", "whats", "what's", "which", "where", "who", "when", "why", "how");
   const auto words = split(head_bytes(text, 200), " \n,.0123456789");
-  return !words.empty() && std::ranges::count(openers, lower(words.front())) > 0;
+  return !words.empty() && contains(openers, lower(words.front()));
 }
 
 double worth_of(const remark& said) {

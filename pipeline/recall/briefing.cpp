@@ -15,7 +15,7 @@ constexpr std::size_t facts_of_a_full_memory = 12;
 constexpr double handover_days = 14;
 
 bool waits_for_its_file(const fact& item) {
-  return item.place.scope == fact_scope::file || item.place.scope == fact_scope::folder;
+  return is_path_scope(item.place.scope);
 }
 
 /// The facts with a key, the most trusted first, until they have taken `bytes`.
@@ -122,9 +122,7 @@ void offer_handover_in(selection& block, const char* path) {
     return;
   const auto content = read_document(file);
   const auto title = document::parse(content).title;
-  const auto written =
-      parse_time(title.substr(title.rfind(' ') + 1))
-          .value_or(timestamp{std::chrono::microseconds{stamp->modified_ns / 1000}});
+  const auto written = parse_time(title.substr(title.rfind(' ') + 1)).value_or(stamp->modified());
   const auto text = join(statements_of(content, block.budget()), " · ");
   if (!text.empty() && days_between(written, block.where.now) <= handover_days)
     block.offer(

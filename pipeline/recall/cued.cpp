@@ -88,9 +88,8 @@ std::vector<remark> facts_near(const shell::command& run, const selection& block
   }
   std::vector<remark> found;
   for (const auto& program : programs)
-    std::ranges::move(
-        keyed_facts(block.stores, key_type::program, program, reason::command, most_per_key),
-        std::back_inserter(found));
+    append_all(found, keyed_facts(block.stores, key_type::program, program, reason::command,
+                                  most_per_key));
 
   std::string words{shell::program_name(inner.front().text)};
   if (is_text_program(words))
@@ -111,8 +110,7 @@ bool is_brought_by(const fact& item, const shell::command& run) {
   if (!item.cues.commands.empty())
     return shell::is_triggered(item.cues, {run});
   // These come with their file, or tell of the project and not of how to work in it.
-  const bool has_another_moment = item.place.scope == fact_scope::file ||
-                                  item.place.scope == fact_scope::folder || item.task ||
+  const bool has_another_moment = is_path_scope(item.place.scope) || item.task ||
                                   item.kind == fact_kind::code || item.kind == fact_kind::decision;
   return !has_another_moment && (speaks_of(item.text, run) || governs(item, run));
 }
@@ -181,7 +179,7 @@ std::vector<skill> active_skills(const selection& block, const strings& paths) {
            (!is_called(each) && !each.triggers.first_met(block.asked, paths));
   });
   std::ranges::stable_partition(skills, is_called);
-  skills.resize(std::min(skills.size(), static_cast<std::size_t>(settings.max_concurrent_skills)));
+  keep_first(skills, static_cast<std::size_t>(settings.max_concurrent_skills));
   return skills;
 }
 

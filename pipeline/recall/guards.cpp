@@ -131,7 +131,7 @@ bool guard_matches(const std::string& pattern, std::string_view command_line) {
            });
 
   for (const auto& run : shell::respelled_for(pattern, commands))
-    std::ranges::move(spellings_of(run.text(), {run}, pattern), std::back_inserter(spellings));
+    append_all(spellings, spellings_of(run.text(), {run}, pattern));
   if (is_glob(pattern))
     return std::ranges::any_of(spellings, [&](const std::string& text) {
       return ::fnmatch(format("{}*", pattern).c_str(), text.c_str(), FNM_CASEFOLD) == 0;

@@ -84,7 +84,7 @@ class visit_abroad {
                                            reason::error, most_per_signature))
         if (found.item && offer(*found.item, reason::error, 0))
           return;
-    signatures.resize(std::min(signatures.size(), most_signatures));
+    keep_first(signatures, most_signatures);
     const auto printed = storage::terms_of(join(shell::error_lines(output), "\n"));
     const auto is_by_hand = [](const fact& copy) {
       return copy.kind == fact_kind::fix && copy.cues.errors.empty();

@@ -26,7 +26,7 @@ std::optional<int> number_in(std::string_view word, int least, int most) {
   int value = 0;
   const auto [end, failure] = std::from_chars(word.begin(), word.end(), value);
   const std::string_view rest{end, word.end()};
-  const bool whole = std::ranges::count(names("", "st", "nd", "rd", "th"), rest) > 0;
+  const bool whole = contains(names("", "st", "nd", "rd", "th"), rest);
   return failure == std::errc{} && whole && least <= value && value <= most ? std::optional{value}
                                                                             : std::nullopt;
 }
@@ -47,8 +47,7 @@ period days_from(chrono::sys_days first, int count) {
 }
 
 bool leads_a_time(std::string_view word) {
-  return std::ranges::count(names("in", "of", "during", "since", "last", "early", "late"), word) >
-         0;
+  return contains(names("in", "of", "during", "since", "last", "early", "late"), word);
 }
 
 std::optional<period> named_month(words_view words, std::size_t at, chrono::sys_days today) {

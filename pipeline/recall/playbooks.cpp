@@ -134,14 +134,14 @@ std::vector<skill> read_skills(const repo_ref& repo) {
 std::vector<skill> skills_in(indexes stores) {
   std::vector<skill> all;
   for (const auto& index : stores)
-    std::ranges::move(read_skills(index.repo()), std::back_inserter(all));
+    append_all(all, read_skills(index.repo()));
   std::ranges::stable_sort(all, std::greater{}, [](const skill& each) {
     return std::tuple{each.can_activate(), each.repo == repo_kind::project, each.version.size(),
                       each.version};
   });
   std::vector<skill> distinct;
   for (auto& each : all)
-    if (std::ranges::count(distinct, each.name, &skill::name) == 0)
+    if (!contains(distinct, each.name, &skill::name))
       distinct.push_back(std::move(each));
   return distinct;
 }

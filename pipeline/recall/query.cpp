@@ -39,7 +39,7 @@ class word_collector {
         add(each);
     keep_most_telling();
     for (auto& word : words_)
-      std::ranges::move(other_forms(word.term(), synonyms_), std::back_inserter(word.forms));
+      append_all(word.forms, other_forms(word.term(), synonyms_));
     for (std::size_t n = 0; n < tokens_.size(); ++n)
       add_joined_form(n);
     return std::move(words_);
@@ -88,13 +88,13 @@ class word_collector {
       return;
     auto* next = find(right.term);
     constexpr auto particles = names("in", "on", "up", "out", "off", "down", "over");
-    if (next == nullptr && std::ranges::count(particles, right.term) == 0)
+    if (next == nullptr && !contains(particles, right.term))
       return;
     std::string joined;
     storage::visit_tokens(lower(format("{}{}", typed(left), typed(right))),
                           [&](const storage::token& each) { joined = each.term; });
     for (auto* word : {first, next})
-      if (word != nullptr && std::ranges::count(word->forms, joined, &word_form::term) == 0)
+      if (word != nullptr && !contains(word->forms, joined, &word_form::term))
         word->forms.push_back({joined, joined_weight});
   }
 
@@ -156,7 +156,7 @@ query parse_prose(std::string_view text, const workspace& where) {
 query parse_names(std::string_view text) {
   query asked;
   for (auto& term : storage::terms_of(text))
-    if (std::ranges::count(asked.words, term, &query_word::term) == 0)
+    if (!contains(asked.words, term, &query_word::term))
       asked.words.push_back({.forms = {{std::move(term)}}});
   return asked;
 }

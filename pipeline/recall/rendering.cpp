@@ -22,7 +22,7 @@ std::string inert(std::string_view text) {
 std::string caveats(const remark& said) {
   std::string text;
   if (const auto& item = said.item) {
-    if (item->place.scope == fact_scope::file || item->place.scope == fact_scope::folder)
+    if (is_path_scope(item->place.scope))
       if (const auto path = decode_scope_path(item->place.topic); !contains(item->text, path))
         text += format(" (in {})", path);
     for (const auto& condition : {item->applies_to.env, item->applies_to.os})

@@ -186,8 +186,7 @@ void session_log::save() const {
 void sweep_session_logs(const workspace& where) {
   const auto folder = folder_of(where);
   const auto is_older = [&](const fs::path& file, std::chrono::days age) {
-    const auto modified = storage::stamp_of(file).value_or(file_stamp{}).modified_ns;
-    return std::chrono::nanoseconds{modified} < (where.now - age).time_since_epoch();
+    return storage::stamp_of(file).value_or(file_stamp{}).modified() < where.now - age;
   };
   const auto marker = folder / "swept";
   if (!storage::is_folder(folder) || !is_older(marker, std::chrono::days{1}))

@@ -218,9 +218,8 @@ bool tells_a_time(std::string_view text) {
       names("yesterday", "today", "tomorrow", "tonight", "ago", "last", "next", "week", "weekend",
             "month", "year", "recent", "sinc", "monday", "tuesday", "wednesday", "thursday",
             "friday", "saturday", "sunday");
-  return std::ranges::any_of(storage::terms_of(text), [&](const std::string& term) {
-    return std::ranges::count(time_terms, term) > 0;
-  });
+  return std::ranges::any_of(storage::terms_of(text),
+                             [&](const std::string& term) { return contains(time_terms, term); });
 }
 
 /// What only the turn's text shows. A turn of a few words seldom holds an answer.
@@ -274,7 +273,7 @@ std::vector<ranked_turn> rank_turns(indexes stores, const query& asked, std::siz
     }
   }
   std::ranges::stable_sort(ranked, std::greater{}, &ranked_turn::score);
-  ranked.resize(std::min(ranked.size(), limit));
+  keep_first(ranked, limit);
   return ranked;
 }
 

@@ -17,8 +17,7 @@ constexpr std::string_view this_system = "linux";
 
 std::string system_named(std::string_view word) {
   auto lowered = lower(word);
-  return std::ranges::count(names("mac", "macbook", "darwin", "osx"), lowered) > 0 ? "macos"
-                                                                                   : lowered;
+  return contains(names("mac", "macbook", "darwin", "osx"), lowered) ? "macos" : lowered;
 }
 
 bool fits(const std::string& pattern, const std::string& actual) {

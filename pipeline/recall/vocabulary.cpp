@@ -41,7 +41,7 @@ std::vector<std::string_view> words_starting(std::string_view list, std::string_
 }
 
 bool is_listed(std::string_view list, std::string_view word) {
-  return !word.empty() && std::ranges::count(words_starting(list, word), word) > 0;
+  return !word.empty() && contains(words_starting(list, word), word);
 }
 
 /// The one term of a word or, for one that has parts, that of its whole.
@@ -109,12 +109,12 @@ std::vector<word_form> other_forms(std::string_view term, const strings& configu
   std::vector<word_form> forms;
   const auto add = [&](const std::vector<std::string_view>& words, double weight) {
     for (const auto word : words)
-      if (auto other = term_of(word); !other.empty() && other != term &&
-                                      std::ranges::count(forms, other, &word_form::term) == 0)
+      if (auto other = term_of(word);
+          !other.empty() && other != term && !contains(forms, other, &word_form::term))
         forms.push_back({std::move(other), weight});
   };
   for (const auto& group : configured_groups)
-    if (const auto words = split(group, ", "); std::ranges::count(words, term, term_of) > 0)
+    if (const auto words = split(group, ", "); contains(words, term, term_of))
       add(words, configured_weight);
   for (const auto word : words_with_stem(irregular, term))
     add(split(line_around(irregular, word)), irregular_weight);

@@ -8,7 +8,7 @@ namespace gitmem::recall {
 namespace {
 
 fs::path led_mark(std::string_view id, const workspace& where) {
-  return where.repo().root / led_folder / format("{:016x}", stable_hash(id));
+  return where.repo().root / led_folder / hex_hash(id);
 }
 
 }  // namespace

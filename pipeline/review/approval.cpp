@@ -35,19 +35,13 @@ result<std::vector<fact>> related_to(const fact& item, const fact_edits& edits,
     GITMEM_TRY(auto found, memory.facts(query, item.place.repo));
     for (auto& other : edits.revised(std::move(found)))
       if (is_active(other) && consolidate::overlap(other.applies_to, item.applies_to) &&
-          std::ranges::count(related, other.id, &fact::id) == 0)
+          !contains(related, other.id, &fact::id))
         related.push_back(std::move(other));
   }
   return related;
 }
 
 }  // namespace
-
-std::string reason_among(const strings& tags) {
-  const auto found =
-      std::ranges::find_if(tags, [](auto& label) { return label.starts_with(tag::reason); });
-  return found == tags.end() ? "" : found->substr(tag::reason.size());
-}
 
 void supersede(fact& winner, fact& loser) {
   loser.superseded_by = winner.id;
@@ -78,7 +72,7 @@ result<void> approve(const fact& waiting, fact_edits& edits, const storage::memo
   auto approved = waiting;
   approved.place.shelf = fact_shelf::facts;
   approved.supersedes.clear();
-  std::erase_if(approved.tags, [](const auto& label) { return label.starts_with(tag::reason); });
+  tag::drop_reason(approved.tags);
   vouch_for(approved, where.now);
   for (const auto& rival : related) {
     auto after = rival;
@@ -129,7 +123,7 @@ result<decision<edit_report>> decide(const drafts_request& request, const worksp
     changes.insert(changes.begin(), {where.repo(), message, std::move(records)});
   }
   decided.changes.insert(decided.changes.begin(), changes.begin(), changes.end());
-  std::ranges::move(edits.describe(), std::back_inserter(decided.report.changes));
+  append_all(decided.report.changes, edits.describe());
   return decided;
 }
 

@@ -5,9 +5,6 @@
 
 namespace gitmem::review {
 
-/// The code of why a draft, or something in quarantine, waits.
-std::string reason_among(const strings& tags);
-
 /// Makes a draft or a quarantined fact an active one, on a person's word. It joins a fact that says
 /// the same, and replaces those that it contradicts, unless a person confirmed them.
 result<void> approve(const fact& waiting, fact_edits& edits, const storage::memory& memory,

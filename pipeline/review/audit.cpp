@@ -45,7 +45,7 @@ result<std::vector<fact>> counterparts(const fact& derived, const storage::memor
   std::vector<fact> found;
   for (const auto& query : queries) {
     GITMEM_TRY(auto facts, memory.facts(query));
-    std::ranges::move(facts, std::back_inserter(found));
+    append_all(found, std::move(facts));
   }
   return found;
 }

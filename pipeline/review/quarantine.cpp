@@ -85,7 +85,7 @@ std::vector<operation> settle_note(const note& held, verdict word) {
   if (word == verdict::accept) {
     auto released = held;
     released.shelf = note_shelf::local;  // One person's word does not go for the whole team.
-    std::erase_if(released.tags, [](const auto& label) { return label.starts_with(tag::reason); });
+    tag::drop_reason(released.tags);
     writes.emplace_back(put_note{std::move(released)});
   }
   return writes;
@@ -135,11 +135,11 @@ result<std::vector<held_item>> list_quarantine(const storage::memory& memory,
   std::vector<held_item> items;
   GITMEM_TRY(const auto facts, memory.facts({.state = storage::standing::quarantined}));
   for (const auto& item : facts)
-    items.push_back({item.id, reason_among(item.tags), item.created, item});
+    items.push_back({item.id, tag::reason_among(item.tags), item.created, item});
   GITMEM_TRY(const auto notes, memory.notes());
   for (const auto& item : notes)
     if (item.shelf == note_shelf::quarantine)
-      items.push_back({item.id, reason_among(item.tags), item.updated, item});
+      items.push_back({item.id, tag::reason_among(item.tags), item.updated, item});
   if (where.has_project())
     for (const auto& file : storage::list_files(where.repo().root / folder, ".jsonl"))
       items.push_back(describe_session(where.repo(), fs::path{file}.stem()));
@@ -220,8 +220,8 @@ result<decision<edit_report>> decide(const quarantine_request& request, const wo
     report.changes.push_back({releases ? change_kind::added : change_kind::dropped, item.id,
                               item.title(), std::string{item.kind()}});
   }
-  std::ranges::copy(edits.describe(), std::back_inserter(report.changes));
-  std::ranges::move(edits.changesets(where, message), std::back_inserter(changes));
+  append_all(report.changes, edits.describe());
+  append_all(changes, edits.changesets(where, message));
   changes.push_back(std::move(decisions));
   return decision<edit_report>{std::move(changes), std::move(report)};
 }

@@ -40,7 +40,7 @@ result<std::vector<fact>> open_rivals(const storage::memory& memory, const fact&
   std::vector<fact> rivals;
   for (const auto& id : is_active(item) ? item.conflicts_with : strings{}) {
     GITMEM_TRY(auto found, memory.facts({.id = id}));
-    std::ranges::move(found, std::back_inserter(rivals));
+    append_all(rivals, std::move(found));
   }
   return rivals;
 }

@@ -70,7 +70,7 @@ json::members stats_members(const stats& counted) {
   json::members members{{"enabled", counted.enabled},
                         {"days", counted.query.days},
                         {"project", json::text_or_null(counted.query.project)}};
-  std::ranges::move(headline_of(whole), std::back_inserter(members));
+  append_all(members, headline_of(whole));
   members.insert(members.end(),
                  {{"lookups_by", breakdown_json(whole, counter::lookup)},
                   {"answered_by", breakdown_json(whole, counter::answered)},

@@ -147,8 +147,8 @@ result<decision<undo_report>> decide(const undo_request& request, const workspac
     if (kind == repo_kind::project) {
       GITMEM_TRY(auto records, review::bury_restatements(undone.removed, removal_reason::undo,
                                                          dream.sessions, where));
-      std::ranges::move(records, std::back_inserter(writes));
-      std::ranges::move(conclude::log_undo(dream), std::back_inserter(writes));
+      append_all(writes, std::move(records));
+      append_all(writes, conclude::log_undo(dream));
     }
     if (!writes.empty())
       outcome.changes.push_back({where.repo(kind), "umx: undo dream " + id, std::move(writes)});

@@ -30,7 +30,7 @@ std::optional<words_view> after_prefix(std::string_view entry, words_view words)
     if (at >= words.size() || (at > 0 && expected != "_" && words[at].text != expected))
       return std::nullopt;
     for (++at; at < words.size() && words[at].text.starts_with('-');)
-      at += std::ranges::count(valued_options, words[at].text) > 0 ? 2U : 1U;
+      at += contains(valued_options, words[at].text) ? 2U : 1U;
   }
   return at < words.size() ? std::optional{words.subspan(at)} : std::nullopt;
 }
@@ -67,7 +67,7 @@ const word* inline_script(words_view words) {
 }
 
 bool is_syntax(std::string_view first_word) {
-  return std::ranges::count(names("}", "fi", "done", "esac", "for", "case"), first_word) > 0;
+  return contains(names("}", "fi", "done", "esac", "for", "case"), first_word);
 }
 
 command without_wrappers(words_view words) {

@@ -48,7 +48,7 @@ class flag_table {
                                                                        : taken_apart(each.text);
       if (parts.empty())
         parts.push_back({each});
-      std::ranges::move(parts, std::back_inserter(arguments));
+      append_all(arguments, std::move(parts));
     }
     return arguments;
   }
@@ -58,7 +58,7 @@ class flag_table {
                                           std::string_view wanted) const {
     std::vector<const known_flag*> found;
     for (const auto& part : taken_apart(wanted)) {
-      if (part.flag == nullptr || std::ranges::count(arguments, part.flag, &argument::flag) == 0)
+      if (part.flag == nullptr || !contains(arguments, part.flag, &argument::flag))
         return {};
       found.push_back(part.flag);
     }
@@ -68,7 +68,7 @@ class flag_table {
  private:
   const known_flag* find(std::string_view spelling) const {
     for (const auto& each : std::views::reverse(flags_))
-      if (std::ranges::count(each.spellings, spelling) > 0)
+      if (contains(each.spellings, spelling))
         return &each;
     return nullptr;
   }
@@ -131,11 +131,9 @@ std::optional<command> with_spellings(const std::vector<std::string_view>& spell
   bool differs = false;
   for (const auto spelling : spellings) {
     const auto meant = known.found_in(arguments, spelling);
-    if (meant.empty() || std::ranges::count(inner, spelling, &word::text) > 0)
+    if (meant.empty() || contains(inner, spelling, &word::text))
       continue;
-    const auto is_meant = [&](const argument& each) {
-      return std::ranges::count(meant, each.flag) > 0;
-    };
+    const auto is_meant = [&](const argument& each) { return contains(meant, each.flag); };
     *std::ranges::find_if(arguments, is_meant) = {{std::string{spelling}, std::string{spelling}}};
     std::erase_if(arguments, is_meant);
     differs = true;

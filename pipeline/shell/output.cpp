@@ -51,8 +51,7 @@ bool counts_failures(std::string_view line) {
   for (std::size_t n = 1; n < words.size(); ++n) {
     const auto count = words[n - 1];
     if (!count.starts_with('0') && trim(count, "0123456789").empty() &&
-        std::ranges::count(names("failed", "failing", "fail", "failure", "failures", "errors"),
-                           words[n]) > 0)
+        contains(names("failed", "failing", "fail", "failure", "failures", "errors"), words[n]))
       return true;
   }
   return false;
@@ -68,7 +67,7 @@ strings lasting_words(std::string_view line) {
       if (const auto word = trim(piece, ".-"); !word.empty() && !std::isdigit(word.front() & 0xFF))
         words.push_back(lower(word));
   }
-  words.resize(std::min(words.size(), most_signature_words));
+  keep_first(words, most_signature_words);
   return words;
 }
 

@@ -87,7 +87,7 @@ class removal_judge {
       return ledger;
     std::string kept;
     for (const auto line : lines_of(ledger)) {
-      const auto record = json::parse(line).value_or(json{});
+      const auto record = json::parse_or_null(line);
       const auto slot = slot_for(record["action"].text());
       if (!spared_.contains(record["id"].text()) || slot == &fate::removed ||
           slot == &fate::restored)
@@ -185,7 +185,7 @@ class version_merger {
     if (take_if_one_sided(field))
       return;
     const auto has = [&](const fact* holder, const Item& item) {
-      return holder != nullptr && std::ranges::count(holder->*field, item) > 0;
+      return holder != nullptr && contains(holder->*field, item);
     };
     auto& list = merged_.*field;
     std::erase_if(list, [&](const Item& item) { return has(base_, item) && !has(&other_, item); });

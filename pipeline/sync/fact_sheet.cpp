@@ -45,7 +45,7 @@ class fact_run {
 std::string foreign_sidecar_keys(const strings& sidecars) {
   std::map<std::string, std::map<std::string, json>> by_id;
   for (const auto& sidecar : sidecars)
-    for (const auto& [id, entry] : json::parse(sidecar).value_or(json{})["facts"].entries())
+    for (const auto& [id, entry] : json::parse_or_null(sidecar)["facts"].entries())
       for (const auto& [key, value] : entry.entries())
         if (key != "text" && key != "rev" && key != "created")
           if (auto& kept = by_id[id][key]; kept.is_null() || kept.dump() < value.dump())

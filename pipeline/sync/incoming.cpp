@@ -137,7 +137,7 @@ result<writes> merge_remote(run& current) {
   }
 
   GITMEM_TRY(auto operations, writes_between(trees.ours, merged.files, repo, current));
-  std::ranges::move(checked.local_writes, std::back_inserter(operations));
+  append_all(operations, std::move(checked.local_writes));
   repo.state.merged = current.theirs;
   operations.emplace_back(put_file{storage::sync_state_file, repo.state.encode()});
   // A new repo has no history to keep, so somebody who may only read can join.

@@ -21,7 +21,7 @@ record_lines records_in(const std::string& text) {
 }
 
 timestamp time_of_record(std::string_view line) {
-  const auto record = json::parse(line).value_or(json{});
+  const auto record = json::parse_or_null(line);
   return parse_time(record[record["ts"].is_text() ? "ts" : "created"].text()).value_or(timestamp{});
 }
 
@@ -44,7 +44,7 @@ void apply_removals(versions<record_lines>& lines) {
 }
 
 std::string_view take_meta(record_lines& lines) {
-  if (lines.empty() || !json::parse(lines.front()).value_or(json{})["_meta"].is_object())
+  if (lines.empty() || !json::parse_or_null(lines.front())["_meta"].is_object())
     return {};
   const auto meta = lines.front();
   lines.erase(lines.begin());
@@ -83,7 +83,7 @@ result<keyed_records> sessions_in_archive(const std::string& compressed) {
   GITMEM_TRY(const auto text, storage::gunzip(compressed));
   keyed_records sessions;
   for (const auto line : records_in(text)) {
-    const auto id = json::parse(line).value_or(json{})["session_id"].text();
+    const auto id = json::parse_or_null(line)["session_id"].text();
     sessions[id.empty() ? std::string{line} : id] = line;
   }
   return sessions;
@@ -145,13 +145,13 @@ result<std::string> merge_archive(const versions<std::string>& archives) {
 std::string merge_archive_index(const versions<std::string>& indexes) {
   const auto listed = indexes.map([](const std::string& text) {
     keyed_records entries;
-    for (const auto& [id, entry] : json::parse(text).value_or(json{}).entries())
+    for (const auto& [id, entry] : json::parse_or_null(text).entries())
       entries[id] = entry.dump();
     return entries;
   });
   json::members merged;
   for (const auto& [id, entry] : merge_by_key(listed))
-    merged.emplace_back(id, json::parse(entry).value_or(json{}));
+    merged.emplace_back(id, json::parse_or_null(entry));
   return merged.empty() ? "" : json::object(merged).pretty();
 }
 

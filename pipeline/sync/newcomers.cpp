@@ -135,7 +135,7 @@ class meeting {
     for (auto* start : disputed_) {
       fact_group chain{start};
       for (auto next = merged_.find(start->superseded_by);
-           next != merged_.end() && std::ranges::count(chain, &next->second) == 0;
+           next != merged_.end() && !contains(chain, &next->second);
            next = merged_.find(next->second.superseded_by))
         chain.push_back(&next->second);
       if (chain.size() == 1 || chain.back()->superseded_by != start->id)

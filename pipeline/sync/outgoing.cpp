@@ -43,7 +43,7 @@ class shipper {
           std::ranges::any_of(files, [this](const auto& file) { return is_purged(file.first); }))
         return snapshot();
       history.messages.push_back(commit.message);
-      std::ranges::move(files, std::back_inserter(history.files));
+      append_all(history.files, std::move(files));
     }
     return history;
   }
@@ -75,7 +75,7 @@ class shipper {
       if (files.contains(path))
         one.files.emplace_back(path, files.at(path));
     const auto subject = format("umx: share {}", counted(changed.size(), "file"));
-    changed.resize(std::min(changed.size(), most_paths_in_a_message));
+    keep_first(changed, most_paths_in_a_message);
     GITMEM_TRY(const auto tree, repo_.objects.write_tree(files));
     GITMEM_TRY(one.commit,
                repo_.objects.write_commit(tree, parent_.empty() ? strings{} : strings{parent_},
@@ -169,7 +169,7 @@ result<writes> inspect_outgoing(run& current) {
   if (!is_first && !current.request.rewrites_history &&
       std::ranges::all_of(unfit, [](const auto& path) { return holds_sessions(kind_of(path)); })) {
     current.report.sessions_kept += unfit.size();
-    std::ranges::move(unfit, std::back_inserter(repo.state.kept));
+    append_all(repo.state.kept, std::move(unfit));
     return again_with_state();
   }
   current.report.paths = std::move(unfit);

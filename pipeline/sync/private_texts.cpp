@@ -86,8 +86,7 @@ result<private_texts> find_private_texts(const run& current, bool in_history) {
       return text.size() < shortest_private_text || valid_utf8(text) != text ||
              contains(shared, lower(text));
     });
-  std::ranges::move(lifecycle::telling_secret_values(current.where.home),
-                    std::back_inserter(found.everywhere));
+  append_all(found.everywhere, lifecycle::telling_secret_values(current.where.home));
   return found;
 }
 

@@ -21,9 +21,8 @@ bool is_placeholder(std::string_view line) {
 }
 
 bool is_list(std::string_view text) {
-  return std::ranges::all_of(lines_of(text), [](std::string_view line) {
-    return line.starts_with("- ") || line.starts_with("* ");
-  });
+  return std::ranges::all_of(lines_of(text),
+                             [](std::string_view line) { return is_list_item(line); });
 }
 
 /// Neighbouring items of a list are no paragraph: each side may change its own.

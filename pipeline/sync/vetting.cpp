@@ -109,7 +109,7 @@ class arrival_vetter {
     if (kind == session && ours.empty())
       note_arrival(fs::path{path}.stem());
     if (kind == archive_index)
-      for (const auto& [id, entry] : json::parse(theirs).value_or(json{}).entries())
+      for (const auto& [id, entry] : json::parse_or_null(theirs).entries())
         if (!storage::stamp_of(run_.repo().root / storage::session_path(id)) && !contains(ours, id))
           note_arrival(id);
     // A change to reviewed facts would be reverted, so there they are redacted by review alone.
@@ -139,7 +139,7 @@ class arrival_vetter {
                                                .title = "From the remote",
                                                .body = valid_utf8(text),
                                                .source = path,
-                                               .tags = {format("{}{}", tag::reason, code)},
+                                               .tags = {tag::for_reason(code)},
                                                .created = now,
                                                .updated = now}});
     ++found_.kept_out.quarantined;
@@ -181,7 +181,7 @@ class arrival_vetter {
     copy.id = new_id(where.now);
     copy.place.shelf = fact_shelf::quarantine;
     copy.supersedes = item.id;
-    copy.tags = {format("{}{}", tag::reason, code), std::string{arrived_tag}};
+    copy.tags = {tag::for_reason(code), std::string{arrived_tag}};
     GITMEM_TRY(const auto waiting, storage::fact_file::read(run_.repo(), copy.place, {}));
     if (!waiting.has_active_wording(copy.text) && copied_.insert(wording_key(copy.text)).second)
       found_.local_writes.emplace_back(add_fact{std::move(copy)});

@@ -23,7 +23,7 @@ constexpr int gh_needs_login = 4;  // gh's exit status
 constexpr pause longest_pause{10};
 
 double number_in(std::string_view text, double otherwise) {
-  return json::parse(text).value_or(json{}).number().value_or(otherwise);
+  return json::parse_or_null(text).number().value_or(otherwise);
 }
 
 std::string explanation_in(const json& body) {
@@ -39,7 +39,7 @@ std::string explanation_in(const json& body) {
 json body_printed_by_gh(std::string printed) {
   static const RE2 one_too_many{R"(([^\\](?:\\\\)+)\\u00)"};
   RE2::GlobalReplace(&printed, one_too_many, R"(\1u00)");
-  return json::parse(printed).value_or(json{});
+  return json::parse_or_null(printed);
 }
 
 errc code_of(int status) {
@@ -189,7 +189,7 @@ result<std::vector<json>> api::list(const std::string& endpoint, std::size_t eno
     GITMEM_TRY(const auto answer, persist("GET", address, {}));
     if (!answer.body.is_array())
       return fail(errc::io, "GitHub's answer to GET {} is no list", endpoint);
-    std::ranges::move(answer.body.items(), std::back_inserter(items));
+    append_all(items, answer.body.items());
     if (!contains(answer.header("link"), R"(rel="next")"))
       break;
   }

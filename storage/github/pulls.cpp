@@ -17,7 +17,7 @@ strings names_in(const std::vector<json>& labels) {
 pull_request decode_pull(const json& pull) {
   const auto head = pull["head"];
   const auto base = pull["base"];
-  return {.number = static_cast<std::size_t>(pull["number"].integer().value_or(0)),
+  return {.number = pull["number"].count(),
           .url = pull["html_url"].text(),
           .title = pull["title"].text(),
           .body = pull["body"].text(),
@@ -109,7 +109,7 @@ result<std::vector<pull_request>> hub::current_pulls() const {
              api_.list(place_.endpoint("/pulls?state=all&sort=updated&direction=desc"), recent));
   if (listed.size() >= recent) {
     GITMEM_TRY(auto still_open, api_.list(place_.endpoint("/pulls?state=open")));
-    std::ranges::move(still_open, std::back_inserter(listed));
+    append_all(listed, std::move(still_open));
   }
   std::map<std::size_t, pull_request, std::greater<>> by_number;
   for (const auto& each : listed)

@@ -131,7 +131,7 @@ result<std::string> project_git::log(strings arguments, std::string input) const
 result<std::vector<tip>> project_git::tips() const {
   std::vector<tip> found;
   const auto add = [&](std::string_view hash, std::string_view branch) {
-    if (!trim(hash, "0").empty() && std::ranges::count(found, hash, &tip::hash) == 0)
+    if (!trim(hash, "0").empty() && !contains(found, hash, &tip::hash))
       found.push_back({std::string{hash}, one_line(branch)});
   };
   if (const auto head = resolve("HEAD"))

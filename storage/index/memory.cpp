@@ -20,7 +20,7 @@ struct memory::indexes {
         continue;
       auto found = std::invoke(read, reader);
       GITMEM_CHECK(reader.status());
-      std::ranges::move(found, std::back_inserter(all));
+      append_all(all, std::move(found));
     }
     return all;
   }
@@ -46,7 +46,7 @@ result<std::vector<fact>> memory::facts(const fact_query& query,
       return schema::rank_of(a) > schema::rank_of(b);
     return query.order == fact_order::oldest_first ? a.created < b.created : a.created > b.created;
   });
-  found.resize(std::min(found.size(), query.limit.value_or(found.size())));
+  keep_first(found, query.limit.value_or(found.size()));
   return found;
 }
 

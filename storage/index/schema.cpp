@@ -76,7 +76,7 @@ void add_trigger_keys(const fact& item, std::vector<std::int64_t>& keys) {
   for (const auto& signature : item.cues.errors)
     keys.push_back(key(key_type::error, signature));
   auto paths = item.cues.paths;
-  if (item.place.scope == fact_scope::file || item.place.scope == fact_scope::folder)
+  if (is_path_scope(item.place.scope))
     paths.push_back(decode_scope_path(item.place.topic));
   for (const auto& path : paths)
     keys.push_back(path.find_first_of("*?") == std::string::npos

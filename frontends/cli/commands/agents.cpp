@@ -72,7 +72,7 @@ class agents_audit_command : public command {
     GITMEM_TRY(const auto files, files_to_check(here, global));
     std::vector<finding> findings;
     for (const auto& file : files) {
-      const auto state = refresh(here, file, std::ranges::count(global, file) > 0, apply_);
+      const auto state = refresh(here, file, contains(global, file), apply_);
       findings.push_back({file, state.value_or(block_state::broken)});
       if (!state)
         findings.back().detail = state.error().message;
@@ -94,7 +94,7 @@ class agents_audit_command : public command {
                                                const std::vector<fs::path>& global) const {
     std::vector<fs::path> files;
     if (folders_.empty()) {
-      GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+      GITMEM_TRY(const auto where, here.find_workspace());
       files = setup::find_instruction_files(where.project.checkout);
       std::ranges::copy_if(global, std::back_inserter(files),
                            [](const auto& file) { return storage::stamp_of(file).has_value(); });
@@ -104,7 +104,7 @@ class agents_audit_command : public command {
       if (storage::stamp_of(path))
         files.push_back(path);
       else if (storage::is_folder(path))
-        std::ranges::move(setup::find_instruction_files(path), std::back_inserter(files));
+        append_all(files, setup::find_instruction_files(path));
       else
         return fail(errc::not_found, "there is no folder {}", path.string());
     }
@@ -136,7 +136,7 @@ class agents_audit_command : public command {
       here.out.line("Found no instruction file.");
     else
       here.out.table({"BLOCK", "FILE", ""}, rows);
-    if (std::ranges::count(findings, block_state::stale, &finding::state) > 0)
+    if (contains(findings, block_state::stale, &finding::state))
       here.out.line("`gitmem agents sync --apply` refreshes the stale ones.");
   }
 
@@ -188,10 +188,9 @@ class write_command final : public command {
 
  private:
   result<fs::path> folder_of_project(const context& here) const {
-    if (const auto where = config::find_workspace(here.env, here.cwd);
-        where && project_label(*where) == project_)
+    if (const auto where = here.find_workspace(); where && project_label(*where) == project_)
       return here.cwd;
-    const auto known = config::registry::read(config::home::of(here.env));
+    const auto known = config::registry::read(here.home());
     for (const auto& entry : known.entries())
       if (entry.slug == project_ && storage::is_folder(entry.path))
         return entry.path;

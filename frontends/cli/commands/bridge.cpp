@@ -110,7 +110,7 @@ class remove_command final : public bridge_command {
   }
 
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    GITMEM_TRY(const auto where, here.find_workspace());
     GITMEM_TRY(const auto targets, chosen(where, all_targets(where)));
     const auto change = [](const std::string& text) {
       return setup::without_block(text, block_kind::facts);

@@ -164,7 +164,7 @@ class collect_command final : public command {
       auto piped = ::isatty(STDIN_FILENO) != 0
                        ? std::string{}
                        : storage::read_all(STDIN_FILENO, "standard input", limits::collected);
-      GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+      GITMEM_TRY(const auto where, here.find_workspace());
       const auto fallback = where.project.checkout / "workspace/events.jsonl";
       if (!piped || !trim(*piped).empty() || !storage::stamp_of(fallback))
         return piped;

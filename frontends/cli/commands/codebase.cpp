@@ -15,7 +15,7 @@ class codemap_command final : public command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(const auto report, here.submit(request_));
-    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    GITMEM_TRY(const auto where, here.find_workspace());
     warn_of_team_file(here, where);
     if (here.wants_json)
       here.out.print(json::object({{"path", report.path.string()}, {"modules", report.sources}}));
@@ -63,7 +63,7 @@ class docs_for_command final : public command {
   }
 
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    GITMEM_TRY(const auto where, here.find_workspace());
     GITMEM_TRY(const auto found, history::docs_for(type_, where));
     if (here.prints_json()) {
       here.out.print(json::object({{"task_type", type_},

@@ -69,7 +69,7 @@ class diary_append_command final : public command {
 class diary_read_command final : public command {
  public:
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    GITMEM_TRY(const auto where, here.find_workspace());
     GITMEM_TRY(const auto diary, continuity::read_diary(where));
     if (here.wants_json)
       here.out.print(json::array(continuity::diary_entries(diary), [](const auto& entry) {
@@ -101,7 +101,7 @@ json artifact_json(const recall::artifact& drawn) {
                        {"evidence", drawn.evidence},
                        {"confidence", drawn.confidence},
                        {"invalidates_when", drawn.invalidates_when},
-                       {"created_at", drawn.created ? json{iso_time(*drawn.created)} : json{}},
+                       {"created_at", drawn.created},
                        {"status", artifact_status(drawn)},
                        {"invalidation_reason", json::text_or_null(drawn.invalidation_reason)},
                        {"body", drawn.body},
@@ -138,7 +138,7 @@ class artifact_add_command final : public command {
 class artifact_list_command final : public command {
  public:
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    GITMEM_TRY(const auto where, here.find_workspace());
     const auto all = readable_artifacts(where, here.out);
     if (here.wants_json) {
       here.out.print(json::array(all, artifact_json));
@@ -162,9 +162,9 @@ class artifact_show_command final : public command {
   }
 
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    GITMEM_TRY(const auto where, here.find_workspace());
     auto found = readable_artifacts(where, here.out);
-    const bool is_whole = std::ranges::count(found, id_, &recall::artifact::id) > 0;
+    const bool is_whole = contains(found, id_, &recall::artifact::id);
     std::erase_if(found, [&](const recall::artifact& each) {
       return is_whole ? each.id != id_ : !contains(lower(each.id), lower(id_));
     });
@@ -230,7 +230,7 @@ class blob_get_command final : public command {
   }
 
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    GITMEM_TRY(const auto where, here.find_workspace());
     GITMEM_TRY(const auto file, continuity::find_blob(where.repo(), key_));
     if (!output_ && (here.wants_json || here.out.is_terminal())) {
       print_kept(here, {key_, file}, file.string());
@@ -255,7 +255,7 @@ class blob_get_command final : public command {
 class blob_list_command final : public command {
  public:
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    GITMEM_TRY(const auto where, here.find_workspace());
     const auto keys = where.has_project() ? continuity::list_blobs(where.repo()) : strings{};
     if (here.prints_json())
       here.out.print(keys);

@@ -130,8 +130,7 @@ class logs_command : public command {
   }
 
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto log,
-               storage::read_file_or_empty(daemon::log_path(config::home::of(here.env))));
+    GITMEM_TRY(const auto log, storage::read_file_or_empty(daemon::log_path(here.home())));
     const auto lines = lines_of(log);
     const strings last(lines.end() - static_cast<std::ptrdiff_t>(std::min(count_, lines.size())),
                        lines.end());
@@ -166,8 +165,7 @@ class install_command : public command {
 
 result<void> follow_daemon(const context& here) {
   GITMEM_TRY(const auto status, daemon::start_daemon(here.env));
-  GITMEM_TRY(auto line,
-             daemon::connection::open(config::home::of(here.env), daemon::follow_call{}, 1s));
+  GITMEM_TRY(auto line, daemon::connection::open(here.home(), daemon::follow_call{}, 1s));
   here.out.note(format(
       "Following the daemon (process {}). Ctrl-C ends this, and leaves it running.", status.pid));
   for (const daemon::interruption guard; !daemon::interruption::happened();) {

@@ -43,7 +43,7 @@ class read_handover final : public command {
   }
 
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    GITMEM_TRY(const auto where, here.find_workspace());
     const auto latest = continuity::latest_handovers(where);
     const auto text = printable(all_ ? archived(where) : latest.empty() ? "" : latest.front());
     if (here.wants_json)

@@ -65,7 +65,7 @@ class config_command : public command {
   result<std::string> project(const context& here) const {
     if (project_ != ".")
       return project_;
-    return config::find_workspace(here.env, here.cwd).map([](const workspace& where) {
+    return here.find_workspace().map([](const workspace& where) {
       return where.has_project()
                  ? where.project.slug
                  : natural_slug(config::find_checkout(where.cwd, where.env["HOME"]));
@@ -73,7 +73,7 @@ class config_command : public command {
   }
 
   static result<config::settings_file> read_settings(const context& here) {
-    return config::settings_file::read(config::home::of(here.env));
+    return config::settings_file::read(here.home());
   }
 
  private:
@@ -144,7 +144,7 @@ class config_change_command : public config_command {
     GITMEM_TRY(request_.project, project(here));
     GITMEM_CHECK(here.submit(request_));
     if (!request_.project.empty() &&
-        !storage::is_folder(config::home::of(here.env).project_repo(request_.project).root))
+        !storage::is_folder(here.home().project_repo(request_.project).root))
       here.out.note(
           format("No project named '{}' has a memory yet. This will hold for the first that does.",
                  request_.project));
@@ -168,7 +168,7 @@ class rebuild_index_command : public command {
     for (const auto& [file, line, reason] : report.problems)
       here.out.note(
           format("Could not read {}{}: {}", file, line > 0 ? format(":{}", line) : "", reason));
-    const auto home = config::home::of(here.env);
+    const auto home = here.home();
     const auto repo =
         report.project.slug.empty() ? home.user_repo() : home.project_repo(report.project.slug);
     print_path(here, repo.root / config::layout::index);

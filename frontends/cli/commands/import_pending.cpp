@@ -28,7 +28,7 @@ class import_pending_command final : public command {
   }
 
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    GITMEM_TRY(const auto where, here.find_workspace());
     GITMEM_TRY(roots_, paths_.empty() ? usual_roots(where) : given_roots());
     auto files = storage::find_pending(roots_);
     std::erase_if(files, [&](const fs::path& file) { return is_too_old(file, where.now); });
@@ -71,10 +71,8 @@ class import_pending_command final : public command {
   }
 
   bool is_too_old(const fs::path& file, timestamp now) const {
-    const std::chrono::nanoseconds modified{
-        storage::stamp_of(file).value_or(file_stamp{}).modified_ns};
-    return days_ && days_between(timestamp{std::chrono::floor<timestamp::duration>(modified)},
-                                 now) > static_cast<double>(*days_);
+    const auto modified = storage::stamp_of(file).value_or(file_stamp{}).modified();
+    return days_ && days_between(modified, now) > static_cast<double>(*days_);
   }
 
   /// The project that it names, if there is one; else the checkout that it lies in; else a project

@@ -46,7 +46,7 @@ void show_ingest(const output& out, const ingest_report& report) {
 
 /// A folder without git is told so before it could become a project.
 result<void> run_ingest(context& here, const ingest_request& request, bool quiet) {
-  GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+  GITMEM_TRY(const auto where, here.find_workspace());
   GITMEM_CHECK(storage::project_git::open(where.project.checkout, where.env));
   ingest_report report{.idle = "this project has opted out"};
   if (where.settings.enabled || request.scope != ingest_scope::catch_up) {
@@ -132,7 +132,7 @@ class git_hook_command final : public command {
   }
 
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    GITMEM_TRY(const auto where, here.find_workspace());
     if (force_)
       GITMEM_CHECK(setup::remove_git_hook(where));
     GITMEM_TRY(const auto outcome, setup::install_git_hook(where));
@@ -147,7 +147,7 @@ class git_hook_command final : public command {
 class git_hook_uninstall_command final : public command {
  public:
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    GITMEM_TRY(const auto where, here.find_workspace());
     GITMEM_TRY(const auto outcome, setup::remove_git_hook(where));
     return report_git_hook(here, where, outcome, "Removed the hook from",
                            "There is no hook of gitmem's in");

@@ -56,7 +56,7 @@ class inject_command final : public command {
     GITMEM_TRY(auto made, here.read_with([&](const workspace& where) {
       return recall::inject(asked_, where, expanded_, mode);
     }));
-    made.near_misses.resize(std::min(made.near_misses.size(), explain_ ? most_near_misses : 0));
+    keep_first(made.near_misses, explain_ ? most_near_misses : 0);
     if (here.wants_json) {
       here.out.print(json::object({{"content", made.block},
                                    {"said", json::array(made.said, verdict_json)},

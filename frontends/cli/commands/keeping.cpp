@@ -160,7 +160,7 @@ class secret_get_command final : public command {
   void declare(options& flags) override { flags.value("KEY", key_, "Its name").required(); }
 
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto value, lifecycle::read_secret(config::home::of(here.env), key_));
+    GITMEM_TRY(const auto value, lifecycle::read_secret(here.home(), key_));
     if (!value)
       here.out.note(format("No secret has the key '{}'.", key_));
     if (here.wants_json) {

@@ -111,7 +111,7 @@ class learn_command final : public command {
                              one_line(project_)));
       here.cwd = folder.value_or(here.cwd);
     }
-    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    GITMEM_TRY(const auto where, here.find_workspace());
     GITMEM_TRY(auto seen, from_session_ ? notes::work_in_checkout(where) : learning{});
     seen.actor = default_actor(here);
     seen.time = given.time;

@@ -102,7 +102,7 @@ class used_fact_command final : public command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(const auto change, change_one_fact(here, request_));
-    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    GITMEM_TRY(const auto where, here.find_workspace());
     storage::add_counts({{storage::counter::used}}, where);
     print_change(here, change);
     return {};

@@ -26,7 +26,7 @@ class notes_list_command final : public command {
       if (is_wanted(each.item, here))
         found.push_back(std::move(each.item));
     std::ranges::stable_sort(found, std::greater{}, &note::updated);
-    found.resize(std::min(found.size(), limit_.value_or(found.size())));
+    keep_first(found, limit_.value_or(found.size()));
     if (here.wants_json) {
       here.out.print(
           json::array(found, [](const note& item) { return json::object(note_members(item)); }));
@@ -74,7 +74,7 @@ class notes_show_command final : public command {
     auto members = note_members(found.item);
     json::members others;
     for (const auto& [key, value] : found.item.foreign)
-      others.emplace_back(key, json::parse(value).value_or(json{}));
+      others.emplace_back(key, json::parse_or_null(value));
     members.insert(members.end(), {{"fields", json::object(others)},
                                    {"path", (found.repo.root / found.path).string()},
                                    {"text", found.item.body}});

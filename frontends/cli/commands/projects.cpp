@@ -46,7 +46,7 @@ class projects_list_command final : public command {
  public:
   result<void> run(context& here) override {
     GITMEM_CHECK(catch_up_every_project(here));
-    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    GITMEM_TRY(const auto where, here.find_workspace());
     std::vector<json> items;
     std::vector<row> rows;
     for (const auto& project : config::list_projects(where.home)) {

@@ -13,7 +13,7 @@ std::string state_of_provider(const providers::endpoint& target, const providers
 class providers_list_command final : public command {
  public:
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    GITMEM_TRY(const auto where, here.find_workspace());
     GITMEM_TRY(const auto targets, providers::endpoints_for({}, where));
     const auto& settings = where.settings.of<config::model_settings>();
     for (const auto& problem : settings.ignored)
@@ -62,7 +62,7 @@ class providers_check_command final : public command {
   }
 
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    GITMEM_TRY(const auto where, here.find_workspace());
     GITMEM_TRY(const auto targets, providers::endpoints_for(whom_, where));
     if (targets.empty())
       return fail(errc::invalid,

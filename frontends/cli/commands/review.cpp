@@ -4,7 +4,6 @@
 #include "frontends/cli/dream_output.hpp"
 #include "messages/id.hpp"
 #include "pipeline/notes/shelves.hpp"
-#include "pipeline/review/approval.hpp"
 #include "pipeline/review/quarantine.hpp"
 #include "pipeline/review/relations.hpp"
 #include "pipeline/review/why.hpp"
@@ -28,7 +27,7 @@ json draft_json(const note& item) {
   return json::object({{"fact_id", item.id},
                        {"type", "note"},
                        {"text", item.title},
-                       {"reason", review::reason_among(item.tags)},
+                       {"reason", tag::reason_among(item.tags)},
                        {"kind", name(item.kind)},
                        {"scope", name(fact_scope::project)},
                        {"topic", name(item.kind)},
@@ -40,8 +39,8 @@ json draft_json(const fact& item) {
   return json::object({{"fact_id", item.id},
                        {"type", "fact"},
                        {"text", item.text},
-                       {"reason", review::reason_among(item.tags)},
-                       {"kind", item.kind ? json{name(*item.kind)} : json{}},
+                       {"reason", tag::reason_among(item.tags)},
+                       {"kind", item.kind},
                        {"scope", name(item.place.scope)},
                        {"topic", item.place.topic},
                        {"source_session", item.from.session},
@@ -57,7 +56,7 @@ class list_drafts final : public command {
     std::vector<listed> rows;
     const auto add = [&](const auto& item, std::string text) {
       items.push_back(draft_json(item));
-      rows.push_back({item.id, review::reason_among(item.tags), std::move(text)});
+      rows.push_back({item.id, tag::reason_among(item.tags), std::move(text)});
     };
     for (const auto& item : drafts)
       add(item, item.text);
@@ -116,7 +115,7 @@ class review_drafts final : public command {
     out.line();
     out.cells({{place, style::dim}, {told.item.text, style::bold}});
     out.line(
-        format("  {}, waits for: {}", short_id(told.item.id), review::reason_among(told.item.tags)),
+        format("  {}, waits for: {}", short_id(told.item.id), tag::reason_among(told.item.tags)),
         style::dim);
     for (const auto& [source, role, words] : told.quotations)
       if (!words.empty())

@@ -42,7 +42,7 @@ json entry_json(const recall::entry_hit& found) {
                        {"scope", item != nullptr ? json{name(item->place.scope)} : json{}},
                        {"strength", item != nullptr ? json{item->strength} : json{}},
                        {"project", json::text_or_null(found.project)},
-                       {"last_verified", verified ? json{iso_time(*verified)} : json{}},
+                       {"last_verified", verified},
                        {"stale", found.stale}});
 }
 

@@ -48,7 +48,7 @@ constexpr auto telemetry_is_off =
 class telemetry_show_command final : public command {
  public:
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    GITMEM_TRY(const auto where, here.find_workspace());
     const auto endpoint = storage::telemetry_endpoint(where);
     const auto report = telemetry_report(storage::read_pending_runs(where.home).runs);
     if (here.prints_json()) {
@@ -68,7 +68,7 @@ class telemetry_show_command final : public command {
 class telemetry_send_command final : public command {
  public:
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    GITMEM_TRY(const auto where, here.find_workspace());
     const auto endpoint = storage::telemetry_endpoint(where);
     if (endpoint.empty())
       return fail(errc::refused, "{}", telemetry_is_off);

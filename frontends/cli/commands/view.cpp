@@ -38,7 +38,7 @@ class page_command : public command {
   }
 
   result<void> serve(context& here, viewer::desk& desk, const std::string& place) {
-    const auto home = config::home::of(here.env);
+    const auto home = here.home();
     const bool has_screen =
         std::getenv("DISPLAY") != nullptr || std::getenv("WAYLAND_DISPLAY") != nullptr;
     how_.on_ready = [&](const std::string& root) {

@@ -8,7 +8,6 @@
 #include "messages/id.hpp"
 #include "pipeline/conclude/dream_log.hpp"
 #include "pipeline/consult/advice.hpp"
-#include "pipeline/review/approval.hpp"
 #include "pipeline/review/relations.hpp"
 
 namespace gitmem::cli {
@@ -44,7 +43,7 @@ json explanation_json(const explanation& told, const std::vector<history::tied_c
   auto members = related_fact_json(item).entries();
   members.insert(
       members.end(),
-      {{"kind", item.kind ? json{name(*item.kind)} : json{}},
+      {{"kind", item.kind},
        {"encoding_strength", item.strength},
        {"verification", name(item.verified)},
        {"source_type", name(item.source)},
@@ -93,7 +92,7 @@ void show_explanation(const output& out, const explanation& told,
   const auto add = [&](std::string_view label, cell value) {
     rows.push_back({{label, style::dim}, std::move(value)});
   };
-  const auto reason = review::reason_among(item.tags);
+  const auto reason = tag::reason_among(item.tags);
   add("fact", format("{}, {} {}, {} scope, topic {}{}", item.id, standing_of(item),
                      item.kind ? name(*item.kind) : "fact", name(item.place.scope),
                      item.place.topic, reason.empty() ? "" : ", waits for: " + reason));

@@ -26,9 +26,7 @@ struct offer {
   strings adapters;
 
   /// Of the source's words, so it survives a person's edit of the note.
-  std::string digest() const {
-    return format("{:016x}", stable_hash(content.key + '\n' + content.body));
-  }
+  std::string digest() const { return hex_hash(content.key + '\n' + content.body); }
 };
 
 struct harvest {
@@ -132,7 +130,7 @@ class note_update {
     for (const auto& [key, left] : stored_) {
       const auto machine = storage::field_of(left, "machine");
       const auto adapters = storage::field_of(left, "adapters");
-      const bool asked = !only || std::ranges::count(split(adapters, ","), name(*only)) > 0;
+      const bool asked = !only || contains(split(adapters, ","), name(*only));
       if (!asked || (!machine.empty() && machine != where_.machine) ||
           (!found.read.contains(left.source) &&
            storage::stamp_of(file_of_label(left.source, where_))))
@@ -164,7 +162,7 @@ class note_update {
       made.foreign.emplace_back("machine", json{where_.machine}.dump());
     if (const auto threat = redact::screen(made.title + '\n' + made.body)) {
       made.shelf = note_shelf::quarantine;
-      made.tags.push_back(format("{}{}", tag::reason, name(*threat)));
+      made.tags.push_back(tag::for_reason(name(*threat)));
     }
     return made;
   }

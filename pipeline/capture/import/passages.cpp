@@ -42,7 +42,7 @@ class splitter {
     } else if (!line.starts_with("~~~~") && RE2::PartialMatch(line, *fence, &fence_)) {
       add(line);
     } else if (!says_nothing(line)) {
-      const bool starts_item = line.starts_with("- ") || line.starts_with("* ");
+      const bool starts_item = is_list_item(line);
       if ((at_paragraph_start() || starts_item) && text_.size() + line.size() > passage_size)
         flush();
       add(line);

@@ -27,7 +27,7 @@ paths claude_projects(const fs::path& projects, const fs::path& main) {
 paths gemini_projects(const fs::path& gemini, const paths& checkouts) {
   paths found;
   for (const auto& slug : storage::list_folders(gemini / "tmp"))
-    if (std::ranges::count(checkouts, gemini_launch_folder(gemini / "tmp" / slug)) > 0)
+    if (contains(checkouts, gemini_launch_folder(gemini / "tmp" / slug)))
       found.push_back(gemini / "tmp" / slug);
   return found;
 }
@@ -66,16 +66,10 @@ paths matching(const fs::path& pattern) {
   return found;
 }
 
-/// The path from `folder` on; empty if the file is not below it.
-std::string below(const fs::path& file, const fs::path& folder) {
-  const auto rest = file.lexically_relative(folder);
-  return rest.empty() || *rest.begin() == ".." ? "" : rest.string();
-}
-
 /// A stranger's repository could link its README to any file of the user's.
 bool stays_in(const fs::path& file, const fs::path& checkout) {
   std::error_code gone;
-  return !below(fs::canonical(file, gone), checkout).empty();
+  return config::path_within(fs::canonical(file, gone), checkout).has_value();
 }
 
 strings list_of(std::string_view column) {
@@ -98,11 +92,11 @@ std::vector<import_source> find_import_sources(const workspace& where) {
     const auto place = columns.at(4);
     for (const auto& folder : folders.at(place.substr(0, place.find('/'))))
       for (const auto& file : matching(folder / place.substr(place.find('/') + 1))) {
-        const auto in_home = below(file, where.env["HOME"]);
+        const auto in_home = config::path_within(file, where.env["HOME"]);
         source.file = file;
-        source.label = source.is_in_checkout() ? below(file, checkout)
-                       : in_home.empty()       ? file.string()
-                                               : "~/" + in_home;
+        source.label = source.is_in_checkout() ? config::path_within(file, checkout).value_or("")
+                       : in_home               ? "~" / *in_home
+                                               : file;
         if (!source.is_in_checkout() || stays_in(file, checkout))
           found.push_back(source);
       }
