@@ -7,6 +7,7 @@
 
 #include <unistd.h>
 
+#include "config/clients.hpp"
 #include "config/limits.hpp"
 #include "config/providers.hpp"
 #include "messages/text.hpp"
@@ -15,25 +16,24 @@ namespace gitmem::config {
 namespace {
 
 struct agent_variable {
-  const char* variable;
+  std::string_view variable;
   std::string_view agent;
 };
 
-/// What each agent sets in the shells that it starts.
-constexpr std::array agent_variables{
-    agent_variable{"CLAUDECODE", "claude-code"}, agent_variable{"CODEX_THREAD_ID", "codex"},
-    agent_variable{"CODEX_SANDBOX", "codex"},    agent_variable{"GEMINI_CLI", "gemini"},
-    agent_variable{"COPILOT_CLI", "copilot"},    agent_variable{"OPENCODE", "opencode"},
-    agent_variable{"CURSOR_AGENT", "cursor"},    agent_variable{"AMP_CURRENT_THREAD_ID", "amp"}};
+std::vector<agent_variable> shell_variables() {
+  std::vector<agent_variable> all;
+  for (const auto& row : hooks::all_clients())
+    for (const auto variable : row.shell_variables)
+      if (!variable.empty())
+        all.push_back({variable, row.name});
+  return all;
+}
 
 constexpr std::array job_variables{"HOME",
                                    "UMX_HOME",
                                    "UMX_DAEMON",
                                    "PATH",
-                                   "CLAUDE_CONFIG_DIR",
-                                   "CODEX_HOME",
-                                   "COPILOT_HOME",
-                                   "GEMINI_CLI_HOME",
+
                                    "XDG_CONFIG_HOME",
                                    "XDG_DATA_HOME",
                                    "XDG_STATE_HOME",
@@ -64,12 +64,17 @@ constexpr std::array github_variables{"GH_TOKEN",
                                       "UMX_GH_RETRY_BACKOFF_BASE_SECONDS",
                                       "UMX_GH_RATE_LIMIT_DELAY_SECONDS"};
 
+fs::path chosen_or(std::string_view variable, std::string_view in_home, const environment& env) {
+  return env[variable].empty() ? fs::path{env["HOME"]} / in_home : fs::path{env[variable]};
+}
+
 }  // namespace
 
 environment current_environment() {
   environment env;
-  const auto take = [&](const char* variable) {
-    if (const char* value = std::getenv(variable); value != nullptr && *value != '\0')
+  const auto take = [&](std::string_view wanted) {
+    const std::string variable{wanted};
+    if (const char* value = std::getenv(variable.c_str()); value != nullptr && *value != '\0')
       env.variables[variable] = value;
   };
   for (const auto* variable : job_variables)
@@ -78,7 +83,9 @@ environment current_environment() {
     take(variable);
   for (const auto* variable : github_variables)
     take(variable);
-  for (const auto& each : agent_variables)
+  for (const auto& row : hooks::all_clients())
+    take(row.folder_variable);
+  for (const auto& each : shell_variables())
     take(each.variable);
   for (char** entry = environ; *entry != nullptr; ++entry)
     if (const std::string_view pair = *entry; is_provider_variable(pair.substr(0, pair.find('='))))
@@ -93,7 +100,7 @@ environment current_environment() {
 }
 
 std::string_view calling_agent(const environment& env) {
-  for (const auto& [variable, agent] : agent_variables)
+  for (const auto& [variable, agent] : shell_variables())
     if (!env[variable].empty())
       return agent;
   return {};
@@ -102,6 +109,14 @@ std::string_view calling_agent(const environment& env) {
 std::string machine_name() {
   std::array<char, 256> host{};
   return gethostname(host.data(), host.size() - 1) == 0 ? one_line(host.data()) : "unknown";
+}
+
+fs::path settings_home(const environment& env) {
+  return chosen_or("XDG_CONFIG_HOME", ".config", env);
+}
+
+fs::path data_home(const environment& env) {
+  return chosen_or("XDG_DATA_HOME", ".local/share", env);
 }
 
 std::optional<fs::path> path_within(const fs::path& path, const fs::path& folder) {

@@ -17,6 +17,10 @@ std::string_view calling_agent(const environment& env);
 
 std::string machine_name();
 
+/// `$XDG_CONFIG_HOME` and `$XDG_DATA_HOME`, or their defaults.
+fs::path settings_home(const environment& env);
+fs::path data_home(const environment& env);
+
 /// The path from `folder` on, `.` for the folder itself, and nothing if it lies outside. Only the
 /// spelling counts.
 std::optional<fs::path> path_within(const fs::path& path, const fs::path& folder);

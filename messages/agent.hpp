@@ -5,9 +5,17 @@
 namespace gitmem {
 
 /// The coding agents whose transcripts gitmem reads.
-enum class agent { claude_code, codex, gemini, copilot, opencode, amp, cursor, aider };
+enum class agent {
+#define GITMEM_AGENT(id, spelling) id,
+#include "messages/agents.inc"
+#undef GITMEM_AGENT
+};
 constexpr auto names_of(agent) {
-  return names("claude-code", "codex", "gemini", "copilot", "opencode", "amp", "cursor", "aider");
+  return std::to_array<std::string_view>({
+#define GITMEM_AGENT(id, spelling) spelling,
+#include "messages/agents.inc"
+#undef GITMEM_AGENT
+  });
 }
 
 /// Who asks. An agent may not do what needs a person's word.

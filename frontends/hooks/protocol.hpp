@@ -1,7 +1,7 @@
 #pragma once
 
+#include "config/clients.hpp"
 #include "config/json.hpp"
-#include "frontends/hooks/clients.hpp"
 #include "messages/cue.hpp"
 
 /// What clients send to a hook, and what they take back.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontends/hooks/clients.hpp"
+#include "config/clients.hpp"
 #include "frontends/setup/launcher.hpp"
 #include "messages/error.hpp"
 

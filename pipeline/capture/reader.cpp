@@ -4,26 +4,28 @@
 
 #include <re2/re2.h>
 
+#include "config/clients.hpp"
 #include "config/limits.hpp"
 
 namespace gitmem::capture {
 
 const reader& reader_of(agent tool) {
-  // In the order of `agent`.
-  static constexpr std::array readers{&claude_code_reader, &codex_reader,    &gemini_reader,
-                                      &copilot_reader,     &opencode_reader, &amp_reader,
-                                      &cursor_reader,      &aider_reader};
-  static_assert(readers.size() == all_of<agent>().size());
+  static constexpr std::array readers{
+#define GITMEM_AGENT(id, spelling) &id##_reader,
+#include "messages/agents.inc"
+#undef GITMEM_AGENT
+  };
   return *readers.at(static_cast<std::size_t>(tool));
 }
 
-fs::path search::folder(std::string_view variable, std::string_view fallback,
-                        std::string_view below) const {
+fs::path search::folder(agent tool, std::string_view path) const {
+  const auto& row = hooks::client_of(tool);
+  if (path.empty())
+    path = row.transcript_folder;
   if (!root)
-    return (where.env[variable].empty() ? fs::path{where.env["HOME"]} / fallback
-                                        : fs::path{where.env[variable]}) /
-           below;
-  for (auto rest = fs::path{fallback} / below; rest != ".";
+    return row.locate(path, where.env);
+  const environment without_home;
+  for (auto rest = row.locate(path, without_home); rest != ".";
        rest = rest.lexically_relative(*rest.begin()))
     if (storage::is_folder(*root / rest))
       return *root / rest;

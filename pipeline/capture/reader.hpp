@@ -17,10 +17,9 @@ struct search {
   /// The checkouts of the projects in question, for agents whose files name no folder.
   paths checkouts;
 
-  /// `root`, or else the folder that `variable` names, or else `fallback` in the user's home. If
-  /// that has the folder `below`, it is that one, so that `root` may name any level.
-  fs::path folder(std::string_view variable, std::string_view fallback,
-                  std::string_view below) const;
+  /// The agent's `transcript_folder`, or another path as its row would spell it. `root` may stand
+  /// for that, or for any folder above it up to the user's home.
+  fs::path folder(agent tool, std::string_view path = {}) const;
 };
 
 /// All that gitmem knows of one agent's transcripts.
@@ -44,8 +43,9 @@ struct reader {
   result<void> (*read_whole)(const transcript&, recorder&) = nullptr;
 };
 
-extern const reader aider_reader, amp_reader, claude_code_reader, codex_reader, copilot_reader,
-    cursor_reader, gemini_reader, opencode_reader;
+#define GITMEM_AGENT(id, spelling) extern const reader id##_reader;
+#include "messages/agents.inc"
+#undef GITMEM_AGENT
 
 const reader& reader_of(agent tool);
 

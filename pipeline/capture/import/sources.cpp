@@ -3,13 +3,14 @@
 #include <fnmatch.h>
 
 #include "config/checkout.hpp"
+#include "config/clients.hpp"
 #include "config/embedded.hpp"
 #include "pipeline/capture/reader.hpp"
 
 namespace gitmem::capture {
 namespace {
 
-using places = std::map<std::string_view, paths>;
+using places = std::map<std::string, paths>;
 
 /// Claude Code cuts a long name short and adds a hash of its own.
 paths claude_projects(const fs::path& projects, const fs::path& main) {
@@ -24,34 +25,29 @@ paths claude_projects(const fs::path& projects, const fs::path& main) {
   return found;
 }
 
-paths gemini_projects(const fs::path& gemini, const paths& checkouts) {
+paths gemini_projects(const fs::path& projects, const paths& checkouts) {
   paths found;
-  for (const auto& slug : storage::list_folders(gemini / "tmp"))
-    if (contains(checkouts, gemini_launch_folder(gemini / "tmp" / slug)))
-      found.push_back(gemini / "tmp" / slug);
+  for (const auto& slug : storage::list_folders(projects))
+    if (contains(checkouts, gemini_launch_folder(projects / slug)))
+      found.push_back(projects / slug);
   return found;
 }
 
 places places_of(const workspace& where) {
   const fs::path home = where.env["HOME"];
-  const auto folder = [&](std::string_view variable, std::string_view fallback) {
-    return where.env[variable].empty() ? home / fallback : fs::path{where.env[variable]};
-  };
   const auto& top = where.project.checkout;
   const auto linked = config::find_checkout(top, home).main;
   const auto& main = linked.empty() ? top : linked;
-  const auto claude = folder("CLAUDE_CONFIG_DIR", ".claude");
-  const auto gemini = folder("GEMINI_CLI_HOME", "") / ".gemini";
-  return {
+  const search scope{where};
+  places named{
       {"{checkout}", {top}},
       {"{docs}", {top, top / "docs", top / "doc", top / ".github"}},
-      {"{claude}", {claude}},
-      {"{claude-project}", claude_projects(claude / "projects", main)},
-      {"{codex}", {folder("CODEX_HOME", ".codex")}},
-      {"{copilot}", {folder("COPILOT_HOME", ".copilot")}},
-      {"{gemini}", {gemini}},
-      {"{gemini-project}", gemini_projects(gemini, {top, main})},
-      {"{settings}", {folder("XDG_CONFIG_HOME", ".config"), home / "Library/Application Support"}}};
+      {"{claude-project}", claude_projects(scope.folder(agent::claude_code), main)},
+      {"{gemini-project}", gemini_projects(scope.folder(agent::gemini), {top, main})},
+      {"{settings}", {config::settings_home(where.env), home / "Library/Application Support"}}};
+  for (const auto& row : hooks::all_clients())
+    named[format("{{{}}}", row.name)] = {row.settings_folder(where.env)};
+  return named;
 }
 
 paths matching(const fs::path& pattern) {
@@ -90,7 +86,7 @@ std::vector<import_source> find_import_sources(const workspace& where) {
                          .loaded_by = list_of(columns.at(2)),
                          .owner = from_name<source_owner>(columns.at(3)).value()};
     const auto place = columns.at(4);
-    for (const auto& folder : folders.at(place.substr(0, place.find('/'))))
+    for (const auto& folder : folders.at(std::string{place.substr(0, place.find('/'))}))
       for (const auto& file : matching(folder / place.substr(place.find('/') + 1))) {
         const auto in_home = config::path_within(file, where.env["HOME"]);
         source.file = file;

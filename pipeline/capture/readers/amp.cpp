@@ -6,7 +6,7 @@ namespace gitmem::capture {
 namespace {
 
 paths files(const search& scope) {
-  return files_named(scope.folder("XDG_DATA_HOME", ".local/share", "amp/threads"), "T-", ".json");
+  return files_named(scope.folder(agent::amp), "T-", ".json");
 }
 
 fs::path path_of_url(std::string_view url) {

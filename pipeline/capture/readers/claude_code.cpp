@@ -9,7 +9,7 @@ namespace {
 constexpr std::string_view subagent_prefix = "agent-";
 
 paths files(const search& scope) {
-  return files_named(scope.folder("CLAUDE_CONFIG_DIR", ".claude", "projects"), "", ".jsonl");
+  return files_named(scope.folder(agent::claude_code), "", ".jsonl");
 }
 
 result<std::vector<transcript>> describe(const fs::path& file, const search&) {

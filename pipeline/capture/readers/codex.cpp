@@ -12,8 +12,8 @@ void add_rollouts(const fs::path& folder, paths& found) {
 }
 
 paths files(const search& scope) {
-  const auto live = scope.folder("CODEX_HOME", ".codex", "sessions");
-  const auto archived = scope.folder("CODEX_HOME", ".codex", "archived_sessions");
+  const auto live = scope.folder(agent::codex);
+  const auto archived = scope.folder(agent::codex, "archived_sessions");
   paths found;
   add_rollouts(live, found);
   if (archived.filename() == "archived_sessions")

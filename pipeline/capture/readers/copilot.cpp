@@ -7,7 +7,7 @@ namespace gitmem::capture {
 namespace {
 
 paths files(const search& scope) {
-  const auto root = scope.folder("COPILOT_HOME", ".copilot", "session-state");
+  const auto root = scope.folder(agent::copilot);
   auto found = files_named(root, "", ".jsonl", storage::depth::one_level);
   for (const auto& session : storage::list_folders(root))
     found.push_back(root / session / "events.jsonl");

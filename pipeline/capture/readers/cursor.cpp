@@ -11,7 +11,7 @@ bool is_plain_text(const fs::path& file) {
 }
 
 paths files(const search& scope) {
-  const auto root = scope.folder("", ".cursor", "projects");
+  const auto root = scope.folder(agent::cursor);
   auto projects = storage::list_folders(root);
   projects.emplace_back(".");
   paths found;

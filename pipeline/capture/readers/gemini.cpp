@@ -8,7 +8,7 @@ namespace gitmem::capture {
 namespace {
 
 paths files(const search& scope) {
-  const auto root = scope.folder("GEMINI_CLI_HOME", "", ".gemini/tmp");
+  const auto root = scope.folder(agent::gemini);
   paths found;
   for (auto& file : files_named(root, "", ""))
     if ((file.extension() == ".json" || file.extension() == ".jsonl") &&

@@ -62,7 +62,7 @@ fs::path storage_of(const fs::path& session_file) {
 }
 
 paths files(const search& scope) {
-  const auto root = scope.folder("XDG_DATA_HOME", ".local/share", "opencode");
+  const auto root = scope.folder(agent::opencode);
   auto found = files_named(root / "storage/session", "ses_", ".json");
   for (auto& file : files_named(root, "opencode", ".db", storage::depth::one_level))
     found.push_back(std::move(file));

@@ -1,9 +1,9 @@
-#include "frontends/hooks/clients.hpp"
+#include "config/clients.hpp"
 
 #include <algorithm>
 
+#include "config/paths.hpp"
 #include "messages/text.hpp"
-#include "storage/files.hpp"
 
 namespace gitmem::hooks {
 namespace {
@@ -16,6 +16,8 @@ constexpr std::array clients{
            .transcripts = agent::claude_code,
            .folder = "~/.claude",
            .folder_variable = "CLAUDE_CONFIG_DIR",
+           .transcript_folder = "projects",
+           .shell_variables = {"CLAUDECODE"},
            .hooks = hook_format::groups,
            .hooks_file = "settings.json",
            .project_hooks_file = ".claude/settings.json",
@@ -31,6 +33,8 @@ constexpr std::array clients{
            .transcripts = agent::codex,
            .folder = "~/.codex",
            .folder_variable = "CODEX_HOME",
+           .transcript_folder = "sessions",
+           .shell_variables = {"CODEX_THREAD_ID", "CODEX_SANDBOX"},
            .hooks = hook_format::groups,
            .hooks_file = "hooks.json",
            .project_hooks_file = ".codex/hooks.json",
@@ -50,6 +54,8 @@ constexpr std::array clients{
            .folder = "~/.gemini",
            .folder_variable = "GEMINI_CLI_HOME",
            .below_variable = ".gemini",
+           .transcript_folder = "tmp",
+           .shell_variables = {"GEMINI_CLI"},
            .hooks = hook_format::groups_ms,
            .hooks_file = "settings.json",
            .project_hooks_file = ".gemini/settings.json",
@@ -68,6 +74,8 @@ constexpr std::array clients{
            .transcripts = agent::copilot,
            .folder = "~/.copilot",
            .folder_variable = "COPILOT_HOME",
+           .transcript_folder = "session-state",
+           .shell_variables = {"COPILOT_CLI"},
            .hooks = hook_format::commands,
            .hooks_file = "hooks/gitmem.json",
            .project_hooks_file = ".github/hooks/gitmem.json",
@@ -94,6 +102,8 @@ constexpr std::array clients{
            .title = "OpenCode",
            .transcripts = agent::opencode,
            .folder = "$config/opencode",
+           .transcript_folder = "$data/opencode",
+           .shell_variables = {"OPENCODE"},
            .hooks = hook_format::plugin,
            .hooks_file = "plugins/gitmem.js",
            .project_hooks_file = ".opencode/plugins/gitmem.js",
@@ -111,6 +121,8 @@ constexpr std::array clients{
            .title = "Amp",
            .transcripts = agent::amp,
            .folder = "$config/amp",
+           .transcript_folder = "$data/amp/threads",
+           .shell_variables = {"AMP_CURRENT_THREAD_ID"},
            .hooks = hook_format::plugin,
            .hooks_file = "plugins/gitmem.ts",
            .project_hooks_file = ".amp/plugins/gitmem.ts",
@@ -129,6 +141,8 @@ constexpr std::array clients{
            .title = "Cursor",
            .transcripts = agent::cursor,
            .folder = "~/.cursor",
+           .transcript_folder = "projects",
+           .shell_variables = {"CURSOR_AGENT"},
            .mcp = mcp_format::typed,
            .mcp_file = "mcp.json",
            .skills = "skills"},
@@ -145,6 +159,12 @@ constexpr std::array clients{
     client{.name = "aider", .title = "Aider", .transcripts = agent::aider, .folder = "~/.aider"},
 };
 
+constexpr bool has_a_row(agent tool) {
+  const auto* row = std::ranges::find(clients, name(tool), &client::name);
+  return row != clients.end() && row->transcripts == tool;
+}
+static_assert(std::ranges::all_of(all_of<agent>(), has_a_row));
+
 std::string letters_of(std::string_view spelling) {
   return lower(replace_all(spelling, "-", ""));
 }
@@ -158,14 +178,16 @@ fs::path client::settings_folder(const environment& env) const {
   const auto rest = folder.substr(folder.find('/') + 1);
   if (folder.starts_with('~'))
     return home / rest;
+  std::error_code missing;
   if (auto mac = home / "Library/Application Support" / rest;
-      folder.starts_with("$apps") && storage::is_folder(mac))
+      folder.starts_with("$apps") && fs::is_directory(mac, missing))
     return mac;
-  return env["XDG_CONFIG_HOME"].empty() ? home / ".config" / rest
-                                        : fs::path{env["XDG_CONFIG_HOME"]} / rest;
+  return config::settings_home(env) / rest;
 }
 
 fs::path client::locate(std::string_view path, const environment& env) const {
+  if (path.starts_with("$data/"))
+    return config::data_home(env) / path.substr(path.find('/') + 1);
   if (!path.starts_with("~/"))
     return settings_folder(env) / path;
   // What lies beside the folder moves into it when the variable is set.
@@ -184,6 +206,10 @@ std::span<const client> all_clients() {
 const client* find_client(std::string_view name) {
   const auto* found = std::ranges::find(clients, name, &client::name);
   return found == clients.end() ? nullptr : found;
+}
+
+const client& client_of(agent tool) {
+  return *find_client(name(tool));
 }
 
 std::optional<hook_event> find_event(const client& caller, std::string_view spelling) {

@@ -54,8 +54,8 @@ enum class mcp_format {
   toml,   ///< A table with `command`, `args` and `env`.
 };
 
-/// All that gitmem knows of one agent's settings. Paths are relative to its `folder`, or start
-/// with `~/`.
+/// All that gitmem knows of one agent's folders and settings. Paths are relative to its `folder`,
+/// or start with `~/` or `$data/` (`$XDG_DATA_HOME`).
 struct client {
   std::string_view name;
   std::string_view title;
@@ -66,6 +66,10 @@ struct client {
   std::string_view folder;
   std::string_view folder_variable;  ///< Moves the folder.
   std::string_view below_variable;   ///< Where the folder is, seen from there.
+  /// Empty if it writes its transcripts into the project.
+  std::string_view transcript_folder;
+  /// What it sets in the shells that it starts.
+  std::array<std::string_view, 2> shell_variables;
 
   hook_format hooks = hook_format::none;
   std::string_view hooks_file;
@@ -102,6 +106,7 @@ struct client {
 
 std::span<const client> all_clients();
 const client* find_client(std::string_view name);
+const client& client_of(agent tool);
 
 /// By gitmem's name for it or by the client's own, in any letter case, with or without dashes.
 std::optional<hook_event> find_event(const client& caller, std::string_view spelling);
