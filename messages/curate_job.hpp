@@ -25,9 +25,9 @@ struct remember_request {
   std::string guard;
   strings tags;
   std::string client;  ///< The agent that saves it, if one does.
+  std::string commit;  ///< A revision of the project that it is about.
 
   bool starts_project() const { return scope != fact_scope::user; }
-  std::string commit;  ///< A revision of the project that it is about.
 };
 
 struct confirm_request {

@@ -2,25 +2,11 @@
 
 #include <vector>
 
-#include "config/sync_settings.hpp"
-#include "config/workspace.hpp"
 #include "messages/changeset.hpp"
+#include "pipeline/govern/modes.hpp"
 
 /// The one place at which a write of shared facts becomes a proposal.
 namespace gitmem::govern {
-
-/// In a job's environment, it stands in for `dream.mode`.
-inline constexpr auto mode_variable = "UMX_DREAM_MODE";
-
-/// The branch of the hypothesis that is being tried; empty if there is none.
-std::string current_hypothesis(const repo_ref& repo);
-/// A repo with the main guard is at least `hybrid`, since that would revert a direct write.
-config::dream_mode mode_of(const workspace& where, repo_kind repo);
-/// Whether the repo's shared facts change through review alone. On a hypothesis they do not.
-bool is_governed(const workspace& where, repo_kind repo);
-bool has_governed_mode(const workspace& where, repo_kind repo);
-/// In `remote` mode, once the repo has the workflow that dreams.
-bool leaves_dreams_to_actions(const workspace& where);
 
 /// In the changesets of governed repos, replaces what changes shared facts with a write to the
 /// outbox. People's edits of the files go the same way. The rest is written as it was decided.

@@ -2,6 +2,7 @@
 #include <deque>
 
 #include "pipeline/notes/curator.hpp"
+#include "pipeline/notes/generated_paths.hpp"
 #include "pipeline/notes/learning.hpp"
 #include "pipeline/notes/notes.hpp"
 #include "pipeline/notes/shelves.hpp"

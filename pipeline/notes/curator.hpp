@@ -6,19 +6,6 @@
 /// Decides whether a piece of work is worth a note.
 namespace gitmem::notes {
 
-/// Tells the paths of dependencies, build output, caches and logs from those that someone wrote.
-class generated_paths {
- public:
-  explicit generated_paths(const config::settings& settings);
-
-  bool operator()(std::string_view path) const;
-  /// Removes them from the list, and returns them.
-  strings take_from(strings& paths) const;
-
- private:
-  strings patterns_;
-};
-
 struct appraisal {
   note_verdict verdict = note_verdict::skipped;
   note_reason reason = note_reason::no_signal;

@@ -2,7 +2,7 @@
 
 #include <re2/re2.h>
 
-#include "pipeline/notes/curator.hpp"
+#include "pipeline/notes/generated_paths.hpp"
 #include "pipeline/notes/learning.hpp"
 #include "pipeline/notes/notes.hpp"
 #include "pipeline/notes/tracked.hpp"
