@@ -35,6 +35,10 @@ constexpr auto names_of(note_shelf) {
   return names("shared", "private", "quarantine", "drafts", "secret");
 }
 
+constexpr bool is_for_people_only(note_shelf shelf) {
+  return shelf == note_shelf::secret || shelf == note_shelf::quarantine;
+}
+
 /// What does not fit one line: a Markdown file with front matter.
 struct note {
   std::string id;

@@ -4,6 +4,8 @@
 
 #include <fcntl.h>
 
+#include "config/notes_settings.hpp"
+#include "config/registry.hpp"
 #include "messages/id.hpp"
 #include "storage/files.hpp"
 
@@ -58,6 +60,21 @@ result<fs::path> leave_pending(const workspace& where, std::string_view content)
   GITMEM_CHECK(replace_file(folder / ".gitignore", "*\n"));
   GITMEM_CHECK(replace_file(file, content));
   return file;
+}
+
+std::vector<fs::path> usual_pending_roots(const workspace& where) {
+  std::vector<fs::path> roots{where.project.checkout};
+  const auto known = config::registry::read(where.home);
+  for (const auto& entry : known.entries())
+    roots.push_back(entry.path);
+  // A command that was once run in the home folder made a project of it.
+  for (auto& root : roots)
+    if (root == where.env["HOME"] || !root.has_relative_path())
+      root /= ".gitmem_pending";
+  for (const auto& folder : where.settings.of<config::notes_settings>().pending_folders)
+    roots.emplace_back(folder.starts_with("~/") ? std::string{where.env["HOME"]} + folder.substr(1)
+                                                : folder);
+  return roots;
 }
 
 std::vector<fs::path> find_pending(const std::vector<fs::path>& roots) {

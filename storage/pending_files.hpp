@@ -11,6 +11,9 @@ bool can_write_home(const workspace& where);
 /// Writes a record into the checkout, in a folder that git ignores, and returns its file.
 result<fs::path> leave_pending(const workspace& where, std::string_view content);
 
+/// The registered checkouts, and the folders that the settings name.
+std::vector<fs::path> usual_pending_roots(const workspace& where);
+
 /// gitmem's and MemoryOS's records in and under the folders, each once. Archives, hidden folders
 /// and dependencies are not looked into.
 std::vector<fs::path> find_pending(const std::vector<fs::path>& roots);

@@ -1,31 +1,12 @@
 #include "frontends/cli/note_output.hpp"
 
 #include "messages/id.hpp"
-#include "pipeline/recall/search.hpp"
-#include "storage/files.hpp"
+#include "pipeline/notes/shelves.hpp"
 #include "storage/notes.hpp"
 #include "storage/stats_log.hpp"
 
 namespace gitmem::cli {
 namespace {
-
-/// By its file, and through the search that will have to find it later.
-result<bool> is_found_again(const note_report& report, const workspace& where) {
-  const auto& item = report.item;
-  const auto filed = storage::read_file(report.file).and_then([](const std::string& content) {
-    return storage::decode_note(content, "");
-  });
-  if (!filed || filed->id != item.id)
-    return false;
-  if (item.shelf != note_shelf::shared && item.shelf != note_shelf::local)
-    return true;
-  GITMEM_TRY(
-      const auto hits,
-      recall::search_entries(
-          {.text = replace_all(format("{} {}", item.key, item.title), "\"", " "), .limit = 200},
-          where));
-  return contains(hits, item.id, &recall::entry_hit::id);
-}
 
 std::string next_step(const note_report& report) {
   const auto id = short_id(report.item.id);
@@ -80,7 +61,7 @@ result<void> follow_up(const note_report& report, const fs::path& folder, const 
   if (report.file.empty())
     return {};
   GITMEM_TRY(const bool is_found, there.read_with([&](const workspace& where) {
-    return is_found_again(report, where);
+    return notes::is_found_again(report, where);
   }));
   if (!is_found)
     return fail(errc::io, "{} was saved but cannot be found again; run `gitmem doctor`",

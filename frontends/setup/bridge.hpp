@@ -1,9 +1,9 @@
 #pragma once
 
+#include "config/workspace.hpp"
 #include "frontends/setup/blocks.hpp"
-#include "storage/index/memory.hpp"
 
-/// Facts in instruction files, for agents that have no hooks.
+/// The instruction files that can hold a block of facts, for agents that have no hooks.
 namespace gitmem::setup {
 
 /// The instruction files that agents read in a project, relative to its top.
@@ -16,12 +16,5 @@ std::vector<fs::path> find_instruction_files(const fs::path& folder);
 /// The file that a target means: a path in the project, or an agent's name. Refuses one that leads
 /// out of the project, since a repository may hold a stranger's symlink.
 result<fs::path> bridge_file(std::string_view target, const workspace& where);
-
-/// The most trusted facts of one repo that may be committed and hold for everyone, one a line.
-result<std::string> bridge_body(const storage::memory& memory, const workspace& where,
-                                repo_kind repo);
-/// The lines of a block that are neither in memory nor forgotten.
-result<strings> unknown_lines(std::string_view body, const storage::memory& memory,
-                              const workspace& where);
 
 }  // namespace gitmem::setup

@@ -32,7 +32,7 @@ result<located_entry> find_entry(std::string_view id, const storage::memory& mem
   auto filed = notes::find_note(trim(id, " \t\r\n[]"), where);
   if (!filed)
     return fail(filed.error().code == errc::not_found ? item.error() : filed.error());
-  if (filed->item.shelf == note_shelf::quarantine || filed->item.shelf == note_shelf::secret)
+  if (is_for_people_only(filed->item.shelf))
     GITMEM_CHECK(review::require_person(where, "see a secret or quarantined note"));
   return located_entry{std::move(filed->item), filed->repo, filed->path};
 }

@@ -70,8 +70,7 @@ result<decision<cleanup_report>> decide(const cleanup_request& request, const wo
   auto stored =
       where.has_project() ? notes::read_notes(where.repo()) : std::vector<notes::filed_note>{};
   std::erase_if(stored, [](const notes::filed_note& each) {
-    return quotes_a_file(each.item.kind) || each.item.shelf == note_shelf::secret ||
-           each.item.shelf == note_shelf::quarantine;
+    return quotes_a_file(each.item.kind) || is_for_people_only(each.item.shelf);
   });
   std::ranges::stable_sort(stored, {}, [](auto& each) { return each.item.created; });
   const notes::generated_paths is_generated{where.settings};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "pipeline/recall/search.hpp"
 #include "pipeline/redact/screen.hpp"
 #include "storage/files.hpp"
 #include "storage/index/reader.hpp"
@@ -47,6 +48,23 @@ result<filed_note> find_note(std::string_view name, const workspace& where) {
     return fail(errc::invalid, "'{}' names several notes, such as {} and {}; give a whole id",
                 one_line(name), found.front().item.id, found.back().item.id);
   return std::move(found.front());
+}
+
+result<bool> is_found_again(const note_report& report, const workspace& where) {
+  const auto& item = report.item;
+  const auto filed = storage::read_file(report.file).and_then([](const std::string& content) {
+    return storage::decode_note(content, "");
+  });
+  if (!filed || filed->id != item.id)
+    return false;
+  if (item.shelf != note_shelf::shared && item.shelf != note_shelf::local)
+    return true;
+  GITMEM_TRY(
+      const auto hits,
+      recall::search_entries(
+          {.text = replace_all(format("{} {}", item.key, item.title), "\"", " "), .limit = 200},
+          where));
+  return contains(hits, item.id, &recall::entry_hit::id);
 }
 
 operation create(const note& item) {

@@ -2,6 +2,7 @@
 
 #include "config/workspace.hpp"
 #include "messages/changeset.hpp"
+#include "messages/note_job.hpp"
 #include "messages/review_job.hpp"
 #include "pipeline/decision.hpp"
 
@@ -26,6 +27,8 @@ std::vector<filed_note> read_notes(const workspace& where,
 std::vector<filed_note> notes_named(std::string_view name, const std::vector<filed_note>& among);
 /// Fails unless the name means one note.
 result<filed_note> find_note(std::string_view name, const workspace& where);
+/// Whether a saved note is found by its file, and by the search that will have to find it later.
+result<bool> is_found_again(const note_report& report, const workspace& where);
 
 // These meet a conflict if the file has changed since it was read.
 operation create(const note& item);

@@ -7,6 +7,7 @@
 #include "frontends/cli/command.hpp"
 #include "frontends/setup/bridge.hpp"
 #include "frontends/setup/fittings.hpp"
+#include "pipeline/recall/bridging.hpp"
 #include "storage/files.hpp"
 
 namespace gitmem::cli {
@@ -35,7 +36,7 @@ result<std::optional<std::string>> facts_for(context here, const fs::path& file,
     return std::nullopt;
   if (!is_global)
     GITMEM_CHECK(setup::bridge_file((opened.where.cwd / file.filename()).native(), opened.where));
-  return setup::bridge_body(opened.memory, opened.where, repo);
+  return recall::bridge_body(opened.memory, opened.where, repo);
 }
 
 result<block_state> refresh(const context& here, const fs::path& file, bool is_global, bool apply) {
@@ -171,7 +172,7 @@ class write_command final : public command {
     GITMEM_TRY(here.cwd, folder_of_project(here));
     GITMEM_TRY(const auto opened, here.read());
     GITMEM_TRY(const auto facts,
-               setup::bridge_body(opened.memory, opened.where, repo_kind::project));
+               recall::bridge_body(opened.memory, opened.where, repo_kind::project));
     auto text = format("# {}\n\n## Memory\n", one_line(project_label(opened.where)));
     GITMEM_TRY(text, setup::with_block(text, block_kind::advice, setup::advice_text()));
     GITMEM_TRY(text, setup::with_block(text + "\n## What is known\n", block_kind::facts, facts));

@@ -3,6 +3,7 @@
 #include "frontends/cli/command.hpp"
 #include "frontends/setup/fittings.hpp"
 #include "messages/curate_job.hpp"
+#include "pipeline/recall/bridging.hpp"
 #include "pipeline/recall/recall.hpp"
 #include "storage/files.hpp"
 
@@ -89,8 +90,9 @@ class bridge_sync_command final : public bridge_command {
                chosen(opened.where, settings.bridge_enabled ? settings.bridge_targets : strings{}));
     if (targets.empty() && !global_ && !if_stale_)
       here.out.note("Name a file with --target, or run `gitmem config set bridge.enabled true`");
-    GITMEM_TRY(const auto body, setup::bridge_body(opened.memory, opened.where,
-                                                   global_ ? repo_kind::user : repo_kind::project));
+    GITMEM_TRY(const auto body,
+               recall::bridge_body(opened.memory, opened.where,
+                                   global_ ? repo_kind::user : repo_kind::project));
     const auto change = [&](const std::string& text) {
       return setup::with_block(text, block_kind::facts, body);
     };
@@ -158,7 +160,7 @@ class bridge_import_command final : public bridge_command {
         return fail(body.error().code, "{}: {}", file.string(), body.error().message);
       bodies += body->value_or("") + '\n';
     }
-    GITMEM_TRY(auto lines, setup::unknown_lines(bodies, opened.memory, opened.where));
+    GITMEM_TRY(auto lines, recall::unknown_lines(bodies, opened.memory, opened.where));
     if (lines.size() > most_lines)
       return fail(errc::invalid, "the blocks hold {} new lines, and an import takes at most {}",
                   lines.size(), most_lines);

@@ -1,7 +1,6 @@
+#include "config/checkout.hpp"
 #include "config/limits.hpp"
-#include "config/notes_settings.hpp"
 #include "config/projects.hpp"
-#include "config/registry.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/every_project.hpp"
 #include "frontends/cli/note_output.hpp"
@@ -29,7 +28,7 @@ class import_pending_command final : public command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(const auto where, here.find_workspace());
-    GITMEM_TRY(roots_, paths_.empty() ? usual_roots(where) : given_roots());
+    GITMEM_TRY(roots_, paths_.empty() ? storage::usual_pending_roots(where) : given_roots());
     auto files = storage::find_pending(roots_);
     std::erase_if(files, [&](const fs::path& file) { return is_too_old(file, where.now); });
     if (!files.empty() && !dry_run_)
@@ -48,21 +47,6 @@ class import_pending_command final : public command {
   }
 
  private:
-  static std::vector<fs::path> usual_roots(const workspace& where) {
-    std::vector<fs::path> roots{where.project.checkout};
-    const auto known = config::registry::read(where.home);
-    for (const auto& entry : known.entries())
-      roots.push_back(entry.path);
-    // A command that was once run in the home folder made a project of it.
-    for (auto& root : roots)
-      if (root == where.env["HOME"] || !root.has_relative_path())
-        root /= ".gitmem_pending";
-    for (const auto& folder : where.settings.of<config::notes_settings>().pending_folders)
-      roots.emplace_back(
-          folder.starts_with("~/") ? std::string{where.env["HOME"]} + folder.substr(1) : folder);
-    return roots;
-  }
-
   result<std::vector<fs::path>> given_roots() const {
     for (const auto& path : paths_)
       if (!storage::is_folder(path) && !storage::stamp_of(path))

@@ -7,10 +7,6 @@
 namespace gitmem::cli {
 namespace {
 
-bool is_for_people_only(const note& item) {
-  return item.shelf == note_shelf::secret || item.shelf == note_shelf::quarantine;
-}
-
 class notes_list_command final : public command {
  public:
   void declare(options& flags) override {
@@ -48,7 +44,7 @@ class notes_list_command final : public command {
     const auto is_the_tag = [&](const std::string& label) { return lower(label) == lower(tag_); };
     return (kind_ ? item.kind == kind_ : !quotes_a_file(item.kind)) &&
            (tag_.empty() || std::ranges::any_of(item.tags, is_the_tag)) &&
-           (here.asked_by == origin::person || !is_for_people_only(item));
+           (here.asked_by == origin::person || !is_for_people_only(item.shelf));
   }
 
   std::optional<note_kind> kind_;
@@ -65,7 +61,7 @@ class notes_show_command final : public command {
   result<void> run(context& here) override {
     GITMEM_TRY(const auto store, here.read());
     GITMEM_TRY(const auto found, notes::find_note(name_, store.where));
-    if (is_for_people_only(found.item))
+    if (is_for_people_only(found.item.shelf))
       GITMEM_CHECK(review::require_person(store.where, "read this note"));
     if (!here.wants_json) {
       here.out.line(trim(without_bom(found.content)));

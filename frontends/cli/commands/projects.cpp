@@ -1,46 +1,12 @@
 #include "config/projects.hpp"
 
-#include "config/sharing_settings.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/every_project.hpp"
 #include "messages/promotion_job.hpp"
-#include "pipeline/crossing/neighbours.hpp"
+#include "pipeline/crossing/summary.hpp"
 
 namespace gitmem::cli {
 namespace {
-
-struct project_summary {
-  project_ref project;
-  config::settings settings;
-  std::size_t facts = 0;
-  std::size_t notes = 0;
-  std::size_t sessions = 0;
-  timestamp last_active;
-
-  bool is_sealed() const { return settings.of<config::sharing_settings>().sealed; }
-  std::string last_date() const { return last_active == timestamp{} ? "" : iso_date(last_active); }
-};
-
-result<project_summary> summarise_project(const project_ref& project, const workspace& where) {
-  GITMEM_TRY(const auto theirs, crossing::workspace_of(project.slug, where));
-  project_summary summary{project, theirs.settings};
-  const auto index = storage::index_reader::open(theirs.repo());
-  if (!index)
-    return summary;
-  for (const auto& file : index->totals()) {
-    summary.facts += file.active;
-    summary.last_active = std::max(summary.last_active, file.newest);
-  }
-  for (const auto& item : index->notes()) {
-    summary.notes += item.shelf == note_shelf::quarantine ? 0U : 1U;
-    summary.last_active = std::max(summary.last_active, item.updated);
-  }
-  for (const auto& session : index->sessions()) {
-    ++summary.sessions;
-    summary.last_active = std::max(summary.last_active, session.started);
-  }
-  return summary;
-}
 
 class projects_list_command final : public command {
  public:
@@ -50,7 +16,7 @@ class projects_list_command final : public command {
     std::vector<json> items;
     std::vector<row> rows;
     for (const auto& project : config::list_projects(where.home)) {
-      GITMEM_TRY(const auto summary, summarise_project(project, where));
+      GITMEM_TRY(const auto summary, crossing::summarise_project(project, where));
       items.push_back(summary_json(summary, where));
       rows.push_back(summary_row(summary, where));
     }
@@ -68,7 +34,7 @@ class projects_list_command final : public command {
   }
 
  private:
-  static json summary_json(const project_summary& summary, const workspace& where) {
+  static json summary_json(const crossing::project_summary& summary, const workspace& where) {
     const auto& [slug, checkout] = summary.project;
     return json::object({{"name", slug},
                          {"slug", slug},
@@ -83,7 +49,7 @@ class projects_list_command final : public command {
                          {"enabled", summary.settings.enabled}});
   }
 
-  static row summary_row(const project_summary& summary, const workspace& where) {
+  static row summary_row(const crossing::project_summary& summary, const workspace& where) {
     const auto& [slug, checkout] = summary.project;
     const auto* const state = summary.is_sealed() ? "sealed" : "open";
     return {{slug, slug == where.project.slug ? style::green : style::plain},
