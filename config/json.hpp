@@ -73,6 +73,7 @@ class json {
   /// The integer, or 0.
   std::size_t count() const { return static_cast<std::size_t>(integer().value_or(0)); }
   std::optional<bool> boolean() const;
+  std::optional<timestamp> time() const { return parse_time(text()); }
   std::vector<json> items() const;
   members entries() const;
   /// The strings of an array.

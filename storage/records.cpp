@@ -16,4 +16,8 @@ result<std::vector<json>> read_records(const fs::path& file) {
   return read_file_or_empty(file).map(parse_records);
 }
 
+json read_json(const fs::path& file) {
+  return read_file(file).and_then(json::parse).value_or(json{});
+}
+
 }  // namespace gitmem::storage

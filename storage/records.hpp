@@ -12,4 +12,7 @@ std::vector<json> parse_records(std::string_view content);
 /// The same for a file; a missing one has none.
 result<std::vector<json>> read_records(const fs::path& file);
 
+/// A file of state that is one JSON value; null if it is missing or cannot be read.
+json read_json(const fs::path& file);
+
 }  // namespace gitmem::storage

@@ -22,7 +22,7 @@ std::set<std::string, std::less<>> arrived_sessions(const repo_ref& repo) {
 }
 
 sync_state sync_state::read(const repo_ref& repo, const std::string& url) {
-  const auto stored = read_file(repo.root / sync_state_file).and_then(json::parse).value_or(json{});
+  const auto stored = read_json(repo.root / sync_state_file);
   if (stored["url"].text() != url)
     return {url};
   return {url, stored["merged"].text(), stored["has_pushed"].boolean().value_or(false),
@@ -42,7 +42,7 @@ std::optional<queued_push> queued_push::read(const repo_ref& repo) {
   constexpr std::int64_t most_counted = 1'000'000;
   for (const auto& record : parse_records(config::read_small_file(repo.root / push_queue_file)))
     if (record["branch"].text() == "main")
-      return queued_push{parse_time(record["queued_at"].text()).value_or(timestamp{}),
+      return queued_push{record["queued_at"].time().value_or(timestamp{}),
                          static_cast<int>(std::clamp(record["attempts"].integer().value_or(1),
                                                      std::int64_t{1}, most_counted)),
                          record["last_error"].text()};

@@ -14,7 +14,7 @@ result<usage> usage::read(const repo_ref& repo) {
     const auto id = record["id"].text();
     auto& use = found.uses_[id];
     use.sessions += counted.emplace(id, record["session"].text()).second ? 1 : 0;
-    use.last = std::max(use.last, parse_time(record["ts"].text()).value_or(timestamp{}));
+    use.last = std::max(use.last, record["ts"].time().value_or(timestamp{}));
   }
   return found;
 }

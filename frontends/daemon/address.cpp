@@ -11,6 +11,7 @@
 #include "config/json.hpp"
 #include "config/version.hpp"
 #include "storage/process.hpp"
+#include "storage/records.hpp"
 
 namespace gitmem::daemon {
 namespace {
@@ -58,8 +59,7 @@ fs::path log_path(const config::home& home) {
 }
 
 std::optional<daemon_identity> read_identity(const config::home& home) {
-  const auto stored =
-      storage::read_file(identity_path(home)).and_then(json::parse).value_or(json{});
+  const auto stored = storage::read_json(identity_path(home));
   const auto pid = stored["pid"].integer();
   if (!pid)
     return std::nullopt;

@@ -52,8 +52,8 @@ void hook_log::note_failure(hook_failure failure, const config::settings& settin
 std::vector<hook_failure> hook_log::failures() const {
   std::vector<hook_failure> found;
   for (const auto& record : storage::read_records(failures_file()).value_or(std::vector<json>{}))
-    found.push_back({parse_time(record["time"].text()).value_or(timestamp{}),
-                     record["client"].text(), record["event"].text(), record["message"].text()});
+    found.push_back({record["time"].time().value_or(timestamp{}), record["client"].text(),
+                     record["event"].text(), record["message"].text()});
   return found;
 }
 

@@ -12,6 +12,7 @@
 #include "frontends/daemon/interruption.hpp"
 #include "frontends/viewer/api.hpp"
 #include "storage/files.hpp"
+#include "storage/records.hpp"
 
 namespace gitmem::viewer {
 namespace {
@@ -49,7 +50,7 @@ std::string random_token() {
 result<page_address> bind_page(httplib::Server& server, const fs::path& file, const serving& how) {
   if (how.port > highest_port)
     return fail(errc::usage, "a port is at most {}", highest_port);
-  const auto record = storage::read_file(file).and_then(json::parse).value_or(json{});
+  const auto record = storage::read_json(file);
   const page_address last{static_cast<int>(record["port"].integer().value_or(0)),
                           record["token"].text()};
   page_address bound{how.port ? static_cast<int>(*how.port) : last.port, last.token};

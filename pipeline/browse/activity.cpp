@@ -20,7 +20,7 @@ constexpr std::size_t days_in_a_week = 7;
 constexpr std::size_t most_in_overview = 8;
 
 saying decode_saying(const json& record) {
-  return {.time = parse_time(record["ts"].text()).value_or(timestamp{}),
+  return {.time = record["ts"].time().value_or(timestamp{}),
           .id = record["fact_id"].text(),
           .moment = record["injection_point"].text(),
           .agent = record["tool"].text(),
@@ -124,7 +124,7 @@ result<overview> take_overview(const source& from) {
   for (const auto& repo : storage::repos_of(from.where)) {
     GITMEM_TRY(const auto uses, storage::read_records(repo.root / storage::usage_log));
     for (const auto& use : uses)
-      if (tally.count(parse_time(use["ts"].text()).value_or(timestamp{}), &day_figures::used))
+      if (tally.count(use["ts"].time().value_or(timestamp{}), &day_figures::used))
         ++by_fact[use["id"].text()].used;
   }
 

@@ -57,9 +57,9 @@ result<std::vector<governance_event>> governance_audit(const workspace& where) {
       auto proposal = number > 0 ? format("#{}", number) : record["branch"].text();
       // UMX 0.9.2 logged its dreams in the same file.
       if (!proposal.empty() || record["event"].text().starts_with("governance"))
-        events.push_back({parse_time(record["ts"].text()).value_or(timestamp{}),
-                          record["event"].text(), std::move(proposal), record["action"].text(),
-                          record["reviewer"].text(), record["reason"].text()});
+        events.push_back({record["ts"].time().value_or(timestamp{}), record["event"].text(),
+                          std::move(proposal), record["action"].text(), record["reviewer"].text(),
+                          record["reason"].text()});
     }
   }
   std::ranges::stable_sort(events, std::greater{}, &governance_event::time);

@@ -41,7 +41,7 @@ result<logged_edit> decode(const json& record) {
 
 result<logged_dream> decode_dream(const json& record) {
   logged_dream dream{.id = record["dream"].text(),
-                     .time = parse_time(record["ts"].text()).value_or(timestamp{}),
+                     .time = record["ts"].time().value_or(timestamp{}),
                      .summary = record["summary"].text(),
                      .sessions = record["sessions"].texts()};
   for (const auto& entry : record["edits"].items()) {

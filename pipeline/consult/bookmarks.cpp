@@ -4,6 +4,7 @@
 #include "pipeline/consult/questions.hpp"
 #include "pipeline/gather/watermarks.hpp"
 #include "storage/files.hpp"
+#include "storage/records.hpp"
 #include "storage/sessions.hpp"
 
 namespace gitmem::consult {
@@ -14,13 +15,12 @@ constexpr auto bookmarks_file = "local/model-bookmarks.json";
 }  // namespace
 
 bookmarks bookmarks::read(const repo_ref& repo) {
-  const auto stored =
-      storage::read_file(repo.root / bookmarks_file).and_then(json::parse).value_or(json{});
+  const auto stored = storage::read_json(repo.root / bookmarks_file);
   const auto cases = stored["judged"].texts();
   bookmarks marks{
       .judged = {cases.begin(), cases.end()},
-      .last_finished = parse_time(stored["last_finished"].text()),
-      .last_failed = parse_time(stored["last_failed"].text()),
+      .last_finished = stored["last_finished"].time(),
+      .last_failed = stored["last_failed"].time(),
       .unreadable_answers = static_cast<int>(stored["unreadable_answers"].integer().value_or(0))};
   for (const auto& entry : stored["sessions"].items())
     marks.sessions[entry["id"].text()] = {entry["event"].count(), entry["whole_at"].text()};

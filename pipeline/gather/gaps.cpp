@@ -19,7 +19,7 @@ std::optional<gap_signal> decode_gap(const json& record) {
                     .resolution_context = record["resolution_context"].text(),
                     .proposed_fact = record["proposed_fact"].text(),
                     .session = record["session"].text(),
-                    .time = parse_time(record["ts"].text()).value_or(timestamp{})};
+                    .time = record["ts"].time().value_or(timestamp{})};
   if (trim(signal.query).empty() && trim(signal.proposed_fact).empty())
     return std::nullopt;
   return signal;

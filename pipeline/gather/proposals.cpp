@@ -35,7 +35,7 @@ struct proposal {
 using proposals = std::vector<proposal>;
 
 timestamp time_of(const json& record, const source_file& file) {
-  return parse_time(record["ts"].text()).value_or(file.modified);
+  return record["ts"].time().value_or(file.modified);
 }
 
 /// Moves the signals to their history. Lines that are no signal stay for a person to mend.

@@ -2,6 +2,7 @@
 
 #include "config/json.hpp"
 #include "storage/files.hpp"
+#include "storage/records.hpp"
 
 namespace gitmem::gather {
 namespace {
@@ -11,7 +12,7 @@ constexpr auto dream_state = "meta/dream-state.json";
 constexpr auto lint_state = "meta/lint-state.json";
 
 std::optional<timestamp> read_time(const fs::path& file, std::string_view key) {
-  return parse_time(storage::read_file(file).and_then(json::parse).value_or(json{})[key].text());
+  return parse_time(storage::read_json(file)[key].text());
 }
 
 }  // namespace

@@ -48,9 +48,7 @@ void read_audit_log(const desk& place, checkup& found) {
   auto records = storage::parse_records(place.at(place.main).read(audit_file));
   append_all(records,
              storage::read_records(place.repo.root / audit_file).value_or(std::vector<json>{}));
-  const auto time_of = [](const json& record) {
-    return parse_time(record["ts"].text()).value_or(timestamp{});
-  };
+  const auto time_of = [](const json& record) { return record["ts"].time().value_or(timestamp{}); };
   std::ranges::stable_sort(records, {}, time_of);
   for (const auto& record : records)
     if (record["event"].text() == "review_completed" && record["tier"].text() == "l2")

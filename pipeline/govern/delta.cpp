@@ -62,8 +62,7 @@ strings lines_beyond(std::string_view text, std::string_view other) {
 std::map<std::string, std::string> last_actions(std::string_view ledger) {
   std::map<std::string, std::string> actions;
   auto records = storage::parse_records(ledger);
-  std::ranges::stable_sort(records, {},
-                           [](const json& record) { return parse_time(record["ts"].text()); });
+  std::ranges::stable_sort(records, {}, [](const json& record) { return record["ts"].time(); });
   for (const auto& record : records)
     actions[record["id"].text()] = record["action"].text();
   return actions;

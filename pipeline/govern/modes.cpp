@@ -27,7 +27,7 @@ bool has_workflow_dreamed_lately(const workspace& where) {
   constexpr double days_of_patience = 3;
   const auto log = storage::read_records(where.repo().root / audit_file);
   return log && std::ranges::any_of(*log, [&](const json& record) {
-           const auto when = parse_time(record["ts"].text());
+           const auto when = record["ts"].time();
            return record["event"].text() == "workflow_dreamed" && when &&
                   days_between(*when, where.now) < days_of_patience;
          });

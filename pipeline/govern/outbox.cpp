@@ -37,7 +37,7 @@ result<envelope> decode_envelope(const std::string& text, repo_kind repo) {
                   .unsent = {.tombstones = record["tombstones"].texts()},
                   .writes = record["writes"].count(),
                   .wants_pull = record["wants_pull"].boolean().value_or(true),
-                  .sent = parse_time(record["sent"].text()),
+                  .sent = record["sent"].time(),
                   .has_local_branch = record["has_local_branch"].boolean().value_or(false),
                   .number = record["number"].count(),
                   .url = record["url"].text(),

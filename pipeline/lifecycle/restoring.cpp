@@ -20,8 +20,7 @@ constexpr auto forgotten_facts = "local/forgotten.jsonl";
 constexpr double days_restorable = 30;
 
 bool is_restorable(const json& record, timestamp now) {
-  return days_between(parse_time(record["ts"].text()).value_or(timestamp{}), now) <=
-         days_restorable;
+  return days_between(record["ts"].time().value_or(timestamp{}), now) <= days_restorable;
 }
 
 /// By id, each as it was when it was last forgotten.

@@ -50,7 +50,7 @@ result<artifact> decode_artifact(std::string_view content, const std::string& pa
                 .evidence = one_or_many(front["evidence"]),
                 .invalidates_when = one_or_many(front["invalidates_when"]),
                 .confidence = front["confidence"].number(),
-                .created = parse_time(front["created_at"].text()),
+                .created = front["created_at"].time(),
                 .invalidated = lower(page.status + front["status"].text()) == "invalidated",
                 .invalidation_reason = front["invalidation_reason"].text(),
                 .body = std::move(page.body),

@@ -36,7 +36,7 @@ std::string without_includes(std::string_view text) {
 
 std::string line_of(const fact& item) {
   auto text = shorten(one_line(item.text), longest_line);
-  if (item.place.scope == fact_scope::file || item.place.scope == fact_scope::folder)
+  if (is_path_scope(item.place.scope))
     if (const auto path = one_line(decode_scope_path(item.place.topic));
         path.size() > 1 && !contains(text, path))
       text += format(" (in `{}`)", path);

@@ -9,6 +9,7 @@
 #include "pipeline/review/approval.hpp"
 #include "pipeline/review/relations.hpp"
 #include "storage/notes.hpp"
+#include "storage/records.hpp"
 #include "storage/removals.hpp"
 #include "storage/session_codec.hpp"
 #include "storage/sessions.hpp"
@@ -29,10 +30,8 @@ std::string description_path(std::string_view id) {
 }
 
 held_item describe_session(const repo_ref& repo, const std::string& id) {
-  const auto about =
-      storage::read_file(repo.root / description_path(id)).and_then(json::parse).value_or(json{});
-  return {id, about["reason"].text(),
-          parse_time(about["quarantined_at"].text()).value_or(timestamp{}),
+  const auto about = storage::read_json(repo.root / description_path(id));
+  return {id, about["reason"].text(), about["quarantined_at"].time().value_or(timestamp{}),
           held_session{about["tool"].text()}};
 }
 

@@ -35,7 +35,7 @@ fates fates_in(std::string_view ledger) {
   fates found;
   for (const auto& record : storage::parse_records(ledger)) {
     auto& last = found[record["id"].text()].*slot_for(record["action"].text());
-    last = std::max(last, parse_time(record["ts"].text()).value_or(last));
+    last = std::max(last, record["ts"].time().value_or(last));
   }
   return found;
 }
