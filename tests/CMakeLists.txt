@@ -23,6 +23,13 @@ foreach(source ${sources})
   set_tests_properties(${name} PROPERTIES TIMEOUT 1200)
 endforeach()
 
+# What earlier releases stored and printed.
+foreach(name homes interface)
+  set(test releases/${name}_test.py)
+  add_test(NAME ${test} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/${test} ${CMAKE_BINARY_DIR}/bin/gitmem)
+  set_tests_properties(${test} PROPERTIES TIMEOUT 1200)
+endforeach()
+
 # The viewer's page, in headless Chromium. `./run test` installs what these need.
 foreach(name server desk page)
   set(test frontends/viewer/${name}_test.js)
