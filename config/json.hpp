@@ -75,6 +75,8 @@ class json {
   std::optional<bool> boolean() const;
   std::optional<timestamp> time() const { return parse_time(text()); }
   std::vector<json> items() const;
+  /// The items of an array; any other value is a list of one.
+  std::vector<json> as_list() const { return is_array() ? items() : std::vector{*this}; }
   members entries() const;
   /// The strings of an array.
   strings texts() const;
@@ -82,6 +84,8 @@ class json {
   /// One line without spaces.
   std::string dump() const;
   std::string pretty() const;
+  /// A text without its quotes, and any other value as `dump` has it.
+  std::string unquoted() const { return is_text() ? text() : dump(); }
 
  private:
   struct access;

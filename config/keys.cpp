@@ -18,7 +18,7 @@ namespace gitmem::config {
 namespace {
 
 result<void> assign(bool& field, const json& value) {
-  const auto word = lower(value.is_text() ? value.text() : value.dump());
+  const auto word = lower(value.unquoted());
   field = contains(strings{"true", "yes", "on", "1"}, word);
   if (!field && !contains(strings{"false", "no", "off", "0"}, word))
     return fail(errc::invalid, "true or false");
@@ -44,13 +44,13 @@ result<void> assign(int& field, const json& value) {
 result<void> assign(std::string& field, const json& value) {
   if (value.is_array() || value.is_object())
     return fail(errc::invalid, "one piece of text");
-  field = value.is_text() ? value.text() : value.dump();
+  field = value.unquoted();
   return {};
 }
 
 result<void> assign(strings& field, const json& value) {
   field.clear();
-  for (const auto& item : value.is_array() ? value.items() : std::vector{value})
+  for (const auto& item : value.as_list())
     if (!assign(field.emplace_back(), item))
       return fail(errc::invalid, "a piece of text, or a list of them");
   return {};

@@ -23,8 +23,8 @@ result<provider> provider_named(std::string_view spelling) {
 
 result<std::vector<provider>> providers_named(const json& value) {
   std::vector<provider> chosen;
-  for (const auto& item : value.is_array() ? value.items() : std::vector{value}) {
-    const auto text = item.is_text() ? item.text() : item.dump();
+  for (const auto& item : value.as_list()) {
+    const auto text = item.unquoted();
     for (const auto word : split(text, ", []")) {
       GITMEM_TRY(const auto found, provider_named(word));
       chosen.push_back(found);

@@ -53,7 +53,7 @@ const registration* registry::find_around(const fs::path& directory,
 }
 
 bool registry::claims(std::string_view slug) const {
-  return std::ranges::find(entries_, slug, &registration::slug) != entries_.end();
+  return contains(entries_, slug, &registration::slug);
 }
 
 std::string encode(const registration& entry) {

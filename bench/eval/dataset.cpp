@@ -35,7 +35,7 @@ result<std::vector<record>> records_of_lines(const data_file& file, std::string_
 std::string as_text(const json& value) {
   if (value.is_null())
     return "";
-  return value.is_text() ? value.text() : value.dump();
+  return value.unquoted();
 }
 
 tl::unexpected<error> record::wrong(std::string_view fault) const {
@@ -107,7 +107,7 @@ result<std::vector<record>> records_of(const data_file& file, std::string_view l
   if (!whole)
     return records_of_lines(file, layout);
   std::vector<record> records;
-  for (auto& item : whole->is_array() ? whole->items() : std::vector{*whole})
+  for (auto& item : whole->as_list())
     records.emplace_back(std::move(item), format("{}, item {},", file.name, records.size() + 1),
                          layout);
   return records;

@@ -111,7 +111,7 @@ std::string ruler_task(const record& item, const fs::path& file) {
 bool has_context_length(const record& item, const fs::path& file, std::size_t length) {
   if (const auto given = item["context_length"].integer())
     return std::cmp_equal(*given, length);
-  return std::ranges::find(file, fs::path{format("{}", length)}) != file.end();
+  return contains(file, fs::path{format("{}", length)});
 }
 
 }  // namespace

@@ -134,7 +134,7 @@ class server {
 
   bool is_set_aside(const fs::path& input) const {
     const auto inputs = set_aside_inputs(base_.home);
-    return std::ranges::find(inputs, input, &set_aside_input::input) != inputs.end();
+    return contains(inputs, input, &set_aside_input::input);
   }
 
   void count_failures(const fs::path& input, const result<any_report>& outcome) {

@@ -31,15 +31,14 @@ class condition {
       auto word = typed.substr(0, typed.find_last_not_of(".:!") + 1);
       if (word.starts_with("./"))
         word.remove_prefix(2);
-      const auto is_among = [&](const auto& list) { return contains(list, lower(word)); };
       if (word.size() == std::string_view{"YYYY-MM-DD"}.size() && parse_time(word))
         date_ = parse_time(word);
-      else if (is_among(words_of_removal))
+      else if (contains(words_of_removal, lower(word)))
         needs_removal_ = true;
       else if (word.find_first_of("./*") != std::string_view::npos &&
                !trim(word, "v0123456789.").empty())
         add_once(paths_, trim(word, "/"));
-      else if (!recall::is_stop_word(word) && !is_among(words_of_change))
+      else if (!recall::is_stop_word(word) && !contains(words_of_change, lower(word)))
         add_once(plain, lower(word));
     }
     // Beside a path or a date, other words only explain.

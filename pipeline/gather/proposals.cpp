@@ -87,7 +87,7 @@ std::vector<json> records_of(const source_file& file) {
   const auto whole = json::parse(file.content);
   if (!whole)
     return storage::parse_records(file.content);
-  return whole->is_array() ? whole->items() : std::vector{*whole};
+  return whole->as_list();
 }
 
 void take_records(const source_file& file, const proposal& model, proposals& found) {

@@ -27,7 +27,7 @@ std::string sentence_key(std::string_view text) {
     const auto word = typed.substr(0, typed.find_last_not_of(",.:;!") + 1);
     const bool is_plain =
         std::ranges::all_of(word, [](unsigned char c) { return std::isalpha(c) != 0; });
-    if (std::ranges::find(idle_words, word) == idle_words.end())
+    if (!contains(idle_words, word))
       key.append(is_plain ? join(storage::terms_of(word), " ") : word).push_back(' ');
   }
   return key;

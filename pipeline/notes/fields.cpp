@@ -69,7 +69,7 @@ std::string fields::text(std::string_view key) {
 strings fields::list(std::string_view key) {
   const auto value = take(key);
   strings texts;
-  for (const auto& item : value.is_array() ? value.items() : std::vector{value})
+  for (const auto& item : value.as_list())
     if (auto text = text_in(item); !text)
       reject(key, "must be text, or a list of texts");
     else if (!text->empty())

@@ -35,7 +35,7 @@ remember_request take_fact(fields& from) {
 strings take_loose_list(fields& from, std::string_view key, const strings& inner_keys) {
   const auto value = from.take(key);
   strings texts;
-  for (const auto& item : value.is_array() ? value.items() : std::vector{value}) {
+  for (const auto& item : value.as_list()) {
     auto text = item.text();
     for (const auto& inner : inner_keys)
       if (text.empty())

@@ -15,9 +15,9 @@ constexpr std::size_t longest_conclusion_said = 600;
 
 strings one_or_many(const json& value) {
   strings texts;
-  for (const auto& item : value.is_array() ? value.items() : std::vector{value})
+  for (const auto& item : value.as_list())
     if (!item.is_null())
-      add_once(texts, item.is_text() ? item.text() : item.dump());
+      add_once(texts, item.unquoted());
   return texts;
 }
 

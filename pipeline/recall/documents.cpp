@@ -52,7 +52,7 @@ std::string take_comments(std::string& text) {
 void read_comment(std::string_view comment, std::map<std::string, std::string>& metadata) {
   if (comment.starts_with("umx:")) {
     for (const auto& [key, value] : json::parse_or_null(comment.substr(4)).entries())
-      metadata[lower(key)] = value.is_text() ? value.text() : value.dump();
+      metadata[lower(key)] = value.unquoted();
     return;
   }
   for (const auto word : split(comment))

@@ -18,10 +18,6 @@ constexpr auto fillers = names("rememb", "note", "sure", "make", "import", "remi
                                "project", "repo", "repositori", "need", "use", "run", "time");
 constexpr std::size_t longest_text_read = 2000;
 
-bool is_among(const auto& list, std::string_view word) {
-  return std::ranges::find(list, word) != list.end();
-}
-
 /// A word of prose, or all that stands between two backticks.
 struct piece {
   std::string_view text;
@@ -46,7 +42,7 @@ std::vector<piece> pieces_of(std::string_view whole) {
         denied = false;
       else if (lowered == "without")
         denied = !denied;
-      else if (is_among(negations, lowered) ||
+      else if (contains(negations, lowered) ||
                (lowered == "of" && !pieces.empty() && pieces.back().text == "instead"))
         denied = true;
       else if (!word.empty())
@@ -151,7 +147,7 @@ mention mention_of(const std::vector<piece>& pieces, const invocation& call) {
     const bool names_another_subcommand = words.size() > 1 && !is_flag(next);
     if (!names_another_subcommand && next != "sure" &&
         (!is_also_a_word || pieces[at].code || is_flag(next) || next == "needs" ||
-         (at > 0 && is_among(leads_a_program, lower(pieces[at - 1].text)))))
+         (at > 0 && contains(leads_a_program, lower(pieces[at - 1].text)))))
       found = mention::program;
   }
   return found;
@@ -181,7 +177,7 @@ gist::gist(std::string_view text) {
         lower(each.text) != "after")
       continue;
     for (auto& term : storage::terms_of(each.text))
-      if (!is_among(fillers, term)) {
+      if (!contains(fillers, term)) {
         if (each.denied)
           denied.push_back(term);
         terms.push_back(std::move(term));
@@ -236,7 +232,7 @@ bool governs(const fact& item, const shell::command& run) {
   const bool is_rule =
       item.kind == fact_kind::rule ||
       (!item.kind && std::ranges::any_of(pieces, [](const piece& each) {
-        return each.denied || is_among(names("always", "must", "every"), lower(each.text));
+        return each.denied || contains(names("always", "must", "every"), lower(each.text));
       }));
   // Any other fact has to open with the activity, as in "Branches are named …".
   const auto terms = storage::terms_of(is_rule || pieces.empty() ? std::string_view{item.text}

@@ -79,7 +79,7 @@ result<strings> hub::label_names() const {
 result<void> hub::ensure_labels(const std::vector<label>& wanted) const {
   GITMEM_TRY(const auto present, label_names());
   for (const auto& each : wanted)
-    if (std::ranges::find(present, each.name, lower) == present.end())
+    if (!contains(present, each.name, lower))
       GITMEM_CHECK(api_.send(
           "POST", place_.endpoint("/labels"),
           json::object(

@@ -8,10 +8,6 @@ namespace {
 /// A commit that touches more is about none of its files in particular.
 constexpr std::size_t most_searched_paths = 24;
 
-timestamp time_of(const database::rows& row, int column) {
-  return timestamp{timestamp::duration{row.integer(column)}};
-}
-
 strings lines_in(const database::rows& row, int column) {
   const auto lines = lines_of(row.bytes(column));
   return {lines.begin(), lines.end()};
@@ -69,8 +65,8 @@ project_commit commit_at(const database& sql, std::int64_t number) {
     return {};
   project_commit commit{.hash = std::string{row.bytes(0)},
                         .author = std::string{row.bytes(1)},
-                        .authored = time_of(row, 2),
-                        .committed = time_of(row, 3),
+                        .authored = row.time(2),
+                        .committed = row.time(3),
                         .subject = std::string{row.bytes(4)},
                         .body = std::string{row.bytes(5)},
                         .parents = row.count(6),
@@ -134,7 +130,7 @@ std::string history_index::fingerprint() const {
 std::map<std::string, history_source> history_index::sources() const {
   std::map<std::string, history_source> found;
   for (auto rows = sql_.query("SELECT repo, tips, depth, ingested FROM sources"); rows.next();)
-    found[std::string{rows.bytes(0)}] = {lines_in(rows, 1), rows.count(2), time_of(rows, 3)};
+    found[std::string{rows.bytes(0)}] = {lines_in(rows, 1), rows.count(2), rows.time(3)};
   return found;
 }
 

@@ -30,7 +30,7 @@ std::vector<catalog_row> catalog::list(const catalog_filter& filter) const {
   std::vector<catalog_row> found;
   for (auto rows = index_.query(sql + " ORDER BY created DESC", format(",{},", filter.agent));
        rows.next();)
-    found.push_back({timestamp{timestamp::duration{rows.integer(0)}}, rows.integer(1)});
+    found.push_back({rows.time(0), rows.integer(1)});
   return found;
 }
 

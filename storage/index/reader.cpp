@@ -10,10 +10,6 @@ namespace {
 using schema::key_type;
 using schema::shelf;
 
-timestamp time_at(const database::rows& rows, int column) {
-  return timestamp{timestamp::duration{rows.integer(column)}};
-}
-
 /// The most selective first.
 std::vector<std::int64_t> keys_wanted(const fact_query& query) {
   std::vector<std::int64_t> keys;
@@ -130,7 +126,7 @@ std::vector<file_totals> index_reader::totals() const {
        rows.next();)
     if (auto place = place_of(repo_.kind, rows.bytes(0)))
       found.push_back({std::move(*place), rows.count(1), rows.count(2), rows.count(3),
-                       rows.count(4), time_at(rows, 5)});
+                       rows.count(4), rows.time(5)});
   return found;
 }
 
@@ -213,7 +209,7 @@ std::vector<indexed_session> index_reader::sessions() const {
     found.push_back({rows.integer(0),
                      std::string{rows.bytes(1)},
                      std::string{rows.bytes(2)},
-                     time_at(rows, 3),
+                     rows.time(3),
                      rows.count(4),
                      {rows.count(5), rows.count(6)},
                      rows.count(7)});
@@ -225,7 +221,7 @@ std::optional<indexed_turn> index_reader::turn_at(row_id row) const {
                            row, schema::first_row(schema::address_of(row).session + 1));
   if (!rows.next())
     return std::nullopt;
-  return indexed_turn{rows.integer(0), time_at(rows, 1), std::string{rows.bytes(2)}};
+  return indexed_turn{rows.integer(0), rows.time(1), std::string{rows.bytes(2)}};
 }
 
 bool index_reader::is_current() const {

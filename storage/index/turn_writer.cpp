@@ -50,14 +50,10 @@ std::optional<progress> stored_progress(const database& index, std::string_view 
       id);
   if (!row.next())
     return std::nullopt;
-  return progress{row.integer(0),
-                  std::string{row.bytes(1)},
-                  timestamp{timestamp::duration{row.integer(2)}},
-                  {row.count(3), row.count(4)},
-                  row.integer(5),
-                  row.count(6),
-                  row.count(7),
-                  row.count(8)};
+  return progress{row.integer(0), std::string{row.bytes(1)},
+                  row.time(2),    {row.count(3), row.count(4)},
+                  row.integer(5), row.count(6),
+                  row.count(7),   row.count(8)};
 }
 
 std::string text_of(const event& item) {

@@ -75,8 +75,8 @@ class docs_for_command final : public command {
     std::vector<row> rows;
     for (const auto& [key, value] :
          found.docs.is_object() ? found.docs.entries() : json::members{{"docs", found.docs}})
-      for (const auto& item : value.is_array() ? value.items() : std::vector{value})
-        rows.push_back({{key, style::dim}, item.is_text() ? item.text() : item.dump()});
+      for (const auto& item : value.as_list())
+        rows.push_back({{key, style::dim}, item.unquoted()});
     here.out.line(found.matched, style::bold);
     here.out.table({}, rows);
     return {};

@@ -52,10 +52,6 @@ class init_project_command : public command {
   init_project_request request_;
 };
 
-std::string shown(const json& value) {
-  return value.is_text() ? value.text() : value.dump();
-}
-
 class config_command : public command {
  protected:
   void declare_project(options& flags) {
@@ -91,7 +87,7 @@ class config_get_command : public config_command {
     GITMEM_TRY(const auto slug, project(here));
     GITMEM_TRY(const auto file, read_settings(here));
     GITMEM_TRY(const auto found, file.get(key_, slug));
-    here.out.line(here.wants_json ? found.value.dump() : shown(found.value));
+    here.out.line(here.wants_json ? found.value.dump() : found.value.unquoted());
     return {};
   }
 
@@ -115,7 +111,7 @@ class config_list_command : public config_command {
       const bool is_default = source == config::value_source::built_in;
       if (!help.empty() || !is_default)
         rows.push_back({key,
-                        {shorten(shown(value), 24), is_default ? style::plain : style::green},
+                        {shorten(value.unquoted(), 24), is_default ? style::plain : style::green},
                         {help.empty() ? "Has no effect" : help, style::dim}});
     }
     if (here.wants_json)
@@ -124,7 +120,7 @@ class config_list_command : public config_command {
       here.out.table({"KEY", "VALUE", "MEANING"}, rows);
     else
       for (const auto& [key, value] : values)
-        here.out.line(format("{}={}", key, shown(value)));
+        here.out.line(format("{}={}", key, value.unquoted()));
     return {};
   }
 };
