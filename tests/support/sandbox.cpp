@@ -114,7 +114,12 @@ bool sandbox::holds(std::string_view bytes) const {
 void sandbox::settle() const {
   const auto mark = "UMX_HOME=" + umx.string() + '\0';
   const auto is_ours = [&](const std::string& process) {
-    return contains(storage::read_file("/proc/" + process + "/environ").value_or(""), mark);
+    const auto variables = storage::read_file("/proc/" + process + "/environ").value_or("");
+    // A program that is just being started shows none yet.
+    std::error_code gone;
+    return contains(variables, mark) ||
+           (variables.empty() &&
+            fs::read_symlink("/proc/" + process + "/exe", gone).filename() == "gitmem-engine");
   };
   for (int tries = 0; tries < 3000 && std::ranges::any_of(storage::list_folders("/proc"), is_ours);
        ++tries)
