@@ -188,7 +188,11 @@ strings terms_in(std::string_view text) {
   strings terms;
   storage::visit_tokens(text, [&](const storage::token& token) {
     const auto word = text.substr(token.begin, token.end - token.begin);
-    if (!token.overlaps && word.size() > 1 && !stop_word.is(word) && !link_word.is(word))
+    // One digit is all that tells `schema1.sql` from `schema2.sql`.
+    const bool numbers_a_name = is_digit(word.front()) && token.begin > 0 &&
+                                std::isalpha(text[token.begin - 1] & 0xFF) != 0;
+    if (!token.overlaps && (word.size() > 1 || numbers_a_name) && !stop_word.is(word) &&
+        !link_word.is(word))
       add_once(terms, token.term == "db" ? "databas" : token.term);
   });
   return terms;
