@@ -138,7 +138,8 @@ void lookout::keep_up() {
   loop_.after("upkeep", between_upkeep_checks, [this] { keep_up(); });
   const auto record = base_.home.state() / "last-upkeep";
   const auto last = parse_time(trim(config::read_small_file(record)));
-  if ((last && days_between(*last, now()) < 1) || !storage::replace_file(record, iso_time(now())))
+  if ((last && std::abs(days_between(*last, now())) < 1) ||
+      !storage::replace_file(record, iso_time(now())))
     return;
   for (const auto& slug : storage::list_folders(base_.home.projects()))
     submit(upkeep_request{}, base_.home.project_repo(slug).root);

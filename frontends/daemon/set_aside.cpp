@@ -17,7 +17,7 @@ std::vector<set_aside_input> set_aside_inputs(const config::home& home) {
   for (const auto& entry :
        storage::read_file(list_path(home)).and_then(json::parse).value_or(json{}).items())
     if (const auto since = parse_time(entry["since"].text());
-        since && days_between(*since, now()) < 1)
+        since && std::abs(days_between(*since, now())) < 1)
       inputs.push_back({entry["input"].text(), entry["reason"].text(), *since});
   return inputs;
 }

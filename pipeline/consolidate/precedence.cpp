@@ -36,6 +36,15 @@ bool is_independent(const evidence& one, const evidence& other) {
          (one.tool != other.tool || std::abs(days_between(one.time, other.time)) >= 1);
 }
 
+/// A fact that is dated in the future was learned under a wrong clock, before today's.
+bool came_later(const fact& newcomer, const fact& holder, timestamp now) {
+  const auto lies_ahead = [&](const fact& item) {
+    return days_between(now, last_supported(item)) > 1;
+  };
+  return last_supported(newcomer) >= last_supported(holder) ||
+         (lies_ahead(holder) && !lies_ahead(newcomer));
+}
+
 bool is_corroborated(const std::vector<evidence>& support) {
   return std::ranges::any_of(
       support, [&](const evidence& item) { return is_independent(support.front(), item); });
@@ -52,7 +61,7 @@ bool overlap(const conditions& one, const conditions& other) {
 }
 
 verdict judge(const fact& newcomer, const fact& holder, const workspace& where) {
-  const bool is_later = last_supported(newcomer) >= last_supported(holder);
+  const bool is_later = came_later(newcomer, holder, where.now);
   if (is_confirmed(holder) ||
       (consult::rests_on_a_model(newcomer) && consult::is_above_models(holder)))
     return is_later && is_first_hand(newcomer) ? verdict::open : verdict::holder_wins;

@@ -17,10 +17,10 @@ constexpr auto after_a_failure = 15min;
 constexpr int most_unreadable_answers = 2;
 
 std::string reason_not_to_ask(const bookmarks& marks, const workspace& where) {
-  if (marks.last_failed && where.now < *marks.last_failed + after_a_failure)
+  if (marks.last_failed && std::chrono::abs(where.now - *marks.last_failed) < after_a_failure)
     return "the provider failed a moment ago; use --force to try it now";
   if (marks.last_finished && !marks.last_failed &&
-      where.now < *marks.last_finished + between_sittings &&
+      std::chrono::abs(where.now - *marks.last_finished) < between_sittings &&
       marks.unread(where.repo()).size() < sessions_between_sittings)
     return "the last questions are less than a day and five sessions old; use --force to ask now";
   return "";

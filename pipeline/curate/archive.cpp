@@ -19,7 +19,7 @@ bool is_due(const workspace& where) {
   const auto last =
       parse_time(trim(storage::read_file(where.repo().root / last_archiving).value_or("")));
   return interval < days_apart.size() &&
-         (!last || days_between(*last, where.now) >= days_apart.at(interval));
+         (!last || std::abs(days_between(*last, where.now)) >= days_apart.at(interval));
 }
 
 /// A session's records, if all can be read and the last is old enough.

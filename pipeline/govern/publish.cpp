@@ -19,7 +19,7 @@ constexpr int most_pushes = 3;
 bool is_due(const envelope& letter, const publish_request& request, timestamp now) {
   return letter.waits() && (request.with_dream || !letter.branch.starts_with(kinds::dream.prefix) ||
                             !letter.sent || letter.writes >= dreams_between_updates ||
-                            days_between(*letter.sent, now) >= days_between_updates);
+                            std::abs(days_between(*letter.sent, now)) >= days_between_updates);
 }
 
 /// A rolling proposal joins the one that is open, whichever machine opened it.

@@ -326,8 +326,9 @@ std::string reason_to_rest(const ingest_request& request, const workspace& where
   if (!index || request.force || !seen.is_reflected_by(*index))
     return "";
   const auto own = index->sources()[""];
-  const bool may_rest = request.scope == ingest_scope::catch_up ||
-                        (request.if_stale && where.now - own.ingested < fresh_for);
+  const bool may_rest =
+      request.scope == ingest_scope::catch_up ||
+      (request.if_stale && std::chrono::abs(where.now - own.ingested) < fresh_for);
   return may_rest && own.depth >= depth_for(request, own) ? "the history is up to date" : "";
 }
 

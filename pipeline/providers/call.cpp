@@ -29,7 +29,7 @@ result<void> check_cap(const usage& today, const call_terms& terms) {
 
 result<void> reserve(spend& spent, const account& payer, const call_terms& terms) {
   if (const auto last = spent.troubles.find(trouble_key(payer));
-      last != spent.troubles.end() && last->second.not_before > now())
+      last != spent.troubles.end() && last->second.time <= now() && last->second.not_before > now())
     return fail(errc::refused, "it asked to be left alone until {}",
                 iso_time(std::chrono::ceil<std::chrono::seconds>(*last->second.not_before)));
   GITMEM_CHECK(check_cap(spent.on(payer.day, payer.use), terms));
@@ -55,7 +55,9 @@ void book(spend& spent, const account& payer, const usage& estimate, const attem
 }
 
 result<void> pause_for(std::chrono::milliseconds length, const call_terms& terms) {
-  for (const auto end = now() + length; now() <= end; std::this_thread::sleep_for(20ms))
+  using clock = std::chrono::steady_clock;
+  for (const auto end = clock::now() + length; clock::now() <= end;
+       std::this_thread::sleep_for(20ms))
     if (terms.is_cancelled())
       return fail(errc::cancelled, "cancelled");
   return {};
