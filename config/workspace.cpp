@@ -2,6 +2,7 @@
 
 #include "config/providers.hpp"
 #include "config/registry.hpp"
+#include "config/schema.hpp"
 #include "config/settings_file.hpp"
 
 namespace gitmem::config {
@@ -50,7 +51,7 @@ result<project_ref> identify(checkout place, const workspace& where) {
 
 }  // namespace
 
-result<workspace> find_workspace(const environment& env, const fs::path& cwd) {
+result<workspace> find_any_workspace(const environment& env, const fs::path& cwd) {
   if (env["UMX_HOME"].empty() && env["HOME"].empty())
     return fail(errc::invalid, "neither HOME nor UMX_HOME is set; set one to say where memory is");
   std::error_code unreadable;
@@ -70,6 +71,14 @@ result<workspace> find_workspace(const environment& env, const fs::path& cwd) {
   if (where.cwd.filename() == provider_folder &&
       where.cwd.parent_path().filename() == where.home.state().filename())
     where.settings.enabled = false;
+  return where;
+}
+
+result<workspace> find_workspace(const environment& env, const fs::path& cwd) {
+  GITMEM_TRY(auto where, find_any_workspace(env, cwd));
+  GITMEM_CHECK(check_schema(where.repo(repo_kind::user)));
+  if (where.has_project())
+    GITMEM_CHECK(check_schema(where.repo()));
   return where;
 }
 

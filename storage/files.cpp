@@ -49,6 +49,20 @@ result<void> publish(const fs::path& draft, const fs::path& target, std::string_
   return {};
 }
 
+std::string_view next_step_after(int error_number) {
+  switch (error_number) {
+    case ENOSPC:
+    case EDQUOT:
+      return "; make room on that disk";
+    case EROFS:
+      return "; run this where it can be written, such as outside a sandbox";
+    case EACCES:
+      return "; check its owner and mode, and its folder's";
+    default:
+      return "";
+  }
+}
+
 }  // namespace
 
 descriptor::~descriptor() {
@@ -59,7 +73,8 @@ descriptor::~descriptor() {
 tl::unexpected<error> system_failure(std::string_view verb, const fs::path& path) {
   const int number = errno;
   return fail(number == ENOENT || number == ENOTDIR ? errc::not_found : errc::io,
-              "cannot {} {}: {}", verb, path.string(), std::generic_category().message(number));
+              "cannot {} {}: {}{}", verb, path.string(), std::generic_category().message(number),
+              next_step_after(number));
 }
 
 result<descriptor> open_file(const fs::path& path, int flags) {

@@ -13,10 +13,32 @@
 namespace gitmem::storage {
 namespace {
 
+/// Git would store only the link, and other machines would get none of its facts.
+result<void> stage_linked(git_index* index, const std::string& path, const fs::path& link) {
+  GITMEM_TRY(const auto content, read_file(link));
+  const git_index_entry entry{.mode = GIT_FILEMODE_BLOB, .path = path.c_str()};
+  return checked(git_index_add_from_buffer(index, &entry, content.data(), content.size()),
+                 "stage " + path);
+}
+
 result<void> stage(git_repository* repo, git_index* index, const std::string& path) {
-  if (!stamp_of(fs::path{git_repository_workdir(repo)} / path))
+  const auto file = fs::path{git_repository_workdir(repo)} / path;
+  if (!stamp_of(file))
     return checked(git_index_remove_bypath(index, path.c_str()), "unstage " + path);
+  if (std::error_code gone; fs::is_symlink(file, gone))
+    return stage_linked(index, path, file);
   return checked(git_index_add_bypath(index, path.c_str()), "stage " + path);
+}
+
+/// To git, a file that lies behind a link has changed its type or is gone, whatever it holds.
+bool is_unchanged_behind_link(git_repository* repo, const git_status_entry& entry) {
+  if (entry.status != GIT_STATUS_WT_TYPECHANGE && entry.status != GIT_STATUS_WT_DELETED)
+    return false;
+  const auto& staged = entry.index_to_workdir->old_file;
+  const auto content = read_file(fs::path{git_repository_workdir(repo)} / staged.path);
+  git_oid id;
+  return content && git_odb_hash(&id, content->data(), content->size(), GIT_OBJECT_BLOB) == 0 &&
+         git_oid_equal(&id, &staged.id) != 0;
 }
 
 /// A person's `git status`, or their editor's, holds the lock for a moment.
@@ -178,7 +200,8 @@ result<strings> git_repo::changed_paths() const {
         entry->index_to_workdir != nullptr ? entry->index_to_workdir : entry->head_to_index;
     const bool is_stray =
         entry->status == GIT_STATUS_WT_NEW && !may_be_memory(change->new_file.path);
-    if (!is_stray && !is_machine_local(change->new_file.path))
+    if (!is_stray && !is_machine_local(change->new_file.path) &&
+        !is_unchanged_behind_link(handle_.get(), *entry))
       paths.emplace_back(change->new_file.path);
   }
   return paths;

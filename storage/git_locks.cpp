@@ -9,6 +9,14 @@
 namespace gitmem::storage {
 namespace {
 
+using namespace std::chrono_literals;
+using clock = std::chrono::steady_clock;
+
+/// A git in a container, or another user's, cannot be seen; its locks come and go faster than this.
+constexpr auto time_to_go_stale = 1s;
+
+using lock_state = std::pair<fs::path, std::optional<file_stamp>>;
+
 std::vector<fs::path> locks_in(const fs::path& git_folder, git_locks which) {
   const bool of_commits = which == git_locks::of_commits;
   std::vector<fs::path> locks;
@@ -20,6 +28,14 @@ std::vector<fs::path> locks_in(const fs::path& git_folder, git_locks which) {
   for (const auto& file : list_files(refs, ".lock", depth::recursive))
     locks.push_back(refs / file);
   return locks;
+}
+
+std::vector<lock_state> states_of(const std::vector<fs::path>& locks) {
+  std::vector<lock_state> states;
+  states.reserve(locks.size());
+  for (const auto& lock : locks)
+    states.emplace_back(lock, stamp_of(lock));
+  return states;
 }
 
 /// Git closes a lock file long before it lets go of it, as while a commit's editor is open.
@@ -58,19 +74,26 @@ result<void> remove_stale_locks(const fs::path& root, git_locks which,
                                 std::chrono::milliseconds patience) {
   std::error_code ignored;
   const auto real_root = fs::weakly_canonical(root, ignored);
-  const auto deadline = std::chrono::steady_clock::now() + patience;
-  while (true) {
+  std::vector<lock_state> seen;
+  const auto began = clock::now();
+  for (auto seen_since = began;; std::this_thread::sleep_for(50ms)) {
     const auto locks = locks_in(real_root / ".git", which);
-    const auto owner = locks.empty() ? "" : possible_owner(real_root, locks);
-    if (owner.empty()) {
+    if (locks.empty())
+      return {};
+    // Asked before the locks are looked at again, so that none is a newcomer's.
+    const auto owner = possible_owner(real_root, locks);
+    if (auto states = states_of(locks); states != seen) {
+      seen = std::move(states);
+      seen_since = clock::now();
+    }
+    if (owner.empty() && clock::now() - seen_since >= time_to_go_stale) {
       for (const auto& lock : locks)
         fs::remove(lock, ignored);
       return {};
     }
-    if (std::chrono::steady_clock::now() >= deadline)
-      return fail(errc::timeout, "git (process {}) is at work in {}; try again when it has ended",
-                  owner, root.string());
-    std::this_thread::sleep_for(std::chrono::milliseconds{50});
+    if (clock::now() >= began + patience + (owner.empty() ? 2 * time_to_go_stale : 0s))
+      return fail(errc::timeout, "git{} is at work in {}; try again when it has ended",
+                  owner.empty() ? "" : format(" (process {})", owner), root.string());
   }
 }
 

@@ -13,8 +13,8 @@ enum class git_locks {
 };
 
 /// Removes the lock files that a killed process left in a repo's `.git`. They name no owner, so it
-/// waits until no git works there and no program has one of them open. If that outlasts its
-/// patience, it fails with `timeout` and leaves them.
+/// waits until they stay as they are, no git works there and no program has one of them open. If
+/// that outlasts its patience, it fails with `timeout` and leaves them.
 result<void> remove_stale_locks(const fs::path& root, git_locks which,
                                 std::chrono::milliseconds patience = std::chrono::seconds{5});
 

@@ -6,6 +6,7 @@
 
 #include "config/embedded.hpp"
 #include "config/registry.hpp"
+#include "config/schema.hpp"
 #include "config/settings_file.hpp"
 #include "messages/curate_job.hpp"
 #include "storage/files.hpp"
@@ -18,6 +19,7 @@ namespace {
 using config::registration;
 
 result<descriptor> lock_home(const config::home& home) {
+  GITMEM_CHECK(config::check_schema(home.user_repo()));
   GITMEM_CHECK(create_home(home));
   return lock_file(home.state() / "home.lock");
 }

@@ -11,7 +11,6 @@
 #include "messages/names.hpp"
 #include "storage/durability.hpp"
 #include "storage/files.hpp"
-#include "storage/git_locks.hpp"
 
 namespace gitmem::storage {
 namespace {
@@ -63,6 +62,23 @@ result<void> write_new(const fs::path& path, const fs::path& target, const file_
                      return copy_bytes(*staged, file, target).map([](char) {});
                    }},
         piece));
+  return {};
+}
+
+/// A link that a person made stays, and the file that it points to is written.
+fs::path behind_link(const fs::path& path) {
+  std::error_code dangling;
+  auto real = fs::canonical(path, dangling);
+  return dangling ? path : real;
+}
+
+/// Keeps the file's stamp, by which the plan knows it.
+result<void> move_to_other_disk(const fs::path& from, const fs::path& to) {
+  GITMEM_TRY(const auto content, read_file(from));
+  GITMEM_CHECK(replace_file(to, content));
+  std::error_code ignored;
+  fs::last_write_time(to, fs::last_write_time(from, ignored), ignored);
+  fs::remove(from, ignored);
   return {};
 }
 
@@ -120,12 +136,8 @@ result<void> journal::recover() {
   const bool backward = stamp_of(folder_ / backward_plan).has_value();
   const auto steps =
       read_file(folder_ / (backward ? backward_plan : forward_plan)).and_then(plan::decode);
-  if (steps) {
-    if (!backward)
-      GITMEM_CHECK(remove_stale_locks(root_, git_locks::of_commits));
-    if (backward || !finish(*steps))
-      GITMEM_CHECK(undo(*steps));
-  }
+  if (steps && (backward || !finish(*steps)))
+    GITMEM_CHECK(undo(*steps));
   clear();
   return {};
 }
@@ -157,7 +169,7 @@ result<std::string> journal::finish(const plan& steps) {
     if (!is_pending(steps, n))
       continue;
     const auto& [path, before, after] = steps.entries[n];
-    const auto target = root_ / path;
+    const auto target = after ? behind_link(root_ / path) : root_ / path;
     if (stamp_of(target) != before)
       return fail(errc::conflict, "{} was edited during the write", target.string());
     // Where a file system has no hard links, the write goes on and cannot be undone.
@@ -176,7 +188,7 @@ result<void> journal::undo(const plan& steps) {
     GITMEM_CHECK(move(folder_ / forward_plan, folder_ / backward_plan));
   for (std::size_t n = 0; n < steps.entries.size(); ++n) {
     const auto& [path, before, after] = steps.entries[n];
-    const auto target = root_ / path;
+    const auto target = behind_link(root_ / path);
     if (is_pending(steps, n) || stamp_of(target) != after)
       continue;
     if (stamp_of(old_file(n)))
@@ -191,8 +203,11 @@ result<void> journal::undo(const plan& steps) {
 
 result<void> journal::move(const fs::path& from, const fs::path& to) {
   GITMEM_CHECK(make_folders(to.parent_path()));
-  if (::rename(from.c_str(), to.c_str()) != 0)
-    return system_failure("write", to);
+  if (::rename(from.c_str(), to.c_str()) != 0) {
+    if (errno != EXDEV)
+      return system_failure("write", to);
+    GITMEM_CHECK(move_to_other_disk(from, to));
+  }
   stepped();
   return {};
 }

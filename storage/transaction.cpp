@@ -4,6 +4,7 @@
 #include "messages/names.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/files.hpp"
+#include "storage/git_state.hpp"
 #include "storage/notes.hpp"
 #include "storage/removals.hpp"
 #include "storage/session_codec.hpp"
@@ -36,6 +37,11 @@ std::uint64_t size_of(const file_change& change) {
   return size;
 }
 
+bool is_link(const fs::path& path) {
+  std::error_code missing;
+  return fs::is_symlink(path, missing);
+}
+
 tl::unexpected<error> moved_on(std::string_view what) {
   return fail(errc::conflict, "{} has changed in the meantime; try again", what);
 }
@@ -59,7 +65,7 @@ file_changes transaction::finish() && {
   for (const auto& [place, file] : fact_files_) {
     auto& markdown = changes_.at(path_of(place));
     auto& sidecar = changes_.at(sidecar_path(path_of(place)));
-    if (file.is_blank()) {
+    if (file.is_blank() && !is_link(repo_.root / path_of(place))) {
       remove(markdown);
       remove(sidecar);
     } else {
@@ -92,6 +98,9 @@ result<void> transaction::apply(const revise_fact& step) {
     from->erase(step.before.id);
   auto item = step.after;
   item.revised = stamp_;
+  // The later revision wins a merge, also if the clock has gone back since the one before.
+  if (const auto& last = step.before.revised)
+    item.revised->time = std::max(stamp_.time, last->time + timestamp::duration{1});
   to->put(std::move(item));
   return {};
 }
@@ -103,9 +112,12 @@ result<void> transaction::apply(const remove_fact& step) {
 }
 
 result<void> transaction::apply(const add_tombstone& step) {
+  GITMEM_TRY(const auto* clock, ledger());
+  auto added = step.added;
+  added.created = clock->after_records(added.fact_id, added.created);
   return apply(
       append_line{step.local ? config::layout::local_tombstones : config::layout::tombstones,
-                  encode_tombstone(step.added)});
+                  encode_tombstone(added)});
 }
 
 result<void> transaction::apply(const append_events& step) {
@@ -140,6 +152,9 @@ result<void> transaction::apply(const put_file& step) {
 
 result<void> transaction::apply(const append_line& step) {
   GITMEM_TRY(auto* change, change_of(step.path));
+  if (step.path == config::layout::removals || step.path == config::layout::local_removals)
+    return ledger().map(
+        [&](const ledger_clock* clock) { append(*change, clock->in_sequence(step.line)); });
   append(*change, step.line.ends_with('\n') ? step.line : step.line + '\n');
   return {};
 }
@@ -216,11 +231,24 @@ result<void> transaction::record_removal(const fact& item, std::optional<removal
                   encode_removal(item.id, reason, stamp_)});
 }
 
+result<const ledger_clock*> transaction::ledger() {
+  if (!ledger_) {
+    GITMEM_TRY(ledger_, ledger_clock::read(repo_));
+  }
+  return &*ledger_;
+}
+
 result<file_change*> transaction::change_of(const std::string& path) {
   const auto normal = fs::path{path}.lexically_normal();
   if (normal.empty() || normal.is_absolute() || *normal.begin() == ".." ||
       *normal.begin() == ".git")
     return fail(errc::refused, "'{}' is no file of the memory repo", path);
+  // Such a link may have come with a clone, and point to any file of this machine.
+  if (is_link(repo_.root / normal) && is_tracked_link(repo_.root, normal))
+    return fail(errc::refused,
+                "{} is committed as a symbolic link, and gitmem writes through no such link; if it "
+                "is yours, run `git rm --cached {}` in {}",
+                normal.string(), normal.string(), repo_.root.string());
   const auto [entry, is_new] = changes_.try_emplace(normal);
   if (is_new)
     entry->second = {.before = stamp_of(repo_.root / normal), .keeps_content = true};

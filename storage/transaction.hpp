@@ -2,6 +2,7 @@
 
 #include "storage/fact_file.hpp"
 #include "storage/journal.hpp"
+#include "storage/ledger_clock.hpp"
 
 namespace gitmem::storage {
 
@@ -37,6 +38,8 @@ class transaction {
   /// The file that holds this fact, unchanged.
   result<fact_file*> holder_of(const fact& expected);
   result<void> record_removal(const fact& item, std::optional<removal_reason> reason);
+  /// Read on first use.
+  result<const ledger_clock*> ledger();
 
   /// Refuses a path that leaves the repo.
   result<file_change*> change_of(const std::string& path);
@@ -46,6 +49,7 @@ class transaction {
   git_repo git_;
   revision stamp_;
   std::map<fact_place, fact_file> fact_files_;
+  std::optional<ledger_clock> ledger_;
   file_changes changes_;
 };
 

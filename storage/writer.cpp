@@ -1,11 +1,13 @@
 #include "storage/writer.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "config/embedded.hpp"
 #include "config/paths.hpp"
+#include "config/schema.hpp"
 #include "storage/files.hpp"
+#include "storage/git_locks.hpp"
+#include "storage/git_state.hpp"
 #include "storage/history.hpp"
 #include "storage/lock.hpp"
 #include "storage/process.hpp"
@@ -42,21 +44,14 @@ result<changeset> groundwork(const repo_ref& repo, bool is_new) {
   };
   start_with(".gitignore", config::embedded("repo/gitignore"));
   start_with(layout::memory_index,
-             format("# umx memory index\nschema_version: {}\n", schema_version));
+             format("# umx memory index\nschema_version: {}\n", config::schema_version));
   if (repo.kind == repo_kind::project)
     start_with(layout::conventions, config::embedded("repo/CONVENTIONS.md"));
 
   GITMEM_TRY(const auto stored, read_file_or_empty(repo.root / layout::schema_version));
-  const auto digits = trim(without_bom(stored));
-  int version = 0;
-  std::from_chars(digits.begin(), digits.end(), version);
-  if (version > schema_version)
-    return fail(errc::refused,
-                "{} has schema version {}, and this gitmem writes {}; upgrade gitmem",
-                repo.root.string(), version, schema_version);
-  if (version < schema_version)
+  if (config::parse_schema_version(stored) < config::schema_version)
     missing.operations.emplace_back(
-        put_file{layout::schema_version, format("{}\n", schema_version)});
+        put_file{layout::schema_version, format("{}\n", config::schema_version)});
   return missing;
 }
 
@@ -78,7 +73,11 @@ class repo_writer {
   repo_writer(const repo_ref& repo, const git_repo& git, const journal::observer& after_step)
       : repo_{repo}, git_{git}, journal_{repo, git, after_step} {}
 
-  result<void> recover() { return journal_.recover(); }
+  result<void> recover() {
+    if (has_pending_journal(repo_))
+      GITMEM_CHECK(make_way_for_a_commit());
+    return journal_.recover();
+  }
 
   /// A merge has a commit of its own, and the changesets on either side of it share theirs.
   result<batch_outcome> write(const changeset_list& changesets) {
@@ -100,6 +99,12 @@ class repo_writer {
   }
 
  private:
+  /// People run git here too. What they are in the middle of is waited for, or left to them.
+  result<void> make_way_for_a_commit() const {
+    GITMEM_CHECK(remove_stale_locks(repo_.root, git_locks::of_commits));
+    return check_git_is_finished(repo_.root);
+  }
+
   result<batch_outcome> commit_together(const changeset_list& changesets) {
     batch_outcome outcome{.receipts = std::vector<result<receipt>>(changesets.size())};
     strings messages;
@@ -113,6 +118,9 @@ class repo_writer {
       merged = {merge->theirs, merge->drops_ours};
     if (changes.empty() && merged.theirs.empty())
       return outcome;
+    const auto is_local = [](const auto& change) { return is_machine_local(change.first); };
+    if (!merged.theirs.empty() || !std::ranges::all_of(changes, is_local))
+      GITMEM_CHECK(make_way_for_a_commit());
     GITMEM_TRY(const auto commit, journal_.apply(changes, joint_message(messages), merged));
     for (auto& each : outcome.receipts)
       if (each)
@@ -164,6 +172,7 @@ void rewrite_as_asked(const batch& work, batch_outcome& outcome) {
 }  // namespace
 
 result<batch_outcome> write_batch(const batch& work, const journal::observer& after_step) {
+  GITMEM_CHECK(config::check_schema(work.repo));
   GITMEM_TRY(const auto lock, lock_file(work.repo.root / layout::write_lock));
   GITMEM_TRY(const auto git, open_or_create(work.repo));
   repo_writer writer{work.repo, git, after_step};

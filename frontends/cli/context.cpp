@@ -45,10 +45,18 @@ result<any_report> context::run(any_request request, const fs::path& directory) 
 result<reading> context::read() {
   GITMEM_TRY(auto where, found ? *found : config::find_workspace(env, cwd));
   where.asked_by = asked_by;
+  result<index_report> caught_up;
   if (needs_catching_up(where.repo(repo_kind::user)) ||
       (where.has_project() && needs_catching_up(where.repo())))
-    GITMEM_CHECK(submit(index_request{}));
+    caught_up = submit(index_request{});
   auto memory = storage::memory::open(where);
+  if (!caught_up) {
+    // A full or read-only disk still has the index as it was.
+    if (!memory || caught_up.error().code != errc::io)
+      return fail(caught_up.error());
+    out.note(
+        notices.emplace_back("This may lack the latest changes: " + caught_up.error().message));
+  }
   if (!memory && memory.error().code == errc::damaged) {
     GITMEM_CHECK(submit(index_request{.from_scratch = true}));
     memory = storage::memory::open(where);

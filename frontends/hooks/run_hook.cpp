@@ -153,11 +153,14 @@ struct hook_run {
     GITMEM_TRY(const auto payload, read_payload(option(arguments, "--payload-file")));
     GITMEM_TRY(const auto call, read_call(*named, *event, payload, env));
     about.client = call.caller->name;
-    log.note_call(about.client);
     const auto cwd = fs::absolute(fs::path{"."} / option(arguments, "--cwd") / call.cwd);
     if (!storage::is_folder(cwd))
       return {};  // such as a worktree that the agent has just removed
-    GITMEM_TRY(const auto where, config::find_workspace(env, cwd));
+    const auto found = config::find_workspace(env, cwd);
+    if (!found && found.error().code == errc::refused)
+      return {};  // a store of a later release, which `doctor` names
+    log.note_call(about.client);
+    GITMEM_TRY(const auto where, found);
     settings = where.settings;
     if (!settings.enabled || is_answered_elsewhere(call, where))
       return {};

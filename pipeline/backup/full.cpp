@@ -2,6 +2,7 @@
 
 #include "config/embedded.hpp"
 #include "config/json.hpp"
+#include "config/schema.hpp"
 #include "pipeline/backup/projection.hpp"
 #include "pipeline/lifecycle/lifecycle.hpp"
 #include "pipeline/purge/traces.hpp"
@@ -15,7 +16,6 @@
 #include "storage/purged.hpp"
 #include "storage/session_codec.hpp"
 #include "storage/staging.hpp"
-#include "storage/writer.hpp"
 
 namespace gitmem::backup {
 namespace {
@@ -46,10 +46,10 @@ bool outlasts_a_restore(std::string_view path) {
 result<void> check_bundle_schema(const bundle_files& files) {
   const auto found = files.find(config::layout::schema_version);
   GITMEM_TRY(const auto text, found == files.end() ? "" : storage::read_file(found->second));
-  if (json::parse(text).value_or(json{}).integer() > storage::schema_version)
+  if (config::parse_schema_version(text) > config::schema_version)
     return fail(errc::refused,
                 "the backup has schema version {}, and this gitmem writes {}; upgrade gitmem",
-                trim(text), storage::schema_version);
+                trim(text), config::schema_version);
   return {};
 }
 

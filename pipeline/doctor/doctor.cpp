@@ -1,17 +1,18 @@
 #include "pipeline/doctor/doctor.hpp"
 
-#include <charconv>
+#include <unistd.h>
 
+#include "config/schema.hpp"
 #include "pipeline/continuity/blobs.hpp"
 #include "pipeline/gather/conventions.hpp"
 #include "pipeline/recall/artifacts.hpp"
 #include "pipeline/recall/documents.hpp"
 #include "pipeline/review/quarantine.hpp"
 #include "storage/files.hpp"
+#include "storage/git_state.hpp"
 #include "storage/index/reader.hpp"
 #include "storage/journal.hpp"
 #include "storage/lock.hpp"
-#include "storage/writer.hpp"
 
 namespace gitmem::doctor {
 namespace {
@@ -24,16 +25,11 @@ void read_schema(repo_condition& condition) {
     condition.schema = schema_state::missing;
     return;
   }
-  const auto digits = trim(without_bom(*text));
-  int version = 0;
-  if (std::from_chars(digits.begin(), digits.end(), version).ec != std::errc{}) {
-    condition.schema = schema_state::invalid;
-    return;
-  }
-  condition.schema_found = version;
-  if (version != storage::schema_version)
-    condition.schema =
-        version < storage::schema_version ? schema_state::stale : schema_state::future;
+  const auto found = condition.schema_found = config::parse_schema_version(*text);
+  if (found != config::schema_version)
+    condition.schema = !found                           ? schema_state::invalid
+                       : found < config::schema_version ? schema_state::stale
+                                                        : schema_state::future;
 }
 
 index_state state_of_index(const repo_ref& repo) {
@@ -51,6 +47,17 @@ bool was_interrupted(const repo_ref& repo) {
     return false;
   const auto lock = storage::lock_file(repo.root / layout::write_lock, std::chrono::seconds{1});
   return lock && storage::has_pending_journal(repo);
+}
+
+void check_room(const config::home& home, problems& found) {
+  constexpr std::uintmax_t least_room = 1 << 20;
+  const auto root = home.root.string();
+  if (::access(root.c_str(), W_OK) != 0)
+    found.push_back({"home", format("{} cannot be written, so nothing is saved or learned", root),
+                     "check its owner, mode and mount, or run this outside the sandbox"});
+  else if (std::error_code unknown; fs::space(home.root, unknown).available < least_room)
+    found.push_back({"home", format("the disk of {} is full, so nothing is saved or learned", root),
+                     "make room on it"});
 }
 
 result<std::vector<unreadable>> unreadable_lines(const workspace& where) {
@@ -123,16 +130,24 @@ void check_home(const config::home& home, problems& found) {
            fs::perms::none)
     found.push_back({"home", format("{} is open to other users", home.root.string()), run_fix,
                      remedy::protect_home});
+  if (fs::is_directory(status))
+    check_room(home, found);
 }
 
 repo_condition check_repo(const repo_ref& repo, problems& found) {
-  repo_condition condition{
-      .repo = repo, .index = state_of_index(repo), .interrupted = was_interrupted(repo)};
+  repo_condition condition{.repo = repo};
   read_schema(condition);
   const auto root = repo.root.string();
-  if (condition.schema == schema_state::future)
-    found.push_back({"schema", format("a newer gitmem wrote {}", root), "upgrade gitmem"});
-  else if (condition.schema != schema_state::current)
+  if (condition.schema == schema_state::future) {
+    found.push_back({"schema", format("a newer gitmem wrote {}", root),
+                     "upgrade gitmem; until then hooks say nothing"});
+    return condition;
+  }
+  condition.index = state_of_index(repo);
+  condition.interrupted = was_interrupted(repo);
+  if (const auto begun = storage::find_unfinished_git(repo.root))
+    found.push_back({"git", begun->state + ", so nothing is saved or learned", begun->next_step});
+  if (condition.schema != schema_state::current)
     found.push_back({"schema",
                      format("the schema version of {} is {}", root, name(condition.schema)),
                      run_fix, remedy::rebuild});

@@ -35,7 +35,9 @@ struct repo_condition {
   bool interrupted = false;  ///< A writer died and left its journal.
 
   /// Whether the memory can be read without first repairing something.
-  bool is_sound() const { return index != index_state::damaged && !interrupted; }
+  bool is_sound() const {
+    return schema != schema_state::future && index != index_state::damaged && !interrupted;
+  }
 };
 
 struct content_condition {

@@ -1,8 +1,8 @@
 #include "pipeline/gather/gather.hpp"
 
 #include <algorithm>
+#include <cmath>
 
-#include "config/json.hpp"
 #include "pipeline/consult/advice.hpp"
 #include "pipeline/continuity/artifacts.hpp"
 #include "pipeline/gather/deletions.hpp"
@@ -19,15 +19,10 @@ namespace {
 
 constexpr std::size_t sessions_between_dreams = 5;
 constexpr double days_between_dreams = 1;
-constexpr int newest_schema = 2;
 
-result<void> check_schema(const repo_ref& repo) {
-  GITMEM_TRY(const auto version,
-             storage::read_file_or_empty(repo.root / config::layout::schema_version));
-  if (json::parse(version).value_or(json{}).integer() > newest_schema)
-    return fail(errc::refused, "{} has schema version {}, and this gitmem knows {}; upgrade gitmem",
-                repo.root.string(), trim(without_bom(version)), newest_schema);
-  return {};
+/// A time that lies ahead was noted by a wrong clock, and must not hold dreams up until it comes.
+double days_apart(timestamp noted, timestamp now) {
+  return std::abs(days_between(noted, now));
 }
 
 void plan_full_pass(gathered& dream, std::optional<timestamp> last_pass) {
@@ -35,7 +30,7 @@ void plan_full_pass(gathered& dream, std::optional<timestamp> last_pass) {
   const auto interval = dream.where.settings.lint_every;
   // Prune needs its weekly pass even where lint is off.
   const bool is_due =
-      !last_pass || days_between(*last_pass, dream.where.now) >= (interval == daily ? 1 : 7);
+      !last_pass || days_apart(*last_pass, dream.where.now) >= (interval == daily ? 1 : 7);
   dream.full_pass = dream.request.force_lint || is_due;
   dream.lint_due = dream.request.force_lint || (is_due && interval != never);
   dream.full_pass_reason = dream.request.force_lint ? "forced"
@@ -71,7 +66,7 @@ result<std::string> reason_to_wait(const gathered& dream, const storage::memory&
   const auto [force, force_lint, dry_run] = dream.request;
   if (force || force_lint || dry_run || !last_dream ||
       dream.sessions.size() >= sessions_between_dreams ||
-      days_between(*last_dream, dream.where.now) >= days_between_dreams)
+      days_apart(*last_dream, dream.where.now) >= days_between_dreams)
     return "";
   GITMEM_TRY(const auto edited,
              memory.facts({.hand_edited = true, .with_secrets = true, .limit = 1}));
@@ -85,7 +80,6 @@ result<std::string> reason_to_wait(const gathered& dream, const storage::memory&
 
 result<gathered> gather(const dream_request& request, const workspace& where) {
   const auto repo = where.repo();
-  GITMEM_CHECK(check_schema(repo));
   GITMEM_TRY(auto marks, watermarks::read(repo));
   GITMEM_TRY(const auto memory, storage::memory::open(where));
   const auto times = read_dream_times(repo);

@@ -131,6 +131,24 @@ changeset rewrite_without(const strings& unfit, scrubber secrets, const run& cur
           {filter_history{std::make_shared<const history_filter>(std::move(filter))}}};
 }
 
+/// A conflict that a person's own merge left in a fact file would spread to every machine.
+result<void> check_for_markers(const repo_view& repo, const storage::file_tree& theirs,
+                               const fs::path& root) {
+  GITMEM_TRY(const auto ours, repo.objects.files_of(repo.head));
+  for (const auto& [path, file] : ours) {
+    const auto known = theirs.find(path);
+    if (kind_of(path) != file_kind::facts || (known != theirs.end() && known->second == file))
+      continue;
+    GITMEM_TRY(const auto content, repo.objects.read(file.blob));
+    if (content.starts_with("<<<<<<< ") || contains(content, "\n<<<<<<< "))
+      return fail(
+          errc::refused,
+          "nothing was pushed, since git left a conflict in {}; keep one side, and sync again",
+          (root / path).string());
+  }
+  return {};
+}
+
 }  // namespace
 
 result<writes> inspect_outgoing(run& current) {
@@ -146,6 +164,7 @@ result<writes> inspect_outgoing(run& current) {
   if (current.request.rewrites_history && !std::exchange(repo.state.kept, {}).empty())
     return again_with_state();
   GITMEM_TRY(const auto theirs, repo.objects.files_of(current.theirs));
+  GITMEM_CHECK(check_for_markers(repo, theirs, current.repo().root));
   GITMEM_TRY(auto purged, storage::purged_sessions::read(current.repo()));
   GITMEM_TRY(const auto load, shipper{repo, current, theirs, std::move(purged)}.pack());
   if (load.commit.empty())

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "config/schema.hpp"
 #include "config/settings_file.hpp"
 #include "pipeline/review/relations.hpp"
 #include "pipeline/sync/steps.hpp"
@@ -23,6 +24,10 @@ result<run> run_for(const std::string& slug, const sync_request& request, worksp
     planned.request.pull_only = false;
   if (!storage::has_origin(repo)) {
     planned.report.status = sync_status::no_remote;
+    planned.next = step::done;
+  } else if (const auto known = config::check_schema(repo); !known) {
+    planned.report.status = sync_status::failed;
+    planned.report.problem = known.error().message;
     planned.next = step::done;
   }
   return planned;

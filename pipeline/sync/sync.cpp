@@ -13,6 +13,7 @@
 #include "pipeline/sync/steps.hpp"
 #include "pipeline/sync/suitability.hpp"
 #include "storage/files.hpp"
+#include "storage/git_state.hpp"
 #include "storage/home.hpp"
 #include "storage/journal.hpp"
 #include "storage/lock.hpp"
@@ -195,10 +196,10 @@ result<repo_view> repo_view::open(const run& current) {
   if (storage::has_pending_journal(repo))
     return fail(errc::conflict, "a write to {} was interrupted; sync again", repo.root.string());
   GITMEM_TRY(const auto git, storage::git_repo::open(repo.root));
+  GITMEM_CHECK(storage::check_git_is_finished(repo.root));
   if (!git.is_settled_on(main_branch))
     return fail(errc::refused,
-                "{0} is not on its branch main, or is in the middle of a merge or rebase. End the "
-                "hypothesis, or see `git -C {0} status`; aborting a rebase there loses nothing",
+                "{} is not on its branch main; end the hypothesis, or run `git switch main` there",
                 repo.root.string());
   return repo_view{git, storage::git_objects{git}, git.head(),
                    storage::sync_state::read(repo, current.report.url)};

@@ -1,8 +1,8 @@
-#include <charconv>
 #include <unordered_set>
 
 #include <re2/re2.h>
 
+#include "config/schema.hpp"
 #include "config/sync_settings.hpp"
 #include "messages/id.hpp"
 #include "pipeline/redact/screen.hpp"
@@ -15,7 +15,6 @@
 #include "storage/files.hpp"
 #include "storage/removals.hpp"
 #include "storage/sessions.hpp"
-#include "storage/writer.hpp"
 
 namespace gitmem::sync {
 namespace {
@@ -39,14 +38,12 @@ std::string_view objection_to(const fact& item) {
 }
 
 result<void> check_schema_version(std::string_view content) {
-  const auto digits = trim(without_bom(content));
-  int version = 0;
-  if (std::from_chars(digits.begin(), digits.end(), version).ec != std::errc::result_out_of_range &&
-      version <= storage::schema_version)
+  const auto found = config::parse_schema_version(content);
+  if (found <= config::schema_version)
     return {};
   return fail(errc::refused,
-              "the remote has schema version {}, and this gitmem writes {}; upgrade gitmem",
-              shorten(one_line(digits), 20), storage::schema_version);
+              "the remote has schema version {}, and this gitmem writes {}; upgrade gitmem", *found,
+              config::schema_version);
 }
 
 class arrival_vetter {

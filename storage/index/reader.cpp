@@ -1,5 +1,6 @@
 #include "storage/index/reader.hpp"
 
+#include "config/schema.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/files.hpp"
 #include "storage/index/fingerprints.hpp"
@@ -81,6 +82,7 @@ std::string_view table_of(corpus where) {
 }  // namespace
 
 result<index_reader> index_reader::open(const repo_ref& repo) {
+  GITMEM_CHECK(config::check_schema(repo));
   GITMEM_TRY(auto index, schema::open(repo, database::access::read));
   return index_reader{repo, std::move(index)};
 }

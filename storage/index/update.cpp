@@ -4,6 +4,7 @@
 #include <set>
 
 #include "config/paths.hpp"
+#include "config/schema.hpp"
 #include "storage/fact_file.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/git.hpp"
@@ -234,6 +235,7 @@ result<index_update> update_in_place(const index_order& order) {
 result<index_update> update_index(const index_order& order) {
   if (!is_folder(order.repo.root))
     return index_update{};
+  GITMEM_CHECK(config::check_schema(order.repo));
   GITMEM_TRY(const auto lock, lock_file(order.repo.root / lock_name, std::chrono::minutes{10}));
   if (!order.from_scratch)
     if (auto done = update_in_place(order); done || done.error().code != errc::damaged)

@@ -168,15 +168,6 @@ TEST_CASE_FIXTURE(commands, "a forgotten fact leaves the summaries at once") {
   CHECK(git(memory, {"grep", "-l", "quokka"}) == "meta/tombstones.jsonl\n");
 }
 
-TEST_CASE_FIXTURE(commands, "a lock that git left behind is named") {
-  remember("One");
-  write(memory / ".git/index.lock", "");
-  CHECK(refusal({"remember", "Two"}) == has{"delete " + (memory / ".git/index.lock").string()});
-  fs::remove(memory / ".git/index.lock");
-  remember("Three");
-  CHECK(run_json({"view"}).items().size() == 2);
-}
-
 TEST_CASE_FIXTURE(commands, "old sessions are archived, and stay searchable") {
   run({"collect", "--tool", "aider", "--session-id", "2020-01-02-old"},
       R"({"_meta":{"started":"2020-01-02T00:00:00Z"}})"

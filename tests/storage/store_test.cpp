@@ -282,9 +282,10 @@ TEST_CASE_FIXTURE(repo_fixture, "a person's edit after a crash wins over the unf
 
 TEST_CASE_FIXTURE(repo_fixture, "a commit that fails leaves the files as they were") {
   must(apply({add_fact{saying("One")}}));
-  write(memory / ".git/refs/heads/main.lock", "");
-  CHECK(apply({add_fact{saying("Two")}, add_fact{saying("Three", "other")}}).error().message ==
-        has{"main.lock"});
+  const auto lock_branch = [&] { write(memory / ".git/refs/heads/main.lock", ""); };
+  CHECK(apply({add_fact{saying("Two")}, add_fact{saying("Three", "other")}}, lock_branch)
+            .error()
+            .message == has{"main.lock"});
   CHECK(stored().size() == 1);
   CHECK(stored("other").empty());
   check_sound();

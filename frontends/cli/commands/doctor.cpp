@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "config/schema.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/history_view.hpp"
 #include "frontends/daemon/set_aside.hpp"
@@ -11,7 +12,6 @@
 #include "pipeline/doctor/remotes.hpp"
 #include "pipeline/review/health.hpp"
 #include "storage/files.hpp"
-#include "storage/writer.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -49,7 +49,7 @@ result<void> examine_content(context& here, diagnosis& found) {
 /// Whatever cannot be examined is one more problem, and the rest goes on.
 diagnosis examine(context& here) {
   diagnosis found;
-  const auto where = config::find_workspace(here.env, here.cwd);
+  const auto where = config::find_any_workspace(here.env, here.cwd);
   found.where = where.value_or(workspace{.home = config::home::of(here.env),
                                          .project = {.checkout = here.cwd},
                                          .cwd = here.cwd,
@@ -149,7 +149,7 @@ json agent_json(const agent_condition& agent) {
 json schema_json(const doctor::repo_condition& each) {
   return json::object({{"state", name(each.schema)},
                        {"found", each.schema_found},
-                       {"expected", storage::schema_version}});
+                       {"expected", config::schema_version}});
 }
 
 json index_json(const doctor::repo_condition& each) {

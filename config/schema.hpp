@@ -1,0 +1,19 @@
+#pragma once
+
+#include "config/workspace.hpp"
+
+namespace gitmem::config {
+
+/// Of a repo's layout, in `meta/schema_version`.
+inline constexpr int schema_version = 2;
+
+/// The version in such a file; nothing if it names none.
+std::optional<int> parse_schema_version(std::string_view content);
+
+/// Refuses a repo that a later release wrote, which this one could misread or spoil.
+result<void> check_schema(const repo_ref& repo);
+
+/// As `find_workspace`, but also where a repo's schema is refused. For `doctor` alone.
+result<workspace> find_any_workspace(const environment& env, const fs::path& cwd);
+
+}  // namespace gitmem::config
