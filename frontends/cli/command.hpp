@@ -31,11 +31,18 @@ class command {
   virtual result<void> run(context& here) = 0;
 };
 
+/// Commands that differ only in a name, and share one entry in the manual.
+struct command_family {
+  std::string pattern;  ///< Such as `shim TOOL`.
+  std::string summary;
+};
+
 struct command_info {
   std::string path;  ///< Such as `drafts accept`. A parent needs a row of its own, and comes first.
   command_group group = command_group::store;
   std::string summary;
   std::string example;
+  std::optional<command_family> family;
 };
 
 struct command_entry {

@@ -149,6 +149,8 @@ class server {
 
   /// Each call postpones both timers, which do nothing while a job runs.
   void rest() {
+    if (jobs_ == 0 && current_build() != build_)
+      return leave("leaving, since gitmem was upgraded or removed");
     loop_.after("trim", before_returning_memory, [] { ::malloc_trim(0); });
     if (how_.as_service)
       return;
@@ -186,6 +188,7 @@ class server {
   const serving& how_;
   workspace base_;
   daemon_log log_;
+  std::string build_ = current_build();
   std::size_t jobs_ = 0;
   bool leaving_ = false;
   std::map<caller, std::string> awaited_;

@@ -44,9 +44,30 @@ void check_parts(agent_condition& agent, const workspace& where, doctor::problem
                        run_fix, remedy::refresh_settings});
     agent.parts.push_back({std::move(item), std::move(state)});
   }
-  if (!missing.empty())
+  // Without a home, the one next step is `setup` for all agents.
+  if (!missing.empty() && storage::is_folder(where.home.root))
     found.push_back({area, format("not set up: {}", join(missing, ", ")),
                      format("run `gitmem setup --tool {}`", area)});
+}
+
+/// An approval holds for the very words of a hook.
+void check_approval(const agent_condition& agent, const environment& env, doctor::problems& found) {
+  const auto& tool = *agent.tool;
+  const auto written = storage::stamp_of(tool.locate(tool.hooks_file, env)).value_or(file_stamp{});
+  if (!agent.last_call ||
+      agent.last_call->time_since_epoch() < std::chrono::nanoseconds{written.modified_ns})
+    found.push_back({.area = std::string{tool.name},
+                     .message = agent.last_call ? "no hook has been called since the hooks changed"
+                                                : "no hook has been called yet",
+                     .next_step = std::string{tool.after_setup},
+                     .is_hint = agent.last_call.has_value()});
+}
+
+void check_service(const environment& env, doctor::problems& found) {
+  const auto unit = daemon::service_path(env);
+  if (rewrite_file(unit, daemon::with_this_program, {.dry_run = true}) == file_outcome::updated)
+    found.push_back({"daemon", format("{} would not start this gitmem", shown_path(unit, env)),
+                     "run `gitmem setup`"});
 }
 
 void report_failures(const std::string& area, const std::vector<hooks::hook_failure>& failures,
@@ -108,9 +129,8 @@ std::vector<agent_condition> check_agents(const workspace& where, doctor::proble
     const bool installed = is_installed(tool, where.env);
     if (installed)
       check_parts(agent, where, found);
-    if (agent.state_of(part::hooks) == name(fitting_state::installed) && !agent.last_call &&
-        !tool.after_setup.empty())
-      found.push_back({area, "no hook has been called yet", std::string{tool.after_setup}});
+    if (agent.state_of(part::hooks) == name(fitting_state::installed) && !tool.after_setup.empty())
+      check_approval(agent, where.env, found);
     report_failures(area, agent.failures, found);
     if (tool.transcripts && where.settings.enabled)
       check_transcripts(agent, where, found);
@@ -124,6 +144,7 @@ std::vector<agent_condition> check_agents(const workspace& where, doctor::proble
       agents.push_back(std::move(agent));
   }
   report_failures("hooks", failures[""], found);  // calls that named no hook
+  check_service(where.env, found);
   return agents;
 }
 

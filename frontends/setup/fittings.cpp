@@ -7,18 +7,15 @@
 #include "config/embedded.hpp"
 #include "frontends/setup/blocks.hpp"
 #include "storage/files.hpp"
+#include "storage/home.hpp"
 
 namespace gitmem::setup {
 namespace {
 
 using text_in = const std::string&;
 
-fitting hooks_fitting(const client& host, const environment& env, const launcher& gitmem) {
-  fitting made{
-      .what = part::hooks,
-      .file = host.locate(host.hooks_file, env),
-      .add = [&host, gitmem](text_in text) { return with_hooks(text, host, gitmem); },
-      .remove = [&host, gitmem](text_in text) { return without_hooks(text, host, gitmem); }};
+fitting user_hooks_fitting(const client& host, const environment& env, const launcher& gitmem) {
+  auto made = hooks_fitting(host, host.locate(host.hooks_file, env), gitmem, env);
   if (contains(host.hooks_file, "/"))
     made.folders = {made.file.parent_path()};
   return made;
@@ -68,7 +65,34 @@ bool is_only_borrowed(const client& tool, const environment& env) {
          std::ranges::all_of(inside, is_shared) && storage::list_files(folder, "").empty();
 }
 
+fs::path original_of(const fitting& item) {
+  return item.home.state() / "blank-files" / format("{:016x}", stable_hash(item.file.native()));
+}
+
+/// Keeps the text of a file such as `{}`, of which nothing would be left once our entries go.
+result<void> keep_if_blank(const fitting& item) {
+  if (!storage::stamp_of(item.file)) {
+    ::unlink(original_of(item).c_str());
+    return {};
+  }
+  GITMEM_TRY(const auto text, read_guest_file(item.file));
+  if (item.remove(text) != text || item.add(text).and_then(item.remove) != "")
+    return {};
+  GITMEM_CHECK(storage::create_home(item.home));
+  return storage::replace_file(original_of(item), text);
+}
+
 }  // namespace
+
+fitting hooks_fitting(const client& host, fs::path file, const launcher& gitmem,
+                      const environment& env) {
+  return {.tool = &host,
+          .what = part::hooks,
+          .file = std::move(file),
+          .add = [&host, gitmem](text_in text) { return with_hooks(text, host, gitmem); },
+          .remove = [&host, gitmem](text_in text) { return without_hooks(text, host, gitmem); },
+          .home = config::home::of(env)};
+}
 
 result<fitting_state> fitting::state() const {
   GITMEM_TRY(const auto adding, install(true));
@@ -79,12 +103,17 @@ result<fitting_state> fitting::state() const {
 }
 
 result<file_outcome> fitting::install(bool dry_run) const {
+  if (!dry_run)
+    GITMEM_CHECK(keep_if_blank(*this));
   return rewrite_file(
       file, add, {.dry_run = dry_run, .for_owner_only = what == part::hooks || what == part::mcp});
 }
 
 result<file_outcome> fitting::uninstall(bool dry_run) const {
-  GITMEM_TRY(const auto outcome, rewrite_file(file, remove, {.dry_run = dry_run}));
+  rewrite_options options{.dry_run = dry_run};
+  if (auto original = storage::read_file(original_of(*this)))
+    options.when_emptied = std::move(*original);
+  GITMEM_TRY(const auto outcome, rewrite_file(file, remove, options));
   if (outcome == file_outcome::deleted && !dry_run)
     for (const auto& folder : folders)
       ::rmdir(folder.c_str());  // unlike `fs::remove`, it leaves a symlink alone
@@ -100,7 +129,7 @@ std::vector<fitting> fittings_of(const client& tool, const environment& env) {
   const auto& host = tool.hook_host();
   std::vector<fitting> all;
   if (tool.has_hooks())
-    all.push_back(hooks_fitting(host, env, gitmem));
+    all.push_back(user_hooks_fitting(host, env, gitmem));
   if (tool.mcp != hooks::mcp_format::none)
     all.push_back(server_fitting(tool, env, gitmem));
   if (!tool.skills.empty())
@@ -109,6 +138,7 @@ std::vector<fitting> fittings_of(const client& tool, const environment& env) {
     all.push_back(instructions_fitting(tool, env));
   for (auto& each : all) {
     each.tool = &tool;
+    each.home = config::home::of(env);
     if (&host != &tool && !each.folders.empty() && !is_installed(host, env))
       each.folders.push_back(host.settings_folder(env));
   }

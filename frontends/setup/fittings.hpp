@@ -1,13 +1,14 @@
 #pragma once
 
+#include "config/paths.hpp"
 #include "frontends/setup/entries.hpp"
 #include "frontends/setup/guest_file.hpp"
 
 namespace gitmem::setup {
 
-enum class part { hooks, mcp, skill, instructions };
+enum class part { hooks, mcp, skill, instructions, service };
 constexpr auto names_of(part) {
-  return names("hooks", "mcp", "skill", "instructions");
+  return names("hooks", "mcp", "skill", "instructions", "service");
 }
 
 enum class fitting_state { installed, outdated, missing };
@@ -24,6 +25,8 @@ struct fitting {
   rewrite remove;
   /// The folders above `file` that go with it when they are left empty, the innermost first.
   std::vector<fs::path> folders;
+  /// Notes a file that was there with nothing in it, so that it is not deleted with our entries.
+  config::home home;
 
   result<fitting_state> state() const;
   result<file_outcome> install(bool dry_run = false) const;
@@ -32,6 +35,9 @@ struct fitting {
 
 /// By its settings folder.
 bool is_installed(const client& tool, const environment& env);
+
+fitting hooks_fitting(const client& host, fs::path file, const launcher& gitmem,
+                      const environment& env);
 
 /// At user level, for this installation of gitmem.
 std::vector<fitting> fittings_of(const client& tool, const environment& env);

@@ -8,7 +8,7 @@ namespace gitmem::setup {
 namespace {
 
 result<void> store(const fs::path& file, std::string_view text, file_outcome outcome,
-                   rewrite_options options) {
+                   const rewrite_options& options) {
   std::error_code problem;
   if (options.with_backup && outcome != file_outcome::created)
     fs::copy_file(file, backup_of(file), fs::copy_options::overwrite_existing, problem);
@@ -44,7 +44,7 @@ result<std::string> read_guest_file(const fs::path& file) {
 }
 
 result<file_outcome> rewrite_file(const fs::path& file, const rewrite& change,
-                                  rewrite_options options) {
+                                  const rewrite_options& options) {
   GITMEM_TRY(const auto before, read_guest_file(file));
   auto after = change(before);
   if (!after)
@@ -57,7 +57,9 @@ result<file_outcome> rewrite_file(const fs::path& file, const rewrite& change,
   auto outcome = fs::exists(status) ? file_outcome::updated : file_outcome::created;
   if (fs::exists(status) && (status.permissions() & fs::perms::owner_write) == fs::perms::none)
     return fail(errc::refused, "{} was left alone: it is read-only", file.string());
-  if (after->empty() && !fs::is_symlink(file, missing))
+  if (after->empty() && options.when_emptied)
+    after = *options.when_emptied;
+  else if (after->empty() && !fs::is_symlink(file, missing))
     outcome = file_outcome::deleted;
   else if (after->empty() && file.extension().string().starts_with(".json"))
     after = "{}\n";  // The link stays, so what it points to must still parse.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "messages/error.hpp"
 #include "messages/repo.hpp"
@@ -20,6 +21,7 @@ struct rewrite_options {
   bool dry_run = false;
   bool for_owner_only = false;  ///< The mode of a new file, in which an agent may later keep keys.
   bool with_backup = false;
+  std::optional<std::string> when_emptied;  ///< What to leave, instead of deleting the file.
 };
 
 /// The end of a chain of symlinks, even if nothing is there yet.
@@ -31,7 +33,7 @@ result<std::string> read_guest_file(const fs::path& file);
 /// Writes only if the text changes. The mode stays, a symlink stays a symlink, and a read-only file
 /// is left alone. Errors name the file.
 result<file_outcome> rewrite_file(const fs::path& file, const rewrite& change,
-                                  rewrite_options options = {});
+                                  const rewrite_options& options = {});
 
 /// Where `with_backup` puts the old text.
 fs::path backup_of(const fs::path& file);

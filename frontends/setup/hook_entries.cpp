@@ -17,16 +17,15 @@ std::string_view command_key(const client& host) {
 }
 
 std::string command_for(const client& host, hook_event event, const launcher& gitmem) {
-  // Copilot denies every tool if this hook's program is missing.
-  return format("{} hooks {} {}{}", gitmem.shell_command, host.name, name(event),
-                event == hook_event::pre_tool_use ? " || true" : "");
+  return gitmem.harmless_call(format("hooks {} {}", host.name, name(event)));
 }
 
 /// Other tools have `hooks claude-code EVENT` commands too, and a line in which the user chained
-/// gitmem to something else is theirs.
+/// gitmem to something else is theirs. Earlier releases wrote the call with less around it.
 bool is_ours(const std::string& command, const client& host, const launcher& gitmem) {
-  static const RE2 call{
-      R"(((?:'[^']*'|"[^"]*"|\\.|[^;&|'"\\])+) hooks ([\w-]+) [\w-]+(?: \|\| true)?)"};
+  static const RE2 call{format(R"((?:\[ -x {0} \] \|\| exit 0; (?:export UMX_HOME={0}; )?)?)"
+                               R"(({0}) hooks ([\w-]+) [\w-]+(?: 2>/dev/null)?(?: \|\| true)?)",
+                               R"((?:'[^']*'|"[^"]*"|\\.|[^;&|'"\\])+)")};
   std::string program;
   std::string tool;
   return RE2::FullMatch(command, call, &program, &tool) && tool == host.name &&

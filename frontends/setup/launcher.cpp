@@ -37,7 +37,18 @@ launcher launcher::of_this_program(const environment& env) {
 
 launcher launcher::typed(const std::string& command) {
   const auto words = split(command);
-  return {.words = {words.begin(), words.end()}, .shell_command = std::string{trim(command)}};
+  return {.words = {words.begin(), words.end()},
+          .shell_command = std::string{trim(command)},
+          .is_typed = true};
+}
+
+std::string launcher::harmless_call(std::string_view arguments) const {
+  if (is_typed)
+    return format("{} {} 2>/dev/null || true", shell_command, arguments);
+  // `exec` spares each hook the fork that `|| true` costs. Some agents use the login shell, and
+  // fish passes no `NAME=VALUE` on to an `exec`.
+  return format("[ -x {0} ] || exit 0; {1}exec {0} {2}", shell_word(words.front()),
+                home.empty() ? "" : format("export UMX_HOME={}; ", shell_word(home)), arguments);
 }
 
 bool is_own_program(std::string_view path) {

@@ -11,11 +11,16 @@ struct launcher {
   strings words;     ///< The program, with any arguments that go before gitmem's own.
   std::string home;  ///< `UMX_HOME`, unless it is the default. Agents do not all pass it on.
   std::string shell_command;
+  bool is_typed = false;
 
   /// This installation by its full path, since agents in a desktop program have no shell's `PATH`.
   static launcher of_this_program(const environment& env);
   /// What a person typed after `--command`.
   static launcher typed(const std::string& command);
+
+  /// A shell line that succeeds in silence once gitmem is uninstalled. At the shell's "not found",
+  /// Gemini would refuse every prompt, and Copilot every tool.
+  std::string harmless_call(std::string_view arguments) const;
 };
 
 /// Whether the last part of this path is one of the names under which gitmem is installed.

@@ -2,6 +2,7 @@
 
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/daemon_view.hpp"
+#include "frontends/daemon/address.hpp"
 #include "frontends/daemon/connection.hpp"
 #include "frontends/daemon/control.hpp"
 #include "frontends/daemon/interruption.hpp"
@@ -114,8 +115,14 @@ class run_command : public command {
   }
 
   result<void> run(context& here) override {
-    return daemon::become_daemon(
-        {here.env, as_service_, {}, [&](std::string_view line) { print_at_once(here.out, line); }});
+    const auto build = daemon::current_build();
+    GITMEM_CHECK(daemon::become_daemon({here.env, as_service_, {}, [&](std::string_view line) {
+                                          print_at_once(here.out, line);
+                                        }}));
+    // systemd starts a service again only if it has failed.
+    if (as_service_ && build != daemon::current_build())
+      return fail(errc::conflict, "gitmem was upgraded or removed while its service ran");
+    return {};
   }
 
  private:
@@ -181,16 +188,23 @@ result<void> follow_daemon(const context& here) {
 
 void add_daemon_commands(command_table& table) {
   using enum command_group;
-  table.add_parent(
-      {"daemon", store, "Control the process that captures and dreams in the background"});
-  table.add<start_command>({"daemon start", store, "Start it, unless it runs"});
-  table.add<stop_command>({"daemon stop", store, "Let it finish the write in hand, and end it"});
-  table.add<daemon_status_command>(
-      {"daemon status", store, "Show each project's queue, step and last error"});
-  table.add<run_command>({"daemon run", store, "Be the daemon, in the foreground"});
-  table.add<logs_command>({"daemon logs", store, "Print the end of its log"});
-  table.add<install_command>(
-      {"daemon install", store, "Write a systemd user unit that keeps it running"});
+  table.add_parent({"daemon", store,
+                    "Control the process that captures and dreams in the background",
+                    "gitmem daemon status"});
+  table.add<start_command>(
+      {"daemon start", store, "Start it, unless it runs", "gitmem daemon start"});
+  table.add<stop_command>(
+      {"daemon stop", store, "Let it finish the write in hand, and end it", "gitmem daemon stop"});
+  table.add<daemon_status_command>({"daemon status", store,
+                                    "Show each project's queue, step and last error",
+                                    "gitmem daemon status --json"});
+  table.add<run_command>(
+      {"daemon run", store, "Be the daemon, in the foreground", "gitmem daemon run --service"});
+  table.add<logs_command>(
+      {"daemon logs", store, "Print the end of its log", "gitmem daemon logs --lines 20 --follow"});
+  table.add<install_command>({"daemon install", store,
+                              "Write a systemd user unit that keeps it running",
+                              "gitmem daemon install"});
 }
 
 }  // namespace gitmem::cli

@@ -1,13 +1,13 @@
 #include "frontends/cli/command.hpp"
 #include "frontends/hooks/run_hook.hpp"
-#include "frontends/setup/entries.hpp"
-#include "frontends/setup/guest_file.hpp"
+#include "frontends/setup/plan.hpp"
 
 namespace gitmem::cli {
 namespace {
 
 using hooks::client;
 using hooks::hook_event;
+using setup::direction;
 using setup::launcher;
 
 enum class hook_scope { user, project, local };
@@ -39,8 +39,6 @@ class print_command final : public command {
   std::string command_ = "gitmem";
 };
 
-enum class direction { install, remove };
-
 class hooks_install_command final : public command {
  public:
   hooks_install_command(const client* tool, direction way)
@@ -60,9 +58,8 @@ class hooks_install_command final : public command {
                             ? launcher::of_this_program(here.env)
                             : launcher::typed(trim(command_).empty() ? "gitmem" : command_);
     const bool installs = way_ == direction::install;
-    GITMEM_CHECK(setup::rewrite_file(file, [&](const std::string& text) {
-      return (installs ? setup::with_hooks : setup::without_hooks)(text, host_, gitmem);
-    }));
+    const auto item = setup::hooks_fitting(host_, file, gitmem, here.env);
+    GITMEM_CHECK(installs ? item.install() : item.uninstall());
     if (here.prints_json())
       here.out.print(json::object(
           {{installs ? "installed" : "removed", file.string()}, {"scope", name(scope_)}}));
@@ -114,20 +111,26 @@ class event_command final : public command {
 };
 
 void add_client(command_table& table, const client& tool) {
-  const auto row = [&](std::string_view last, std::string summary) {
+  const auto row = [&](std::string_view last, const std::string& summary, std::string_view flags) {
     const auto path = format("hooks {} {}", tool.name, last);
-    return command_info{path, command_group::agents, std::move(summary), "gitmem " + path};
+    return command_info{path, command_group::agents, summary, format("gitmem {}{}", path, flags),
+                        command_family{format("hooks TOOL {}", last), summary}};
   };
-  table.add_parent(
-      {format("hooks {}", tool.name), command_group::agents, format("Hooks for {}", tool.title)});
-  table.add<hooks_install_command>(row("install", "Add the hooks to a settings file"), &tool,
-                                   direction::install);
-  table.add<hooks_install_command>(row("remove", "Take the hooks out again"), &tool,
-                                   direction::remove);
-  table.add<print_command>(row("print", "Print the settings that `install` adds"), &tool);
+  table.add_parent({format("hooks {}", tool.name), command_group::agents,
+                    format("Hooks for {}", tool.title), format("gitmem hooks {} print", tool.name),
+                    command_family{"hooks TOOL", "The hooks of one agent"}});
+  table.add<hooks_install_command>(
+      row("install", "Add the hooks to a settings file", " --scope project"), &tool,
+      direction::install);
+  table.add<hooks_install_command>(row("remove", "Take the hooks out again", " --scope project"),
+                                   &tool, direction::remove);
+  table.add<print_command>(row("print", "Print the settings that `install` adds", ""), &tool);
   for (const auto event : all_of<hook_event>())
-    if (const auto own = tool.own_name(event); !own.empty())
-      table.add<event_command>(row(name(event), format("Answer {}", own)), &tool, event);
+    if (const auto own = tool.own_name(event); !own.empty()) {
+      auto info = row(name(event), format("Answer {}", own), " < event.json");
+      info.family = {"hooks TOOL EVENT", "Answer an event, if the agent has it"};
+      table.add<event_command>(std::move(info), &tool, event);
+    }
 }
 
 }  // namespace

@@ -3,8 +3,9 @@
 
 #include "config/registry.hpp"
 #include "frontends/cli/command.hpp"
+#include "frontends/daemon/control.hpp"
 #include "frontends/daemon/service.hpp"
-#include "frontends/setup/fittings.hpp"
+#include "frontends/setup/plan.hpp"
 #include "messages/capture_job.hpp"
 #include "messages/dream_job.hpp"
 #include "messages/id.hpp"
@@ -14,19 +15,9 @@
 namespace gitmem::cli {
 namespace {
 
-using hooks::client;
-using setup::file_outcome;
-using setup::fitting;
-using setup::part;
+using setup::step;
 
 constexpr std::size_t most_facts_shown = 8;
-
-struct step {
-  fitting item;
-  result<file_outcome> outcome = file_outcome::unchanged;
-
-  bool changes() const { return outcome && *outcome != file_outcome::unchanged; }
-};
 
 struct lesson {
   std::string project;
@@ -91,8 +82,14 @@ void show_learning(const output& out, const learning& learned) {
   out.line(format("Learned {} from {} in {}{}", counted(learned.facts, "fact"),
                   counted(learned.sessions, "session"), counted(learned.projects, "project"),
                   learned.best.empty() ? "." : ", such as:"));
+  std::vector<row> rows;
+  rows.reserve(learned.best.size());
   for (const auto& [project, item] : learned.best)
-    out.cells({{"  " + project, style::cyan}, item.text, {short_id(item.id), style::dim}});
+    rows.push_back({{"  " + project, style::cyan}, {short_id(item.id), style::dim}, item.text});
+  if (rows.empty())
+    return;
+  out.table({}, rows);
+  out.line("In a project, `gitmem view` shows them all, and `gitmem why ID` the source of one.");
 }
 
 json learning_json(const learning& learned) {
@@ -107,9 +104,9 @@ json learning_json(const learning& learned) {
 }
 
 json step_json(const step& each) {
-  return json::object({{"tool", each.item.tool->name},
-                       {"part", name(each.item.what)},
-                       {"file", each.item.file.string()},
+  return json::object({{"tool", each.owner},
+                       {"part", name(each.what)},
+                       {"file", each.file.string()},
                        {"outcome", each.outcome ? name(*each.outcome) : "failed"},
                        {"error", each.outcome ? json{} : json{each.outcome.error().message}}});
 }
@@ -129,10 +126,11 @@ class setup_command final : public command {
   }
 
   result<void> run(context& here) override {
-    GITMEM_CHECK(choose_tools(here.env));
-    plan(here.env);
-    perform(true);
-    const bool goes_on = !dry_run_ && (!remove_ || std::ranges::any_of(steps_, &step::changes));
+    for (auto& each : named_)
+      each = lower(each);
+    const auto way = remove_ ? setup::direction::remove : setup::direction::install;
+    GITMEM_TRY(plan_, setup::plan::make({way, named_, instructions_}, here.env));
+    const bool goes_on = !dry_run_ && (!remove_ || plan_.changes_anything());
     if (!here.wants_json)
       show_plan(here);
     if (goes_on && !yes_ && (here.wants_json || !here.out.ask("Go ahead?")))
@@ -141,13 +139,17 @@ class setup_command final : public command {
     if (goes_on) {
       if (!remove_)
         GITMEM_CHECK(here.submit(init_request{}));
-      perform(false);
+      plan_.carry_out();
     }
-    for (const auto& each : steps_)
+    for (const auto& each : plan_.steps)
       if (!each.outcome)
         report(here, each.outcome.error());
     if (goes_on && !remove_)
       finish(here);
+    // It would go on reading transcripts until it had been idle for long enough.
+    if (remove_ && !dry_run_ && named_.empty())
+      if (const auto stopped = daemon::stop_daemon(here.env); !stopped)
+        report(here, stopped.error());
     if (here.wants_json)
       here.out.print(report_json(here.env));
     else if (goes_on)
@@ -156,54 +158,6 @@ class setup_command final : public command {
   }
 
  private:
-  result<void> choose_tools(const environment& env) {
-    if (env["HOME"].empty())
-      return fail(errc::invalid, "HOME is not set, so the agents' settings cannot be found");
-    strings known;
-    for (auto& each : named_)
-      each = lower(each);
-    for (const auto& tool : hooks::all_clients()) {
-      known.emplace_back(tool.name);
-      if (named_.empty() ? remove_ || setup::is_installed(tool, env) : contains(named_, tool.name))
-        tools_.push_back(&tool);
-    }
-    // A shared file then counts as that of an agent that is there.
-    std::ranges::stable_partition(tools_,
-                                  [&](auto* tool) { return setup::is_installed(*tool, env); });
-    for (const auto& each : named_)
-      if (!contains(known, each))
-        return fail(errc::usage, "gitmem knows no agent '{}'; choose from {}", each,
-                    join(known, ", "));
-    return {};
-  }
-
-  void plan(const environment& env) {
-    // Agents may share a file. It is written once, and stays while one of them is set up.
-    std::set<std::pair<part, fs::path>> settled;
-    for (const auto& other : hooks::all_clients())
-      if (remove_ && std::ranges::count(tools_, &other) == 0 && has_server(other, env))
-        for (const auto& item : setup::fittings_of(other, env))
-          settled.emplace(item.what, item.file);
-    for (const auto* tool : tools_)
-      for (auto& item : setup::fittings_of(*tool, env))
-        if ((item.what != part::instructions || remove_ || instructions_ || tool->skills.empty()) &&
-            settled.emplace(item.what, item.file).second)
-          steps_.push_back({std::move(item)});
-  }
-
-  static bool has_server(const client& tool, const environment& env) {
-    return std::ranges::any_of(setup::fittings_of(tool, env), [](const fitting& item) {
-      return item.what == part::mcp &&
-             item.state().value_or(setup::fitting_state::missing) != setup::fitting_state::missing;
-    });
-  }
-
-  /// The real run reads each file again, since its agent may have written it while we asked.
-  void perform(bool dry_run) {
-    for (auto& [item, outcome] : steps_)
-      outcome = remove_ ? item.uninstall(dry_run) : item.install(dry_run);
-  }
-
   void finish(context& here) {
     if (daemon_)
       if (const auto installed = daemon::install_service(here.env); !installed)
@@ -234,17 +188,20 @@ class setup_command final : public command {
     if (remove_)
       return tasks;
     strings without_hooks;
-    for (const auto* tool : tools_) {
-      add_once(tasks, tool->after_setup);
+    for (const auto* tool : plan_.tools) {
+      if (plan_.changes(tool->name))
+        add_once(tasks, tool->after_setup);
       if (tool->transcripts && !tool->has_hooks())
         without_hooks.emplace_back(tool->title);
     }
     if (daemon_)
       tasks.push_back(format("Start the daemon with `{}`", daemon::enable_service_command));
+    else if (plan_.changes(setup::service_owner))
+      tasks.push_back(format("Restart the daemon with `{}`", daemon::restart_service_command));
     else if (!without_hooks.empty() && !storage::stamp_of(daemon::service_path(env)))
       tasks.push_back(format("Run `gitmem daemon install` to learn from {} as you work",
                              join(without_hooks, " and ")));
-    if (std::ranges::any_of(steps_, &step::changes))
+    if (plan_.changes_anything())
       tasks.emplace_back("Restart the agents that are running; `gitmem doctor` then checks them");
     return tasks;
   }
@@ -254,21 +211,21 @@ class setup_command final : public command {
       return each.outcome ? cell{"in place", style::dim} : cell{"skip", style::red};
     if (remove_)
       return {"remove", style::yellow};
-    return {each.item.state() == setup::fitting_state::outdated ? "update" : "add", style::green};
+    return {each.is_update ? "update" : "add", style::green};
   }
 
   void show_plan(const context& here) const {
     std::vector<row> rows;
-    for (const auto& each : steps_) {
+    for (const auto& each : plan_.steps) {
       if (!remove_ || !each.outcome || each.changes())
-        rows.push_back({each.item.tool->title, name(each.item.what), action_of(each),
-                        setup::shown_path(each.item.file, here.env)});
+        rows.push_back(
+            {each.title, name(each.what), action_of(each), setup::shown_path(each.file, here.env)});
     }
     if (!rows.empty())
       here.out.table({"AGENT", "PART", "CHANGE", "FILE"}, rows);
     else if (remove_)
       here.out.line("No agent's settings have an entry of gitmem's.");
-    else if (tools_.empty())
+    else if (plan_.tools.empty())
       here.out.line("Found no agent's settings folder. Start your agent once, or use --tool NAME.");
     if (remove_)
       return;
@@ -302,8 +259,8 @@ class setup_command final : public command {
   json report_json(const environment& env) const {
     return json::object({{"umx_home", config::home::of(env).root.string()},
                          {"dry_run", dry_run_},
-                         {"tools", json::array(tools_, [](auto* tool) { return tool->name; })},
-                         {"changes", json::array(steps_, step_json)},
+                         {"tools", json::array(plan_.tools, [](auto* tool) { return tool->name; })},
+                         {"changes", json::array(plan_.steps, step_json)},
                          {"learned", learned_ ? learning_json(*learned_) : json{}},
                          {"errors", problems_},
                          {"next_steps", left_to_do(env)}});
@@ -317,8 +274,7 @@ class setup_command final : public command {
   bool daemon_ = false;
   strings named_;
 
-  std::vector<const client*> tools_;
-  std::vector<step> steps_;
+  setup::plan plan_;
   std::optional<learning> learned_;
   strings problems_;
 };

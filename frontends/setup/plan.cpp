@@ -1,0 +1,148 @@
+#include "frontends/setup/plan.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "config/projects.hpp"
+#include "frontends/daemon/service.hpp"
+#include "frontends/setup/git_hook.hpp"
+#include "storage/files.hpp"
+
+namespace gitmem::setup {
+namespace {
+
+bool is_fitted(const fitting& item) {
+  return item.state().value_or(fitting_state::missing) != fitting_state::missing;
+}
+
+bool has_server(const client& tool, const environment& env) {
+  return std::ranges::any_of(fittings_of(tool, env), [](const fitting& item) {
+    return item.what == part::mcp && is_fitted(item);
+  });
+}
+
+class planner {
+ public:
+  planner(const wishes& asked, const environment& env) : asked_{asked}, env_{env} {}
+
+  result<plan> make() && {
+    GITMEM_CHECK(choose_tools());
+    add_agents();
+    // What was set up by other commands names this program too, and must follow it.
+    for (const auto& project : config::list_projects(config::home::of(env_)))
+      if (!project.checkout.empty()) {
+        add_local_hooks(project);
+        if (asked_.named.empty())
+          add_git_hook(project);
+      }
+    if (asked_.named.empty() && !removes())
+      add_service();
+    for (auto& each : made_.steps)
+      each.outcome = each.perform(true);
+    return std::move(made_);
+  }
+
+ private:
+  bool removes() const { return asked_.way == direction::remove; }
+
+  result<void> choose_tools() {
+    strings known;
+    for (const auto& tool : hooks::all_clients()) {
+      known.emplace_back(tool.name);
+      if (asked_.named.empty() ? removes() || is_installed(tool, env_)
+                               : contains(asked_.named, tool.name))
+        made_.tools.push_back(&tool);
+    }
+    // A shared file then counts as that of an agent that is there.
+    std::ranges::stable_partition(made_.tools,
+                                  [&](auto* tool) { return is_installed(*tool, env_); });
+    for (const auto& each : asked_.named)
+      if (!contains(known, each))
+        return fail(errc::usage, "gitmem knows no agent '{}'; choose from {}", each,
+                    join(known, ", "));
+    return {};
+  }
+
+  void add(const fitting& item) {
+    made_.steps.push_back({item.tool->name, item.tool->title, item.what, item.file,
+                           item.state() == fitting_state::outdated,
+                           [item, removes = removes()](bool dry_run) {
+                             return removes ? item.uninstall(dry_run) : item.install(dry_run);
+                           }});
+  }
+
+  void add_agents() {
+    // Agents may share a file. It is written once, and stays while one of them is set up.
+    std::set<std::pair<part, fs::path>> settled;
+    for (const auto& other : hooks::all_clients())
+      if (removes() && std::ranges::count(made_.tools, &other) == 0 && has_server(other, env_))
+        for (const auto& item : fittings_of(other, env_))
+          settled.emplace(item.what, item.file);
+    for (const auto* tool : made_.tools)
+      for (const auto& item : fittings_of(*tool, env_))
+        if ((item.what != part::instructions || removes() || asked_.with_instructions ||
+             tool->skills.empty()) &&
+            settled.emplace(item.what, item.file).second)
+          add(item);
+  }
+
+  /// Those that a team shares are the team's to change.
+  void add_local_hooks(const project_ref& project) {
+    for (const auto* tool : made_.tools)
+      if (!tool->local_hooks_file.empty())
+        if (const auto item = hooks_fitting(*tool, project.checkout / tool->local_hooks_file,
+                                            launcher::of_this_program(env_), env_);
+            is_fitted(item))
+          add(item);
+  }
+
+  void add_git_hook(const project_ref& project) {
+    const workspace where{.project = project, .env = env_};
+    const auto hook = find_git_hook(where);
+    if (!hook || hook->state == git_hook_state::absent || hook->is_shared)
+      return;
+    const auto expected = removes() || hook->state == git_hook_state::outdated
+                              ? file_outcome::updated
+                              : file_outcome::unchanged;
+    const auto change = removes() ? remove_git_hook : install_git_hook;
+    made_.steps.push_back({"git", "git", part::hooks, hook->file, true,
+                           [=](bool dry_run) { return dry_run ? expected : change(where); }});
+  }
+
+  void add_service() {
+    const auto unit = daemon::service_path(env_);
+    if (storage::stamp_of(unit))
+      made_.steps.push_back(
+          {service_owner, service_owner, part::service, unit, true, [unit](bool dry_run) {
+             return rewrite_file(unit, daemon::with_this_program, {.dry_run = dry_run});
+           }});
+  }
+
+  const wishes& asked_;
+  const environment& env_;
+  plan made_;
+};
+
+}  // namespace
+
+result<plan> plan::make(const wishes& asked, const environment& env) {
+  if (env["HOME"].empty())
+    return fail(errc::invalid, "HOME is not set, so the agents' settings cannot be found");
+  return planner{asked, env}.make();
+}
+
+void plan::carry_out() {
+  for (auto& each : steps)
+    each.outcome = each.perform(false);
+}
+
+bool plan::changes_anything() const {
+  return std::ranges::any_of(steps, &step::changes);
+}
+
+bool plan::changes(std::string_view owner) const {
+  return std::ranges::any_of(
+      steps, [&](const step& each) { return each.owner == owner && each.changes(); });
+}
+
+}  // namespace gitmem::setup
