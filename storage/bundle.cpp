@@ -82,10 +82,17 @@ result<strings> write_bundle(const repo_ref& repo, const fs::path& folder) {
   strings entries;
   for (const auto& path : paths)
     add_once(entries, path.substr(0, path.find('/')));
-  const auto manifest =
-      json::object({{"entries", entries}, {"files", paths}, {"format_version", bundle_version}});
+  const auto manifest = json::object({{"entries", entries},
+                                      {"files", paths},
+                                      {"format_version", bundle_version},
+                                      {"repo", name(repo.kind)}});
   GITMEM_CHECK(replace_file(folder / bundle_manifest, manifest.pretty() + '\n'));
   return paths;
+}
+
+repo_kind kind_of_bundle(const fs::path& folder) {
+  const auto manifest = read_file(folder / bundle_manifest).and_then(json::parse).value_or(json{});
+  return from_name<repo_kind>(manifest["repo"].text()).value_or(repo_kind::project);
 }
 
 result<std::map<std::string, fs::path>> read_bundle(const fs::path& folder) {

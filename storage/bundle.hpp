@@ -18,6 +18,9 @@ strings list_repo_files(const repo_ref& repo);
 /// Copies the repo as it is between two writes. `folder` must be new, empty or an earlier backup.
 result<strings> write_bundle(const repo_ref& repo, const fs::path& folder);
 
+/// Whose backup the folder is. UMX 0.9.2 wrote only projects'.
+repo_kind kind_of_bundle(const fs::path& folder);
+
 /// The backup's files by their paths in a repo. Refuses it whole if one is missing, is a symlink or
 /// would lie outside the repo or in `.git`.
 result<std::map<std::string, fs::path>> read_bundle(const fs::path& folder);

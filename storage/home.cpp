@@ -9,6 +9,8 @@
 #include "config/schema.hpp"
 #include "config/settings_file.hpp"
 #include "messages/curate_job.hpp"
+#include "messages/store_job.hpp"
+#include "storage/bundle.hpp"
 #include "storage/files.hpp"
 #include "storage/lock.hpp"
 #include "storage/process.hpp"
@@ -17,12 +19,6 @@ namespace gitmem::storage {
 namespace {
 
 using config::registration;
-
-result<descriptor> lock_home(const config::home& home) {
-  GITMEM_CHECK(config::check_schema(home.user_repo()));
-  GITMEM_CHECK(create_home(home));
-  return lock_file(home.state() / "home.lock");
-}
 
 /// Empty for a folder without commits, and on a machine without git.
 std::string root_commit_of(const fs::path& checkout, const environment& env) {
@@ -162,6 +158,12 @@ result<void> create_home(const config::home& home) {
   return make_folders(home.state());
 }
 
+result<descriptor> lock_home(const config::home& home) {
+  GITMEM_CHECK(config::check_schema(home.user_repo()));
+  GITMEM_CHECK(create_home(home));
+  return lock_file(home.state() / "home.lock");
+}
+
 result<void> expect_project(const config::home& home, const registration& project) {
   GITMEM_TRY(const auto lock, lock_home(home));
   // Without a remote to go by, a checkout of the same name adopts a memory that nothing claims.
@@ -196,6 +198,9 @@ result<workspace> prepare_home(const job& work) {
     return initialise(*request, where.home).map([&] { return where; });
   if (const auto* request = work.request.as<init_project_request>())
     return mark_project(*request, where);
+  if (const auto* request = work.request.as<intake_request>();
+      request != nullptr && !request->dry_run && kind_of_bundle(request->folder) == repo_kind::user)
+    return create_home(where.home).map([&] { return where; });
   if (work.request.starts_project())
     return register_project(where);
   if (work.request.is<remember_request>())

@@ -3,12 +3,15 @@
 #include "config/registry.hpp"
 #include "config/workspace.hpp"
 #include "messages/job.hpp"
+#include "storage/files.hpp"
 
 /// The files of the home that belong to no repo: its settings and the registry of projects.
 namespace gitmem::storage {
 
 /// Creates the home, for its owner alone, unless it exists.
 result<void> create_home(const config::home& home);
+/// Creates it too. Whoever changes the settings or the registry holds this.
+result<descriptor> lock_home(const config::home& home);
 
 /// Registers a project of which this machine has no checkout yet, so that one finds it by its
 /// remote.

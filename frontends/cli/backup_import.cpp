@@ -1,8 +1,53 @@
 #include "frontends/cli/backup_import.hpp"
 
+#include <algorithm>
+
 #include "messages/store_job.hpp"
+#include "storage/home_backup.hpp"
 
 namespace gitmem::cli {
+namespace {
+
+/// Sends the request for each repo of the backup, and adds up the reports.
+result<intake_report> restore_repos(context& here, const intake_request& request) {
+  intake_report total;
+  for (const auto& bundle : storage::repos_in(config::home{request.folder})) {
+    const auto place = bundle.root.lexically_relative(request.folder);
+    auto one = request;
+    one.folder = bundle.root;
+    GITMEM_TRY(const auto report, here.submit(one, config::home::of(here.env).root / place));
+    total.files_found += report.files_found;
+    for (const auto& path : report.changed)
+      total.changed.push_back(place / path);
+    if (report.force_required && request.dry_run)
+      total.remarks.push_back(format("The backup would replace the memory in {}.", place.string()));
+    total.force_required = total.force_required || report.force_required;
+    std::ranges::copy(report.remarks, std::back_inserter(total.remarks));
+  }
+  return total;
+}
+
+/// Tries every repo first, so that one that is refused leaves all as they were.
+result<intake_report> restore_home(context& here, const intake_request& request) {
+  auto trial = request;
+  trial.dry_run = true;
+  GITMEM_TRY(const auto expected, restore_repos(here, trial));
+  if (request.dry_run)
+    return expected;
+  if (expected.force_required && !request.force)
+    return fail(errc::refused, "{} Export that first if you want to keep it, then add --force",
+                join(expected.remarks, " "));
+  GITMEM_TRY(auto report, restore_repos(here, request));
+  const config::home backup{request.folder};
+  GITMEM_TRY(const bool has_its_settings,
+             storage::restore_settings(backup, config::home::of(here.env)));
+  if (!has_its_settings)
+    report.remarks.push_back(format("Your settings stay as they are; the backup's are in {}.",
+                                    backup.config_file().string()));
+  return report;
+}
+
+}  // namespace
 
 void backup_import::declare(options& flags, options::handle adapter) {
   const auto full =
@@ -10,7 +55,7 @@ void backup_import::declare(options& flags, options::handle adapter) {
   flags.value("--memories", memories_, "Take in this folder of one file a fact, with its edits")
       .excludes(adapter)
       .excludes(full);
-  flags.flag("--force", force_, "Let --full replace the memory that the project has");
+  flags.flag("--force", force_, "Let --full replace the memory that is there");
 }
 
 result<void> backup_import::run(context& here, bool dry_run) const {
@@ -18,7 +63,9 @@ result<void> backup_import::run(context& here, bool dry_run) const {
     return fail(errc::usage, "--force goes with --full");
   const intake_request request{full_ ? export_format::full : export_format::memories,
                                full_ ? *full_ : memories_.value(), force_, dry_run};
-  GITMEM_TRY(const auto report, here.submit(request));
+  GITMEM_TRY(const auto report, full_&& storage::is_home_backup(*full_)
+                                    ? restore_home(here, request)
+                                    : here.submit(request));
   for (const auto& remark : report.remarks)
     here.out.note(remark);
   if (!here.prints_json()) {

@@ -30,7 +30,7 @@ bool is_worth_keeping(const std::string& path, const repo_ref& repo) {
            config::embedded("repo/CONVENTIONS.md");
   if (path.starts_with("local/"))
     return path.ends_with(".md") || path.starts_with("local/blobs/") ||
-           path.starts_with("local/quarantine/");
+           path.starts_with("local/quarantine/") || path.starts_with("local/secret/");
   if (path.starts_with("meta/"))
     return path == config::layout::tombstones &&
            storage::stamp_of(repo.root / path).value_or(file_stamp{}).size > 0;
@@ -57,15 +57,16 @@ result<void> check_bundle_schema(const bundle_files& files) {
 /// one that gitmem wrote and nobody has touched, every byte stays.
 class bundle_door {
  public:
-  static result<bundle_door> open(const bundle_files& files, const workspace& where) {
+  static result<bundle_door> open(const bundle_files& files, const repo_ref& repo,
+                                  const workspace& where) {
     GITMEM_TRY(auto redacted, redact::redactor::create(where.settings));
-    bundle_door door{std::move(redacted)};
-    GITMEM_TRY(const auto purged, storage::purged_sessions::read(where.repo()));
+    bundle_door door{std::move(redacted), repo.kind};
+    GITMEM_TRY(const auto purged, storage::purged_sessions::read(repo));
     std::map<std::string, purge::traces> gone;
     for (const auto& id : purged.ids())
       gone[id].session = id;
     for (const auto& [path, source] : files) {
-      const auto place = storage::place_of(repo_kind::project, path);
+      const auto place = storage::place_of(repo.kind, path);
       GITMEM_TRY(const auto content, place ? storage::read_file(source) : "");
       for (const auto line : lines_of(without_bom(content)))
         if (const auto item = storage::decode_fact(line, place.value());
@@ -92,15 +93,16 @@ class bundle_door {
       content = replace_all(content, typed, clean);
     if (path.starts_with("sessions/") && path.ends_with(".jsonl"))
       return clean_session(content);
-    if (!path.ends_with(".md") || storage::place_of(repo_kind::project, path) ||
-        path.starts_with("context/") || path.starts_with("meta/"))
+    if (!path.ends_with(".md") || storage::place_of(kind_, path) || path.starts_with("context/") ||
+        path.starts_with("meta/"))
       return content;
     const auto body = content.starts_with("---") ? content.find("\n---") + 1 : 0;
     return content.substr(0, body) + redacted_(std::string_view{content}.substr(body));
   }
 
  private:
-  explicit bundle_door(redact::redactor redacted) : redacted_{std::move(redacted)} {}
+  bundle_door(redact::redactor redacted, repo_kind kind)
+      : redacted_{std::move(redacted)}, kind_{kind} {}
 
   void look_at(const fact& item, std::map<std::string, purge::traces>& gone) {
     if (const auto source = gone.find(item.from.session); source != gone.end()) {
@@ -153,6 +155,7 @@ class bundle_door {
   }
 
   redact::redactor redacted_;
+  repo_kind kind_;
   std::vector<history_filter> purges_;
   std::map<std::string, std::string> secrets_;  ///< Facts' texts, and what they become.
 };
@@ -179,9 +182,10 @@ result<decision<intake_report>> restore_bundle(const intake_request& request,
                                                const workspace& where) {
   GITMEM_TRY(const auto files, storage::read_bundle(request.folder));
   GITMEM_CHECK(check_bundle_schema(files));
-  GITMEM_TRY(const auto door, bundle_door::open(files, where));
-  const auto repo = where.repo();
-  const auto present = where.has_project() ? storage::list_repo_files(repo) : strings{};
+  const auto repo = where.repo(storage::kind_of_bundle(request.folder));
+  const bool is_users = repo.kind == repo_kind::user;
+  GITMEM_TRY(const auto door, bundle_door::open(files, repo, where));
+  const auto present = is_users || where.has_project() ? storage::list_repo_files(repo) : strings{};
   std::set<std::string> outgoing{present.begin(), present.end()};
   intake_report report{.files_found = files.size()};
   changeset changes{repo, "umx: import a full backup"};
@@ -220,7 +224,7 @@ result<decision<intake_report>> restore_bundle(const intake_request& request,
     return fail(errc::refused,
                 "{} has a memory already, which the backup would replace; export it first if you "
                 "want to keep it, then add --force",
-                where.project.slug);
+                is_users ? "the user repo" : where.project.slug);
   return decision<intake_report>{{std::move(changes)}, std::move(report)};
 }
 

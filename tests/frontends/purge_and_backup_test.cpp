@@ -140,6 +140,39 @@ TEST_CASE_FIXTURE(keeper, "a full backup comes back byte for byte, and replaces 
   CHECK(call({"export", "--out", memory / "copy"}).err == has{"inside the memory home"});
 }
 
+TEST_CASE_FIXTURE(keeper, "a backup of everything brings a lost home back") {
+  remember("Carts expire daily");
+  remember("I like short answers", {"--scope", "user"});
+  run({"secret", "set", "token", "mauveotter"});
+  const auto twin = add_project("other/shop");
+  run({"remember", "Invoices are numbered per tenant"}, "", twin);
+  run({"projects", "seal"});
+  CHECK(call({"export", "--out", root / "one"}).err == has{"--all"});
+  const auto before = listed();
+  run({"export", "--all", out}, "", home);
+  CHECK(fs::status(out).permissions() == fs::perms::owner_all);
+  CHECK(call({"export", "--all", root / "one"}).err == has{"name a new folder"});
+
+  fs::remove_all(umx);
+  run({"import", "--full", out, "--dry-run"}, "", home);
+  CHECK_FALSE(fs::exists(umx));
+  run({"import", "--full", out}, "", home);
+  CHECK(run({"view", "--list"}, "", twin) == has{"per tenant"});
+  CHECK(listed() == before);
+  CHECK(run({"secret", "get", "token"}) == "mauveotter\n");
+  CHECK(run({"config", "get", "sealed", "--project", "shop"}) == "true\n");
+  CHECK(storage::list_folders(umx / "projects") == strings{"shop", "shop-2"});
+
+  // One repo that is refused keeps the others from being replaced.
+  run({"remember", "A later fact"}, "", twin);
+  fs::remove_all(umx / "user");
+  run({"config", "set", "bridge.max_facts", "3"});
+  CHECK(call({"import", "--full", out}).err == has{"projects/shop-2"});
+  CHECK_FALSE(contains(listed(), "short answers"));
+  CHECK(call({"import", "--full", out, "--force"}).err == has{"Your settings stay"});
+  CHECK(listed() == before);
+}
+
 TEST_CASE_FIXTURE(keeper, "a backup's archives are redacted, and else stay as they are") {
   say("2020-01-02-old", codename_rule, 2000);
   dream();

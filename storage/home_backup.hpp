@@ -1,0 +1,26 @@
+#pragma once
+
+#include "config/paths.hpp"
+#include "messages/error.hpp"
+#include "messages/text.hpp"
+
+/// A backup of a whole home. It is laid out as a home is, with a bundle in place of each repo.
+namespace gitmem::storage {
+
+struct home_backup {
+  std::size_t files = 0;
+  strings projects;
+};
+
+/// `folder` must be new, empty or an earlier backup of a home.
+result<home_backup> write_home_backup(const config::home& home, const fs::path& folder);
+bool is_home_backup(const fs::path& folder);
+
+/// The user's repo if there is one, and each project's.
+std::vector<repo_ref> repos_in(const config::home& home);
+
+/// Takes over which checkout is which project, where the home does not say so itself, and the
+/// settings if it has none. False if it has others, which stay.
+result<bool> restore_settings(const config::home& backup, const config::home& home);
+
+}  // namespace gitmem::storage
