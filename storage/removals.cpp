@@ -42,6 +42,16 @@ std::vector<tombstone> tombstones_among(const std::vector<json>& records) {
   return items;
 }
 
+/// Merged ledgers are not in order of time.
+result<std::multimap<timestamp, json>> read_ledger(const repo_ref& repo) {
+  GITMEM_TRY(const auto ledger,
+             records_in_both(repo, config::layout::removals, config::layout::local_removals));
+  std::multimap<timestamp, json> in_order;
+  for (const auto& record : ledger)
+    in_order.emplace(parse_time(record["ts"].text()).value_or(timestamp{}), record);
+  return in_order;
+}
+
 }  // namespace
 
 std::string encode_tombstone(const tombstone& item) {
@@ -100,6 +110,18 @@ std::string encode_removal(std::string_view id, std::optional<removal_reason> re
       .dump();
 }
 
+result<std::vector<recorded_removal>> removals_of(std::string_view id_part, const repo_ref& repo) {
+  GITMEM_TRY(const auto in_order, read_ledger(repo));
+  std::vector<recorded_removal> found;
+  for (const auto& [time, record] : in_order)
+    if (const auto id = record["id"].text(); contains(lower(id), lower(id_part))) {
+      std::erase_if(found, [&](const recorded_removal& earlier) { return earlier.id == id; });
+      if (const auto reason = from_name<removal_reason>(record["action"].text()))
+        found.push_back({id, *reason, time});
+    }
+  return found;
+}
+
 struct graveyard::patterns {
   std::set<std::string, std::less<>> ids;
   std::set<std::string> wordings;
@@ -108,12 +130,7 @@ struct graveyard::patterns {
 
 result<graveyard> graveyard::read(const repo_ref& repo, timestamp now) {
   graveyard kept_out;
-  GITMEM_TRY(const auto ledger,
-             records_in_both(repo, config::layout::removals, config::layout::local_removals));
-  // Merged ledgers are not in order of time.
-  std::multimap<timestamp, json> in_order;
-  for (const auto& record : ledger)
-    in_order.emplace(parse_time(record["ts"].text()).value_or(timestamp{}), record);
+  GITMEM_TRY(const auto in_order, read_ledger(repo));
   std::map<std::string, timestamp> restored_at;
   for (const auto& [time, record] : in_order) {
     const auto id = record["id"].text();

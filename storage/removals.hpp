@@ -29,6 +29,15 @@ bool covers(const tombstone& item, std::string_view text);
 std::string encode_removal(std::string_view id, std::optional<removal_reason> reason,
                            const revision& when);
 
+struct recorded_removal {
+  std::string id;
+  removal_reason reason = removal_reason::forget;
+  timestamp time;
+};
+
+/// The last removal of each fact that has this part in its id, and has not been restored.
+result<std::vector<recorded_removal>> removals_of(std::string_view id_part, const repo_ref& repo);
+
 /// All that a repo has been told to keep out.
 class graveyard {
  public:

@@ -6,6 +6,7 @@
 #include "pipeline/edits.hpp"
 #include "pipeline/lifecycle/lookup.hpp"
 #include "pipeline/notes/shelves.hpp"
+#include "pipeline/review/fate.hpp"
 #include "pipeline/review/relations.hpp"
 #include "storage/files.hpp"
 #include "storage/index/memory.hpp"
@@ -14,12 +15,14 @@
 namespace gitmem::curate {
 namespace {
 
-result<std::vector<fact>> named_facts(const forget_request& request,
-                                      const storage::memory& memory) {
+result<std::vector<fact>> named_facts(const forget_request& request, const storage::memory& memory,
+                                      const workspace& where) {
   if (request.id.empty() == request.topic.empty())
     return fail(errc::usage, "name either a fact or a topic");
   if (!request.id.empty())
-    return memory.find(request.id).map([](fact item) { return std::vector{std::move(item)}; });
+    return review::find_or_tell_fate(request.id, memory, where).map([](fact item) {
+      return std::vector{std::move(item)};
+    });
   // A topic of the project goes before one of the same name that all projects share.
   for (const auto repo : {repo_kind::project, repo_kind::user})
     for (const auto& topic : {request.topic, topic_name(request.topic)}) {
@@ -73,7 +76,7 @@ result<decision<edit_report>> decide(const confirm_request& request, const works
   if (where.asked_by == origin::agent)
     return fail(errc::refused, "only a person can confirm a fact; run this in your own terminal");
   GITMEM_TRY(const auto memory, storage::memory::open(where));
-  GITMEM_TRY(const auto stored, memory.find(request.id));
+  GITMEM_TRY(const auto stored, review::find_or_tell_fate(request.id, memory, where));
   if (!stored.superseded_by.empty())
     return fail(errc::refused,
                 "{} has been replaced by {}; confirm that, or remember the old text anew",
@@ -91,7 +94,7 @@ result<decision<edit_report>> decide(const confirm_request& request, const works
 
 result<decision<edit_report>> decide(const forget_request& request, const workspace& where) {
   GITMEM_TRY(const auto memory, storage::memory::open(where));
-  const auto named = named_facts(request, memory);
+  const auto named = named_facts(request, memory, where);
   if (!named && named.error().code == errc::not_found && !request.id.empty())
     if (const auto filed = notes::find_note(request.id, where))
       return forget_note(*filed, where);

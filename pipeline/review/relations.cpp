@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "pipeline/review/fate.hpp"
+
 namespace gitmem::review {
 
 result<std::optional<fact>> fact_with_id(const storage::memory& memory, const std::string& id) {
@@ -13,7 +15,7 @@ result<std::optional<fact>> fact_with_id(const storage::memory& memory, const st
 
 result<fact> find_readable(std::string_view id, const storage::memory& memory,
                            const workspace& where) {
-  GITMEM_TRY(auto item, memory.find(id));
+  GITMEM_TRY(auto item, find_or_tell_fate(id, memory, where));
   if (item.place.shelf == fact_shelf::quarantine || item.place.scope == fact_scope::project_secret)
     GITMEM_CHECK(require_person(where, "see a secret or quarantined fact"));
   return item;

@@ -36,6 +36,28 @@ TEST_CASE_FIXTURE(dreamer, "why quotes the session, and history shows what was r
   CHECK(call({"why", "nosuchfact"}).exit_code == 1);
 }
 
+TEST_CASE_FIXTURE(dreamer, "why tells what became of a fact that is gone, or where it is") {
+  say("one", "Always open pull requests as drafts.", 3);
+  dream();
+  const auto rule = stored("as drafts").id;
+  CHECK(call({"why", end_of(rule)}, "", home).err == has{"add --project shop"});
+  CHECK(call({"forget", end_of(rule)}, "", home).err == has{"add --project shop"});
+  say("two", "No need to open pull requests as drafts any more.", 1);
+  dream();
+  const auto told = call({"why", end_of(rule)}).err;
+  CHECK(told == has{rule + " was withdrawn"});
+  CHECK(told == has{"Always open pull requests as drafts."});
+  const auto undo = split(told, "`").at(1);
+  run({"dream", "--undo", std::string{split(undo).back()}});
+  CHECK(run({"why", rule}) == has{"active rule"});
+
+  const auto saved = remember("Carts expire daily");
+  run({"forget", saved});
+  CHECK(call({"why", saved}).err == has{format("gitmem restore {}", short_id(saved))});
+  become_agent();
+  CHECK(call({"why", rule}, "", home).err == has{"no fact has the id"});
+}
+
 TEST_CASE_FIXTURE(dreamer, "why tells whether the code still agrees") {
   write(project / "limits.py", "LIMIT = 25\n");
   const auto id = plant({.text = "The limit is 25",

@@ -1,16 +1,18 @@
+#include "config/projects.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/history_view.hpp"
 #include "frontends/cli/status_view.hpp"
 #include "messages/upkeep_job.hpp"
 #include "pipeline/govern/divert.hpp"
 #include "pipeline/govern/proposals.hpp"
+#include "storage/files.hpp"
 
 namespace gitmem::cli {
 namespace {
 
 void show_status(const output& out, const review::store_status& status, const workspace& where) {
   if (status.slug.empty()) {
-    out.line("This project has no memory yet. 'gitmem capture' and 'gitmem dream' start one.");
+    out.line("This folder has no memory yet. " + how_to_get_facts(where));
     return;
   }
   std::vector<row> rows{
@@ -75,6 +77,16 @@ class archive_command : public command {
 
 }  // namespace
 
+std::string how_to_get_facts(const workspace& where) {
+  if (!storage::is_folder(where.home.root))
+    return "'gitmem setup' connects your agents, and learns from their transcripts.";
+  const auto others = where.has_project() ? 0 : config::list_slugs(where.home).size();
+  return others > 0
+             ? format("'gitmem projects' lists {} elsewhere, and --project NAME acts in one.",
+                      counted(others, "project"))
+             : "Facts are learned as your agents work here, and 'gitmem remember' saves one.";
+}
+
 json status_json(const review::store_status& status) {
   const auto& hot_tier = status.health[review::metric_kind::hot_tier_utilisation];
   json::members members{
@@ -102,10 +114,12 @@ json status_json(const review::store_status& status) {
 }
 
 void add_status_commands(command_table& table) {
-  table.add<status_command>(
-      {"status", command_group::daily, "Show what this project's memory holds"});
+  table.add<status_command>({"status", command_group::daily,
+                             "Show what this project's memory holds",
+                             "gitmem status --project shop"});
   table.add<archive_command>({"archive-sessions", command_group::store,
-                              "Compress old sessions by month; they stay searchable"});
+                              "Compress old sessions by month; they stay searchable",
+                              "gitmem archive-sessions"});
 }
 
 }  // namespace gitmem::cli

@@ -3,9 +3,11 @@
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/fact_view.hpp"
 #include "frontends/cli/history_view.hpp"
+#include "frontends/cli/status_view.hpp"
 #include "frontends/tui/tui.hpp"
 #include "frontends/viewer/server.hpp"
 #include "pipeline/browse/graph.hpp"
+#include "pipeline/review/fate.hpp"
 #include "storage/files.hpp"
 #include "storage/process.hpp"
 
@@ -76,7 +78,7 @@ class view_command final : public page_command {
   result<void> run(context& here) override {
     GITMEM_TRY(const auto known, here.read());
     if (id_ && !id_->empty()) {
-      GITMEM_TRY(const auto item, known.memory.find(*id_));
+      GITMEM_TRY(const auto item, review::find_or_tell_fate(*id_, known.memory, known.where));
       GITMEM_TRY(const auto commits, history::commits_of_fact(item, known.where));
       auto members = fact_json(item, known.where).entries();
       members.emplace_back("commits", tied_commits_json(commits));
@@ -98,8 +100,7 @@ class view_command final : public page_command {
     if (here.wants_json)
       here.out.print(json::array(facts, [&](auto& item) { return fact_json(item, known.where); }));
     else if (facts.empty() && here.out.is_terminal())
-      here.out.line(
-          "No facts. 'gitmem capture' and 'gitmem dream' learn them; 'gitmem remember' saves one.");
+      here.out.line("No facts. " + how_to_get_facts(known.where));
     else
       print_facts(here.out, facts);
     return {};
