@@ -6,6 +6,7 @@
 #include "config/keys.hpp"
 #include "config/providers.hpp"
 #include "config/yaml.hpp"
+#include "messages/spelling.hpp"
 
 namespace gitmem::config {
 namespace {
@@ -83,7 +84,21 @@ bool is_known(std::string_view name) {
          name.starts_with(agent_budgets) || name.starts_with(project_decay);
 }
 
+/// A key that is a few slips away, or has the same name in another section.
+std::string likely_key(std::string_view typed) {
+  const auto last_part = [](std::string_view name) { return name.substr(name.rfind('.') + 1); };
+  strings known;
+  for (const auto& each : all_keys())
+    known.emplace_back(each.name);
+  if (auto near = nearest_word(typed, known); !near.empty())
+    return near;
+  const auto moved = std::ranges::find(known, last_part(typed), last_part);
+  return moved == known.end() ? "" : *moved;
+}
+
 tl::unexpected<error> unknown_key(std::string_view name) {
+  if (const auto likely = likely_key(lower(name)); !likely.empty())
+    return fail(errc::invalid, "there is no setting '{}'; did you mean {}?", name, likely);
   return fail(errc::invalid, "there is no setting '{}'; 'gitmem config list' names them all", name);
 }
 
@@ -192,6 +207,19 @@ result<setting> settings_file::get(std::string_view name, std::string_view slug)
   if (const auto found = std::ranges::find(all, wanted, &setting::name); found != all.end())
     return *found;
   return is_known(wanted) ? result<setting>{setting{wanted}} : unknown_key(name);
+}
+
+std::vector<stray_key> settings_file::stray_keys() const {
+  std::vector<stray_key> strays;
+  const auto look = [&](const values& layer, const std::string& prefix) {
+    for (const auto& [name, value] : layer)
+      if (!is_known(name) && !value.is_null())
+        strays.push_back({prefix + name, likely_key(name)});
+  };
+  look(values_, "");
+  for (const auto& [slug, overrides] : projects_.entries())
+    look(overrides_of(slug), format("projects.{}.", slug));
+  return strays;
 }
 
 result<std::string> settings_file::with(std::string_view name,

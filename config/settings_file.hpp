@@ -20,6 +20,11 @@ struct setting {
   std::string_view help;
 };
 
+struct stray_key {
+  std::string name;
+  std::string likely;  ///< The key that may have been meant, if one is near.
+};
+
 /// `config.yaml`. UMX 0.9.2 wrote all its defaults into it; in such a file they count as unset.
 class settings_file {
  public:
@@ -31,6 +36,8 @@ class settings_file {
   /// Every key, those of UMX 0.9.2 that have no effect included.
   std::vector<setting> list(std::string_view slug) const;
   result<setting> get(std::string_view name, std::string_view slug) const;
+  /// The keys that mean nothing to gitmem or to UMX 0.9.2, the projects' too.
+  std::vector<stray_key> stray_keys() const;
 
   /// The file's text with a key set to what a person typed or, without that, unset.
   result<std::string> with(std::string_view name, const std::optional<std::string>& typed,

@@ -10,6 +10,7 @@
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/reference.hpp"
 #include "frontends/daemon/telemetry.hpp"
+#include "messages/spelling.hpp"
 #include "storage/files.hpp"
 
 namespace gitmem::cli {
@@ -48,7 +49,9 @@ std::string top_level_help(const command_table& table) {
       if (static_cast<std::size_t>(info.group) == group && !contains(info.path, " "))
         help += format("  {:<20}{}\n", info.path, info.summary);
   }
-  return help + "\nEvery command takes --cwd DIR or --project NAME, --json and --help.";
+  return help +
+         "\nEvery command takes --cwd DIR or --project NAME, --json and --help.\n"
+         "New here? 'gitmem setup' connects your agents, and asks before it changes anything.";
 }
 
 /// The commands of a table as CLI11 knows them.
@@ -104,7 +107,7 @@ class parser {
     for (std::size_t n = 0; n + 1 < words.size(); ++n)
       parent = parent->get_subcommand(std::string{words[n]});
     auto* app = parent->add_subcommand(std::string{words.back()}, entry.info.summary);
-    app->footer(entry.info.example.empty() ? "" : "Example:\n  " + entry.info.example);
+    app->footer("Example:\n  " + entry.info.example);
     const auto& made = commands_.emplace_back(app, entry.make ? entry.make() : nullptr).second;
     if (options flags{*app}; made)
       made->declare(flags);
@@ -133,6 +136,7 @@ std::vector<flag_reference> flags_of(const CLI::App& app) {
       flag.names.push_back(option->get_name(true));
     if (option->get_expected_min() > 0)
       flag.value = option->get_type_name();
+    flag.is_required = option->get_required();
   }
   return flags;
 }
@@ -142,13 +146,48 @@ std::string typed_path(const CLI::App* app) {
                                       : typed_path(app->get_parent()) + ' ' + app->get_name();
 }
 
+struct guessed_command {
+  std::string_view typed;
+  std::string_view meant;
+};
+
+/// What other tools have taught people to type.
+constexpr auto likely_guesses = std::to_array<guessed_command>({
+    {"add", "gitmem remember TEXT"},
+    {"backup", "gitmem export --all --out FOLDER"},
+    {"delete", "gitmem forget ID"},
+    {"edit", "gitmem update ID TEXT"},
+    {"install", "gitmem setup"},
+    {"list", "gitmem view --list"},
+    {"uninstall", "gitmem setup --remove"},
+    {"version", "gitmem --version"},
+});
+
 std::string no_such_command(const std::string& typed, const command_table& table) {
-  strings alike;
+  if (const auto* guess = std::ranges::find(likely_guesses, typed, &guessed_command::typed);
+      guess != likely_guesses.end())
+    return format("there is no command '{}'; try '{}'", typed, guess->meant);
+  strings commands;
   for (const auto& [info, make] : table.entries)
-    if (!contains(info.path, " ") && info.path.starts_with(lower(typed).substr(0, 3)))
-      alike.push_back(info.path);
+    if (!contains(info.path, " "))
+      commands.push_back(info.path);
+  strings alike;
+  if (auto near = nearest_word(lower(typed), commands); !near.empty())
+    alike.push_back(std::move(near));
+  else
+    std::ranges::copy_if(commands, std::back_inserter(alike), [&](const std::string& each) {
+      return each.starts_with(lower(typed).substr(0, 3));
+    });
   return format("there is no command '{}'{}", typed,
                 alike.empty() ? "" : format("; did you mean {}?", join(alike, " or ")));
+}
+
+error needs_a_command(const CLI::App& app) {
+  strings choices;
+  for (const auto* each : app.get_subcommands({}))
+    choices.push_back(each->get_name());
+  return {errc::usage, format("'{}' needs a command{}{}", typed_path(&app),
+                              choices.empty() ? "" : ": ", join(choices, ", "))};
 }
 
 int complain(const error& cause, const CLI::App* app) {
@@ -169,9 +208,18 @@ void count_command(const std::string& path, bool failed, timestamp began, const 
     daemon::count_run({storage::run_kind::command, std::move(name), failed, took}, *where);
 }
 
+/// `help drafts` is `drafts --help`.
+strings with_help_as_flag(strings arguments) {
+  if (!arguments.empty() && arguments.front() == "help") {
+    arguments.erase(arguments.begin());
+    arguments.emplace_back("--help");
+  }
+  return arguments;
+}
+
 int parse_and_run(const command_table& table, const strings& arguments, const job_runner& engine) {
   parser commands{table, arguments};
-  bool wants_help = arguments.empty() || arguments == strings{"help"};
+  bool wants_help = arguments.empty();
   try {
     if (!wants_help)
       commands.root().parse(for_cli11(arguments));
@@ -179,6 +227,8 @@ int parse_and_run(const command_table& table, const strings& arguments, const jo
     output{}.line(version.what());
     return 0;
   } catch (const CLI::Success&) {
+    if (commands.chosen().second == &commands.root() && !arguments.front().starts_with('-'))
+      return complain({errc::usage, no_such_command(arguments.front(), table)}, &commands.root());
     wants_help = true;
   } catch (const CLI::ParseError& wrong) {
     const auto* app = commands.chosen().second;
@@ -194,7 +244,7 @@ int parse_and_run(const command_table& table, const strings& arguments, const jo
     return 0;
   }
   if (chosen == nullptr)
-    return complain({errc::usage, format("'{}' needs a command", typed_path(app))}, app);
+    return complain(needs_a_command(*app), app);
   const auto folder = commands.folder();
   if (!folder)
     return complain(folder.error(), app);
@@ -229,9 +279,20 @@ std::vector<flag_reference> common_flags() {
   return flags_of(without_commands.root());
 }
 
+result<std::string> command_named_by(const command_table& table, const strings& arguments) try {
+  parser commands{table, arguments};
+  commands.root().parse(for_cli11(arguments));
+  const auto [chosen, app] = commands.chosen();
+  if (chosen == nullptr)
+    return fail(needs_a_command(*app));
+  return typed_path(app);
+} catch (const CLI::ParseError& wrong) {
+  return fail(errc::usage, "{}", wrong.what());
+}
+
 int run_command_line(const command_table& table, const strings& arguments,
                      const job_runner& engine) try {
-  const auto status = parse_and_run(table, arguments, engine);
+  const auto status = parse_and_run(table, with_help_as_flag(arguments), engine);
   if (std::fflush(stdout) != 0 && errno != EPIPE)
     return complain(storage::system_failure("write to", "standard output").value(), nullptr);
   return status;

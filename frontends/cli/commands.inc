@@ -1,4 +1,5 @@
 // One line for each file of commands/, which defines `void add_NAME_commands(command_table&)`.
+GITMEM_COMMANDS(setup)
 GITMEM_COMMANDS(facts)
 GITMEM_COMMANDS(learn)
 GITMEM_COMMANDS(view)
@@ -29,7 +30,6 @@ GITMEM_COMMANDS(projects)
 GITMEM_COMMANDS(sync)
 GITMEM_COMMANDS(home)
 GITMEM_COMMANDS(hooks)
-GITMEM_COMMANDS(setup)
 GITMEM_COMMANDS(doctor)
 GITMEM_COMMANDS(providers)
 GITMEM_COMMANDS(telemetry)

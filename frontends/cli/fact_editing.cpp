@@ -47,6 +47,9 @@ void print_change(const context& here, const fact_change& change) {
                                  {"detail", json::text_or_null(change.detail)}}));
   else
     here.out.line(change.id);
+  // A write that awaits review has said so itself.
+  if (!here.prints_json() && here.notices.empty())
+    here.out.note(format("{}: {}", name(change.kind), one_line(change.text)));
 }
 
 void print_saved(const context& here, const fact_change& change, std::string_view typed) {

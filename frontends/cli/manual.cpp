@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "config/version.hpp"
 #include "frontends/cli/reference.hpp"
 
@@ -12,21 +14,71 @@ std::string spelling_of(const flag_reference& flag) {
 std::string synopsis_of(const command_reference& command) {
   auto words = command.info.path;
   for (const auto& flag : command.flags)
-    if (flag.is_argument())
-      words += ' ' + flag.names.front();
+    if (const auto& name = flag.names.front(); !flag.is_argument() && flag.is_required)
+      words += format(" {} {}", name, flag.value);
+    else if (flag.is_argument() && !contains(command.info.path, name))
+      words += flag.is_required ? ' ' + name : format(" [{}]", name);
   return words;
 }
 
+/// The words that the members have where their family's pattern has a capital one.
+std::vector<flag_reference> placeholders_of(const std::vector<command_reference>& members) {
+  std::vector<flag_reference> placeholders;
+  const auto pattern = split(members.front().info.family.value().pattern);
+  for (std::size_t n = 0; n < pattern.size(); ++n) {
+    strings words;
+    for (const auto& member : members)
+      add_once(words, split(member.info.path).at(n));
+    if (words.front() != pattern[n])
+      placeholders.push_back({.names = {std::string{pattern[n]}}, .help = join(words, ", ")});
+  }
+  return placeholders;
+}
+
+/// One entry for a whole family. A flag that not all members have says which do.
+command_reference folded(const std::vector<command_reference>& members) {
+  const auto& first = members.front().info;
+  const auto& [pattern, summary] = first.family.value();
+  command_reference entry{{pattern, first.group, summary, first.example}, placeholders_of(members)};
+  strings seen;
+  for (const auto& member : members)
+    for (auto flag : member.flags) {
+      if (contains(seen, flag.names.front()))
+        continue;
+      seen.push_back(flag.names.front());
+      strings owners;
+      for (const auto& other : members)
+        if (std::ranges::any_of(other.flags,
+                                [&](const auto& its) { return its.names.front() == seen.back(); }))
+          owners.push_back(other.info.path);
+      if (owners.size() < members.size())
+        flag.help += format(" (only in {})", join(owners, " and "));
+      entry.flags.push_back(std::move(flag));
+    }
+  return entry;
+}
+
 /// A command stands with its parent, whatever its own group.
-std::vector<const command_reference*> commands_in(std::size_t group,
-                                                  const std::vector<command_reference>& commands) {
-  std::vector<const command_reference*> found;
+std::vector<command_reference> entries_in(std::size_t group,
+                                          const std::vector<command_reference>& commands) {
+  std::vector<command_reference> entries;
+  const auto add = [&](const command_reference& command) {
+    const auto& family = command.info.family;
+    if (!family)
+      return entries.push_back(command);
+    auto members = commands;
+    std::erase_if(members, [&](const auto& other) {
+      return !other.info.family || other.info.family->pattern != family->pattern;
+    });
+    if (members.front().info.path == command.info.path)
+      entries.push_back(folded(members));
+  };
   for (const auto& top : commands)
     if (static_cast<std::size_t>(top.info.group) == group && !contains(top.info.path, " "))
       for (const auto& each : commands)
         if (split(each.info.path).front() == top.info.path)
-          found.push_back(&each);
-  return found;
+          add(each);
+  return entries;
 }
 
 std::string roff(std::string_view text) {
@@ -38,6 +90,10 @@ std::string roff_flags(const std::vector<flag_reference>& flags) {
   for (const auto& flag : flags)
     text += format(".TP\n\\fB{}\\fR\n{}\n", roff(spelling_of(flag)), roff(flag.help));
   return text;
+}
+
+std::string code_span(std::string_view text) {
+  return contains(text, "`") ? format("`` {} ``", text) : format("`{}`", text);
 }
 
 std::string markdown_flags(const std::vector<flag_reference>& flags) {
@@ -56,14 +112,17 @@ std::string man_page(const std::vector<command_reference>& commands) {
       config::version(), roff_flags(common_flags()));
   for (std::size_t group = 0; group < group_titles.size(); ++group) {
     page += format(".SH {}\n", group_titles.at(group));
-    for (const auto* command : commands_in(group, commands))
-      page += format(".SS {}\n{}\n{}.PP\n.EX\n{}\n.EE\n", roff(synopsis_of(*command)),
-                     roff(command->info.summary), roff_flags(command->flags),
-                     roff(command->info.example));
+    for (const auto& entry : entries_in(group, commands))
+      page += format(".SS {}\n{}\n{}.PP\n.EX\n{}\n.EE\n", roff(synopsis_of(entry)),
+                     roff(entry.info.summary), roff_flags(entry.flags), roff(entry.info.example));
   }
   return page +
          ".SH ENVIRONMENT\n.TP\n.B UMX_HOME\nWhere memory is kept; by default \\fI~/.umx\\fR.\n"
          ".TP\n.B UMX_DAEMON\nSet to \\fBoff\\fR to do without the background process.\n"
+         ".SH FILES\n.TP\n.I ~/.umx/config.yaml\nThe settings; \\fBgitmem config list\\fR explains "
+         "them.\n"
+         ".TP\n.I ~/.umx/projects/\nOne git repository of memory for each project.\n"
+         ".TP\n.I ~/.umx/user/\nThe facts that hold in every project.\n"
          ".SH EXIT STATUS\n0 for success, 1 for failure, 2 for wrong usage.";
 }
 
@@ -72,12 +131,9 @@ std::string markdown_reference(const std::vector<command_reference>& commands) {
               markdown_flags(common_flags());
   for (std::size_t group = 0; group < group_titles.size(); ++group) {
     page += format("## {}\n\n", group_titles.at(group));
-    for (const auto* command : commands_in(group, commands)) {
-      const auto& example = command->info.example;
-      page +=
-          format("### {}\n\n{}{}\n\n{}", synopsis_of(*command), command->info.summary,
-                 example.empty() ? "." : format(": `{}`", example), markdown_flags(command->flags));
-    }
+    for (const auto& entry : entries_in(group, commands))
+      page += format("### {}\n\n{}: {}\n\n{}", synopsis_of(entry), entry.info.summary,
+                     code_span(entry.info.example), markdown_flags(entry.flags));
   }
   return std::string{trim(page)};
 }

@@ -16,6 +16,7 @@ struct flag_reference {
   strings names;      ///< With their dashes. An argument has one name, without any.
   std::string value;  ///< Such as `PATH` or `json|nl`; empty for a switch.
   std::string help;
+  bool is_required = false;
 
   bool is_argument() const { return !names.front().starts_with('-'); }
 };
@@ -27,6 +28,8 @@ struct command_reference {
 
 std::vector<command_reference> describe(const command_table& table);
 std::vector<flag_reference> common_flags();
+/// The path of the command that these arguments would run, or what is wrong with them.
+result<std::string> command_named_by(const command_table& table, const strings& arguments);
 
 std::string man_page(const std::vector<command_reference>& commands);
 std::string markdown_reference(const std::vector<command_reference>& commands);

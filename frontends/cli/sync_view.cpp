@@ -116,6 +116,14 @@ void show_syncs(context& here, const std::vector<repo_sync>& repos) {
       here.out.cells(line);
     note_trouble(here.out, repo);
   }
+  strings left_out;
+  for (const auto& repo : repos)
+    if (repo.status == sync_status::no_remote && !repo.project.empty())
+      left_out.push_back(repo.project);
+  if (connected > 0 && !left_out.empty() && !here.prints_json())
+    here.out.note(format(
+        "Only on this machine: {}. `gitmem setup-remote URL --project NAME` gives one a remote.",
+        shorten(join(left_out, ", "), 200)));
   if (connected == 0 && here.out.is_terminal() && is_local_mode(here))
     here.out.note("`gitmem setup-remote URL` gives this project's memory a remote.");
 }

@@ -114,9 +114,27 @@ TEST_CASE("UMX's hooks are taken over, and other tools' are left") {
   const auto& claude = tool("claude-code");
   const auto added = must(setup::with_hooks(
       settings(theirs + ", " + group("'/my tools/umx' hooks claude-code stop")), claude, plain));
-  CHECK(added == has{theirs + ", " + group("gitmem hooks claude-code stop") + "]"});
+  CHECK(added ==
+        has{theirs + ", " + group("gitmem hooks claude-code stop 2>/dev/null || true") + "]"});
   CHECK(must(setup::with_hooks(added, claude, plain)) == added);
   CHECK(must(setup::without_hooks(added, claude, plain)) == settings(theirs));
+}
+
+TEST_CASE("every spelling of a hook that a release has written is ours") {
+  const auto& claude = tool("claude-code");
+  const auto settings = [](std::string_view command) {
+    return format(R"({{"hooks": {{"Stop": [{{"hooks": [{{"command": {}}}]}}]}}}})",
+                  json{command}.dump());
+  };
+  const setup::launcher odd{.words = {"/it's; here/gitmem"}, .home = "/a b/|| c"};
+  for (const auto& command : strings{"/usr/bin/gitmem hooks claude-code stop",
+                                     "/usr/bin/gitmem hooks claude-code stop || true",
+                                     "UMX_HOME='/a b' '/c d/gitmem' hooks claude-code stop || true",
+                                     odd.harmless_call("hooks claude-code stop")})
+    CHECK_MESSAGE(must(setup::without_hooks(settings(command), claude, plain)).empty(), command);
+  for (const auto* theirs : {"[ -x /bin/x ] || exit 0; exec /bin/x hooks claude-code stop",
+                             "[ -x /bin/gitmem ] || exit 0; lint; gitmem hooks claude-code stop"})
+    CHECK(must(setup::without_hooks(settings(theirs), claude, plain)) == settings(theirs));
 }
 
 TEST_CASE("Codex's TOML keeps its text, and the user's additions to our table") {
@@ -184,6 +202,24 @@ TEST_CASE("setup twice is setup once, and --remove leaves no trace") {
   box.run({"setup", "--remove", "--yes"});
   CHECK(files_in(box.home) == before);
   CHECK(storage::list_folders(box.home / ".copilot").empty());
+}
+
+TEST_CASE("a file that was there with nothing in it is there again after --remove") {
+  sandbox box;
+  install_agents(box);
+  write(box.home / ".claude/settings.json", "{}");
+  write(box.home / ".gemini/settings.json", "{ \"hooks\": {} }\n");
+  write(box.home / ".codex/config.toml", "");
+  const auto before = files_in(box.home);
+  box.run({"setup", "--yes"});
+  box.run({"setup", "--yes"});
+  box.run({"setup", "--remove", "--yes"});
+  CHECK(files_in(box.home) == before);
+
+  fs::remove(box.home / ".claude/settings.json");
+  box.run({"setup", "--yes"});
+  box.run({"setup", "--remove", "--yes"});
+  CHECK(!fs::exists(box.home / ".claude/settings.json"));
 }
 
 TEST_CASE("a symlink and a mode survive, and a broken file stops nothing else") {
@@ -344,6 +380,21 @@ TEST_CASE("doctor finds what is wrong, and mends what needs no decision") {
 
   write(box.umx / "config.yaml", "a: [");
   CHECK(areas(box.run_json({"doctor"})) == "settings");
+}
+
+TEST_CASE("doctor names the keys that have no effect, and what may have been meant") {
+  sandbox box;
+  box.run({"init"});
+  write(box.umx / "config.yaml",
+        "inject:\n  promt_max_tokens: 9\nidle_seconds: 5\nsealed: false\n"
+        "projects:\n  shop:\n    enabeld: false\n    wallpaper: blue\n");
+  const auto advice = box.run_json({"doctor"})["advice"].texts();
+  REQUIRE(advice.size() == 4);
+  CHECK(advice[0] == has{"daemon.idle_seconds?"});
+  CHECK(advice[1] == has{"inject.prompt_max_tokens?"});
+  CHECK(advice[2] == has{"'projects.shop.enabeld'"});
+  CHECK(advice[2] == has{"mean enabled?"});
+  CHECK(advice[3] == has{"config list"});
 }
 
 }  // namespace

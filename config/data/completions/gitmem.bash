@@ -10,7 +10,7 @@ _gitmem() {
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
     [[ $word != -* ]] && _gitmem_words_after "${typed:+$typed }$word" >/dev/null && typed=${typed:+$typed }$word
   done
-  words=$(_gitmem_words_after "$typed $previous") || words=$(_gitmem_words_after "$typed")
+  words=$(_gitmem_words_after "${typed:+$typed }$previous") || words=$(_gitmem_words_after "$typed")
   [[ $current == -* ]] || words=$(grep -v '^-' <<<"$words")
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
 }

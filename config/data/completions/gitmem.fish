@@ -14,9 +14,9 @@ function __gitmem_complete
   end
   set -l words (__gitmem_words_after $typed $tokens[-1]); or set words (__gitmem_words_after $typed)
   string match -q -- '-*' (commandline -ct); or set words (string match -v -- '-*' $words)
-  string join \n -- $words
+  string match -- (commandline -ct)'*' $words | string match -r '.+'
 end
 
 for program in gitmem umx aip-mem
-  complete -c $program -a '(__gitmem_complete)'
+  complete -c $program -f -n '__gitmem_complete >/dev/null' -a '(__gitmem_complete)'
 end

@@ -211,8 +211,9 @@ void add_agents_commands(command_table& table) {
   constexpr auto group = command_group::agents;
   table.add<write_command>({"agents", group, "Write a new instruction file, or check existing ones",
                             "gitmem agents shop-api --target AGENTS.md"});
-  table.add<agents_audit_command>(
-      {"agents audit", group, "Find gitmem's blocks, and tell which are stale"});
+  table.add<agents_audit_command>({"agents audit", group,
+                                   "Find gitmem's blocks, and tell which are stale",
+                                   "gitmem agents audit --path ~/code"});
   table.add<agents_sync_command>({"agents sync", group, "Refresh gitmem's blocks, and nothing else",
                                   "gitmem agents sync --apply --path ~/code"});
 }

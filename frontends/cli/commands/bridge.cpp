@@ -205,17 +205,22 @@ class shim_command final : public command {
 
 void add_bridge_commands(command_table& table) {
   constexpr auto group = command_group::agents;
-  table.add_parent({"bridge", group, "Keep the best facts in CLAUDE.md, AGENTS.md and the like"});
+  table.add_parent({"bridge", group, "Keep the best facts in CLAUDE.md, AGENTS.md and the like",
+                    "gitmem bridge sync --target AGENTS.md"});
   table.add<bridge_sync_command>({"bridge sync", group, "Write or refresh the block of facts",
                                   "gitmem bridge sync --target AGENTS.md"});
-  table.add<remove_command>({"bridge remove", group, "Take the block out again"});
-  table.add<bridge_import_command>(
-      {"bridge import", group, "Save a block's lines that memory lacks"});
-  table.add_parent({"shim", group, "Print the memory for an agent without hooks"});
+  table.add<remove_command>({"bridge remove", group, "Take the block out again",
+                             "gitmem bridge remove --target AGENTS.md"});
+  table.add<bridge_import_command>({"bridge import", group,
+                                    "Save a block's lines that memory lacks",
+                                    "gitmem bridge import --target AGENTS.md --dry-run"});
+  table.add_parent(
+      {"shim", group, "Print the memory for an agent without hooks", "gitmem shim aider"});
   for (const std::string tool : {"aider", "amp", "cursor", "jules", "qodo", "generic"})
     table.add<shim_command>(
         {"shim " + tool, group, format("The block for {}", tool == "generic" ? "any agent" : tool),
-         format("gitmem shim {} --output /tmp/memory.md", tool)},
+         format("gitmem shim {} --output ~/.cache/memory.md", tool),
+         command_family{"shim TOOL", "The block for one agent"}},
         tool);
 }
 

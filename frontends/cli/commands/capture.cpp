@@ -50,7 +50,8 @@ class capture_command final : public command {
       return;
     const auto file = flags.value("--file", request_.file, "This transcript, wherever it ran");
     flags.value("--source-root", request_.source_root, "Look here, not in the agent's own folder");
-    flags.value(request_.tool == agent::amp ? "--session-id,--thread-id" : "--session-id",
+    flags.value(request_.tool == agent::amp ? "--session-id,--session,--thread-id"
+                                            : "--session-id,--session",
                 request_.source_session_id, "The session with this id of the agent's");
     if (request_.tool == agent::opencode)
       flags.value("--db", database_, "OpenCode's database, which is only read").excludes(file);
@@ -131,7 +132,7 @@ class collect_command final : public command {
     flags.value("--file", file_, "Read this file, not standard input");
     flags.value("--format", request_.format, "One text, or one JSON event a line");
     flags.value("--role", request_.role, "Who speaks, where the input does not say");
-    flags.value("--session-id", request_.session_id,
+    flags.value("--session-id,--session", request_.session_id,
                 "Store under this id, replacing what it holds");
     flags.value("--meta", meta_, "KEY=VALUE for the session's metadata; may be repeated");
     flags.flag("--dry-run", request_.dry_run, "Show what would be stored, and write nothing");
@@ -265,10 +266,12 @@ void add_capture_commands(command_table& table) {
        "gitmem capture --all-projects"},
       std::optional<agent>{});
   for (const auto tool : all_of<agent>())
-    table.add<capture_command>({format("capture {}", name(tool)), command_group::capture,
-                                format("Read the project's newest {} session", name(tool)),
-                                format("gitmem capture {} --all", name(tool))},
-                               std::optional{tool});
+    table.add<capture_command>(
+        {format("capture {}", name(tool)), command_group::capture,
+         format("Read the project's newest {} session", name(tool)),
+         format("gitmem capture {} --all", name(tool)),
+         command_family{"capture TOOL", "Read the project's newest session of one agent"}},
+        std::optional{tool});
   table.add<collect_command>({"collect", command_group::capture,
                               "Store text or JSON events from any tool as a session",
                               "gitmem collect --tool chat --file talk.jsonl"});

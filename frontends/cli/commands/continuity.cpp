@@ -26,9 +26,10 @@ class context_command final : public command {
  public:
   void declare(options& flags) override {
     flags.value("PROJECT", project_, "By default the one around the current folder");
-    flags.flag("--session", request_.for_session, "A short one, to start a session with");
+    flags.flag("--short", request_.for_session, "A short one, to start a session with");
+    flags.flag("--session", request_.for_session, "").hidden();  // Elsewhere it names one.
     flags.value("--limit", request_.limit, "The most entries");
-    flags.value("--max-bytes", request_.max_bytes, "The most bytes (32768; 6144 with --session)");
+    flags.value("--max-bytes", request_.max_bytes, "The most bytes (32768; 6144 with --short)");
   }
 
   result<void> run(context& here) override {
@@ -294,7 +295,7 @@ class blob_purge_command final : public command {
 void add_continuity_commands(command_table& table) {
   constexpr auto group = command_group::continuity;
   table.add<context_command>({"context", group, "Print a brief of where a project stands",
-                              "gitmem context shop --session --max-bytes 4000"});
+                              "gitmem context shop --short --max-bytes 4000"});
   table.add_parent(
       {"diary", group, "Your own log of a project, kept out of git", "gitmem diary read"});
   table.add<diary_append_command>({"diary append", group, "Add an entry under today's date",

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "config/schema.hpp"
+#include "config/settings_file.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/history_view.hpp"
 #include "frontends/daemon/set_aside.hpp"
@@ -46,6 +47,16 @@ result<void> examine_content(context& here, diagnosis& found) {
   return {};
 }
 
+void check_keys(const config::home& home, doctor::problems& found) {
+  const auto file = config::settings_file::read(home).value_or(config::settings_file{});
+  for (const auto& [key, likely] : file.stray_keys())
+    found.push_back({"settings",
+                     format("{} has the unknown key '{}', which has no effect",
+                            home.config_file().string(), one_line(key)),
+                     likely.empty() ? "correct or delete it; `gitmem config list` names them all"
+                                    : format("correct it; did you mean {}?", likely)});
+}
+
 /// Whatever cannot be examined is one more problem, and the rest goes on.
 diagnosis examine(context& here) {
   diagnosis found;
@@ -58,6 +69,7 @@ diagnosis examine(context& here) {
   if (!where)
     found.problems.push_back(
         {"settings", where.error().message, "correct it; until then hooks say nothing"});
+  check_keys(found.where.home, found.problems);
   doctor::check_home(found.where.home, found.problems);
   for (const auto& repo : doctor::existing_repos(found.where))
     found.repos.push_back(doctor::check_repo(repo, found.problems));
@@ -242,7 +254,8 @@ void show_agents(const output& out, const diagnosis& found) {
 
 void show(const output& out, const diagnosis& found, const strings& fixed) {
   show_agents(out, found);
-  out.line();
+  if (!found.repos.empty() || !found.past.lines.empty())
+    out.line();
   for (const auto& each : found.repos)
     out.line(format("{}: schema {}, index {}", setup::shown_path(each.repo.root, found.where.env),
                     name(each.schema), name(each.index)));

@@ -5,6 +5,7 @@
 #include "frontends/cli/proposal_view.hpp"
 #include "messages/curate_job.hpp"
 #include "messages/dream_job.hpp"
+#include "messages/id.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -37,6 +38,12 @@ class remember_command : public command {
       });
     const auto& change = report->changes.front();
     print_saved(here, change, request_.text);
+    if (std::error_code missing; scope_ != saved_for::user && path_.empty() && tool_.empty() &&
+                                 fs::equivalent(here.cwd, here.env["HOME"], missing))
+      here.out.note(
+          format("This holds only for agents that start in your home folder. 'gitmem promote {} "
+                 "--to user' makes it hold in every project.",
+                 short_id(change.id)));
     if (const auto& promoted = report->changes.back(); promoted.id != change.id)
       here.out.note(
           promoted.kind == change_kind::drafted
@@ -88,7 +95,7 @@ class forget_command : public command {
     }
     GITMEM_TRY(const auto report, here.submit(request_));
     if (request_.topic.empty())
-      print_change(here, report.changes.front());
+      print_forgotten(here, report.changes.front());
     else if (here.wants_json)
       here.out.print(
           json::object({{"topic", request_.topic},
@@ -101,6 +108,12 @@ class forget_command : public command {
   }
 
  private:
+  static void print_forgotten(const context& here, const fact_change& change) {
+    print_change(here, change);
+    if (!here.prints_json() && here.notices.empty())
+      here.out.note(format("'gitmem restore {}' brings it back.", short_id(change.id)));
+  }
+
   forget_request request_;
   bool governed_ = false;
 };

@@ -41,7 +41,7 @@ class init_project_command : public command {
  public:
   void declare(options& flags) override {
     flags.value("--slug", request_.slug, "The project's name; by default its repository's");
-    flags.flag("--yes", request_.take_free_slug, "Number the name if another project has it");
+    flags.flag("--yes,-y", request_.take_free_slug, "Number the name if another project has it");
   }
 
   result<void> run(context& here) override {
@@ -179,20 +179,24 @@ class rebuild_index_command : public command {
 
 void add_home_commands(command_table& table) {
   using enum command_group;
-  table.add<init_command>({"init", store, "Create the home that holds all memory"});
+  table.add<init_command>({"init", store, "Create the home that holds all memory", "gitmem init"});
   table.add<init_project_command>({"init-project", store,
                                    "Name this project, in a marker that its clones share",
                                    "gitmem init-project --slug shop-api"});
-  table.add_parent({"config", store, "Read and change settings"});
-  table.add<config_list_command>({"config list", store, "Show every setting"});
-  table.add<config_get_command>({"config get", store, "Show one setting"});
+  table.add_parent({"config", store, "Read and change settings", "gitmem config list"});
+  table.add<config_list_command>(
+      {"config list", store, "Show every setting", "gitmem config list --project ."});
+  table.add<config_get_command>(
+      {"config get", store, "Show one setting", "gitmem config get inject.prompt_max_tokens"});
   table.add<config_change_command>(
       {"config set", store, "Change a setting", "gitmem config set enabled false --project ."},
       true);
-  table.add<config_change_command>({"config unset", store, "Return a setting to its default"},
+  table.add<config_change_command>({"config unset", store, "Return a setting to its default",
+                                    "gitmem config unset enabled --project ."},
                                    false);
-  table.add<rebuild_index_command>(
-      {"rebuild-index", store, "Build the search index anew from the files"});
+  table.add<rebuild_index_command>({"rebuild-index", store,
+                                    "Build the search index anew from the files",
+                                    "gitmem rebuild-index"});
 }
 
 }  // namespace gitmem::cli

@@ -89,7 +89,7 @@ class ingest_commit_command final : public command {
 class ingest_log_command final : public command {
  public:
   void declare(options& flags) override {
-    flags.value("--count", request_.count, "Only the newest commits; by default all");
+    flags.value("--limit,--count", request_.count, "Only the newest commits; by default all");
     flags.flag("--if-stale", request_.if_stale,
                "Do nothing if no branch has moved since a run in the last hour");
     flags.flag("--quiet", quiet_, "Print only errors");
@@ -98,7 +98,7 @@ class ingest_log_command final : public command {
 
   result<void> run(context& here) override {
     if (request_.count == 0U)
-      return fail(errc::usage, "--count must be at least 1");
+      return fail(errc::usage, "--limit must be at least 1");
     return run_ingest(here, request_, quiet_);
   }
 
@@ -161,7 +161,7 @@ void add_ingest_commands(command_table& table) {
                     "gitmem ingest log"});
   table.add<ingest_log_command>({"ingest log", command_group::history,
                                  "Read the whole history, or what is new in it",
-                                 "gitmem ingest log --count 500"});
+                                 "gitmem ingest log --limit 500"});
   table.add<ingest_commit_command>({"ingest commit", command_group::history, "Read one commit",
                                     "gitmem ingest commit --ref HEAD~2 --force"});
   table.add<git_hook_command>(

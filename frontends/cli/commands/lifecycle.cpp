@@ -136,7 +136,8 @@ class open_entry_command final : public command {
  public:
   void declare(options& flags) override {
     flags.value("ID", id_, "Of a fact or a note, or any unique part of it").required();
-    flags.flag("--path", only_path_, "Print nothing but the file's path");
+    flags.flag("--print-path", only_path_, "Print nothing but the file's path");
+    flags.flag("--path", only_path_, "").hidden();  // Elsewhere it takes one.
   }
 
   result<void> run(context& here) override {
@@ -196,7 +197,8 @@ class open_entry_command final : public command {
 
 void add_lifecycle_commands(command_table& table) {
   constexpr auto group = command_group::curating;
-  table.add<update_fact_command>({"update", group, "Give a fact other words; its id stays",
+  table.add<update_fact_command>({"update", command_group::daily,
+                                  "Give a fact other words; its id stays",
                                   "gitmem update 7QX2M4KD \"The API listens on port 4200\""});
   table.add<fact_id_command<verify_request>>(
       {"verify", group, "Note that a fact was checked and still holds", "gitmem verify 7QX2M4KD"},

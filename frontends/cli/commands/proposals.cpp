@@ -97,7 +97,7 @@ class proposal_settle_command final : public proposal_command {
     proposal_command::declare(flags);
     flags.value("--reason", request_.reason, "For the record");
     flags.value("--head-sha", request_.head, "Refuse unless this is its last commit");
-    flags.flag("--yes", is_sure_, "On a terminal, do not show it and ask first");
+    flags.flag("--yes,-y", is_sure_, "On a terminal, do not show it and ask first");
     if (!request_.approves)
       flags.value("--fact", request_.facts, "Reject only this fact; may be repeated");
   }

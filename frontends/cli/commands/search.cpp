@@ -180,7 +180,9 @@ class search_command final : public command {
            all_projects_ ? format("({}) ", found.project.empty() ? "user" : found.project) : "");
     if (hits.empty() && here.out.is_terminal())
       here.out.note(raw_ || sessions_ ? "Nothing matches."
-                                      : "No fact matches; --raw searches the sessions.");
+                    : all_projects_   ? "No fact matches; --raw searches the sessions."
+                                      : "No fact matches; --raw searches the sessions, and "
+                                        "--all-projects the other projects.");
     return {};
   }
 
