@@ -13,7 +13,7 @@ set_source_files_properties(support/sandbox.cpp PROPERTIES
   COMPILE_DEFINITIONS GITMEM_SOURCE_DIR="${CMAKE_SOURCE_DIR}")
 file(GLOB actor_tests actors/*.cpp)
 set_source_files_properties(${actor_tests} PROPERTIES COMPILE_OPTIONS "${CAF_SANITIZE_OPTIONS}")
-add_dependencies(gitmem-tests gitmem gitmem-engine)
+add_dependencies(gitmem-tests gitmem gitmem-engine gitmem-share)
 
 # One CTest entry a file, so that they run side by side.
 list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
