@@ -1,7 +1,5 @@
 #include "frontends/cli/backup_import.hpp"
 
-#include <algorithm>
-
 #include "messages/store_job.hpp"
 #include "storage/home_backup.hpp"
 
@@ -15,14 +13,14 @@ result<intake_report> restore_repos(context& here, const intake_request& request
     const auto place = bundle.root.lexically_relative(request.folder);
     auto one = request;
     one.folder = bundle.root;
-    GITMEM_TRY(const auto report, here.submit(one, config::home::of(here.env).root / place));
+    GITMEM_TRY(const auto report, here.submit(one, here.home().root / place));
     total.files_found += report.files_found;
     for (const auto& path : report.changed)
       total.changed.push_back(place / path);
     if (report.force_required && request.dry_run)
       total.remarks.push_back(format("The backup would replace the memory in {}.", place.string()));
     total.force_required = total.force_required || report.force_required;
-    std::ranges::copy(report.remarks, std::back_inserter(total.remarks));
+    append_all(total.remarks, report.remarks);
   }
   return total;
 }
@@ -39,8 +37,7 @@ result<intake_report> restore_home(context& here, const intake_request& request)
                 join(expected.remarks, " "));
   GITMEM_TRY(auto report, restore_repos(here, request));
   const config::home backup{request.folder};
-  GITMEM_TRY(const bool has_its_settings,
-             storage::restore_settings(backup, config::home::of(here.env)));
+  GITMEM_TRY(const bool has_its_settings, storage::restore_settings(backup, here.home()));
   if (!has_its_settings)
     report.remarks.push_back(format("Your settings stay as they are; the backup's are in {}.",
                                     backup.config_file().string()));

@@ -54,8 +54,7 @@ void check_parts(agent_condition& agent, const workspace& where, doctor::problem
 void check_approval(const agent_condition& agent, const environment& env, doctor::problems& found) {
   const auto& tool = *agent.tool;
   const auto written = storage::stamp_of(tool.locate(tool.hooks_file, env)).value_or(file_stamp{});
-  if (!agent.last_call ||
-      agent.last_call->time_since_epoch() < std::chrono::nanoseconds{written.modified_ns})
+  if (!agent.last_call || *agent.last_call < written.modified())
     found.push_back({.area = std::string{tool.name},
                      .message = agent.last_call ? "no hook has been called since the hooks changed"
                                                 : "no hook has been called yet",

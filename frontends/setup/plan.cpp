@@ -75,7 +75,7 @@ class planner {
     // Agents may share a file. It is written once, and stays while one of them is set up.
     std::set<std::pair<part, fs::path>> settled;
     for (const auto& other : hooks::all_clients())
-      if (removes() && std::ranges::count(made_.tools, &other) == 0 && has_server(other, env_))
+      if (removes() && !contains(made_.tools, &other) && has_server(other, env_))
         for (const auto& item : fittings_of(other, env_))
           settled.emplace(item.what, item.file);
     for (const auto* tool : made_.tools)
