@@ -56,6 +56,14 @@ result<std::vector<fact>> ledger::hand_edited() const {
   return ask({.state = standing::any, .hand_edited = true, .with_secrets = true});
 }
 
+const std::vector<statement>& ledger::statements_of(const fact& held) {
+  const auto [known, is_new] = statements_by_text_.try_emplace(held.text);
+  if (is_new)
+    for (const auto& text : extract::statements_in(held.text))
+      known->second.push_back({text, extract::claim_of(text)});
+  return known->second;
+}
+
 result<std::vector<fact>> ledger::open_tasks() {
   if (!std::exchange(has_tasks_, true)) {
     GITMEM_TRY(auto stored, memory_.facts({.open_tasks = true}));

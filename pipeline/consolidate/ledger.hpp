@@ -11,6 +11,11 @@
 
 namespace gitmem::consolidate {
 
+struct statement {
+  std::string text;
+  extract::claim says;
+};
+
 /// The stored facts as the edits so far have left them. Every question is answered through an
 /// index, the store's or one of its own, so that no fact is compared with all others.
 class ledger {
@@ -27,6 +32,8 @@ class ledger {
   /// The active facts and drafts that have one of these terms, common ones aside.
   result<std::vector<fact>> mentioning(const strings& terms);
   result<std::vector<fact>> hand_edited() const;
+  /// Remembered, since every newcomer on a subject is held against the same facts.
+  const std::vector<statement>& statements_of(const fact& held);
 
   /// Takes an edit that an earlier dream has proposed as made.
   void resume(const fact_edit& edit);
@@ -57,6 +64,7 @@ class ledger {
   std::map<std::string, fact, std::less<>> loaded_;
   postings by_term_;  ///< New facts and drafts.
   std::map<std::string, strings> stored_by_term_;
+  std::map<std::string, std::vector<statement>> statements_by_text_;
   strings task_ids_;
   bool has_terms_ = false;
   bool has_tasks_ = false;

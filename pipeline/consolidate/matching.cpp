@@ -67,17 +67,16 @@ result<std::vector<outdated>> outdated_by(const fact& change, bool is_news, ledg
       found.push_back({held});
       continue;
     }
-    const auto statements = extract::statements_in(held.text);
-    for (const auto& statement : statements) {
-      const auto score = held.kind == fact_kind::command
-                             ? 0
-                             : replacement_score(said, extract::claim_of(statement));
+    if (held.kind == fact_kind::command)
+      continue;
+    for (const auto& [text, earlier] : facts.statements_of(held)) {
+      const auto score = replacement_score(said, earlier);
       if (score == 0 || score < best)
         continue;
       if (std::exchange(best, score) < score)
         closest.clear();
-      closest.push_back({held, statements});
-      std::erase(closest.back().remainder, statement);
+      closest.push_back({held, extract::statements_in(held.text)});
+      std::erase(closest.back().remainder, text);
     }
   }
   // Two subjects that fit equally well, such as two databases for "the database", both stay.

@@ -1,5 +1,6 @@
 #include "pipeline/crossing/promotion.hpp"
 
+#include <algorithm>
 #include <set>
 #include <unordered_map>
 
@@ -167,7 +168,9 @@ result<fact> fact_at(const occurrence& place, const workspace& where) {
 
 result<void> promote_shared_rules(const std::vector<fact>& saved, fact_edits& edits,
                                   const workspace& where) {
-  if (saved.empty() || keeps_to_itself(where.settings) || config::list_slugs(where.home).empty())
+  const auto is_this_one = [&](const std::string& slug) { return slug == where.project.slug; };
+  if (saved.empty() || keeps_to_itself(where.settings) ||
+      std::ranges::all_of(config::list_slugs(where.home), is_this_one))
     return {};
   std::vector<poll> polls;
   for (const auto& item : saved)

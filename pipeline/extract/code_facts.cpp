@@ -112,9 +112,10 @@ leads code_facts_in(const story& told) {
   for (const auto& current : told.turns)
     for (const auto& reply : current.replies) {
       const auto& words = reply.words.own_words();
-      if (found.size() == most_code_facts || !states_a_setting.in(words) || narration.in(words) ||
-          hedge.in(words) || status.in(words) || words.ends_with('?') || words.ends_with(':') ||
-          values_in(reply.words.text()).empty())
+      const bool follows_a_view = !told.views.empty() && told.views.front().event < reply.event;
+      if (!follows_a_view || found.size() == most_code_facts || !states_a_setting.in(words) ||
+          narration.in(words) || hedge.in(words) || status.in(words) || words.ends_with('?') ||
+          words.ends_with(':') || values_in(reply.words.text()).empty())
         continue;
       if (auto fact = anchored(reply, told))
         found.push_back(std::move(*fact));

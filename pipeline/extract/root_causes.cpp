@@ -151,11 +151,12 @@ std::vector<explanation> explanations_in(const turn& current, std::size_t first_
   std::vector<explanation> found;
   for (std::size_t n = 0; n < current.replies.size(); ++n) {
     const auto& reply = current.replies[n];
+    if (reply.event < first_look)
+      continue;
     if (recants.in(reply.words.own_words()))
       std::erase_if(found, [&](const explanation& item) { return item.event < reply.event; });
     const auto words = substance_of(reply);
-    if (reply.event < first_look || !is_a_statement(words) ||
-        terms_in(words.text()).size() < fewest_terms ||
+    if (!is_a_statement(words) || terms_in(words.text()).size() < fewest_terms ||
         count_characters(words.text()) >= longest_fact)
       continue;
     if (const auto score = score_of(current, n, words); score >= sure_score - 1)
