@@ -24,6 +24,7 @@ constexpr phrase pasted_intro{"pasted-intro"};
 constexpr phrase takes_back_clause{"takes-back-clause"};
 constexpr phrase follows_on{"follows-on"};
 constexpr phrase same_again{"same-again"};
+constexpr phrase only_a_reason{"only-a-reason"};
 constexpr phrase sarcasm{"sarcasm"};
 constexpr phrase worth_keeping{"worth-keeping"};
 
@@ -73,7 +74,8 @@ passage without_preamble(const passage& words) {
     previous = std::exchange(start, next->begin);
   }
   const auto from = [&](std::size_t at) { return after(opener, after(joint, words.part(at))); };
-  if (start == 0 || is_in_passing(cut_at(comma, from(start)).front()))
+  if (start == 0 || only_a_reason.in(from(start).own_words()) ||
+      is_in_passing(cut_at(comma, from(start)).front()))
     return words;
   return from(leans_back.in(from(start).own_words()) ? previous : start);
 }

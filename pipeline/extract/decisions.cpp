@@ -16,8 +16,11 @@ constexpr phrase weighs{"weighs"};
 constexpr phrase settled_by_agent{"settled-by-agent"};
 constexpr phrase outing{"outing"};
 constexpr phrase plans_to_use{"plans-to-use"};
+constexpr phrase about_this_edit{"about-this-edit"};
+constexpr phrase by_chance{"by-chance"};
 constexpr phrase pick{"pick"};
 constexpr phrase order{"order"};
+constexpr phrase decision_label{"decision-label"};
 
 constexpr std::size_t most_words_of_an_answer = 4;
 constexpr std::size_t most_words_of_a_bare_choice = 5;
@@ -100,6 +103,16 @@ bool answers_options(const utterance& heard) {
          });
 }
 
+/// "I'm going with" chooses, though it has the form of what somebody is doing just now.
+bool is_for_now(std::string_view point, span chosen) {
+  return temporary.in(point.substr(0, chosen.begin)) ||
+         temporary.in(point.substr(std::min(chosen.end, point.size())));
+}
+
+std::string without_label(std::string_view quotation) {
+  return as_sentence(quotation.substr(decision_label.find(quotation).value_or(span{}).end));
+}
+
 }  // namespace
 
 std::optional<lead> decision_in(const utterance& heard) {
@@ -114,20 +127,20 @@ std::optional<lead> decision_in(const utterance& heard) {
   const auto why = has_reason || heard.said.words.word_count() > most_words_of_a_bare_choice
                        ? ""
                        : next_statement(heard);
-  const bool is_small_talk = outing.in(words);
-  const bool leans = leaning.in(point) && has_reason &&
+  const bool is_small_talk = outing.in(words) || by_chance.in(point);
+  const bool leans = leaning.in(point) && has_reason && !about_this_edit.in(point) &&
                      (answers_options(heard) || !request.in(words) || plans_to_use.in(words));
   const bool answers =
       (has_reason || !why.empty()) &&
       heard.said.words.part(0, point.size()).word_count() <= most_words_of_an_answer &&
       !negation.in(point) && !request.in(words) && !chatter.in(words) && !heard.now.objects &&
       answers_options(heard);
-  if ((!chosen && !leans && !answers) || temporary.in(point) || is_small_talk ||
-      hedge.in(point.substr(chosen ? std::min(chosen->begin, point.size()) : 0)) ||
+  if ((!chosen && !leans && !answers) || is_for_now(point, chosen.value_or(span{})) ||
+      is_small_talk || hedge.in(point.substr(chosen ? std::min(chosen->begin, point.size()) : 0)) ||
       terms_in(heard.said.quotation() + why).size() < 2 || terms_in(heard.said.quotation()).empty())
     return std::nullopt;
   return lead{.kind = fact_kind::decision,
-              .text = format("Decided: {} {}", heard.said.quotation(),
+              .text = format("Decided: {} {}", without_label(heard.said.quotation()),
                              heard.said.after.empty() ? as_sentence(why) : ""),
               .doubted = heard.now.is_brief && !has_reason ? std::optional{doubt::from_a_brief}
                                                            : std::nullopt};

@@ -14,6 +14,7 @@ constexpr phrase pins_version{"pins-version"};
 constexpr phrase locates{"locates"};
 constexpr phrase names_the_project{"names-the-project"};
 constexpr phrase outside_place{"outside-place"};
+constexpr phrase behaves{"behaves"};
 constexpr phrase names_an_expert{"names-an-expert"};
 
 constexpr std::size_t most_places = 2;
@@ -74,13 +75,14 @@ std::optional<lead> environment_in(const utterance& heard) {
   // An address or a variable needs no particular verb to be a setting.
   const bool speaks_for_itself = said.value && (said.value->shape == value_shape::host ||
                                                 outside_place.in(heard.said.words.text()));
-  if (!has_moved && (!(stative.in(point) || speaks_for_itself) || past.in(point) ||
-                     (chatter.in(point) && !setting.in(point))))
+  const bool is_worth_noting = heard.said.for_the_record && behaves.in(point);
+  if (!has_moved && (!(stative.in(point) || speaks_for_itself || is_worth_noting) ||
+                     past.in(point) || (chatter.in(point) && !setting.in(point))))
     return std::nullopt;
   const bool lacks_subject =
       heard.said.before.empty() &&
       (said.subject.empty() || (deictic.in(point) && !names_the_project.in(point)));
-  const bool is_of_the_moment = passing_state.in(point) ||
+  const bool is_of_the_moment = passing_state.in(point) || at_hand.in(words) ||
                                 (temporary.in(words) && !said.announces_change) ||
                                 (symptom.in(point) && !has_moved);
   if (lacks_subject || is_of_the_moment || request.in(words) || hedge.in(point) ||

@@ -46,6 +46,7 @@ inline constexpr phrase narration{"narration"};
 inline constexpr phrase stative{"stative"};
 inline constexpr phrase stop_word{"stop-word"};
 inline constexpr phrase aside_start{"aside-start"};
+inline constexpr phrase at_hand{"at-hand"};
 inline constexpr phrase background_heading{"background-heading"};
 inline constexpr phrase cosmetic_flag{"cosmetic-flag"};
 inline constexpr phrase deictic{"deictic"};

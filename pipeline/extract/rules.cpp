@@ -30,6 +30,9 @@ constexpr phrase demand{"demand"};
 constexpr phrase complaint{"complaint"};
 constexpr phrase proposes{"proposes"};
 constexpr phrase particular{"particular"};
+constexpr phrase our_custom{"our-custom"};
+constexpr phrase recurs{"recurs"};
+constexpr phrase project_does{"project-does"};
 constexpr phrase this_once{"this-once"};
 
 constexpr int most_signs_in_dialogue = 2;
@@ -38,10 +41,15 @@ constexpr std::size_t most_words_of_a_demand = 12;
 /// How many signs of lasting a form of words needs beside it.
 enum class form { strong = 0, fair = 1, weak = 2, faint = 3, none = 99 };
 
-bool states_our_way(std::string_view words) {
+/// "We render the list early" may as well describe a bug as a habit.
+bool tells_what_we_do(std::string_view words) {
   const auto habit = we_do.find(words);
-  return we_may_not.in(words) ||
-         (habit && !we_happen_to.in(words.substr(habit->begin, habit->end - habit->begin)));
+  return habit && !we_happen_to.in(words.substr(habit->begin, habit->end - habit->begin));
+}
+
+bool states_our_way(std::string_view words) {
+  return we_may_not.in(words) || (project_does.in(words) && !symptom.in(words)) ||
+         (tells_what_we_do(words) && (our_custom.in(words) || project_wide.in(words)));
 }
 
 /// Without the reasons that follow.
@@ -66,6 +74,12 @@ bool is_for_the_moment(const clause& said) {
          temporary.in(said.heading);
 }
 
+bool is_about_the_work_at_hand(const utterance& heard) {
+  const auto& words = heard.words();
+  return at_hand.in(words) && heard.said.before.empty() && !heard.now.objects &&
+         !absolute.in(words) && !lasting.in(words) && !project_wide.in(words);
+}
+
 bool is_firm(std::string_view words) {
   return lasting.in(words) || absolute.in(words) || prohibited.in(words) || states_our_way(words) ||
          given_up.in(words);
@@ -76,8 +90,8 @@ bool can_be_a_rule(const utterance& heard) {
   const auto terms = terms_in(heard.said.before + ' ' + heard.said.words.text());
   return terms.size() + code_spans(heard.said.words.text()).size() >=
              (is_firm(words) || instruction.in(words) ? 1U : 2U) &&
-         !is_for_the_moment(heard.said) && !only_complains(words) &&
-         (!hedge.in(words) || heard.now.objects || prohibited.in(words));
+         !is_for_the_moment(heard.said) && !is_about_the_work_at_hand(heard) &&
+         !only_complains(words) && (!hedge.in(words) || heard.now.objects || prohibited.in(words));
 }
 
 bool is_listed_convention(const clause& said) {
@@ -90,7 +104,10 @@ form form_of(const clause& said) {
     return form::strong;
   if (chatter.in(words) && !expected.in(words))
     return form::none;
-  if (binding.in(words) || bare_prohibition.in(words) || custom.in(words))
+  if (recurs.in(words) && !past.in(words))
+    return form::strong;
+  if (binding.in(words) || bare_prohibition.in(words) || custom.in(words) ||
+      tells_what_we_do(words))
     return form::fair;
   if (instruction.in(words))
     return limit.in(words) || negation.in(words) ? form::fair : form::weak;

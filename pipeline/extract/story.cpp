@@ -66,6 +66,7 @@ class story_reader {
     turn next{.event = number, .prompt = item.content};
     if (!injected.in(opening))
       next.said = clauses_of(item.content);
+    apply_amendment(current, next);
     next.objects =
         (!current.replies.empty() || current.first_tool_call < number) && objection.in(opening);
     next.is_brief = item.content.size() > longest_conversation || machine_prompt.in(opening);

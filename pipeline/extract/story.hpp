@@ -73,4 +73,7 @@ story read_story(const session& source, const fs::path& checkout);
 /// Cuts a person's message into what they state or order.
 std::vector<clause> clauses_of(std::string_view message);
 
+/// "Sorry, I meant 5434" moves the clause that it corrects into the later turn, with that value.
+void apply_amendment(turn& earlier, turn& later);
+
 }  // namespace gitmem::extract

@@ -15,6 +15,7 @@ constexpr phrase not_finished{"not-finished"};
 constexpr phrase not_open_work{"not-open-work"};
 constexpr phrase offer{"offer"};
 constexpr phrase next_heading{"next-heading"};
+constexpr phrase task_label{"task-label"};
 constexpr phrase reports_done{"reports-done"};
 
 bool leaves_open(std::string_view words) {
@@ -22,7 +23,8 @@ bool leaves_open(std::string_view words) {
 }
 
 lead task_from(std::string_view text) {
-  return {.kind = fact_kind::task, .text = format("Open: {}", text)};
+  const auto work = text.substr(task_label.find(text).value_or(span{}).end);
+  return {.kind = fact_kind::task, .text = format("Open: {}", as_sentence(work))};
 }
 
 lead completion(std::string text, std::size_t event) {
@@ -63,12 +65,13 @@ leads open_work_in(const story& told) {
   leads found;
   for (const auto& current : told.turns)
     for (const auto& reply : current.replies) {
+      if (!is_handover && reply.event != current.replies.back().event)
+        continue;
       const auto& words = reply.words.own_words();
       const bool is_listed = reply.listed && (open_heading.in(reply.heading) ||
                                               (is_handover && next_heading.in(reply.heading)));
-      const bool closes_turn = is_handover || reply.event == current.replies.back().event;
       const bool says_so = leaves_open(words) || (is_handover && next_heading.in(words));
-      if (!closes_turn || !(is_listed || says_so) || offer.in(words) || words.ends_with(':') ||
+      if (!(is_listed || says_so) || offer.in(words) || words.ends_with(':') ||
           (not_open_work.in(words) && !is_handover) || work_terms(reply.words.text()).size() < 2)
         continue;
       auto& task = found.emplace_back(task_from(as_sentence(reply.words.text())));

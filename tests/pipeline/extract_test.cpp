@@ -53,6 +53,50 @@ TEST_CASE("rules are learned as people put them") {
     CHECK_MESSAGE(learned_from(message).starts_with("rule: "), message);
 }
 
+TEST_CASE("a duty that comes back, and what the project does, are rules") {
+  for (const auto* message :
+       {"Any time you add a route, list it in the gateway's table.",
+        "Rebuild the stubs after editing any interface file.", "This repo uses Bazel, not CMake.",
+        "You should never amend a pushed commit.",
+        "Don't edit anything in gen/, it gets overwritten."})
+    CHECK_MESSAGE(learned_from(message).starts_with("rule: "), message);
+  for (const auto* message : {"Always good to see green tests.", "That must never happen again.",
+                              "Don't touch anything yet.", "We didn't change the header.",
+                              "This repo uses too much disk.", "The ticket is number 88."})
+    CHECK_MESSAGE(learned_from(message).empty(), message);
+}
+
+TEST_CASE("what the code does wrong, and what is to be changed now, is neither rule nor setting") {
+  for (const auto* message :
+       {"We drop the cursor on reconnect.", "We parse this twice.",
+        "We close the socket too early.", "The batch size is 50, bump it to 200.",
+        "The branch is fix/cart-total.", "I prefer the second version.",
+        "I chose the wrong template.", "We can't log in."})
+    CHECK_MESSAGE(learned_from(message).empty(), std::string{message});
+}
+
+TEST_CASE("a value that the next message puts right is learned as it was meant") {
+  const auto amended = [](const char* first, const char* second) {
+    return learned(conversation{}.warm_up().user(first).agent("Noted.").user(second));
+  };
+  const auto* port = "The search node listens on port 9201.";
+  for (const auto* amendment : {"Sorry, I meant 9202.", "no wait, it's 9202", "typo: 9202, sorry"})
+    CHECK(amended(port, amendment) == "environment: The search node listens on port 9202.");
+  CHECK(amended(port, "I meant the other test file") == has{"9201"});
+  CHECK(amended("Always use yarn in this repo.", "oops, I meant pnpm").empty());
+}
+
+TEST_CASE("a decision or a task has one label, and keeps the choice before its reason") {
+  CHECK(learned_from("Decision: receipts are kept for seven years.") ==
+        "decision: Decided: Receipts are kept for seven years.");
+  CHECK(learned_from("TODO: move the nightly export to the queue") ==
+        "task: Open: Move the nightly export to the queue.");
+  CHECK(learned_from("Let's use cron instead of Airflow, because we have three jobs.") ==
+        has{"cron instead of Airflow"});
+  CHECK(learned_from("I'm going with MinIO for uploads.") == has{"decision: "});
+  CHECK(learned_from("I'm going with MinIO for now.").empty());
+}
+
 TEST_CASE("a rule is cut out of the request and the small talk around it") {
   CHECK(learned_from("ok so fix the header, we never hard-code colours, can you be quick") ==
         "rule: We never hard-code colours.");
