@@ -50,7 +50,7 @@ TEST_CASE("rules are learned as people put them") {
         "Every bug fix comes with a regression test.", "Floats aren't allowed in the ledger.",
         "From now on, could you sign your commits?",
         "Please don't mock the database, because it hides broken queries."})
-    CHECK_MESSAGE(learned_from(message).starts_with("rule: "), message);
+    CHECK_MESSAGE(learned_from(message).starts_with("rule: "), std::string{message});
 }
 
 TEST_CASE("a duty that comes back, and what the project does, are rules") {
@@ -59,11 +59,11 @@ TEST_CASE("a duty that comes back, and what the project does, are rules") {
         "Rebuild the stubs after editing any interface file.", "This repo uses Bazel, not CMake.",
         "You should never amend a pushed commit.",
         "Don't edit anything in gen/, it gets overwritten."})
-    CHECK_MESSAGE(learned_from(message).starts_with("rule: "), message);
+    CHECK_MESSAGE(learned_from(message).starts_with("rule: "), std::string{message});
   for (const auto* message : {"Always good to see green tests.", "That must never happen again.",
                               "Don't touch anything yet.", "We didn't change the header.",
                               "This repo uses too much disk.", "The ticket is number 88."})
-    CHECK_MESSAGE(learned_from(message).empty(), message);
+    CHECK_MESSAGE(learned_from(message).empty(), std::string{message});
 }
 
 TEST_CASE("what the code does wrong, and what is to be changed now, is neither rule nor setting") {
@@ -110,7 +110,7 @@ TEST_CASE("questions, one-off requests, complaints and pasted text teach nothing
         "The ticket says \"always retry forever\".", "> Never deploy on Fridays.",
         "```\nAlways use tabs.\n```", "ERROR: keys must never be null",
         "If we ever move, we always need a plan.", "Always use tabs. Actually, scratch that."})
-    CHECK_MESSAGE(learned_from(message).empty(), message);
+    CHECK_MESSAGE(learned_from(message).empty(), std::string{message});
 }
 
 TEST_CASE("instruction files, reminders, summaries and progress chatter yield no facts") {
