@@ -1,6 +1,7 @@
 #include "config/json.hpp"
 
 #include <charconv>
+#include <unordered_map>
 
 #include <nlohmann/json.hpp>
 
@@ -68,6 +69,75 @@ bool is_too_deep(std::string_view text) {
   return std::cmp_greater(depth, limits::nesting);
 }
 
+/// nlohmann's own builder compares each key of an ordered object with all before it, and copies the
+/// members whenever the object grows.
+class builder final : public nlohmann::json_sax<node> {
+ public:
+  bool null() override { return add(nullptr); }
+  bool boolean(bool value) override { return add(value); }
+  bool number_integer(std::int64_t value) override { return add(value); }
+  bool number_unsigned(std::uint64_t value) override { return add(value); }
+  bool number_float(double value, const std::string& /*typed*/) override { return add(value); }
+  bool string(std::string& value) override { return add(value); }
+  bool binary(binary_t& /*value*/) override { return false; }
+
+  bool start_array(std::size_t /*size*/) override { return open(); }
+  bool end_array() override { return add(close().values); }
+
+  bool start_object(std::size_t /*size*/) override { return open(); }
+  bool key(std::string& name) override {
+    open_.back().keys.push_back(name);
+    return true;
+  }
+  /// A repeated key keeps its first place and its last value.
+  bool end_object() override {
+    auto [keys, values] = close();
+    node::object_t members;
+    members.reserve(keys.size());
+    std::unordered_map<std::string_view, node*> places;
+    for (std::size_t n = 0; n < keys.size(); ++n) {
+      auto& place = places[keys[n]];
+      if (place == nullptr)
+        place = &members.emplace_back(keys[n], nullptr).second;
+      *place = std::move(values[n]);
+    }
+    return add(std::move(members));
+  }
+
+  bool parse_error(std::size_t byte, const std::string& /*token*/,
+                   const node::exception& cause) override {
+    fault = dynamic_cast<const node::out_of_range*>(&cause) != nullptr ? "a number is out of range"
+                                                                       : format("at byte {}", byte);
+    return false;
+  }
+
+  node document() && { return std::move(open_.front().values.front()); }
+
+  std::string fault;
+
+ private:
+  struct container {
+    strings keys;
+    node::array_t values;
+  };
+
+  bool add(node value) {
+    open_.back().values.push_back(std::move(value));
+    return true;
+  }
+  bool open() {
+    open_.emplace_back();
+    return true;
+  }
+  container close() {
+    auto last = std::move(open_.back());
+    open_.pop_back();
+    return last;
+  }
+
+  std::vector<container> open_{1};
+};
+
 std::string render(const node& value, int indent) {
   return value.dump(indent, ' ', false, node::error_handler_t::replace);
 }
@@ -108,13 +178,10 @@ json json::text_or_null(std::string_view text) {
 result<json> json::parse(std::string_view text) {
   if (is_too_deep(text))
     return fail(errc::invalid, "JSON is nested more than {} levels deep", limits::nesting);
-  try {
-    return access::own(node::parse(without_lone_surrogates(valid_utf8(text))));
-  } catch (const node::parse_error& problem) {
-    return fail(errc::invalid, "not valid JSON (at byte {})", problem.byte);
-  } catch (const node::out_of_range&) {
-    return fail(errc::invalid, "not valid JSON (a number is out of range)");
-  }
+  builder built;
+  if (!node::sax_parse(without_lone_surrogates(valid_utf8(text)), &built))
+    return fail(errc::invalid, "not valid JSON ({})", built.fault);
+  return access::own(std::move(built).document());
 }
 
 bool json::is_null() const {

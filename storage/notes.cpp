@@ -1,6 +1,7 @@
 #include "storage/notes.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "config/yaml.hpp"
 #include "messages/fact.hpp"
@@ -34,8 +35,10 @@ std::string text_of(const json& value) {
 
 strings texts_of(const json& value) {
   strings texts;
+  std::set<std::string> seen{""};
   for (const auto& item : value.is_array() ? value.items() : std::vector{value})
-    add_once(texts, text_of(item));
+    if (seen.insert(text_of(item)).second)
+      texts.push_back(text_of(item));
   return texts;
 }
 

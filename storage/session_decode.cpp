@@ -35,7 +35,8 @@ strings texts_of(element value) {
   strings texts;
   if (const auto items = as<simdjson::dom::array>(value))
     for (const auto item : *items)
-      add_once(texts, text_of(item));
+      if (const auto text = text_of(item); !text.empty())
+        texts.emplace_back(text);
   return texts;
 }
 

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <ranges>
+#include <unordered_set>
 
 #include "config/json.hpp"
 #include "storage/session_codec.hpp"
@@ -12,8 +14,11 @@ void add_text(json::members& members, std::string_view key, std::string_view tex
 }
 
 json with_foreign(json::members members, const foreign_keys& foreign) {
+  const auto own = std::ssize(members);
+  std::unordered_set<std::string_view> seen;
   for (const auto& [key, value] : foreign)
-    if (std::ranges::find(members, key, &json::member::first) == members.end())
+    if (std::ranges::count(members | std::views::take(own), key, &json::member::first) == 0 &&
+        seen.insert(key).second)
       members.emplace_back(key, json::parse(value).value_or(json{}));
   return json::object(members);
 }
