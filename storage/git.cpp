@@ -125,7 +125,13 @@ bool is_machine_local(std::string_view path) {
 
 void start_libgit2() {
   static std::once_flag started;
-  std::call_once(started, git_libgit2_init);
+  std::call_once(started, [] {
+    git_libgit2_init();
+    // By default a tree over 4 KB is not cached, and is unpacked again for each of its files.
+    constexpr std::size_t cache = 16 << 20;
+    git_libgit2_opts(GIT_OPT_SET_CACHE_OBJECT_LIMIT, GIT_OBJECT_TREE, cache);
+    git_libgit2_opts(GIT_OPT_SET_CACHE_MAX_SIZE, static_cast<ssize_t>(cache));
+  });
 }
 
 git_repo::git_repo(git_repository* handle) : handle_{handle, git_repository_free} {}
