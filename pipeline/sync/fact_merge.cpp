@@ -142,7 +142,7 @@ class version_merger {
       copy.superseded_by = leader_.id;
     else
       open_conflict(merged_, copy);
-    facts.emplace(copy.id, copy);
+    facts.emplace(copy.id, copy);  // A side that has this copy already has the last word on it.
   }
 
   void merge_fields() {
@@ -225,15 +225,15 @@ merged_facts merge_facts(const versions<fact_map>& sides, const removal_records&
     if (theirs == nullptr && !removals.keeps(ours, base))
       continue;
     if (theirs == nullptr || *theirs == ours || (base != nullptr && *theirs == *base))
-      merged.emplace(id, ours);
+      merged.insert_or_assign(id, ours);
     else if (base != nullptr && ours == *base)
-      merged.emplace(id, *theirs);
+      merged.insert_or_assign(id, *theirs);
     else
       version_merger{base, ours, *theirs}.merge_into(merged);
   }
   for (const auto& [id, theirs] : sides.theirs)
     if (!sides.ours.contains(id) && removals.keeps(theirs, find_fact(sides.base, id)))
-      merged.emplace(id, theirs);
+      merged.insert_or_assign(id, theirs);
   relate_newcomers(sides, merged);
   return {std::move(merged), removals.without_overruled(records.ledger)};
 }

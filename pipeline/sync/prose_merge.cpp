@@ -76,11 +76,13 @@ std::optional<std::string> merge_prose(const versions<std::string>& texts,
   const auto plain = texts.map([](const std::string& text) {
     return lines_where(without_bom(text), [](std::string_view) { return true; });
   });
-  const bool is_text = !contains(texts.ours + texts.theirs, std::string_view{"\0", 1});
+  constexpr std::string_view nul{"\0", 1};
+  const bool is_text = !contains(texts.ours + texts.theirs, nul);
   if (const auto* settled = plain.settled(); settled != nullptr && is_text)
     return *settled;
   const auto hunks = storage::merge_hunks(plain.base, plain.ours, plain.theirs);
-  if (!is_text || !hunks)
+  // Git merges nothing if any version is binary, and then gives an empty text.
+  if (!is_text || contains(texts.base, nul) || !hunks)
     return prefer ? std::optional{prefer == merge_side::mine ? texts.ours : texts.theirs}
                   : std::nullopt;
   std::string merged;
