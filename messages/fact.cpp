@@ -76,7 +76,11 @@ void confirm(fact& item, timestamp when) {
 }
 
 std::string fact_text(std::string_view text) {
-  return replace_all(one_line(text), "<!-- umx:", "<!--umx:");
+  auto line = replace_all(one_line(text), "<!-- umx:", "<!--umx:");
+  // UMX drops this mark from the start of a line, but only in capitals.
+  if (constexpr std::string_view mark = "[DEPRECATED]"; line.starts_with(mark))
+    line.replace(0, mark.size(), "[Deprecated]");
+  return line;
 }
 
 std::string wording_key(std::string_view text) {

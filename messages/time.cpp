@@ -74,7 +74,11 @@ std::optional<timestamp> parse_time(std::string_view text) {
   const auto zone = in.zone();
   if (!date.ok() || !clock || !zone || !in.rest.empty())
     return std::nullopt;
-  return sys_days{date} + *clock - *zone;
+  // A zone can move a time into a year that has no four digits, and so could not be read back.
+  const auto time = sys_days{date} + *clock - *zone;
+  const bool is_writable =
+      time >= sys_days{year{0} / 1 / 1} && time < sys_days{year{10'000} / 1 / 1};
+  return is_writable ? std::optional{time} : std::nullopt;
 }
 
 std::string iso_date(timestamp time) {

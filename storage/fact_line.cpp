@@ -103,7 +103,7 @@ result<fact> decode_fact(std::string_view line, const fact_place& place, timesta
   auto text = read_prefix(trim(visible), item);
   if (text.starts_with(deprecated) && text != deprecated)
     text = trim(text.substr(deprecated.size()));
-  if (text.empty())
+  if (one_line(text).empty())
     return fail(errc::invalid, "the fact has no text");
   item.text = text;
 

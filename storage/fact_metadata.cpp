@@ -203,7 +203,7 @@ result<void> decode_metadata(const json& metadata, fact& item) {
   GITMEM_CHECK(read_time(metadata, "lv", item.last_verified));
 
   item.id = metadata["id"].text();
-  item.confidence = metadata["conf"].number().value_or(1.0);
+  item.confidence = std::clamp(metadata["conf"].number().value_or(1.0), 0.0, 1.0);
   item.corroborating_tools = metadata["cort"].texts();
   item.corroborating_facts = metadata["corf"].texts();
   item.conflicts_with = metadata["cw"].texts();
