@@ -103,7 +103,9 @@ result<std::vector<transcript>> describe(const fs::path& file, const search&) {
   document parser;
   GITMEM_TRY(const auto root, read_document(file, parser));
   const auto info = root["info"] ? root["info"] : root;
-  if (!info["id"].is_text() || !info["time"].is_object())
+  // The id names the folder of the messages, and must lead to no other.
+  const auto id = info["id"].text();
+  if (trim(id, ".").empty() || contains(id, "/") || !info["time"].is_object())
     return not_a_transcript(agent::opencode, file);
   auto found = described(file, info);
   if (root["info"])
