@@ -2,6 +2,7 @@ find_package(doctest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/fuzzer_main\\.cpp$")
 add_executable(gitmem-tests ${sources})
 target_compile_options(gitmem-tests PRIVATE -O0)
 if(CMAKE_BUILD_TYPE MATCHES "Release|Debug")
