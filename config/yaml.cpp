@@ -4,6 +4,7 @@
 #include <set>
 #include <span>
 
+#include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
 #include "config/limits.hpp"
@@ -19,14 +20,26 @@ json scalar_value(const YAML::Node& node) {
   return may_be_typed ? json::parse(text).value_or(json{text}) : json{text};
 }
 
-result<json> to_value(const YAML::Node& node, std::size_t depth, std::size_t& nodes) {
-  if (depth > limits::nesting || ++nodes > limits::yaml_values)
+tl::unexpected<error> too_much_text() {
+  return fail(errc::invalid, "it is larger than the limit of {} MB", limits::yaml_text >> 20);
+}
+
+/// How much has been read, with each alias counted as what it stands for.
+struct extent {
+  std::size_t values = 0;
+  std::size_t bytes = 0;
+};
+
+result<json> to_value(const YAML::Node& node, std::size_t depth, extent& read) {
+  if ((read.bytes += node.Scalar().size()) > limits::yaml_text)
+    return too_much_text();
+  if (depth > limits::nesting || ++read.values > limits::yaml_values)
     return fail(errc::invalid, "it has more than {} values or {} levels", limits::yaml_values,
                 limits::nesting);
   if (node.IsSequence()) {
     std::vector<json> items;
     for (const auto& item : node) {
-      GITMEM_TRY(items.emplace_back(), to_value(item, depth + 1, nodes));
+      GITMEM_TRY(items.emplace_back(), to_value(item, depth + 1, read));
     }
     return json::array(items);
   }
@@ -38,7 +51,8 @@ result<json> to_value(const YAML::Node& node, std::size_t depth, std::size_t& no
     if (!seen.insert(entry.first.Scalar()).second)
       return fail(errc::invalid, "line {} repeats the key '{}'", entry.first.Mark().line + 1,
                   entry.first.Scalar());
-    GITMEM_TRY(auto value, to_value(entry.second, depth + 1, nodes));
+    read.bytes += entry.first.Scalar().size();
+    GITMEM_TRY(auto value, to_value(entry.second, depth + 1, read));
     members.emplace_back(entry.first.Scalar(), std::move(value));
   }
   return json::object(members);
@@ -119,8 +133,12 @@ strings edit_map(strings lines, const json& map, std::span<const std::string> pa
 }  // namespace
 
 result<json> parse_yaml(std::string_view text) try {
-  std::size_t nodes = 0;
+  if (text.size() > limits::yaml_text)
+    return too_much_text();
+  extent nodes;
   return to_value(YAML::Load(std::string{text}), 0, nodes);
+} catch (const YAML::DeepRecursion&) {
+  return fail(errc::invalid, "it has more than {} levels", limits::nesting);
 } catch (const YAML::Exception& cause) {
   return fail(errc::invalid, "line {}: {}", cause.mark.line + 1, cause.msg);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "config/limits.hpp"
 #include "messages/id.hpp"
 #include "storage/fact_line.hpp"
 #include "storage/fact_paths.hpp"
@@ -27,7 +28,7 @@ class written_texts {
   std::string text_of(const fact& item) {
     // An entry of another revision is stale, as after a merge.
     if (const auto entry = sidecar_.find(item.id);
-        entry != sidecar_.end() && entry->second["text"].is_text() &&
+        entry != sidecar_.end() && !one_line(entry->second["text"].text()).empty() &&
         (!item.revised || entry->second["rev"].text() == revision_stamp(item)))
       return entry->second["text"].text();
     const auto& facts = last_commit();
@@ -171,6 +172,9 @@ result<fact_file> fact_file::read(const repo_ref& repo, const fact_place& place,
       stamp_of(repo.root / path).value_or(file_stamp{}).modified_ns};
   GITMEM_TRY(const auto content, read_file_or_empty(repo.root / path));
   GITMEM_TRY(const auto sidecar, read_file_or_empty(repo.root / sidecar_path(path)));
+  if (std::cmp_greater(std::ranges::count(content, '\n'), limits::fact_file_lines))
+    return fail(errc::invalid, "{} has more than {} lines; split it", path,
+                limits::fact_file_lines);
   return parse(place, content, sidecar, committed,
                timestamp{std::chrono::floor<std::chrono::seconds>(modified)});
 }

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "config/limits.hpp"
 #include "messages/id.hpp"
 
 namespace gitmem::storage {
@@ -106,7 +107,7 @@ result<std::string> read_all(int file, const fs::path& path, std::size_t limit) 
   std::string content;
   for (std::size_t filled = 0; std::max(filled, expected) <= limit;) {
     if (filled == content.size())
-      content.resize(std::max({expected + 1, filled * 2, std::size_t{4096}}));
+      content.resize(std::min(std::max({expected + 1, filled * 2, 4 * limits::kb}), limit + 1));
     const auto count = ::read(file, content.data() + filled, content.size() - filled);
     if (count > 0) {
       filled += static_cast<std::size_t>(count);
@@ -117,7 +118,8 @@ result<std::string> read_all(int file, const fs::path& path, std::size_t limit) 
       return system_failure("read", path);
     }
   }
-  return fail(errc::invalid, "{} is larger than the limit of {} KB", path.string(), limit / 1024);
+  return fail(errc::invalid, "{} is larger than the limit of {}", path.string(),
+              limit < limits::mb ? format("{} KB", limit >> 10) : format("{} MB", limit >> 20));
 }
 
 result<std::string> read_file(const fs::path& path, std::size_t limit) {

@@ -37,7 +37,8 @@ result<std::string> gunzip(std::string_view compressed) {
   std::string bytes;
   std::array<char, 1 << 16> piece{};
   int status = compressed.empty() ? Z_STREAM_END : Z_OK;
-  while (status == Z_OK && bytes.size() < limits::unpacked_archive) {
+  const auto most = std::min(limits::unpacked(compressed.size()), limits::unpacked_archive);
+  while (status == Z_OK && bytes.size() < most) {
     stream.next_out = reinterpret_cast<Bytef*>(piece.data());
     stream.avail_out = static_cast<uInt>(piece.size());
     status = inflate(&stream, Z_NO_FLUSH);
@@ -46,8 +47,10 @@ result<std::string> gunzip(std::string_view compressed) {
       status = inflateReset(&stream);
   }
   inflateEnd(&stream);
+  if (status == Z_OK)
+    return fail(errc::invalid, "it expands to more than its limit of {} MB", most >> 20);
   if (status != Z_STREAM_END)
-    return fail(errc::invalid, "it is no whole gzip file of at most 4 GB");
+    return fail(errc::invalid, "it is no whole gzip file");
   return bytes;
 }
 

@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include "config/json.hpp"
+#include "config/limits.hpp"
 #include "storage/files.hpp"
 #include "storage/session_codec.hpp"
 #include "storage/sessions.hpp"
@@ -32,7 +33,11 @@ result<std::vector<json>> archived_records(const fs::path& archive, const std::s
   std::array<char, 1 << 16> piece{};
   std::string line;
   json last;  // A session that was resumed, and archived again, is there twice.
+  const auto most = limits::unpacked(stamp_of(archive).value_or(file_stamp{}).size);
   while (gzgets(file.get(), piece.data(), piece.size()) != nullptr) {
+    if (std::cmp_greater(gztell(file.get()), most))
+      return fail(errc::invalid, "{} expands more than {} times", archive.string(),
+                  limits::expansion);
     line += piece.data();
     if (!line.ends_with('\n') && gzeof(file.get()) == 0)
       continue;

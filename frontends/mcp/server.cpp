@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "actors/mcp_front.hpp"
+#include "config/limits.hpp"
 #include "config/version.hpp"
 #include "frontends/daemon/interruption.hpp"
 #include "frontends/mcp/fitting.hpp"
@@ -167,12 +168,17 @@ std::string server::answer(const std::string& message) {
   const auto parsed = json::parse(message);
   if (!parsed)
     return refusal({}, rpc_error::parse, parsed.error().message).dump();
-  if (parsed->items().empty()) {
+  const auto batch = parsed->items();
+  if (batch.size() > limits::mcp_batch)
+    return refusal({}, rpc_error::invalid_request,
+                   format("a batch may have {} messages at most", limits::mcp_batch))
+        .dump();
+  if (batch.empty()) {
     const auto one = answer_one(*parsed);
     return one ? one->dump() : "";
   }
   std::vector<json> replies;
-  for (const auto& request : parsed->items())
+  for (const auto& request : batch)
     if (const auto one = answer_one(request))
       replies.push_back(*one);
   return replies.empty() ? "" : json::array(replies).dump();

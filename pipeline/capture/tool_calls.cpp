@@ -3,6 +3,7 @@
 #include <map>
 
 #include "config/embedded.hpp"
+#include "config/limits.hpp"
 #include "messages/format.hpp"
 
 namespace gitmem::capture {
@@ -47,6 +48,11 @@ std::string diff_of(node input) {
   return diff;
 }
 
+void add_path(event& call, std::string_view path) {
+  if (call.paths.size() < limits::paths_of_a_call)
+    add_once(call.paths, path);
+}
+
 void read_patch(std::string_view patch, event& call) {
   call.action = tool_action::edit;
   call.content = patch;
@@ -54,7 +60,7 @@ void read_patch(std::string_view patch, event& call) {
     for (const std::string_view header :
          {"*** Update File: ", "*** Add File: ", "*** Delete File: ", "*** Move to: "})
       if (line.starts_with(header))
-        add_once(call.paths, trim(line.substr(header.size())));
+        add_path(call, trim(line.substr(header.size())));
 }
 
 }  // namespace
@@ -97,7 +103,7 @@ event describe_call(std::string_view tool, node input) {
                                         "target_file", "notebook_path"})
                              .text());
     for (const auto& path : input["paths"].items())
-      add_once(call.paths, path.text());
+      add_path(call, path.text());
   }
   if (call.content.empty())
     call.content = input.is_text() ? std::string{input.text()} : input.dump();

@@ -8,7 +8,7 @@
 namespace gitmem::recall {
 namespace {
 
-constexpr std::size_t bytes_read_at_each_end = 3000;
+constexpr std::size_t bytes_read_at_each_end = limits::query_bytes / 2;
 constexpr double joined_weight = 0.9;
 constexpr double compound_weight = 0.5;
 constexpr double plain_weight = 0.8;

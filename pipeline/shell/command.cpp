@@ -86,24 +86,45 @@ command without_wrappers(words_view words) {
   return run;
 }
 
-std::vector<command> parse(std::string_view line, std::size_t depth) {
+/// A folder and variables are copied into every command that they hold for, which could take
+/// memory by the square of a line's length. No real line comes near this budget.
+class copy_budget {
+ public:
+  bool allows(std::size_t bytes) {
+    const bool fits = bytes <= left_;
+    left_ -= fits ? bytes : 0;
+    return fits;
+  }
+
+ private:
+  std::size_t left_ = 16 * limits::mb;
+};
+
+std::vector<command> parse(std::string_view line, std::size_t depth, copy_budget& budget) {
   std::vector<command> commands;
   std::string directory;
   auto previous = separator::end;
   for (const auto& simple : scan(line)) {
+    if (commands.size() >= limits::shell_words)
+      break;
     auto run = without_wrappers(simple.words);
     run.filters = std::exchange(previous, simple.next) == separator::pipe;
     run.status_hidden = simple.next != separator::end && simple.next != separator::and_then;
     run.writes_file = simple.writes_file;
-    run.directory = directory;
+    if (budget.allows(directory.size()))
+      run.directory = directory;
     if (run.words.empty() || is_syntax(run.words.front().typed))
       continue;
     if (const auto& program = run.words.front().text; program == "cd" || program == "pushd") {
       directory = run.words.size() > 1 ? run.words.back().text : "~";
     } else if (const auto* script = inline_script(run.words);
                script && depth < limits::shell_nesting) {
-      for (auto& inner : parse(script->text, depth + 1)) {
-        inner.variables.insert(inner.variables.begin(), run.variables.begin(), run.variables.end());
+      const auto inherited =
+          run.variables.size() * sizeof(word) + command{run.variables}.text().size();
+      for (auto& inner : parse(script->text, depth + 1, budget)) {
+        if (budget.allows(inherited))
+          inner.variables.insert(inner.variables.begin(), run.variables.begin(),
+                                 run.variables.end());
         inner.status_hidden |= run.status_hidden;
         commands.push_back(std::move(inner));
       }
@@ -151,7 +172,8 @@ std::string command::text() const {
 }
 
 std::vector<command> parse(std::string_view line) {
-  return parse(line, 0);
+  copy_budget budget;
+  return parse(line, 0, budget);
 }
 
 std::string_view program_name(std::string_view path) {

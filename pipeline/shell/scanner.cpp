@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "config/limits.hpp"
+
 namespace gitmem::shell {
 namespace {
 
@@ -15,7 +17,7 @@ class scanner {
   explicit scanner(std::string_view text) : rest_{text} {}
 
   std::vector<simple_command> run() && {
-    while (!rest_.empty())
+    while (!rest_.empty() && words_read_ < limits::shell_words)
       step();
     finish(separator::end);
     if (!commands_.empty())
@@ -116,6 +118,7 @@ class scanner {
   }
 
   word read_word() {
+    ++words_read_;
     const auto start = rest_;
     std::string text;
     while (!rest_.empty() && !is_one_of(rest_.front(), " \t\r\n;&|<>()")) {
@@ -133,6 +136,7 @@ class scanner {
   }
 
   std::string_view rest_;
+  std::size_t words_read_ = 0;
   simple_command current_;
   std::vector<simple_command> commands_;
   strings delimiters_;
