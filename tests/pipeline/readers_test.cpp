@@ -173,6 +173,15 @@ TEST_CASE_FIXTURE(capturing, "Aider: each run is a session, and a reply's headin
   CHECK(outline(events_of(reports[1])) == strings{"user: why"});
 }
 
+TEST_CASE_FIXTURE(capturing, "OpenCode: a session's id leads to no other folder") {
+  const auto file = root / "storage/session/shop/ses_1.json";
+  fs::create_directories(root / "storage/message");
+  for (const auto& id : {project.string(), std::string{".."}}) {
+    write(file, json::object({{"id", id}, {"time", json::object()}}).dump());
+    CHECK_FALSE(capture::reader_of(agent::opencode).describe(file, {place()}));
+  }
+}
+
 TEST_CASE_FIXTURE(capturing, "OpenCode: both generations of the database are read in place") {
   const auto file = home / ".local/share/opencode/opencode.db";
   fs::create_directories(file.parent_path());
