@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "messages/id.hpp"
+#include "pipeline/curate/forgetting.hpp"
 #include "pipeline/govern/posting.hpp"
 #include "storage/files.hpp"
 #include "storage/removals.hpp"
@@ -43,6 +44,7 @@ class sorter {
   bool has_proposed() const { return !proposed_.empty() || !written_.empty(); }
 
   std::vector<operation> rest;
+  std::vector<fact> once_private;  ///< A rejection would leave nothing of these.
 
  private:
   bool sort(const add_fact& step) {
@@ -60,6 +62,8 @@ class sorter {
       proposed_.facts.revise(before, after);
       return true;
     }
+    if (before.place.scope == fact_scope::project_private)
+      once_private.push_back(before);
     if (const remove_fact leaving{before, removal_reason::retract}; !sort(leaving))
       rest.emplace_back(leaving);
     if (const add_fact arriving{after}; !sort(arriving))
@@ -204,6 +208,8 @@ result<std::string> propose(changeset& changes, const addressing& to, const work
     // The message may quote facts, which main is not to have before they are approved.
     changes = {changes.repo, "umx: write what needs no review", std::move(rest),
                changes.only_once_for};
+    if (!sorted.once_private.empty())
+      GITMEM_CHECK(curate::keep_for_restoring(sorted.once_private, where, changes));
     return branch;
   }
   changes.operations = std::move(rest);

@@ -33,6 +33,14 @@ TEST_CASE_FIXTURE(reviewer, "a saved fact is told to nobody until its branch is 
   CHECK(listed() == has{"staging"});
 }
 
+TEST_CASE_FIXTURE(reviewer, "a private fact whose promotion is rejected can be restored") {
+  const auto id = remember("The build farm is in Oslo", {"--scope", "private"});
+  run({"promote", id, "--to", "project"});
+  run({"review", "reject", only_branch()});
+  run({"restore", id});
+  CHECK(read(memory / "local/private/general.md") == has{"The build farm is in Oslo"});
+}
+
 TEST_CASE_FIXTURE(reviewer, "private facts need no review, and agents cannot give one") {
   remember("My editor is kakoune", {"--scope", "private"});
   CHECK(listed() == has{"kakoune"});
