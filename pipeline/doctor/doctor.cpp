@@ -52,7 +52,7 @@ bool was_interrupted(const repo_ref& repo) {
 void check_room(const config::home& home, problems& found) {
   constexpr std::uintmax_t least_room = 1 << 20;
   const auto root = home.root.string();
-  if (::access(root.c_str(), W_OK) != 0)
+  if (::access((storage::is_folder(home.state()) ? home.state() : home.root).c_str(), W_OK) != 0)
     found.push_back({"home", format("{} cannot be written, so nothing is saved or learned", root),
                      "check its owner, mode and mount, or run this outside the sandbox"});
   else if (std::error_code unknown; fs::space(home.root, unknown).available < least_room)
