@@ -32,8 +32,13 @@ class Interface(unittest.TestCase):
 
     def test_no_command_flag_or_choice_is_gone(self):
         gone = [f"{typed} {word}" for typed, words in table("commands.txt").items() for word in words.split()
-                if word not in self.tour.words_after.get(typed, [])]
+                if word not in self.tour.words_after.get(typed, []) and not self.is_hidden_flag(typed, word)]
         self.assertEqual(gone, [])
+
+    def is_hidden_flag(self, command, word):
+        """An old spelling may leave the help. Beside a flag that is unknown, only that one is refused."""
+        complaint = self.tour.start(self.tour.program, *command.split(), word, "1", "--no-such-flag").stderr
+        return word.startswith("-") and "--no-such-flag" in complaint and word not in complaint
 
     def test_no_key_is_gone_or_of_another_type(self):
         broken = [f"{name}: {fault}" for name, shape in self.recorded.items()
@@ -74,8 +79,11 @@ def record():
     kept = ["Interface.test_no_command_flag_or_choice_is_gone", "Interface.test_no_key_is_gone_or_of_another_type"]
     if not unittest.main(argv=[sys.argv[0], *kept], exit=False).result.wasSuccessful():
         sys.exit(1)
-    words_after = sorted(Interface.tour.words_after.items())
-    (DATA / "commands.txt").write_text("".join(f"{typed}: {' '.join(words)}\n" for typed, words in words_after))
+    words_after = {typed: words.split() for typed, words in table("commands.txt").items()}
+    for typed, words in Interface.tour.words_after.items():
+        words_after[typed] = list(dict.fromkeys(words_after.get(typed, []) + words))
+    lines = (f"{typed}: {' '.join(words)}\n" for typed, words in sorted(words_after.items()))
+    (DATA / "commands.txt").write_text("".join(lines))
     (DATA / "shapes.txt").write_text(shapes.render(Interface.found))
 
 

@@ -43,7 +43,7 @@ class Tour(Machine):
         self.write(self.project / "README.md", "# Shop\nA web shop for teapots.\n")
         self.add_project(self.project)
         cases = re.findall(r"^ +'(.*)'\) printf '\S+' (.*) ;;$", self.run("completions", "bash"), re.MULTILINE)
-        self.words_after = {typed or "gitmem": words.split() for typed, words in cases}
+        self.words_after = {typed or "gitmem": words.split() for typed, words in cases if words.strip()}
         self.commands = [typed for typed in self.words_after if typed != "gitmem" and " -" not in typed]
 
     def show(self, line: str, form: str = "", stdin: str = "") -> Any:
