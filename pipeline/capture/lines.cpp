@@ -34,16 +34,17 @@ result<void> for_each_decompressed_piece(const fs::path& path, const piece_visit
   const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context{ZSTD_createDCtx(),
                                                                      ZSTD_freeDCtx};
   std::string buffer(piece_size, '\0');
-  const auto most = limits::unpacked(storage::stamp_of(path).value_or(file_stamp{}).size);
+  std::size_t taken = 0;
   std::size_t unpacked = 0;
   return for_each_piece(path, 0, [&](std::string_view packed) -> result<then> {
+    taken += packed.size();
     ZSTD_inBuffer in{packed.data(), packed.size(), 0};
     for (bool more = true; more;) {
       ZSTD_outBuffer out{buffer.data(), buffer.size(), 0};
       if (const auto code = ZSTD_decompressStream(context.get(), &out, &in); ZSTD_isError(code))
         return fail(errc::invalid, "cannot decompress {}: {}", path.string(),
                     ZSTD_getErrorName(code));
-      if ((unpacked += out.pos) > most)
+      if ((unpacked += out.pos) > limits::unpacked(taken))
         return fail(errc::invalid, "{} expands more than {} times; unpack it to have it read",
                     path.string(), limits::expansion);
       if (auto next = visit({buffer.data(), out.pos}); next != then::go_on)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <optional>
+#include <utility>
 
 #include "config/embedded.hpp"
 #include "config/limits.hpp"
