@@ -65,6 +65,9 @@ std::optional<position> read_position(const transcript& source, const repo_ref& 
   read_texts((*saved)["open_calls"], known.state.open_calls);
   read_texts((*saved)["running"], known.state.running);
   read_texts((*saved)["waiting"], known.state.waiting);
+  for (const auto& [id, action] : (*saved)["at_credentials"].entries())
+    known.state.at_credentials[id] =
+        from_name<tool_action>(action.text()).value_or(tool_action::read);
   for (const auto& [type, count] : (*saved)["skipped"].entries())
     known.state.skipped[type] = size_of(count);
   return known;
@@ -75,12 +78,16 @@ put_file write_position(const transcript& source, const position& reached) {
   for (const auto& [id, at] : reached.cursors)
     cursors.emplace_back(
         id, json::object({{"revision", at.revision}, {"offset", at.offset}, {"seal", at.seal}}));
+  json::members at_credentials;
+  for (const auto& [id, action] : reached.state.at_credentials)
+    at_credentials.emplace_back(id, name(action));
   return {path_of(source), json::object({{"session_id", reached.session_id},
                                          {"session_size", reached.session_size},
                                          {"cursors", json::object(cursors)},
                                          {"open_calls", object_of(reached.state.open_calls)},
                                          {"running", object_of(reached.state.running)},
                                          {"waiting", object_of(reached.state.waiting)},
+                                         {"at_credentials", json::object(at_credentials)},
                                          {"skipped", object_of(reached.state.skipped)}})
                                .dump()};
 }

@@ -82,6 +82,8 @@ void recorder::in_sidechain(bool inside) {
 void recorder::emit(event item) {
   item.time = time_;
   item.sidechain = sidechain_;
+  if (scrub_.redacts())
+    withhold_credentials(item, state_.at_credentials);
   item = scrub_.scrub(std::move(item));
   if (!item.content.empty() || item.role == event_role::tool_use ||
       item.role == event_role::tool_result)

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "pipeline/capture/capture.hpp"
+#include "pipeline/capture/credential_files.hpp"
 #include "pipeline/capture/document.hpp"
 #include "pipeline/capture/scrubber.hpp"
 
@@ -16,6 +17,7 @@ struct reading_state {
   std::map<std::string, std::string, std::less<>> running;
   /// The number of the command that a call waits for, by that call's id.
   std::map<std::string, std::string, std::less<>> waiting;
+  credential_calls at_credentials;
   skipped_records skipped;
 };
 

@@ -90,6 +90,7 @@ std::string sha256_hex(std::string_view bytes) {
 scrubber::scrubber(const workspace& where, bool dry_run)
     : repo_{where.repo()},
       dry_run_{dry_run},
+      redacts_{where.settings.redact},
       longest_output_{kilobytes(where.settings.tool_output_max_kb)},
       largest_media_{kilobytes(where.settings.binary_cap_kb)},
       stored_secrets_{lifecycle::telling_secret_values(where.home)} {

@@ -29,6 +29,9 @@ class scrubber {
   /// belongs in quarantine.
   const std::optional<error>& failure() const { return failure_; }
 
+  /// False if the user has turned redaction off.
+  bool redacts() const { return redacts_; }
+
   std::string text(std::string_view raw);
   event scrub(event item);
   session_meta scrub(session_meta meta);
@@ -45,6 +48,7 @@ class scrubber {
 
   repo_ref repo_;
   bool dry_run_;
+  bool redacts_;
   std::size_t longest_output_;
   std::size_t largest_media_;
   strings stored_secrets_;  ///< Of `gitmem secret`, which may look like any words.

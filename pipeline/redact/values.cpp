@@ -129,7 +129,11 @@ bool is_random_literal(std::string_view value) {
          !is_placeholder(value) && !is_code(value) && !names_a_secret(value);
 }
 
-std::string_view assigned_secret(const assignment& found) {
+std::string_view assigned_secret(assignment found) {
+  // A diff's minus, or the letter of an escaped line end, clings to a variable's name.
+  static const re2::LazyRE2 with_lead{R"([-nt][A-Z][A-Z0-9_]+)"};
+  if (is(found.name, with_lead))
+    found.name.remove_prefix(1);
   const auto weight = weigh(found.name);
   // The value of `==`, `::` or `:=` with a space missing starts with the operator's second half.
   if (weight == name_weight::none || found.value.starts_with('=') || found.value.starts_with(':'))

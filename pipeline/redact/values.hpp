@@ -31,7 +31,7 @@ struct assignment {
   std::string_view rest;  ///< All that follows.
 };
 /// The part of the value that is a secret; empty if none is.
-std::string_view assigned_secret(const assignment& found);
+std::string_view assigned_secret(assignment found);
 
 /// Shannon entropy in bits a character.
 double entropy(std::string_view text);

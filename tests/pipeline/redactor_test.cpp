@@ -135,5 +135,12 @@ TEST_CASE("a token is found among any bytes, and a second pass changes nothing")
   }
 }
 
+TEST_CASE("a variable is known also after a diff's sign or an escaped line end") {
+  for (const auto* lead : {"-", "+", R"(A=1\n)"})
+    for (const auto* name : {"DB_PASSWORD", "GH_TOKEN", "PGPASS", "API_KEY"})
+      CHECK(clean(format("{}{}=sun_shine", lead, name)) ==
+            format("{}{}=[REDACTED:secret]", lead, name));
+}
+
 }  // namespace
 }  // namespace gitmem::test

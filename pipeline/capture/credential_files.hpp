@@ -1,0 +1,17 @@
+#pragma once
+
+#include <map>
+
+#include "messages/session.hpp"
+
+namespace gitmem::capture {
+
+/// The calls that touch a file of credentials and have no result yet, by their ids.
+using credential_calls = std::map<std::string, tool_action, std::less<>>;
+
+/// Takes the values out of what an agent wrote to, or read from, a file such as `.env`. There a
+/// secret may have any name and look like any word. Names stay, and so do ports, hosts and the
+/// like.
+void withhold_credentials(event& item, credential_calls& open);
+
+}  // namespace gitmem::capture

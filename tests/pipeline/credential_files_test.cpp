@@ -1,0 +1,79 @@
+#include "pipeline/capture/credential_files.hpp"
+
+#include "tests/support/transcripts.hpp"
+
+namespace gitmem::test {
+namespace {
+
+std::string withheld(event call, const std::string& output = "") {
+  capture::credential_calls open;
+  call.role = event_role::tool_use;
+  event result{.role = event_role::tool_result, .content = output};
+  capture::withhold_credentials(call, open);
+  capture::withhold_credentials(result, open);
+  CHECK(open.empty());
+  return call.content + result.content;
+}
+
+std::string written(const std::string& path, const std::string& lines) {
+  return withheld({.content = lines, .action = tool_action::edit, .paths = {path}});
+}
+
+std::string ran(const std::string& command, const std::string& output = "") {
+  return withheld({.content = command, .action = tool_action::shell, .command = command}, output);
+}
+
+TEST_CASE("a value in a file of credentials goes, whatever it is called") {
+  for (const std::string_view line : {"+SMTP_PW=@@", "-MAILER=@@", "+export DOOR = @@", "+# OLD=@@",
+                                      "     3\tDOOR=@@", "3→DOOR=@@", "+  door: @@", "+@@"})
+    for (const auto* value : {"sunshine", "correct_horse", "1234567"})
+      CHECK(written("/srv/shop/.env.local", replace_all(line, "@@", value)) ==
+            replace_all(line, "@@", "[REDACTED:secret]"));
+  for (const auto* lines : {"+DOOR=\"blue sunshine\" # mine\r\n", "+DOOR=blue sunshine\n",
+                            "+  \"door\": \"sunshine\",\n", "+db:5432:shop:app:sunshine\n",
+                            R"({"content":"A=1\nDOOR=sunshine\n"})"})
+    CHECK_FALSE(contains(written(".pgpass", lines), "sunshine"));
+}
+
+TEST_CASE("plain settings, samples and other files stay") {
+  const std::string plain =
+      "+# For local work\n+PORT=3000\n+NODE_ENV=test\n+DB_HOST=localhost\n+API_KEY=\n+DOOR=${KEY}\n"
+      "+DATABASE_URL=postgres://localhost:5433/shop\n+[default]\n+VERBOSE=true\n";
+  CHECK(written(".env", plain) == plain);
+  CHECK(written(".env.example", "+QUEUE=orders") == "+QUEUE=orders");
+  CHECK(written("src/env.py", "+QUEUE=orders") == "+QUEUE=orders");
+  CHECK(ran("QUEUE=orders node --env-file .env a.js", "\nError: ENOENT") ==
+        "QUEUE=orders node --env-file .env a.js\nError: ENOENT");
+  CHECK(withheld({.content = "*** Begin Patch\n*** Add File: .env\n+DOOR=sunshine\n"
+                             "*** Update File: a.sh\n+QUEUE=orders\n*** End Patch",
+                  .action = tool_action::edit,
+                  .paths = {".env", "a.sh"}}) ==
+        "*** Begin Patch\n*** Add File: .env\n+DOOR=[REDACTED:secret]\n"
+        "*** Update File: a.sh\n+QUEUE=orders\n*** End Patch");
+}
+
+TEST_CASE("a shell that writes or shows such a file gives no value away") {
+  CHECK(ran("echo 'DOOR=sunshine' >> .env") == "echo 'DOOR=[REDACTED:secret]' >> .env");
+  CHECK_FALSE(contains(ran("cat > .env <<'EOF'\nDOOR=sunshine\nEOF"), "sunshine"));
+  CHECK_FALSE(
+      contains(ran("cd api && grep -n DOOR .env .envrc", ".env:3:DOOR=sunshine"), "sunshine"));
+}
+
+TEST_CASE_FIXTURE(capturing, "a result that is captured later than its call is withheld too") {
+  const auto call =
+      claude_user("Look at the settings") +
+      claude_line(
+          "assistant",
+          R"([{"type":"tool_use","id":"t1","name":"Read","input":{"file_path":"/srv/shop/.env"}}])");
+  read_log(agent::claude_code, call);
+  const auto events = read_log(
+      agent::claude_code,
+      call + claude_line(
+                 "user",
+                 R"([{"type":"tool_result","tool_use_id":"t1","content":"1\tDOOR=sunshine"}])"));
+  CHECK(events.back().content == "1\tDOOR=[REDACTED:secret]");
+  CHECK_FALSE(holds("sunshine"));
+}
+
+}  // namespace
+}  // namespace gitmem::test
