@@ -130,6 +130,24 @@ constexpr key::conversion provider_list{
       return {};
     }};
 
+constexpr key::conversion embedded_fields{
+    [](const settings& from) {
+      return json::array(from.of<embedding_settings>().input_fields,
+                         [](embedded_field each) { return name(each); });
+    },
+    [](const json& value, settings& into) -> result<void> {
+      strings typed;
+      GITMEM_CHECK(assign(typed, value));
+      const auto words = join(typed, ",");
+      std::vector<embedded_field> chosen;
+      for (const auto word : split(words, ", []"))
+        GITMEM_CHECK(assign(chosen.emplace_back(), json{word}));
+      if (chosen.empty())
+        return fail(errc::invalid, "a list of text, topic or scope");
+      into.change<embedding_settings>().input_fields = std::move(chosen);
+      return {};
+    }};
+
 constexpr key::conversion last_resort{[](const settings& from) {
                                         const auto& chosen = from.of<model_settings>().last_resort;
                                         return chosen.empty() ? json{} : json{name(chosen.front())};
@@ -230,6 +248,7 @@ const auto keys = std::to_array<key>({
   {"search.embedding.model", optional_text<&embedding_settings::model>, "The embedding model"},
   {"search.embedding.model_version", optional_text<&embedding_settings::model_version>, "Change it when a model changes under its name"},
   {"search.embedding.api_base", address<&embedding_settings::api_base>, "The address of the embedding server, up to /v1"},
+  {"search.embedding.input_fields", embedded_fields, "What of a fact is embedded: text, topic, scope"},
   {"search.embedding.candidate_limit", field<&embedding_settings::candidate_limit>, "The nearest facts and notes that a search considers"},
   {"search.embedding.min_similarity", field<&embedding_settings::min_similarity>, "The cosine below which meaning is no match"},
   {"search.embedding.timeout_seconds", field<&embedding_settings::timeout_seconds>, "How long a search waits for its vector"},

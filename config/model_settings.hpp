@@ -63,12 +63,19 @@ constexpr auto names_of(embedder) {
   return names("sentence-transformers", "openai", "voyage", "local");
 }
 
+/// What of a fact or note its vector stands for.
+enum class embedded_field { text, topic, scope };
+constexpr auto names_of(embedded_field) {
+  return names("text", "topic", "scope");
+}
+
 struct embedding_settings {
   search_backend backend = search_backend::fts5;
   embedder source = embedder::sentence_transformers;
   std::string model;
   std::string model_version;
   std::string api_base;
+  std::vector<embedded_field> input_fields{embedded_field::text};
   int candidate_limit = 100;
   double min_similarity = 0.25;
   int timeout_seconds = 3;

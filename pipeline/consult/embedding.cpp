@@ -26,7 +26,8 @@ std::string index_state(const repo_ref& repo) {
 /// One repo's vectors, while they are brought up to its index.
 class vector_update {
  public:
-  vector_update(const storage::index_reader& index, const fs::path& path, std::size_t width)
+  vector_update(const storage::index_reader& index, const fs::path& path, std::size_t width,
+                const config::embedding_settings& settings)
       : stored_{storage::vector_file::open(path)}, width_{width == 0 ? stored_.width() : width} {
     // Another width under the same name is another model.
     for (std::size_t n = 0; n < stored_.labels().size() && stored_.width() == width_; ++n)
@@ -34,7 +35,7 @@ class vector_update {
     for (const auto type : {storage::schema::key_type::active, storage::schema::key_type::note})
       for (const auto row : index.rows_with(type))
         if (const auto item = index.entry_at(row))
-          want(row, recall::embedded_text(*item));
+          want(row, recall::embedded_text(*item, settings));
   }
 
   std::size_t lacking() const { return texts_.size() - asked_; }
@@ -92,7 +93,8 @@ result<void> update_repo(const repo_ref& repo, const embed_request& request, con
                          const embedding_watch& watch, embed_report& report) {
   using namespace std::chrono_literals;
   const bool is_awaited = !request.query.empty();
-  const auto path = recall::vectors_path(repo, where.settings.of<config::embedding_settings>());
+  const auto& settings = where.settings.of<config::embedding_settings>();
+  const auto path = recall::vectors_path(repo, settings);
   const auto current_at = fs::path{path}.replace_extension("state");
   const auto width = storage::quantise(report.query).codes.size();
   const auto state = index_state(repo);
@@ -109,7 +111,7 @@ result<void> update_repo(const repo_ref& repo, const embed_request& request, con
     return may_skip ? result<void>{} : fail(lock.error());
 
   GITMEM_TRY(const auto index, storage::index_reader::open(repo));
-  vector_update update{index, path, width};
+  vector_update update{index, path, width, settings};
   GITMEM_CHECK(index.status());
   const auto total = update.lacking();
   while (update.lacking() > 0 && report.problem.empty() &&

@@ -14,6 +14,26 @@ double vote_for(std::size_t rank) {
   return fusion_damping / (fusion_damping + static_cast<double>(rank));
 }
 
+bool stays_on_the_machine(const storage::entry& item) {
+  const auto* held = std::get_if<fact>(&item);
+  return held != nullptr ? is_local(held->place) : std::get<note>(item).shelf != note_shelf::shared;
+}
+
+/// A note's kind stands for its topic, and it has no scope.
+std::string text_of_field(const storage::entry& item, config::embedded_field field) {
+  const auto* held = std::get_if<fact>(&item);
+  switch (field) {
+    case config::embedded_field::text:
+      return storage::schema::own_text(item);
+    case config::embedded_field::topic:
+      return held != nullptr ? decode_scope_path(held->place.topic)
+                             : std::string{name(std::get<note>(item).kind)};
+    case config::embedded_field::scope:
+      break;
+  }
+  return held != nullptr ? std::string{name(held->place.scope)} : "";
+}
+
 /// With the cosine as their relevance, the nearest first.
 std::vector<ranked_entry> nearest_entries(std::span<const float> query, indexes stores,
                                           const entry_filter& wanted,
@@ -33,7 +53,8 @@ std::vector<ranked_entry> nearest_entries(std::span<const float> query, indexes 
     const auto& [found, index] = heap.back();
     // The file may be older than the index, whose row is then another entry's or nobody's.
     auto item = index->entry_at(found.label.row);
-    if (item && stable_hash(embedded_text(*item)) == found.label.text_hash && wanted(*item))
+    if (item && stable_hash(embedded_text(*item, settings)) == found.label.text_hash &&
+        wanted(*item))
       nearest.push_back(
           {{std::move(*item), index, found.label.row}, 0, std::min(double{found.cosine}, 1.0)});
   }
@@ -55,16 +76,21 @@ std::string embedding_model(const config::embedding_settings& settings) {
 }
 
 fs::path vectors_path(const repo_ref& repo, const config::embedding_settings& settings) {
-  const auto model =
+  auto model =
       format("{} {} {}", name(settings.source), embedding_model(settings), settings.model_version);
+  if (settings.input_fields != config::embedding_settings{}.input_fields)
+    for (const auto field : settings.input_fields)
+      model += format(" {}", name(field));
   return repo.root / storage::vectors_folder / format("{:016x}.bin", stable_hash(model));
 }
 
-std::string embedded_text(const storage::entry& item) {
-  const auto* held = std::get_if<fact>(&item);
-  const bool is_private =
-      held != nullptr ? is_local(held->place) : std::get<note>(item).shelf != note_shelf::shared;
-  return is_private ? "" : one_line(storage::schema::own_text(item));
+std::string embedded_text(const storage::entry& item, const config::embedding_settings& settings) {
+  if (stays_on_the_machine(item))
+    return "";
+  strings parts;
+  for (const auto field : settings.input_fields)
+    add_once(parts, one_line(text_of_field(item, field)));
+  return join(parts, " | ");
 }
 
 std::vector<ranked_entry> fuse_with_meaning(std::vector<ranked_entry> lexical,
@@ -75,7 +101,7 @@ std::vector<ranked_entry> fuse_with_meaning(std::vector<ranked_entry> lexical,
   for (std::size_t n = 0; n < fused.size(); ++n) {
     positions[{fused[n].index, fused[n].row}] = n;
     // A private entry has no vector, so its words vote twice.
-    fused[n].score = vote_for(n) * (embedded_text(fused[n].item).empty() ? 2 : 1);
+    fused[n].score = vote_for(n) * (stays_on_the_machine(fused[n].item) ? 2 : 1);
   }
   auto nearest =
       nearest_entries(query, stores, wanted, where.settings.of<config::embedding_settings>());

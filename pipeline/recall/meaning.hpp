@@ -10,11 +10,11 @@ bool is_hybrid(const workspace& where);
 
 /// The configured one, or its provider's default.
 std::string embedding_model(const config::embedding_settings& settings);
-/// Each model has a file of its own, since vectors of two cannot be compared.
+/// Each model and choice of fields has a file of its own, since their vectors cannot be compared.
 fs::path vectors_path(const repo_ref& repo, const config::embedding_settings& settings);
 
 /// What an entry's vector stands for. Empty for a private entry, whose text stays on the machine.
-std::string embedded_text(const storage::entry& item);
+std::string embedded_text(const storage::entry& item, const config::embedding_settings& settings);
 
 /// The lexical ranking, fused by reciprocal rank with that of the entries nearest to the query.
 std::vector<ranked_entry> fuse_with_meaning(std::vector<ranked_entry> lexical,

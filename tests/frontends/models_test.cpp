@@ -387,5 +387,15 @@ TEST_CASE_FIXTURE(dreamer,
   CHECK(run_json({"telemetry"})["next_report"]["events"].items().empty());
 }
 
+TEST_CASE_FIXTURE(hybrid_user, "the fields that are embedded can be chosen") {
+  remember("Carts live in Postgres too.", {"--topic", "storage"});
+  run({"rebuild-index", "--embeddings"});
+  CHECK(contains(embedded(), "Carts live in Postgres too."));
+  run({"config", "set", "search.embedding.input_fields", "text, topic, scope"});
+  CHECK(run({"search", "warehouse"}) == has{"Carts"});
+  CHECK(contains(embedded(), "Carts live in Postgres too. | storage | project"));
+  CHECK(call({"config", "set", "search.embedding.input_fields", "body"}).err == has{"text, topic"});
+}
+
 }  // namespace
 }  // namespace gitmem::test
