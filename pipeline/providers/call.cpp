@@ -128,6 +128,9 @@ attempt exchange(const storage::http_request& request, std::string_view key,
   if (!body)
     return {error{errc::io, "the answer is not JSON; check its api_base"}, usage{}};
   // OpenRouter and MiniMax report some failures inside a success.
+  if (const auto status = (*body)["error"]["code"].integer().value_or(0);
+      status >= 400 && status < 600)
+    return refusal(static_cast<int>(status), *body, key);
   if (!(*body)["error"].is_null() || (*body)["base_resp"]["status_code"].integer().value_or(0) != 0)
     return {error{errc::io,
                   format("it reports an error: {}", remote_words(explanation_in(*body), key))},

@@ -70,7 +70,8 @@ attempt read_chat(const json& body, const endpoint& target, answer& given) {
   given.model = body["model"].text();
   const auto reason =
       (is_anthropic ? body["stop_reason"] : choices.front()["finish_reason"]).text();
-  if (trim(given.text).empty() || reason == "refusal")
+  if (trim(given.text).empty() || reason == "refusal" || reason == "content_filter" ||
+      reason == "error")
     ended.failure = error{errc::invalid, format("the model gave no answer (it stopped with '{}')",
                                                 remote_words(reason))};
   return ended;

@@ -120,6 +120,9 @@ TEST_CASE_FIXTURE(asker, "secrets do not leave, also where sessions keep them") 
 TEST_CASE_FIXTURE(asker, "a passing failure is tried again") {
   scripted_reply first{.status = 529, .body = R"({"error":{"message":"Overloaded"}})"};
   SUBCASE("an overloaded server") {}
+  SUBCASE("an outage that is reported inside a success") {
+    first = {.body = R"({"error":{"code":502,"message":"Upstream died"}})"};
+  }
   SUBCASE("a body that is cut off") {
     first = {.body = std::string(400, ' '), .is_cut_off = true};
   }
@@ -144,7 +147,9 @@ TEST_CASE_FIXTURE(asker, "a lasting failure is named, and not tried again") {
       {{302, "", {{"Location", "/elsewhere"}}}, "HTTP 302"},
       {{200, "<html>Sign in</html>"}, "not JSON"},
       {{200, "[]"}, "no model's message"},
-      {{200, R"({"error":{"code":502,"message":"Upstream died"}})"}, "Upstream died"},
+      {{200, R"({"error":{"code":402,"message":"No credits"}})"}, "No credits"},
+      {{200, R"({"choices":[{"message":{"content":"54"},"finish_reason":"error"}]})"},
+       "stopped with 'error'"},
       {{200, R"({"base_resp":{"status_code":1008,"status_msg":"insufficient balance"}})"},
        "insufficient balance"},
       {{200, R"({"choices":[{"message":{"content":null},"finish_reason":"length"}]})"},
