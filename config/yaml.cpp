@@ -130,17 +130,34 @@ strings edit_map(strings lines, const json& map, std::span<const std::string> pa
   return lines;
 }
 
+/// yaml-cpp's own words name none of these, and often another line.
+std::string likely_cause(std::string_view text) {
+  const auto lines = lines_of(text);
+  for (std::size_t n = 0; n < lines.size(); ++n) {
+    if (lines[n].starts_with("```"))
+      return format("; remove the code fence on line {}", n + 1);
+    if (trim(lines[n], " ").starts_with('\t') && is_content(lines[n]))
+      return format("; indent line {} with spaces, not tabs", n + 1);
+    if (contains(lines[n], ":\u00A0") || trim(lines[n], " -").starts_with("\u00A0"))
+      return format("; replace the no-break space on line {}", n + 1);
+  }
+  return "";
+}
+
 }  // namespace
 
 result<json> parse_yaml(std::string_view text) try {
   if (text.size() > limits::yaml_text)
     return too_much_text();
   extent nodes;
-  return to_value(YAML::Load(std::string{text}), 0, nodes);
+  // YAML allows a CR alone as a line end, and yaml-cpp does not know it.
+  return to_value(
+      YAML::Load(contains(text, "\n") ? std::string{text} : replace_all(text, "\r", "\n")), 0,
+      nodes);
 } catch (const YAML::DeepRecursion&) {
   return fail(errc::invalid, "it has more than {} levels", limits::nesting);
 } catch (const YAML::Exception& cause) {
-  return fail(errc::invalid, "line {}: {}", cause.mark.line + 1, cause.msg);
+  return fail(errc::invalid, "line {}: {}{}", cause.mark.line + 1, cause.msg, likely_cause(text));
 }
 
 result<std::string> edit_yaml(std::string_view text, const strings& path,

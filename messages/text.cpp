@@ -59,6 +59,11 @@ std::vector<std::string_view> lines_of(std::string_view text) {
     text.remove_prefix(std::min(line.size() + 1, text.size()));
     if (line.ends_with('\r'))
       line.remove_suffix(1);
+    // As in Markdown and YAML, a CR alone ends a line too.
+    for (auto end = line.find('\r'); end != std::string_view::npos; end = line.find('\r')) {
+      lines.push_back(line.substr(0, end));
+      line.remove_prefix(end + 1);
+    }
     lines.push_back(line);
   }
   return lines;

@@ -7,6 +7,7 @@
 #include "storage/fact_line.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/files.hpp"
+#include "storage/text_files.hpp"
 
 namespace gitmem::storage {
 namespace {
@@ -168,9 +169,9 @@ fact_file fact_file::parse(const fact_place& place, std::string_view content,
 result<fact_file> fact_file::read(const repo_ref& repo, const fact_place& place,
                                   const committed_content& committed) {
   const auto path = path_of(place);
-  const std::chrono::nanoseconds modified{
-      stamp_of(repo.root / path).value_or(file_stamp{}).modified_ns};
-  GITMEM_TRY(const auto content, read_file_or_empty(repo.root / path));
+  const auto file = repo.root / as_saved(repo.root, path);
+  const std::chrono::nanoseconds modified{stamp_of(file).value_or(file_stamp{}).modified_ns};
+  GITMEM_TRY(const auto content, read_file_or_empty(file));
   GITMEM_TRY(const auto sidecar, read_file_or_empty(repo.root / sidecar_path(path)));
   if (std::cmp_greater(std::ranges::count(content, '\n'), limits::fact_file_lines))
     return fail(errc::invalid, "{} has more than {} lines; split it", path,

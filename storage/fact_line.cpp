@@ -9,7 +9,8 @@
 namespace gitmem::storage {
 namespace {
 
-constexpr std::string_view bullet = "- ";
+/// The last is what text from a web page has.
+constexpr auto bullets = names("- ", "-\t", "-\u00A0");
 constexpr std::string_view metadata_opens = "<!-- umx:";
 constexpr std::string_view metadata_closes = "-->";
 constexpr std::string_view deprecated = "[DEPRECATED]";
@@ -53,10 +54,19 @@ std::string id_from_text(const fact& item) {
                                name(place.shelf), place.topic, item.text));
 }
 
+/// What follows the line's bullet, if it has one.
+std::optional<std::string_view> after_bullet(std::string_view line) {
+  const auto text = trim(line);
+  for (const std::string_view bullet : bullets)
+    if (text.starts_with(bullet))
+      return trim(text.substr(bullet.size()));
+  return std::nullopt;
+}
+
 }  // namespace
 
 bool is_fact_line(std::string_view line) {
-  return trim(line).starts_with(bullet);
+  return after_bullet(line).has_value();
 }
 
 std::string encode_fact(const fact& item) {
@@ -80,7 +90,7 @@ result<fact> decode_fact(std::string_view line, const fact_place& place, timesta
     return fail(errc::invalid, "a fact starts with '- '");
   if (valid_utf8(line) != line)
     return fail(errc::invalid, "the line is not UTF-8; save the file as UTF-8");
-  const auto body = trim(trim(line).substr(bullet.size()));
+  const auto body = after_bullet(line).value_or("");
   std::string visible{body};
   json metadata = json::object();
   if (const auto opens = body.find(metadata_opens); opens != std::string_view::npos) {

@@ -1,6 +1,7 @@
 #include "storage/fact_paths.hpp"
 
 #include "storage/files.hpp"
+#include "storage/text_files.hpp"
 
 namespace gitmem::storage {
 namespace {
@@ -77,7 +78,9 @@ strings list_fact_files(const repo_ref& repo) {
   strings paths;
   for (const auto& folder : fact_folders(repo.kind))
     for (const auto& file : list_files(repo.root / folder, extension))
-      paths.push_back(format("{}/{}", folder, file));
+      if (const auto path = format("{}/{}", folder, file), usual = with_usual_ending(path);
+          path == usual || path == as_saved(repo.root, usual))
+        paths.push_back(usual);
   return paths;
 }
 

@@ -15,7 +15,7 @@ std::optional<fact_place> place_of(repo_kind repo, std::string_view path);
 
 /// The folders that may hold fact files, relative to the repo.
 strings fact_folders(repo_kind repo);
-/// Every fact file of the repo, drafts and quarantine included.
+/// Every fact file of the repo, drafts and quarantine included. To read one, see `as_saved`.
 strings list_fact_files(const repo_ref& repo);
 
 }  // namespace gitmem::storage

@@ -32,7 +32,7 @@ void for_each_entry(const fs::path& folder, auto visit) {
 void collect_files(const fs::path& folder, const std::string& prefix, std::string_view suffix,
                    depth how, strings& found) {
   for_each_entry(folder, [&](std::string_view name, bool is_folder) {
-    if (!is_folder && name.ends_with(suffix))
+    if (!is_folder && lower(tail_bytes(name, suffix.size())) == lower(suffix))
       found.push_back(prefix + std::string{name});
     else if (is_folder && how == depth::recursive)
       collect_files(folder / name, format("{}{}/", prefix, name), suffix, how, found);

@@ -7,6 +7,7 @@
 #include "messages/fact.hpp"
 #include "messages/id.hpp"
 #include "storage/files.hpp"
+#include "storage/text_files.hpp"
 
 namespace gitmem::storage {
 namespace {
@@ -154,7 +155,9 @@ std::optional<std::pair<std::string_view, std::string_view>> split_front_matter(
 }
 
 result<note> decode_note(std::string_view content, std::string_view path) {
-  const auto text = valid_utf8(replace_all(trim(without_bom(content)), "\r\n", "\n"));
+  if (content.starts_with("\xFF\xFE") || content.starts_with("\xFE\xFF"))
+    return fail(errc::invalid, "the file is UTF-16; save it as UTF-8");
+  const auto text = valid_utf8(with_line_feeds(trim(without_bom(content))));
   note item{.shelf = shelf_of(path), .body = text};
   if (const auto parts = split_front_matter(text)) {
     GITMEM_CHECK(read_front_matter(parts->first, item));

@@ -9,6 +9,7 @@
 #include "storage/removals.hpp"
 #include "storage/session_codec.hpp"
 #include "storage/sessions.hpp"
+#include "storage/text_files.hpp"
 
 namespace gitmem::storage {
 namespace {
@@ -208,6 +209,9 @@ result<fact_file*> transaction::facts_at(const fact_place& place) {
   // Stamped before it is read, so that an edit in between shows.
   GITMEM_CHECK(change_of(path_of(place)));
   GITMEM_CHECK(change_of(sidecar_path(path_of(place))));
+  // A file that was saved as `.MD` is written back under the usual name.
+  if (const auto saved = as_saved(repo_.root, path_of(place)); saved != path_of(place))
+    GITMEM_CHECK(apply(remove_file{saved}));
   const auto committed = [this](const std::string& path) { return git_.committed(path); };
   GITMEM_TRY(auto file, fact_file::read(repo_, place, committed));
   for (const auto& problem : file.problems())

@@ -12,6 +12,7 @@
 #include "storage/index/memory.hpp"
 #include "storage/index/reader.hpp"
 #include "storage/sync_state.hpp"
+#include "storage/text_files.hpp"
 
 namespace gitmem::daemon {
 namespace {
@@ -95,7 +96,7 @@ void lookout::watch_memory(const fs::path& root, repo_kind kind) {
     return people_edit(kind == repo_kind::user ? folder : below_first(folder));
   };
   const auto changed = [this, root, kind](const fs::path& file) {
-    if (file.extension() != ".md")
+    if (!storage::is_markdown(file.native()))
       return;
     const repo_ref repo{
         kind == repo_kind::user ? root : root / *file.lexically_relative(root).begin(), kind};

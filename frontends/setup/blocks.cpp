@@ -4,6 +4,7 @@
 
 #include "config/embedded.hpp"
 #include "messages/names.hpp"
+#include "storage/text_files.hpp"
 
 namespace gitmem::setup {
 namespace {
@@ -70,13 +71,9 @@ result<std::vector<block>> blocks_of(std::string_view text, block_kind kind) {
   return found;
 }
 
-std::string_view line_end_of(std::string_view text) {
-  return contains(text, "\r\n") ? "\r\n" : "\n";
-}
-
 /// Undoes `with_paragraph`.
 void erase(std::string& text, block gone) {
-  const std::string line_end{line_end_of(text)};
+  const std::string line_end{storage::line_end_of(text)};
   const auto before = without_bom(std::string_view{text}.substr(0, gone.begin));
   const auto rest = std::string_view{text}.substr(gone.end);
   if (before.ends_with(line_end + line_end) &&
@@ -108,7 +105,7 @@ result<std::string> with_block(std::string_view text, block_kind kind, std::stri
   for (const auto& extra : blocks | std::views::drop(1) | std::views::reverse)
     erase(changed, extra);
   return changed.replace(blocks[0].begin, blocks[0].end - blocks[0].begin,
-                         replace_all(fresh, "\n", line_end_of(text)));
+                         replace_all(fresh, "\n", storage::line_end_of(text)));
 }
 
 result<std::string> without_block(std::string_view text, block_kind kind) {
@@ -120,10 +117,10 @@ result<std::string> without_block(std::string_view text, block_kind kind) {
 }
 
 std::string with_paragraph(std::string_view text, std::string_view paragraph) {
-  const auto added = without_bom(text).empty() ? format("{}\n", paragraph)
-                     : text.ends_with('\n')    ? format("\n{}\n", paragraph)
-                                               : format("\n\n{}", paragraph);
-  return std::string{text} + replace_all(added, "\n", line_end_of(text));
+  const auto added = without_bom(text).empty()                      ? format("{}\n", paragraph)
+                     : text.ends_with('\n') || text.ends_with('\r') ? format("\n{}\n", paragraph)
+                                                                    : format("\n\n{}", paragraph);
+  return std::string{text} + replace_all(added, "\n", storage::line_end_of(text));
 }
 
 std::string_view advice_text() {

@@ -2,6 +2,7 @@
 
 #include "config/json.hpp"
 #include "messages/id.hpp"
+#include "pipeline/capture/credential_files.hpp"
 #include "pipeline/capture/document.hpp"
 #include "pipeline/capture/scrubber.hpp"
 #include "pipeline/capture/session_update.hpp"
@@ -9,6 +10,7 @@
 #include "storage/purged.hpp"
 #include "storage/session_codec.hpp"
 #include "storage/sessions.hpp"
+#include "storage/text_files.hpp"
 
 namespace gitmem::capture {
 namespace {
@@ -39,11 +41,24 @@ result<event> read_event(node record, event_role unnamed) {
   return item;
 }
 
+/// A chat is often exported as one array of messages, which then count as lines.
+std::string as_json_lines(std::string_view input) {
+  const auto messages = trim(input).starts_with('[') ? json::parse(input).value_or(json{}).items()
+                                                     : std::vector<json>{};
+  if (messages.empty())
+    return std::string{input};
+  std::string lines;
+  for (const auto& message : messages)
+    lines += message.dump() + '\n';
+  return lines;
+}
+
 result<session> read_json_lines(const collect_request& request) {
+  const auto input = as_json_lines(without_bom(request.input));
   session given;
   document parser;
   std::size_t number = 0;
-  for (const auto line : lines_of(without_bom(request.input))) {
+  for (const auto line : lines_of(input)) {
     ++number;
     if (trim(line).empty())
       continue;
@@ -76,7 +91,7 @@ result<session> read_input(const collect_request& request, collect_format& forma
     return fail(errc::invalid, "the input is not UTF-8 text; convert it first");
   session given;
   if (const auto text = trim(without_bom(request.input)); !text.empty())
-    given.events.push_back({.role = request.role, .content = replace_all(text, "\r\n", "\n")});
+    given.events.push_back({.role = request.role, .content = storage::with_line_feeds(text)});
   return given;
 }
 
@@ -182,8 +197,12 @@ result<decision<collect_report>> decide(const collect_request& request, const wo
     return decision<collect_report>{{}, std::move(report)};
 
   std::string lines;
-  for (auto& item : given.events)
+  credential_calls at_credentials;
+  for (auto& item : given.events) {
+    if (scrub.redacts())
+      withhold_credentials(item, at_credentials);
     lines += storage::encode_event(scrub.scrub(std::move(item)));
+  }
   append_events write{scrub.scrub(std::move(given.meta)), std::move(lines), {}, !request.append};
   changeset change{repo, format("umx: collect {} session", write.meta.tool)};
   if (const auto& cause = scrub.failure()) {

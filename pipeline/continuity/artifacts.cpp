@@ -11,6 +11,7 @@
 #include "pipeline/redact/redactor.hpp"
 #include "storage/files.hpp"
 #include "storage/process.hpp"
+#include "storage/text_files.hpp"
 
 namespace gitmem::continuity {
 namespace {
@@ -20,7 +21,7 @@ using recall::artifact;
 /// Every other line of the file stays as it is.
 result<std::string> marked_invalid(std::string_view content, const std::string& why,
                                    timestamp now) {
-  const auto text = replace_all(trim(without_bom(content)), "\r\n", "\n") + '\n';
+  const auto text = storage::with_line_feeds(trim(without_bom(content))) + '\n';
   const auto opening = text.find('\n') + 1;
   const auto closing = text.find("\n---") + 1;
   auto front = text.substr(opening, closing - opening);

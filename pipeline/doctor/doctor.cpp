@@ -2,17 +2,20 @@
 
 #include <unistd.h>
 
+#include "config/json.hpp"
 #include "config/schema.hpp"
 #include "pipeline/continuity/blobs.hpp"
 #include "pipeline/gather/conventions.hpp"
 #include "pipeline/recall/artifacts.hpp"
 #include "pipeline/recall/documents.hpp"
 #include "pipeline/review/quarantine.hpp"
+#include "storage/fact_paths.hpp"
 #include "storage/files.hpp"
 #include "storage/git_state.hpp"
 #include "storage/index/reader.hpp"
 #include "storage/journal.hpp"
 #include "storage/lock.hpp"
+#include "storage/text_files.hpp"
 
 namespace gitmem::doctor {
 namespace {
@@ -60,12 +63,33 @@ void check_room(const config::home& home, problems& found) {
                      "make room on it"});
 }
 
+/// Readers pass over such a line of a file of records, and keep it.
+void add_unreadable_records(const fs::path& file, std::vector<unreadable>& found) {
+  const auto content = config::read_small_file(file);
+  std::size_t number = 0;
+  for (const auto line : lines_of(content)) {
+    ++number;
+    if (!trim(line).empty() && !json::parse(line).value_or(json{}).is_object()) {
+      found.push_back({file, number, "each line must be one JSON object"});
+      return;
+    }
+  }
+}
+
 result<std::vector<unreadable>> unreadable_lines(const workspace& where) {
   std::vector<unreadable> all;
   for (const auto& repo : existing_repos(where)) {
     GITMEM_TRY(const auto index, storage::index_reader::open(repo));
     for (auto& each : index.problems())
       all.push_back({repo.root / each.file, each.line, std::move(each.reason)});
+    for (const auto* records : {layout::gaps, layout::tombstones, layout::local_tombstones})
+      add_unreadable_records(repo.root / records, all);
+    for (const auto& folder : storage::fact_folders(repo.kind))
+      for (const auto& file : storage::list_files(repo.root / folder, ".md"))
+        if (const auto used =
+                storage::as_saved(repo.root / folder, storage::with_usual_ending(file));
+            used != file)
+          all.push_back({repo.root / folder / file, 0, format("{} is read in its place", used)});
   }
   return all;
 }

@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "storage/files.hpp"
+#include "storage/text_files.hpp"
 
 namespace gitmem::gather {
 namespace {
@@ -84,7 +85,8 @@ conventions parse_conventions(std::string_view markdown) {
   conventions rules;
   auto current = section::other;
   std::vector<std::pair<std::size_t, std::string>> parents;  // indentation and full name
-  for (const auto line : lines_of(without_bom(markdown))) {
+  const auto plain = storage::with_plain_spaces(without_bom(markdown));
+  for (const auto line : lines_of(plain)) {
     if (trim(line).starts_with('#'))
       current = section_of(line);
     const auto text = bullet_text(line);
@@ -107,7 +109,8 @@ conventions parse_conventions(std::string_view markdown) {
 }
 
 result<conventions> read_conventions(const repo_ref& repo) {
-  GITMEM_TRY(const auto markdown, storage::read_file_or_empty(repo.root / "CONVENTIONS.md"));
+  GITMEM_TRY(const auto markdown, storage::read_file_or_empty(
+                                      repo.root / storage::as_saved(repo.root, "CONVENTIONS.md")));
   return parse_conventions(markdown);
 }
 

@@ -5,6 +5,7 @@
 #include "storage/fact_line.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/files.hpp"
+#include "storage/text_files.hpp"
 
 namespace gitmem::gather {
 namespace {
@@ -13,7 +14,8 @@ namespace {
 result<strings> missing_ids(const repo_ref& repo, const storage::git_repo& git,
                             const fact_place& place) {
   const auto path = storage::path_of(place);
-  GITMEM_TRY(const auto content, storage::read_file_or_empty(repo.root / path));
+  GITMEM_TRY(const auto content,
+             storage::read_file_or_empty(repo.root / storage::as_saved(repo.root, path)));
   const auto quoted = split(content, "\"");
   const std::unordered_set<std::string_view> present{quoted.begin(), quoted.end()};
   const auto committed = git.committed(path);

@@ -1,6 +1,7 @@
 #include "pipeline/gather/handovers.hpp"
 
 #include "messages/plain_text.hpp"
+#include "storage/text_files.hpp"
 
 namespace gitmem::gather {
 namespace {
@@ -15,7 +16,7 @@ bool starts_as(std::string_view text, std::string_view heading) {
 }  // namespace
 
 std::string encode_handover(std::string_view text, timestamp when) {
-  const auto body = replace_all(trim(without_bom(text)), "\r\n", "\n");
+  const auto body = storage::with_line_feeds(trim(without_bom(text)));
   if (starts_as(body, title))
     return body + '\n';
   return format("{} — {}\n\n{}\n{}\n", title, iso_time(when), first_section, body);

@@ -11,6 +11,7 @@
 #include "pipeline/history/standing.hpp"
 #include "pipeline/history/ties.hpp"
 #include "storage/files.hpp"
+#include "storage/text_files.hpp"
 
 namespace gitmem::history {
 namespace {
@@ -42,7 +43,7 @@ std::string drift_hash(strings paths, const fs::path& checkout) {
 }
 
 json brief_header(std::string_view content) {
-  const auto text = replace_all(trim(without_bom(content)), "\r\n", "\n");
+  const auto text = storage::with_line_feeds(trim(without_bom(content)));
   return text.starts_with("---\n")
              ? config::parse_yaml(text.substr(0, text.find("\n---"))).value_or(json{})
              : json{};

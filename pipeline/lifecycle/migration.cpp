@@ -9,6 +9,7 @@
 #include "storage/files.hpp"
 #include "storage/index/memory.hpp"
 #include "storage/index/reader.hpp"
+#include "storage/text_files.hpp"
 
 namespace gitmem::curate {
 namespace {
@@ -33,7 +34,7 @@ result<std::optional<std::string>> with_version_line(std::string_view content,
   }
   if (valid_utf8(text) != text)
     return fail(errc::invalid, "{} is not UTF-8; save it as UTF-8", file.string());
-  const std::string_view line_end = contains(text, "\r\n") ? "\r\n" : "\n";
+  const auto line_end = storage::line_end_of(text);
   auto body = text.substr(std::min(text.find_first_not_of("\r\n"), text.size()));
   auto title = "# " + file.stem().string();
   if (body.starts_with("# ")) {
@@ -109,7 +110,9 @@ result<decision<changed_files>> decide(const migrate_request& /*request*/, const
     GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
     changeset changes{repo, "umx: migrate fact files"};
     for (const auto& path : storage::list_fact_files(repo)) {
-      GITMEM_TRY(const auto before, storage::read_file(repo.root / path));
+      GITMEM_TRY(const auto before, storage::read_file_or_empty(repo.root / path));
+      if (storage::as_saved(repo.root, path) != path)
+        continue;  // The next dream renames it.
       GITMEM_TRY(auto after, with_version_line(before, repo.root / path));
       if (!after)
         continue;

@@ -63,7 +63,8 @@ trace_holder holder_at(std::string_view path, const std::string& session) {
 std::string map_lines(std::string_view content, auto change) {
   std::string kept;
   while (!content.empty()) {
-    const auto line = content.substr(0, std::min(content.find('\n'), content.size() - 1) + 1);
+    const auto end = std::min(content.find_first_of("\r\n"), content.size() - 1);
+    const auto line = content.substr(0, end + (content.substr(end, 2) == "\r\n" ? 2 : 1));
     content.remove_prefix(line.size());
     kept += change(line);
   }

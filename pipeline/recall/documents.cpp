@@ -6,6 +6,7 @@
 #include "messages/plain_text.hpp"
 #include "storage/files.hpp"
 #include "storage/notes.hpp"
+#include "storage/text_files.hpp"
 
 namespace gitmem::recall {
 namespace {
@@ -69,7 +70,7 @@ bool is_layout(std::string_view line) {
 
 document document::parse(std::string_view markdown) {
   document read;
-  std::string text{without_bom(markdown)};
+  auto text = storage::with_plain_spaces(without_bom(markdown));
   read_comment(take_comments(text), read.metadata);
   strings* section = nullptr;
   bool in_code = false;
@@ -110,7 +111,7 @@ std::vector<std::pair<std::string, std::string>> document::entries(
 }
 
 strings statements_of(std::string_view markdown, std::size_t longest) {
-  std::string text{without_bom(markdown)};
+  auto text = storage::with_plain_spaces(without_bom(markdown));
   take_comments(text);
   strings statements;
   bool in_code = false;

@@ -9,6 +9,7 @@
 #include "storage/fact_line.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/files.hpp"
+#include "storage/text_files.hpp"
 
 namespace gitmem::recall {
 namespace {
@@ -101,7 +102,8 @@ std::vector<remark> guards_in_files(const repo_ref& repo, timestamp now) {
     const auto place = storage::place_of(repo.kind, path);
     if (!place || place->scope == fact_scope::project_secret)
       continue;
-    const auto content = storage::read_file(repo.root / path).value_or("");
+    const auto content =
+        storage::read_file(repo.root / storage::as_saved(repo.root, path)).value_or("");
     for (const auto line : lines_of(without_bom(content)))
       if (contains(line, R"("guard")"))
         if (const auto item = storage::decode_fact(line, *place);

@@ -7,6 +7,7 @@
 #include "pipeline/shell/flags.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/files.hpp"
+#include "storage/text_files.hpp"
 
 namespace gitmem::recall {
 namespace {
@@ -65,7 +66,7 @@ void load(const std::string& typed, const storage::index_reader& index, skill_co
   const auto place = storage::place_of(index.repo().kind, path);
   if (!place || place->scope == fact_scope::project_secret || !is_active(fact{.place = *place})) {
     contents.blocked_paths.push_back(typed);
-  } else if (!storage::stamp_of(index.repo().root / path)) {
+  } else if (!storage::stamp_of(index.repo().root / storage::as_saved(index.repo().root, path))) {
     contents.missing_paths.push_back(typed);
   } else {
     for (auto& found : keyed_facts({&index, 1}, storage::schema::key_type::topic, place->topic,

@@ -5,6 +5,7 @@
 #include "config/paths.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/git.hpp"
+#include "storage/text_files.hpp"
 
 namespace gitmem::sync {
 namespace {
@@ -45,7 +46,7 @@ file_kind kind_of(std::string_view path) {
     return schema_version;
   if (path.ends_with(".jsonl") || path == "meta/NOTICE")
     return log;
-  return path.starts_with("notes/") && path.ends_with(".md") ? note : document;
+  return path.starts_with("notes/") && storage::is_markdown(path) ? note : document;
 }
 
 std::string fact_file_of(std::string_view sidecar) {

@@ -6,6 +6,7 @@
 
 #include "pipeline/sync/file_kinds.hpp"
 #include "storage/gzip.hpp"
+#include "storage/text_files.hpp"
 
 namespace gitmem::sync {
 namespace {
@@ -59,7 +60,9 @@ struct scrubber::pass {
 
   /// Nothing if it is clean. Ids and hashes look like secrets, so only words are redacted.
   std::optional<json> value(const json& held, std::string_view key) const {
-    static const strings keys_of_words{"content", "command", "text", "snip", "guard"};
+    static const strings keys_of_words{
+        "content",      "command", "text", "snip", "guard", "query", "resolution_context",
+        "proposed_fact"};
     if (held.is_text()) {
       // A tombstone's pattern; as one, the marker would match nearly every fact.
       if (const auto literal = replace_all(held.text(), "\\", ""); key == "match")
@@ -196,7 +199,7 @@ std::string scrubber::clean(std::string_view path, std::string_view content) {
     return rules.records(content);
   if (path.ends_with(".json"))
     return rules.members(content);
-  if (path.ends_with(".md"))
+  if (storage::is_markdown(path))
     return rules.markdown(content);
   // Workflows and scripts speak of tokens without holding any.
   rules.redact = nullptr;

@@ -15,6 +15,7 @@
 #include "storage/files.hpp"
 #include "storage/removals.hpp"
 #include "storage/sessions.hpp"
+#include "storage/text_files.hpp"
 
 namespace gitmem::sync {
 namespace {
@@ -115,7 +116,7 @@ class arrival_vetter {
       return {};
     secrets_.accept(path, ours);
     const auto clean = secrets_.clean(path, theirs);
-    const bool is_said = path.ends_with(".md") && kind != facts;
+    const bool is_said = storage::is_markdown(path) && kind != facts;
     if (const auto threat = is_said ? redact::screen(lines_added(ours, clean)) : std::nullopt) {
       if (kind != derived)
         quarantine_document(path, clean, name(*threat));

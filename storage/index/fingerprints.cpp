@@ -9,6 +9,7 @@
 #include "storage/fact_paths.hpp"
 #include "storage/notes.hpp"
 #include "storage/sessions.hpp"
+#include "storage/text_files.hpp"
 
 namespace gitmem::storage {
 namespace {
@@ -52,7 +53,8 @@ std::unordered_map<std::string, fingerprint> known(const database& index, std::s
 
 std::optional<fingerprint> fingerprint_of(const repo_ref& repo, const std::string& path) {
   stamps both{repo};
-  if (!path.ends_with(".md") || !both.add(path))
+  if (!is_markdown(path) ||
+      !(both.add(path) || (place_of(repo.kind, path) && both.add(as_saved(repo.root, path)))))
     return std::nullopt;
   both.add(sidecar_path(path));
   return both.finish();

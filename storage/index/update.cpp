@@ -16,6 +16,7 @@
 #include "storage/lock.hpp"
 #include "storage/notes.hpp"
 #include "storage/sessions.hpp"
+#include "storage/text_files.hpp"
 
 namespace gitmem::storage {
 namespace {
@@ -25,8 +26,8 @@ constexpr auto lock_name = "local/index.lock";
 constexpr auto writer_settings = "PRAGMA synchronous = OFF; PRAGMA cache_size = -16000";
 
 bool is_note_file(std::string_view path) {
-  return path.ends_with(".md") && (path.starts_with("notes/") || path.starts_with("local/notes/") ||
-                                   path.starts_with("local/quarantine/notes/"));
+  return is_markdown(path) && (path.starts_with("notes/") || path.starts_with("local/notes/") ||
+                               path.starts_with("local/quarantine/notes/"));
 }
 
 timestamp next_expiry(const repo_ref& repo, timestamp after) {
