@@ -10,14 +10,21 @@ result<purged_sessions> purged_sessions::read(const repo_ref& repo) {
   purged_sessions purged;
   for (const auto& record : records) {
     add_once(purged.ids_, record["session_id"].text());
-    if (record["source_id"].is_text())
-      purged.transcripts_.emplace(record["tool"].text(), record["source_id"].text());
+    if (!record["source_id"].is_text())
+      continue;
+    purged.transcripts_.emplace(record["tool"].text(), record["source_id"].text());
+    purged.source_ids_.emplace(record["session_id"].text(), record["source_id"].text());
   }
   return purged;
 }
 
 bool purged_sessions::holds_transcript(std::string_view tool, std::string_view source_id) const {
   return transcripts_.contains({std::string{tool}, std::string{source_id}});
+}
+
+std::string purged_sessions::source_id_of(const std::string& session_id) const {
+  const auto found = source_ids_.find(session_id);
+  return found == source_ids_.end() ? "" : found->second;
 }
 
 std::string encode_purge(const std::string& session_id, const std::string& tool,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "messages/error.hpp"
@@ -15,10 +16,13 @@ class purged_sessions {
   bool holds(std::string_view session_id) const { return contains(ids_, session_id); }
   /// Whether a session was that of this agent's own id, under whichever date it was stored.
   bool holds_transcript(std::string_view tool, std::string_view source_id) const;
+  /// The agent's own id for a session; empty unless it was captured.
+  std::string source_id_of(const std::string& session_id) const;
   const strings& ids() const { return ids_; }
 
  private:
   strings ids_;
+  std::map<std::string, std::string> source_ids_;
   std::set<std::pair<std::string, std::string>> transcripts_;
 };
 

@@ -10,6 +10,14 @@ fs::path list_path(const config::home& home) {
   return home.state() / "set-aside.json";
 }
 
+result<void> store_list(const std::vector<set_aside_input>& inputs, const config::home& home) {
+  const auto encode = [](const set_aside_input& each) {
+    return json::object(
+        {{"input", each.input.string()}, {"reason", each.reason}, {"since", iso_time(each.since)}});
+  };
+  return storage::replace_file(list_path(home), json::array(inputs, encode).pretty());
+}
+
 }  // namespace
 
 std::vector<set_aside_input> set_aside_inputs(const config::home& home) {
@@ -25,11 +33,17 @@ std::vector<set_aside_input> set_aside_inputs(const config::home& home) {
 result<void> set_aside(const set_aside_input& failing, const config::home& home) {
   auto inputs = set_aside_inputs(home);
   inputs.push_back(failing);
-  const auto encode = [](const set_aside_input& each) {
-    return json::object(
-        {{"input", each.input.string()}, {"reason", each.reason}, {"since", iso_time(each.since)}});
-  };
-  return storage::replace_file(list_path(home), json::array(inputs, encode).pretty());
+  return store_list(inputs, home);
+}
+
+result<void> strike_set_aside(std::string_view session, const config::home& home) {
+  if (!contains(config::read_small_file(list_path(home)), session))
+    return {};
+  auto inputs = set_aside_inputs(home);
+  std::erase_if(inputs, [&](const set_aside_input& each) {
+    return contains(each.input.native(), session) || contains(each.reason, session);
+  });
+  return store_list(inputs, home);
 }
 
 }  // namespace gitmem::daemon

@@ -15,5 +15,7 @@ struct set_aside_input {
 
 std::vector<set_aside_input> set_aside_inputs(const config::home& home);
 result<void> set_aside(const set_aside_input& failing, const config::home& home);
+/// Takes the inputs that name this session off the list.
+result<void> strike_set_aside(std::string_view session, const config::home& home);
 
 }  // namespace gitmem::daemon

@@ -8,14 +8,17 @@
 #include "pipeline/purge/traces.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/review/relations.hpp"
+#include "pipeline/sync/scrubber.hpp"
 #include "storage/bundle.hpp"
 #include "storage/fact_line.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/files.hpp"
+#include "storage/git.hpp"
 #include "storage/gzip.hpp"
 #include "storage/purged.hpp"
 #include "storage/session_codec.hpp"
 #include "storage/staging.hpp"
+#include "storage/text_files.hpp"
 
 namespace gitmem::backup {
 namespace {
@@ -29,7 +32,7 @@ bool is_worth_keeping(const std::string& path, const repo_ref& repo) {
     return storage::read_file(repo.root / path).value_or("") !=
            config::embedded("repo/CONVENTIONS.md");
   if (path.starts_with("local/"))
-    return path.ends_with(".md") || path.starts_with("local/blobs/") ||
+    return storage::is_markdown(path) || path.starts_with("local/blobs/") ||
            path.starts_with("local/quarantine/") || path.starts_with("local/secret/");
   if (path.starts_with("meta/"))
     return path == config::layout::tombstones &&
@@ -53,14 +56,21 @@ result<void> check_bundle_schema(const bundle_files& files) {
   return {};
 }
 
-/// A backup is a door like any other: it brings no secret into git, and no purged session back. Of
+/// The secret scope is there to hold secrets, and a blob is named after its bytes.
+bool is_kept_as_it_is(std::string_view path) {
+  return path.starts_with("local/secret/") || path.starts_with("local/blobs/") ||
+         contains(path, format("/{}/", name(fact_scope::project_secret)));
+}
+
+/// A backup is a door like any other: it brings no secret in, and no purged session back. Of
 /// one that gitmem wrote and nobody has touched, every byte stays.
 class bundle_door {
  public:
   static result<bundle_door> open(const bundle_files& files, const repo_ref& repo,
                                   const workspace& where) {
     GITMEM_TRY(auto redacted, redact::redactor::create(where.settings));
-    bundle_door door{std::move(redacted), repo.kind};
+    GITMEM_TRY(auto by_format, sync::scrubber::create(where.settings, {}, true));
+    bundle_door door{std::move(redacted), std::move(by_format), repo.kind};
     GITMEM_TRY(const auto purged, storage::purged_sessions::read(repo));
     std::map<std::string, purge::traces> gone;
     for (const auto& id : purged.ids())
@@ -78,31 +88,31 @@ class bundle_door {
     return door;
   }
 
-  std::optional<std::string> let_in(const std::string& path, std::string content) const {
+  std::optional<std::string> let_in(const std::string& path, std::string content) {
     for (const auto& filter : purges_) {
       auto scrubbed = filter.concerns(path) ? filter.file(path, content) : std::move(content);
       if (!scrubbed)
         return std::nullopt;
       content = std::move(*scrubbed);
     }
-    if (path.starts_with("local/"))
-      return content;
+    if (storage::is_machine_local(path))
+      return is_kept_as_it_is(path) ? content : by_format_.clean(path, content);
     if (path.ends_with(".gz"))
       return clean_archive(content);
     for (const auto& [typed, clean] : secrets_)
       content = replace_all(content, typed, clean);
     if (path.starts_with("sessions/") && path.ends_with(".jsonl"))
       return clean_session(content);
-    if (!path.ends_with(".md") || storage::place_of(kind_, path) || path.starts_with("context/") ||
-        path.starts_with("meta/"))
+    if (!storage::is_markdown(path) || storage::place_of(kind_, path) ||
+        path.starts_with("context/") || path.starts_with("meta/"))
       return content;
     const auto body = content.starts_with("---") ? content.find("\n---") + 1 : 0;
     return content.substr(0, body) + redacted_(std::string_view{content}.substr(body));
   }
 
  private:
-  bundle_door(redact::redactor redacted, repo_kind kind)
-      : redacted_{std::move(redacted)}, kind_{kind} {}
+  bundle_door(redact::redactor redacted, sync::scrubber by_format, repo_kind kind)
+      : redacted_{std::move(redacted)}, by_format_{std::move(by_format)}, kind_{kind} {}
 
   void look_at(const fact& item, std::map<std::string, purge::traces>& gone) {
     if (const auto source = gone.find(item.from.session); source != gone.end()) {
@@ -155,6 +165,7 @@ class bundle_door {
   }
 
   redact::redactor redacted_;
+  sync::scrubber by_format_;
   repo_kind kind_;
   std::vector<history_filter> purges_;
   std::map<std::string, std::string> secrets_;  ///< Facts' texts, and what they become.
@@ -184,7 +195,7 @@ result<decision<intake_report>> restore_bundle(const intake_request& request,
   GITMEM_CHECK(check_bundle_schema(files));
   const auto repo = where.repo(storage::kind_of_bundle(request.folder));
   const bool is_users = repo.kind == repo_kind::user;
-  GITMEM_TRY(const auto door, bundle_door::open(files, repo, where));
+  GITMEM_TRY(auto door, bundle_door::open(files, repo, where));
   const auto present = is_users || where.has_project() ? storage::list_repo_files(repo) : strings{};
   std::set<std::string> outgoing{present.begin(), present.end()};
   intake_report report{.files_found = files.size()};

@@ -28,6 +28,10 @@ fs::path folder_of(const workspace& where) {
   return where.repo(in_project ? repo_kind::project : repo_kind::user).root / "local/said";
 }
 
+fs::path file_of(std::string_view session, const workspace& where) {
+  return folder_of(where) / format("{:016x}.log", stable_hash(session));
+}
+
 template <class Number>
 Number number_in(std::string_view digits) {
   Number value = 0;
@@ -64,7 +68,7 @@ session_log::session_log(const workspace& where, std::string session)
     : where_{where}, session_{std::move(session)} {
   if (session_.empty())
     return;
-  file_ = folder_of(where) / format("{:016x}.log", stable_hash(session_));
+  file_ = file_of(session_, where);
   if (auto lock = storage::lock_file(file_, patience))
     lock_ = std::move(*lock);
   const auto content = storage::read_file(file_).value_or("");
@@ -181,6 +185,11 @@ void session_log::save() const {
     std::ignore = storage::append_to_file(where_.repo(repo).root / storage::usage_log, lines);
     storage::add_counts({{storage::counter::used, {}, lines_of(lines).size()}}, where_);
   }
+}
+
+void remove_session_log(std::string_view session, const workspace& where) {
+  std::error_code missing;
+  fs::remove(file_of(session, where), missing);
 }
 
 void sweep_session_logs(const workspace& where) {

@@ -55,5 +55,6 @@ class session_log {
 
 /// Removes the logs of sessions that ended long ago.
 void sweep_session_logs(const workspace& where);
+void remove_session_log(std::string_view session, const workspace& where);
 
 }  // namespace gitmem::recall

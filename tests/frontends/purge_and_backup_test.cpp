@@ -237,5 +237,54 @@ TEST_CASE_FIXTURE(keeper, "memories travel whole, and their edits come back") {
   CHECK(call({"import", "--memories", out}).err == has{"leads out of its folder"});
 }
 
+TEST_CASE_FIXTURE(keeper, "what a backup brings to this machine's own files is redacted too") {
+  remember("The tunnel is called otter", {"--scope", "private"});
+  run({"export", "--out", out});
+  const std::string line = "- The tunnel takes password=Zq81LmXv02Hd73Kp";
+  const std::map<std::string, std::string> added{
+      {"local/private/tunnel.md", line},
+      {"local/diary.md", line},
+      {"local/notes/tunnel.md", line},
+      {"local/quarantine/s.jsonl", json::object({{"content", line}}).dump()},
+      {"meta/gaps.jsonl", json::object({{"proposed_fact", line}}).dump()},
+      {"local/secret/door.md", "- The door takes password=Mw44KxRt90Ab12Cd"}};
+  auto listing = must(json::parse(read(out / "backup-manifest.json")))["files"].texts();
+  for (const auto& [path, content] : added) {
+    write(out / "snapshot" / path, content + '\n');
+    listing.push_back(path);
+  }
+  write(out / "backup-manifest.json",
+        json::object({{"format_version", 1}, {"files", listing}}).dump());
+  run({"import", "--full", out, "--force"});
+  CHECK_FALSE(holds("Zq81LmXv02Hd73Kp"));
+  CHECK(listed() == has{"The tunnel takes password=[REDACTED"});
+  CHECK(read(memory / "local/secret/door.md") == has{"Mw44KxRt90Ab12Cd"});
+}
+
+TEST_CASE_FIXTURE(keeper, "a purge takes the session out of the daemon's and the hooks' logs") {
+  const std::string id = "0a1b2c3d-1111-2222-3333-444455556666";
+  const auto transcript = root / (id + ".jsonl");
+  write(transcript, claude_user(codename_rule));
+  run({"capture", "claude-code", "--file", transcript});
+  remember("Releases are cut on Tuesdays");
+  run({"inject", "--prompt", "when are releases cut", "--session", id});
+  REQUIRE(storage::list_files(memory / "local/said", ".log").size() == 1);
+  const strings logs{"daemon.log", "daemon.1.log", "hooks/failures.jsonl",
+                     "hooks/failures.jsonl.old"};
+  for (const auto& log : logs)
+    write(umx / "state" / log, format("before\ncannot read {}\nafter\n", transcript.string()));
+  write(umx / "state/set-aside.json",
+        json::array({json::object({{"input", transcript.string()}, {"since", iso_time(now())}})})
+            .dump());
+
+  run({"purge", "--session", "0a1b2c3d", "--dry-run"});
+  CHECK(read(umx / "state/daemon.log") == has{id});
+  run({"purge", "--session", "0a1b2c3d"});
+  for (const auto& log : logs)
+    CHECK(read(umx / "state" / log) == "before\nafter\n");
+  CHECK_FALSE(contains(read(umx / "state/set-aside.json"), id));
+  CHECK(storage::list_files(memory / "local/said", ".log").empty());
+}
+
 }  // namespace
 }  // namespace gitmem::test

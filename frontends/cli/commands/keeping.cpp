@@ -6,6 +6,7 @@
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/dream_output.hpp"
 #include "frontends/cli/every_project.hpp"
+#include "frontends/daemon/log_purge.hpp"
 #include "messages/store_job.hpp"
 #include "pipeline/backup/projection.hpp"
 #include "pipeline/lifecycle/secrets.hpp"
@@ -29,6 +30,10 @@ class purge_session_command final : public command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(const auto report, here.submit(request_));
+    if (!request_.dry_run) {
+      GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+      GITMEM_CHECK(daemon::purge_logs(report.session, where));
+    }
     if (here.prints_json()) {
       here.out.print(report_json(report));
     } else {
