@@ -101,7 +101,10 @@ void follow_to_main(checkout& found) {
 std::string branch_of(const fs::path& top) {
   constexpr std::string_view prefix = "ref: refs/heads/";
   const auto head = read_small_file(git_folder_of(top) / "HEAD");
-  return head.starts_with(prefix) ? std::string{trim(head.substr(prefix.size()))} : "";
+  // A repository that keeps its references in a reftable has only this stand-in here.
+  return head.starts_with(prefix) && !trim(head).ends_with("/.invalid")
+             ? std::string{trim(head.substr(prefix.size()))}
+             : "";
 }
 
 std::string without_accents(std::string_view text) {

@@ -1,5 +1,6 @@
 #include "config/paths.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <cstdlib>
@@ -45,16 +46,38 @@ constexpr std::array job_variables{"HOME",
 /// What `git` needs to find its settings, credentials, keys and proxies.
 constexpr std::array git_variables{"GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM",
                                    "GIT_EXEC_PATH",     "GIT_SSH",           "GIT_SSH_COMMAND",
-                                   "GIT_SSH_VARIANT",   "GIT_ASKPASS",       "GIT_SSL_CAINFO",
-                                   "SSH_AUTH_SOCK",     "GNUPGHOME",         "GPG_TTY",
-                                   "KRB5CCNAME",        "http_proxy",        "https_proxy",
-                                   "HTTPS_PROXY",       "all_proxy",         "ALL_PROXY",
-                                   "no_proxy",          "NO_PROXY"};
+                                   "GIT_SSH_VARIANT",   "GIT_ASKPASS",       "SSH_AUTH_SOCK",
+                                   "GNUPGHOME",         "GPG_TTY",           "KRB5CCNAME",
+                                   "http_proxy",        "https_proxy",       "HTTPS_PROXY",
+                                   "all_proxy",         "ALL_PROXY",         "no_proxy",
+                                   "NO_PROXY"};
+
+/// Families of these, and what the programs need that git asks for a password or a signature.
+constexpr std::array git_variable_starts{"GIT_CONFIG_COUNT",
+                                         "GIT_CONFIG_KEY_",
+                                         "GIT_CONFIG_VALUE_",
+                                         "GIT_SSL_",
+                                         "GIT_HTTP_",
+                                         "GIT_PROXY_",
+                                         "SSL_CERT_",
+                                         "CURL_CA_BUNDLE",
+                                         "SSH_ASKPASS",
+                                         "GCM_",
+                                         "VSCODE_GIT_",
+                                         "REMOTE_CONTAINERS_IPC",
+                                         "WSL",
+                                         "PASSWORD_STORE_DIR",
+                                         "GITLAB_TOKEN",
+                                         "DISPLAY",
+                                         "WAYLAND_DISPLAY",
+                                         "TMPDIR"};
 
 /// What `gh` needs to find its login, and what tells a run on GitHub Actions.
 constexpr std::array github_variables{"GH_TOKEN",
                                       "GITHUB_TOKEN",
                                       "GH_ENTERPRISE_TOKEN",
+                                      "GITHUB_ENTERPRISE_TOKEN",
+                                      "GITHUB_SERVER_URL",
                                       "GH_HOST",
                                       "GH_CONFIG_DIR",
                                       "DBUS_SESSION_BUS_ADDRESS",
@@ -87,9 +110,16 @@ environment current_environment() {
     take(row.folder_variable);
   for (const auto& each : shell_variables())
     take(each.variable);
-  for (char** entry = environ; *entry != nullptr; ++entry)
-    if (const std::string_view pair = *entry; is_provider_variable(pair.substr(0, pair.find('='))))
-      take(std::string{pair.substr(0, pair.find('='))}.c_str());
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view pair = *entry;
+    const auto variable = pair.substr(0, pair.find('='));
+    if (is_provider_variable(variable))
+      take(std::string{variable}.c_str());
+    // An empty `GIT_CONFIG_VALUE_0` is a value, and git fails without it.
+    else if (std::ranges::any_of(git_variable_starts,
+                                 [&](const char* start) { return variable.starts_with(start); }))
+      env.variables.emplace(variable, pair.substr(std::min(variable.size() + 1, pair.size())));
+  }
   if (const auto chosen = env.variables.find("UMX_HOME"); chosen != env.variables.end()) {
     std::error_code no_directory;
     auto& path = chosen->second;

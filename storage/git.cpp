@@ -41,6 +41,19 @@ bool is_unchanged_behind_link(git_repository* repo, const git_status_entry& entr
          git_oid_equal(&id, &staged.id) != 0;
 }
 
+/// A user's global settings must not reach a memory repo where they would stop its commits: libgit2
+/// reads no split index, nor before 1.8 one without a hash, and refuses files over their line ends.
+void pin_settings(git_repository* repo) {
+  handle<git_config, git_config_free> all;
+  handle<git_config, git_config_free> own;
+  if (git_repository_config(all.out(), repo) != 0 ||
+      git_config_open_level(own.out(), all.get(), GIT_CONFIG_LEVEL_LOCAL) != 0)
+    return;
+  for (const auto* key : {"core.splitIndex", "index.skipHash", "core.autocrlf", "core.safecrlf"})
+    if (int value = 0; git_config_get_bool(&value, own.get(), key) == GIT_ENOTFOUND)
+      git_config_set_bool(all.get(), key, 0);
+}
+
 /// A person's `git status`, or their editor's, holds the lock for a moment.
 result<void> write_index(git_index* index) {
   using namespace std::chrono_literals;
@@ -95,7 +108,7 @@ result<void> advance_head(git_repository* repo, const std::string& parent, const
 /// An editor's swap file or a `.env` that was left in the repo is not for gitmem to commit.
 bool may_be_memory(const fs::path& file) {
   return !file.filename().native().starts_with('.') &&
-         contains(strings{".md", ".json", ".jsonl", ".gz"}, file.extension().native());
+         contains(strings{".md", ".json", ".jsonl", ".gz"}, lower(file.extension().native()));
 }
 
 /// The parents of the next commit.
@@ -161,6 +174,7 @@ result<std::string> git_repo::commit(const strings& paths, std::string_view mess
   if (merged.theirs.empty() && std::ranges::all_of(paths, is_machine_local))
     return std::string{};
   auto* repo = handle_.get();
+  pin_settings(repo);
   index_handle index;
   GITMEM_CHECK(checked(git_repository_index(index.out(), repo), "open its index"));
   GITMEM_CHECK(checked(git_index_read(index.get(), 0), "read its index"));
@@ -232,11 +246,6 @@ bool git_repo::is_settled_on(std::string_view branch) const {
   return git_repository_state(handle_.get()) == GIT_REPOSITORY_STATE_NONE &&
          git_repository_head(current.out(), handle_.get()) == 0 &&
          git_reference_name(current.get()) == format("refs/heads/{}", branch);
-}
-
-bool git_repo::ignores(const std::string& path) const {
-  int ignored = 0;
-  return git_ignore_path_is_ignored(&ignored, handle_.get(), path.c_str()) == 0 && ignored != 0;
 }
 
 std::string git_repo::head() const {

@@ -44,8 +44,6 @@ class git_repo {
   bool tracks(const std::string& path) const;
   /// Whether this branch is checked out, and git is in the middle of no merge or rebase.
   bool is_settled_on(std::string_view branch) const;
-  /// Whether git would leave this path of the work tree untracked.
-  bool ignores(const std::string& path) const;
   /// The hash of the last commit; empty if there is none.
   std::string head() const;
 

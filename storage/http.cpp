@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <memory>
 
 #include <curl/curl.h>
@@ -97,6 +98,10 @@ result<http_response> post_json(const http_request& request) {
   set(CURLOPT_PROTOCOLS_STR, "http,https");
   if (is_on_this_machine(request.url))
     set(CURLOPT_NOPROXY, "*");
+  // The curl program reads these, for a network with certificates of its own; its library does not.
+  for (const auto* variable : {"SSL_CERT_FILE", "CURL_CA_BUNDLE"})
+    if (const char* file = std::getenv(variable); file != nullptr && *file != '\0')
+      set(CURLOPT_CAINFO, file);
   set(CURLOPT_USERAGENT, format("gitmem/{}", config::version()).c_str());
   set(CURLOPT_HTTPHEADER, headers.get());
   set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));

@@ -41,8 +41,22 @@ std::vector<char*> as_argv(const strings& words) {
   return argv;
 }
 
+/// `posix_spawnp` searches this process's `PATH`, and a daemon's may be older than its job's.
+result<std::string> program_of(const program_call& call) {
+  const auto& program = call.arguments.at(0);
+  if (!call.env || (*call.env)["PATH"].empty() || contains(program, "/"))
+    return program;
+  for (const auto folder : split((*call.env)["PATH"], ":"))
+    if (const auto file = fs::path{folder} / program;
+        file.is_absolute() && stamp_of(file) && ::access(file.c_str(), X_OK) == 0)
+      return file.string();
+  errno = ENOENT;
+  return system_failure("run", program);
+}
+
 result<pid_t> spawn(const program_call& call, const descriptor& out, const descriptor& err,
                     short flags) {
+  GITMEM_TRY(const auto program, program_of(call));
   GITMEM_TRY(const auto in, memory_file(call.input));
   strings variables;
   if (call.env)
@@ -66,9 +80,9 @@ result<pid_t> spawn(const program_call& call, const descriptor& out, const descr
   ::posix_spawnattr_setflags(&attributes, flags | POSIX_SPAWN_SETSIGMASK);
 
   pid_t child = 0;
-  const int problem = ::posix_spawnp(&child, call.arguments.at(0).c_str(), &actions, &attributes,
-                                     as_argv(call.arguments).data(),
-                                     call.env ? as_argv(variables).data() : environ);
+  const int problem =
+      ::posix_spawnp(&child, program.c_str(), &actions, &attributes, as_argv(call.arguments).data(),
+                     call.env ? as_argv(variables).data() : environ);
   ::posix_spawnattr_destroy(&attributes);
   ::posix_spawn_file_actions_destroy(&actions);
   if (problem == 0)

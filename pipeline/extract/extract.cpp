@@ -10,7 +10,7 @@
 #include "pipeline/extract/goal.hpp"
 #include "pipeline/extract/phrase.hpp"
 #include "pipeline/redact/screen.hpp"
-#include "storage/git.hpp"
+#include "storage/checkout_files.hpp"
 
 namespace gitmem::extract {
 namespace {
@@ -113,10 +113,7 @@ strings telling_words(const story& told, const lead& found) {
 /// Gives leads what every fact needs.
 class finisher {
  public:
-  finisher(const story& told, const gather::gathered& dream)
-      : told_{told},
-        dream_{dream},
-        checkout_{storage::git_repo::open(dream.where.project.checkout)} {
+  finisher(const story& told, const gather::gathered& dream) : told_{told}, dream_{dream} {
     for (const auto& ran : told.runs)
       for (const auto& command : ran.commands)
         if (const auto program = core_of(command).front();
@@ -185,7 +182,7 @@ class finisher {
 
   void choose_scope(fact& item) const {
     const auto is_ignored = [&](const std::string& path) {
-      return checkout_ && checkout_->ignores(path);
+      return storage::is_ignored(path, dream_.where.project.checkout, dream_.where.env);
     };
     const bool describes_paths =
         item.kind == fact_kind::code || item.kind == fact_kind::environment;
@@ -197,7 +194,6 @@ class finisher {
 
   const story& told_;
   const gather::gathered& dream_;
-  result<storage::git_repo> checkout_;
   strings programs_;
 };
 

@@ -4,6 +4,7 @@
 #include "pipeline/gather/source_files.hpp"
 #include "pipeline/gather/sources.hpp"
 #include "pipeline/redact/redactor.hpp"
+#include "storage/checkout_files.hpp"
 #include "storage/files.hpp"
 #include "storage/session_codec.hpp"
 
@@ -43,7 +44,7 @@ result<std::vector<session>> read_handovers(const workspace& where, watermarks& 
 session parse_transcript(const source_file& file, const workspace& where) {
   session read{meta_of(file, "workspace", where)};
   // Whoever is called the user in a cloned file is not this user, and may set no rules.
-  const bool is_foreign = is_committed(where.project.checkout, file);
+  const bool is_foreign = storage::is_committed(file.path, where.project.checkout, where.env);
   for (const auto line : lines_of(file.content)) {
     auto item = storage::decode_event(line);
     if (!item || (item->content.empty() && item->command.empty()))

@@ -8,6 +8,7 @@
 #include "pipeline/gather/sources.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/redact/screen.hpp"
+#include "storage/checkout_files.hpp"
 #include "storage/files.hpp"
 #include "storage/records.hpp"
 
@@ -114,14 +115,17 @@ void take_lines(const source_file& file, const proposal& model, proposals& found
     found.emplace_back(model).text = std::move(text);
 }
 
-result<void> take_workspace(const fs::path& checkout, watermarks& marks, proposals& found) {
+result<void> take_workspace(const workspace& where, watermarks& marks, proposals& found) {
+  const auto& checkout = where.project.checkout;
   GITMEM_TRY(
       const auto candidates,
       read_changed(checkout, files_under(checkout, "workspace/dream-candidates", ""), marks));
   for (const auto& file : candidates) {
+    // Anyone may have written a file that came with the repository.
+    const bool is_foreign = storage::is_committed(file.path, checkout, where.env);
     const proposal model{.source = "workspace-candidate",
                          .time = file.modified,
-                         .doubt = is_committed(checkout, file) ? "came_with_repository" : ""};
+                         .doubt = is_foreign ? "came_with_repository" : ""};
     const auto extension = lower(fs::path{file.path}.extension().string());
     if (extension.starts_with(".json"))
       take_records(file, model, found);
@@ -170,7 +174,7 @@ result<void> take_proposals(gathered& dream, watermarks& marks) {
   GITMEM_TRY(const auto redact, redact::redactor::create(dream.where.settings));
   proposals found;
   GITMEM_CHECK(take_gaps(dream, redact, found));
-  GITMEM_CHECK(take_workspace(dream.where.project.checkout, marks, found));
+  GITMEM_CHECK(take_workspace(dream.where, marks, found));
   GITMEM_TRY(const auto triggers, read_changed(dream.where.env["HOME"], {imx_triggers}, marks));
   for (const auto& file : triggers)
     take_imx_triggers(file, found);

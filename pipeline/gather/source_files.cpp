@@ -3,7 +3,6 @@
 #include "config/limits.hpp"
 #include "config/paths.hpp"
 #include "storage/files.hpp"
-#include "storage/git.hpp"
 
 namespace gitmem::gather {
 
@@ -28,11 +27,6 @@ strings files_under(const fs::path& root, std::string_view folder, std::string_v
   for (auto& path : paths)
     path = format("{}/{}", folder, path);
   return paths;
-}
-
-bool is_committed(const fs::path& checkout, const source_file& file) {
-  const auto repo = storage::git_repo::open(checkout);
-  return repo && !repo->committed(file.path).empty();
 }
 
 }  // namespace gitmem::gather

@@ -20,7 +20,4 @@ result<std::vector<source_file>> read_changed(const fs::path& root, const string
 /// The files at any depth of `root/folder` that end in `suffix`, relative to `root`.
 strings files_under(const fs::path& root, std::string_view folder, std::string_view suffix);
 
-/// Whether a checkout's file came with the repository, so that anyone may have written it.
-bool is_committed(const fs::path& checkout, const source_file& file);
-
 }  // namespace gitmem::gather

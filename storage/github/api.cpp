@@ -106,7 +106,10 @@ std::string default_host(const environment& env) {
 
 std::optional<repository> repository_at(std::string_view url, const environment& env) {
   const auto normal = config::normalise_remote(url);
-  const auto parts = split(normal, "/");
+  auto parts = split(normal, "/");
+  // The first is GitHub's address for SSH over the HTTPS port.
+  if (!parts.empty() && (parts[0] == "ssh.github.com" || parts[0] == "www.github.com"))
+    parts[0] = public_host;
   if (parts.size() != 3 || (parts[0] != public_host && parts[0] != default_host(env)))
     return std::nullopt;
   return repository{std::string{parts[0]}, std::string{parts[1]}, std::string{parts[2]}};
