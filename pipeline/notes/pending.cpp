@@ -43,7 +43,7 @@ strings take_loose_list(fields& from, std::string_view key, const strings& inner
     if (text.empty() && !item.is_text() && !item.is_null())
       text = item.dump();
     if (!trim(text).empty())
-      texts.push_back(std::move(text));
+      texts.emplace_back(trim(text));
   }
   return texts;
 }

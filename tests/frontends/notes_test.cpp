@@ -198,7 +198,7 @@ TEST_CASE("MemoryOS's pending records pass the same checks, and a bad one stays 
   const sandbox box;
   const auto folder = box.home / "Documents/atlas/.memoryos_pending";
   write(folder / "good.json",
-        R"({"schema_version":1,"task":"Map the rivers","outcome":{"status":"completed"},
+        R"({"schema_version":1,"task":"Map the rivers","outcome":{"status":" completed "},
     "artifacts":[{"path":"rivers.csv"}],"learning":["Deltas need their own layer"]})");
   write(
       folder / "older.json",
@@ -215,6 +215,7 @@ TEST_CASE("MemoryOS's pending records pass the same checks, and a bad one stays 
   CHECK(storage::list_files(folder, ".json") == strings{"broken.json", "leaky.json", "stale.json"});
   CHECK(box.run({"search", "deltas", "--project", "atlas"}) == has{"own layer"});
   CHECK(box.run({"notes", "--project", "atlas"}) == has{"Draw lakes"});
+  CHECK(box.holds(R"(status: "completed")"));
   CHECK(box.call({"import-pending", "--path", "nowhere"}).err == has{"does not exist"});
 }
 
