@@ -3,6 +3,8 @@
 #include <charconv>
 #include <limits>
 
+#include "messages/text.hpp"
+
 namespace gitmem::config {
 
 std::optional<int> parse_schema_version(std::string_view content) {

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "config/workspace.hpp"
+#include <optional>
+
+#include "config/paths.hpp"
+#include "messages/error.hpp"
 
 namespace gitmem::config {
 
@@ -12,8 +15,5 @@ std::optional<int> parse_schema_version(std::string_view content);
 
 /// Refuses a repo that a later release wrote, which this one could misread or spoil.
 result<void> check_schema(const repo_ref& repo);
-
-/// As `find_workspace`, but also where a repo's schema is refused. For `doctor` alone.
-result<workspace> find_any_workspace(const environment& env, const fs::path& cwd);
 
 }  // namespace gitmem::config

@@ -38,6 +38,8 @@ namespace config {
 /// The workspace of a directory, from its marker and the registry. Reads a few small files, writes
 /// none and starts no process, so hooks can afford it.
 result<workspace> find_workspace(const environment& env, const fs::path& cwd);
+/// The same without refusing a repo of a newer format, so that `doctor` can describe it.
+result<workspace> find_any_workspace(const environment& env, const fs::path& cwd);
 
 }  // namespace config
 }  // namespace gitmem

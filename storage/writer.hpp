@@ -5,9 +5,6 @@
 
 namespace gitmem::storage {
 
-/// Of a repo's layout, in `meta/schema_version`.
-inline constexpr int schema_version = 2;
-
 /// Changesets for one repo that share a commit.
 struct batch {
   repo_ref repo;
