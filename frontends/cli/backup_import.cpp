@@ -2,6 +2,7 @@
 
 #include "messages/store_job.hpp"
 #include "storage/home_backup.hpp"
+#include "storage/sync_state.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -41,6 +42,9 @@ result<intake_report> restore_home(context& here, const intake_request& request)
   if (!has_its_settings)
     report.remarks.push_back(format("Your settings stay as they are; the backup's are in {}.",
                                     backup.config_file().string()));
+  if (!storage::has_origin(here.home().user_repo()))
+    report.remarks.emplace_back(
+        "A backup holds no remotes. If you had any, 'gitmem join URL' connects them again.");
   return report;
 }
 
@@ -48,7 +52,7 @@ result<intake_report> restore_home(context& here, const intake_request& request)
 
 void backup_import::declare(options& flags, options::handle adapter) {
   const auto full =
-      flags.value("--full", full_, "Restore the backup in this folder").excludes(adapter);
+      flags.value("--full,FOLDER", full_, "Restore the backup in this folder").excludes(adapter);
   flags.value("--memories", memories_, "Take in this folder of one file a fact, with its edits")
       .excludes(adapter)
       .excludes(full);

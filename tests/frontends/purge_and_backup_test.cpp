@@ -156,7 +156,7 @@ TEST_CASE_FIXTURE(keeper, "a backup of everything brings a lost home back") {
   fs::remove_all(umx);
   run({"import", "--full", out, "--dry-run"}, "", home);
   CHECK_FALSE(fs::exists(umx));
-  run({"import", "--full", out}, "", home);
+  CHECK(call({"import", out}, "", home).err == has{"holds no remotes"});
   CHECK(run({"view", "--list"}, "", twin) == has{"per tenant"});
   CHECK(listed() == before);
   CHECK(run({"secret", "get", "token"}) == "mauveotter\n");
