@@ -16,12 +16,15 @@ namespace gitmem::extract {
 namespace {
 
 constexpr std::array clause_extractors{
-    withdrawal_in, task_in, decision_in, firm_rule_in, environment_in, implied_rule_in,
+#define GITMEM_CLAUSE_EXTRACTOR(name) name,
+#define GITMEM_STORY_EXTRACTOR(name)
+#include "pipeline/extract/extractors.inc"
 };
 
 constexpr std::array story_extractors{
-    fixes_in,  commands_in,           code_facts_in, root_causes_in,
-    places_in, deliberate_choices_in, open_work_in,  finished_work_in,
+#define GITMEM_CLAUSE_EXTRACTOR(name)
+#define GITMEM_STORY_EXTRACTOR(name) name,
+#include "pipeline/extract/extractors.inc"
 };
 
 constexpr phrase every_project{"every-project"};

@@ -42,22 +42,8 @@ struct utterance {
 /// For a lead from elsewhere, which becomes a fact by the same steps as the extractors' own.
 candidate candidate_of(const lead& found, const story& told, const gather::gathered& dream);
 
-// Of what a person said. The first of these to take a clause has it.
-std::optional<lead> withdrawal_in(const utterance& heard);
-std::optional<lead> task_in(const utterance& heard);
-std::optional<lead> decision_in(const utterance& heard);
-std::optional<lead> firm_rule_in(const utterance& heard);
-std::optional<lead> environment_in(const utterance& heard);
-std::optional<lead> implied_rule_in(const utterance& heard);
-
-// Of what an agent did and wrote.
-leads fixes_in(const story& told);
-leads commands_in(const story& told);
-leads code_facts_in(const story& told);
-leads root_causes_in(const story& told);
-leads deliberate_choices_in(const story& told);
-leads places_in(const story& told);
-leads open_work_in(const story& told);
-leads finished_work_in(const story& told);
+#define GITMEM_CLAUSE_EXTRACTOR(name) std::optional<lead> name(const utterance& heard);
+#define GITMEM_STORY_EXTRACTOR(name) leads name(const story& told);
+#include "pipeline/extract/extractors.inc"
 
 }  // namespace gitmem::extract
