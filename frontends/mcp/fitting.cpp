@@ -51,7 +51,7 @@ json fitted(const json& value, const folder_aliases& aliases, std::size_t allowa
   }
   if (value.is_array()) {
     auto items = value.items();
-    items.resize(std::min(items.size(), allowance / 100));
+    keep_first(items, allowance / 100);
     return json::array(items, [&](const json& item) { return fitted(item, aliases, allowance); });
   }
   if (!value.is_object())

@@ -286,7 +286,7 @@ std::optional<std::size_t> count_of(const json& value) {
 const std::vector<tool>& all_tools() {
   static const auto tools = [] {
     auto all = recall_and_session_tools();
-    std::ranges::move(curation_tools(), std::back_inserter(all));
+    append_all(all, curation_tools());
     return all;
   }();
   return tools;

@@ -41,7 +41,7 @@ std::vector<fs::path> find_instruction_files(const fs::path& folder) {
       found.push_back(folder / known.path);
   for (const auto& name : storage::list_folders(folder))
     if (!name.starts_with('.') && name != "node_modules" && name != "vendor")
-      std::ranges::move(find_instruction_files(folder / name), std::back_inserter(found));
+      append_all(found, find_instruction_files(folder / name));
   return found;
 }
 

@@ -95,7 +95,7 @@ json json_text::at(const path& where) const {
   if (!found)
     return {};
   const auto value = std::string_view{bare_}.substr(found->begin, found->end - found->begin);
-  return json::parse(without_trailing_commas(value)).value_or(json{});
+  return json::parse_or_null(without_trailing_commas(value));
 }
 
 bool json_text::is_blank() const {
@@ -173,7 +173,7 @@ std::vector<json_text::element> json_text::elements_of(span container) const {
     element next{.begin = at};
     if (kind == '{') {
       const auto key = value_from(at);
-      next.key = json::parse(bare_.substr(at, key.end - at)).value_or(json{}).text();
+      next.key = json::parse_or_null(bare_.substr(at, key.end - at)).text();
       at = skip_space(skip_space(key.end) + 1);
     }
     next.value = value_from(at);

@@ -25,12 +25,12 @@ bool is_draft(const fact& item) {
 }
 
 bool waits_for(const fact& item, std::string_view code) {
-  return contains(item.tags, format("{}{}", tag::reason, code));
+  return contains(item.tags, tag::for_reason(code));
 }
 
 void release(fact& item) {
   item.place.shelf = fact_shelf::facts;
-  std::erase_if(item.tags, [](const std::string& label) { return label.starts_with(tag::reason); });
+  tag::drop_reason(item.tags);
 }
 
 class consolidator {
@@ -102,7 +102,7 @@ class consolidator {
     supported_.insert(item.id);
     if (where_.settings.dream_review && is_active(item)) {
       item.place.shelf = fact_shelf::drafts;
-      item.tags.push_back(format("{}{}", tag::reason, under_review));
+      item.tags.push_back(tag::for_reason(under_review));
     }
     if (is_active(item))
       GITMEM_CHECK(settle(item, is_news));
@@ -149,9 +149,8 @@ class consolidator {
     // A value may come back after it was replaced, and work after it was done.
     std::erase_if(same, [&](const fact& other) {
       const bool has_ended = !other.superseded_by.empty() || (other.task && !is_open_task(other));
-      const bool has_told = std::ranges::any_of(other.support, [&](const evidence& seen) {
-        return std::ranges::count(item.support, seen) > 0;
-      });
+      const bool has_told = std::ranges::any_of(
+          other.support, [&](const evidence& seen) { return contains(item.support, seen); });
       return !overlap(item.applies_to, other.applies_to) ||
              (has_ended && !has_told && is_first_said(item, other));
     });
@@ -269,7 +268,7 @@ class consolidator {
       return {};
     if (where_.settings.dream_review) {
       words.place.shelf = fact_shelf::drafts;
-      words.tags.push_back(format("{}{}", tag::reason, under_review));
+      words.tags.push_back(tag::for_reason(under_review));
       words.supersedes = rule.id;
     } else {
       decide(words, {rule});

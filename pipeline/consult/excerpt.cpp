@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "pipeline/extract/claim.hpp"
 #include "pipeline/extract/phrase.hpp"
 #include "pipeline/shell/output.hpp"
 

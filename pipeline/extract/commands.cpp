@@ -132,7 +132,7 @@ leads commands_in(const story& told) {
   std::ranges::stable_sort(ranked, std::greater{}, [](const auto* uses) {
     return std::pair{uses->front().what.has_value(), uses->size()};
   });
-  ranked.resize(std::min(ranked.size(), most_commands));
+  keep_first(ranked, most_commands);
 
   leads found;
   for (const auto* uses : ranked) {

@@ -143,7 +143,7 @@ lead fix_for(const failure& failed, std::size_t event, std::string text) {
 lead changed_command(const failure& failed, const run& ran, const shell::command& retry,
                      const strings& added) {
   auto core = core_of(failed.goal);
-  core.resize(std::min<std::size_t>(core.size(), 2));
+  keep_first(core, 2);
   const auto plain =
       brief(failed.goal).size() < longest_error / 2 ? brief(failed.goal) : join(core, " ");
   auto found = fix_for(

@@ -92,8 +92,7 @@ std::optional<std::string> shown_file(const std::vector<shell::command>& command
   const auto is_file = [](const shell::word& word) {
     return !word.text.starts_with('-') && !std::isdigit(word.text[0] & 0xFF);
   };
-  const bool prints =
-      std::ranges::count(names("cat", "sed", "head", "tail", "nl"), run.words.front().text) > 0;
+  const bool prints = contains(names("cat", "sed", "head", "tail", "nl"), run.words.front().text);
   if (!prints || edits_files(run) || std::ranges::count_if(run.words, is_file) != 2)
     return std::nullopt;
   return run.directory.empty() ? run.words.back().text

@@ -3,7 +3,6 @@
 #include "pipeline/govern/posting.hpp"
 #include "pipeline/govern/steps.hpp"
 #include "storage/branches.hpp"
-#include "storage/files.hpp"
 #include "storage/removals.hpp"
 
 namespace gitmem::govern {

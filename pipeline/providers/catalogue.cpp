@@ -51,7 +51,7 @@ std::vector<provider> configured_providers(const config::model_settings& setting
   listed.insert(listed.end(), settings.last_resort.begin(), settings.last_resort.end());
   std::vector<provider> distinct;
   for (const auto each : listed)
-    if (std::ranges::count(distinct, each) == 0)
+    if (!contains(distinct, each))
       distinct.push_back(each);
   return distinct;
 }
@@ -60,8 +60,7 @@ void locate_program(endpoint& target, const vendor& known, const environment& en
   target.address = first_given({env[format("{}_BIN", known.variables)], known.address});
   target.timeout += program_start_allowance;
   constexpr double longest_timeout = 24 * 3600;
-  if (const auto seconds =
-          json::parse(env[format("{}_TIMEOUT", known.variables)]).value_or(json{}).number();
+  if (const auto seconds = json::parse_or_null(env[format("{}_TIMEOUT", known.variables)]).number();
       seconds > 0)
     target.timeout = std::chrono::ceil<std::chrono::seconds>(
         std::chrono::duration<double>{std::min(*seconds, longest_timeout)});

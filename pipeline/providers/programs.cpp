@@ -103,7 +103,7 @@ result<agent_reply> ask_claude(agent_run& run) {
   GITMEM_TRY(reply.ran, run.ask({"--print", "--output-format", "json", "--tools", "", "--safe-mode",
                                  "--strict-mcp-config", "--no-session-persistence",
                                  "--system-prompt-file", instructions}));
-  const auto printed = json::parse(reply.ran.out).value_or(json{});
+  const auto printed = json::parse_or_null(reply.ran.out);
   // With `verbose` in its settings it prints every message, and the result last.
   const auto outcome = printed.items().empty() ? printed : printed.items().back();
   (outcome["is_error"].boolean().value_or(false) ? reply.complaint : reply.text) =
@@ -189,7 +189,7 @@ result<agent_reply> ask_gemini(agent_run& run) {
   agent_reply reply;
   GITMEM_TRY(reply.ran, run.ask({"--output-format=json", "--extensions=none",
                                  "--allowed-mcp-server-names=none"}));
-  const auto outcome = json::parse(reply.ran.out).value_or(json{});
+  const auto outcome = json::parse_or_null(reply.ran.out);
   reply.text = outcome["response"].text();
   // An error is JSON too, on standard error after any warnings.
   const auto start = reply.ran.err.rfind("{\n  \"");

@@ -2,6 +2,7 @@
 
 #include "storage/home.hpp"
 #include "storage/lock.hpp"
+#include "storage/records.hpp"
 
 namespace gitmem::providers {
 namespace {
@@ -34,11 +35,9 @@ json encode_spend(const spend& spent) {
   const auto accounts = json::array(spent.accounts, account_json);
   json::members troubles;
   for (const auto& [key, last] : spent.troubles)
-    troubles.emplace_back(
-        key, json::object(
-                 {{"time", iso_time(last.time)},
-                  {"message", last.message},
-                  {"not_before", last.not_before ? json{iso_time(*last.not_before)} : json{}}}));
+    troubles.emplace_back(key, json::object({{"time", iso_time(last.time)},
+                                             {"message", last.message},
+                                             {"not_before", last.not_before}}));
   return json::object({{"accounts", accounts}, {"troubles", json::object(troubles)}});
 }
 
@@ -89,8 +88,7 @@ std::string trouble_key(const account& payer) {
 }
 
 spend read_spend(const config::home& home) {
-  const auto stored =
-      storage::read_file(home.state() / spend_file).and_then(json::parse).value_or(json{});
+  const auto stored = storage::read_json(home.state() / spend_file);
   spend spent;
   for (const auto& row : stored["accounts"].items())
     spent.accounts[{row["day"].text(),
@@ -99,8 +97,8 @@ spend read_spend(const config::home& home) {
         stored_count(row["calls"]), stored_count(row["failures"]),
         stored_count(row["input_tokens"]), stored_count(row["output_tokens"])};
   for (const auto& [key, last] : stored["troubles"].entries())
-    spent.troubles[key] = {parse_time(last["time"].text()).value_or(timestamp{}),
-                           last["message"].text(), parse_time(last["not_before"].text())};
+    spent.troubles[key] = {last["time"].time().value_or(timestamp{}), last["message"].text(),
+                           last["not_before"].time()};
   return spent;
 }
 

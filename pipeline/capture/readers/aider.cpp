@@ -47,7 +47,7 @@ result<std::vector<transcript>> describe(const fs::path& file, const search&) {
     // A run counts from its first prompt, which also tells two runs of one second apart.
     const bool listed = !runs.empty() && runs.back().offset == run.offset;
     if (!listed && !opened.empty() && has_mark(each.text, prompt_mark)) {
-      run.source_session_id = format("{:016x}", stable_hash(opened + std::string{trim(each.text)}));
+      run.source_session_id = hex_hash(opened + std::string{trim(each.text)});
       runs.push_back(run);
     }
     content_hash = content_hash * 31 + stable_hash(each.text);
