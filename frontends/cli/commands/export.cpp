@@ -1,0 +1,97 @@
+#include "frontends/cli/command.hpp"
+#include "frontends/cli/every_project.hpp"
+#include "messages/store_job.hpp"
+#include "pipeline/backup/projection.hpp"
+#include "pipeline/review/relations.hpp"
+#include "storage/bundle.hpp"
+#include "storage/files.hpp"
+#include "storage/home_backup.hpp"
+
+namespace gitmem::cli {
+namespace {
+
+class export_command final : public command {
+ public:
+  void declare(options& flags) override {
+    flags.value("--out,--output,FOLDER", folder_, "The folder to write").required();
+    const auto form = flags.value("--format", format_,
+                                  "The whole repo with local files, or one file a shared fact");
+    flags.flag("--all", all_, "Every project, your own facts and secrets, and the settings")
+        .excludes(form);
+  }
+
+  result<void> run(context& here) override {
+    const auto& folder = folder_.value();
+    GITMEM_TRY(const auto known, here.read());
+    GITMEM_CHECK(storage::check_outside(folder, known.where.home.root));
+    if (all_)
+      return export_home(here, known.where, folder);
+    if (!known.where.has_project() || !storage::is_folder(known.where.repo().root))
+      return fail(errc::not_found,
+                  "this project has no memory yet, so there is nothing to export; --all takes "
+                  "every project");
+    GITMEM_TRY(const auto paths, format_ == export_format::full
+                                     ? storage::write_bundle(known.where.repo(), folder)
+                                     : write_memories(folder, known.memory));
+    if (here.prints_json())
+      here.out.print(json::object({{"out_dir", folder.string()}, {"files_copied", paths.size()}}));
+    else
+      here.out.line(format("Wrote {} to {}.{}", counted(paths.size(), "file"), folder.string(),
+                           format_ == export_format::full ? " Private facts are among them." : ""));
+    if (format_ == export_format::full && storage::repos_in(known.where.home).size() > 1)
+      here.out.note(format("This is {} alone. --all adds your own facts and the other projects.",
+                           known.where.project.slug));
+    return {};
+  }
+
+ private:
+  static result<void> export_home(context& here, const workspace& where, const fs::path& folder) {
+    GITMEM_CHECK(review::require_person(where, "copy every project and your secrets"));
+    if (storage::repos_in(where.home).empty())
+      return fail(errc::not_found, "there is no memory in {} to export", where.home.root.string());
+    GITMEM_CHECK(catch_up_every_project(here));  // which finishes an interrupted write
+    GITMEM_TRY(const auto written, storage::write_home_backup(where.home, folder));
+    if (here.prints_json())
+      here.out.print(json::object({{"out_dir", folder.string()},
+                                   {"files_copied", written.files},
+                                   {"projects", written.projects}}));
+    else
+      here.out.line(
+          format("Wrote {}, your own facts and the settings to {}. Private facts and secrets are "
+                 "among them.\n"
+                 "'gitmem import --full' restores that folder.",
+                 counted(written.projects.size(), "project"), folder.string()));
+    return {};
+  }
+
+  static result<strings> write_memories(const fs::path& folder, const storage::memory& memory) {
+    GITMEM_TRY(auto files, backup::project_memories(folder, memory));
+    const auto manifest = files.extract(backup::projection_manifest);
+    GITMEM_CHECK(storage::make_folders(folder));
+    strings written;
+    for (const auto& [path, content] : files) {
+      std::error_code gone;
+      fs::remove(folder / path, gone);
+      if (!content)
+        continue;
+      GITMEM_CHECK(storage::append_to_file(folder / path, *content));
+      written.push_back(path);
+    }
+    GITMEM_CHECK(storage::replace_file(folder / manifest.key(), manifest.mapped().value()));
+    return written;
+  }
+
+  std::optional<fs::path> folder_;
+  export_format format_ = export_format::full;
+  bool all_ = false;
+};
+
+}  // namespace
+
+void add_export_commands(command_table& table) {
+  table.add<export_command>({"export", command_group::store,
+                             "Write a backup, or one file for each fact",
+                             "gitmem export --all --out ~/backups/memory"});
+}
+
+}  // namespace gitmem::cli
