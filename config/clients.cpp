@@ -5,7 +5,7 @@
 #include "config/paths.hpp"
 #include "messages/text.hpp"
 
-namespace gitmem::hooks {
+namespace gitmem::config {
 namespace {
 
 using namespace std::chrono_literals;
@@ -221,4 +221,4 @@ std::optional<hook_event> find_event(const client& caller, std::string_view spel
   return std::nullopt;
 }
 
-}  // namespace gitmem::hooks
+}  // namespace gitmem::config

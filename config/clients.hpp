@@ -9,7 +9,7 @@
 #include "messages/environment.hpp"
 #include "messages/repo.hpp"
 
-namespace gitmem::hooks {
+namespace gitmem::config {
 
 /// The EVENT of `gitmem hooks TOOL EVENT`. Every client's hooks go by Claude Code's names.
 enum class hook_event {
@@ -111,4 +111,4 @@ const client& client_of(agent tool);
 /// By gitmem's name for it or by the client's own, in any letter case, with or without dashes.
 std::optional<hook_event> find_event(const client& caller, std::string_view spelling);
 
-}  // namespace gitmem::hooks
+}  // namespace gitmem::config

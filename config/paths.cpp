@@ -23,7 +23,7 @@ struct agent_variable {
 
 std::vector<agent_variable> shell_variables() {
   std::vector<agent_variable> all;
-  for (const auto& row : hooks::all_clients())
+  for (const auto& row : all_clients())
     for (const auto variable : row.shell_variables)
       if (!variable.empty())
         all.push_back({variable, row.name});
@@ -106,7 +106,7 @@ environment current_environment() {
     take(variable);
   for (const auto* variable : github_variables)
     take(variable);
-  for (const auto& row : hooks::all_clients())
+  for (const auto& row : all_clients())
     take(row.folder_variable);
   for (const auto& each : shell_variables())
     take(each.variable);

@@ -18,17 +18,17 @@ const client* caller_of(const client* named, const json& payload, const environm
     return first_of(payload, {"hook_event_name", "hookEventName"}).is_null() ||
                    !env["COPILOT_CLI"].empty()
                ? named
-               : find_client("vscode");
+               : config::find_client("vscode");
   if (named->name != "claude-code")
     return named;
   if (payload["cursor_version"].is_text())
-    return find_client("cursor");
+    return config::find_client("cursor");
   // Variables alone cannot tell, since one agent may have been started from another's shell.
   const bool stamped = !payload["timestamp"].is_null();
   const bool in_claude = !env["CLAUDECODE"].empty();
   if (!env["COPILOT_CLI"].empty())
-    return stamped || !in_claude ? find_client("copilot") : named;
-  return stamped && !in_claude ? find_client("vscode") : named;
+    return stamped || !in_claude ? config::find_client("copilot") : named;
+  return stamped && !in_claude ? config::find_client("vscode") : named;
 }
 
 /// Gemini puts what earlier hooks said in front of the prompt.
@@ -175,10 +175,11 @@ bool takes_context(const hook_call& call) {
 
 std::string render_reply(const hook_call& call, std::string_view context,
                          std::string_view refusal) {
-  const auto shape = call.borrowed && call.caller->reply == reply_shape::flat ? reply_shape::both
-                                                                              : call.caller->reply;
+  const auto shape = call.borrowed && call.caller->reply == config::reply_shape::flat
+                         ? config::reply_shape::both
+                         : call.caller->reply;
   const bool refuses = !refusal.empty() && call.event == hook_event::pre_tool_use;
-  if (refuses && shape == reply_shape::decision)
+  if (refuses && shape == config::reply_shape::decision)
     return json::object({{"decision", "deny"}, {"reason", refusal}}).dump() + '\n';
 
   json::members said;
@@ -189,11 +190,13 @@ std::string render_reply(const hook_call& call, std::string_view context,
   if (said.empty())
     return "";
 
-  auto top = shape == reply_shape::flat || shape == reply_shape::both ? said : json::members{};
-  if (shape != reply_shape::flat) {
+  auto top = shape == config::reply_shape::flat || shape == config::reply_shape::both
+                 ? said
+                 : json::members{};
+  if (shape != config::reply_shape::flat) {
     auto event = call.caller->own_name(call.event);
     if (call.borrowed || event.empty())
-      event = find_client("claude-code")->own_name(call.event);
+      event = config::find_client("claude-code")->own_name(call.event);
     said.emplace(said.begin(), "hookEventName", event);
     top.emplace_back("hookSpecificOutput", json::object(said));
   }

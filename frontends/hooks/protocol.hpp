@@ -7,6 +7,9 @@
 /// What clients send to a hook, and what they take back.
 namespace gitmem::hooks {
 
+using config::client;
+using config::hook_event;
+
 /// One call of a hook, whichever client made it.
 struct hook_call {
   /// Not always the client that the command line names, since some run others' hooks.

@@ -141,8 +141,8 @@ struct hook_run {
   config::settings settings;
 
   result<void> answer(const strings& arguments) {
-    const auto* named = find_client(arguments[1]);
-    const auto event = named != nullptr ? find_event(*named, arguments[2]) : std::nullopt;
+    const auto* named = config::find_client(arguments[1]);
+    const auto event = named != nullptr ? config::find_event(*named, arguments[2]) : std::nullopt;
     if (!event)
       return fail(errc::usage, "`{} {}` is no hook; see `gitmem hooks --help`", arguments[1],
                   arguments[2]);

@@ -28,7 +28,7 @@ strings instruction_files() {
 
 std::vector<fs::path> global_instruction_files(const environment& env) {
   std::vector<fs::path> files;
-  for (const auto& tool : hooks::all_clients())
+  for (const auto& tool : config::all_clients())
     if (!tool.instructions.empty() && is_installed(tool, env))
       files.push_back(tool.locate(tool.instructions, env));
   return files;

@@ -121,7 +121,7 @@ std::vector<agent_condition> check_agents(const workspace& where, doctor::proble
       failures[each.client].push_back(std::move(each));
 
   std::vector<agent_condition> agents;
-  for (const auto& tool : hooks::all_clients()) {
+  for (const auto& tool : config::all_clients()) {
     const std::string area{tool.name};
     agent_condition agent{
         .tool = &tool, .last_call = log.last_call(tool.name), .failures = failures[area]};

@@ -8,7 +8,7 @@
 /// text, and so is one in which nothing is left.
 namespace gitmem::setup {
 
-using hooks::client;
+using config::client;
 
 /// Adds what is missing, and points our entries that are there, UMX's too, at this launcher.
 result<std::string> with_hooks(const std::string& text, const client& host, const launcher& gitmem);

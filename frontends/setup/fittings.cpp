@@ -61,7 +61,7 @@ bool is_only_borrowed(const client& tool, const environment& env) {
   const auto is_shared = [](const std::string& name) {
     return name == "hooks" || name == "skills";
   };
-  return std::ranges::any_of(hooks::all_clients(), borrows) && !inside.empty() &&
+  return std::ranges::any_of(config::all_clients(), borrows) && !inside.empty() &&
          std::ranges::all_of(inside, is_shared) && storage::list_files(folder, "").empty();
 }
 
@@ -130,7 +130,7 @@ std::vector<fitting> fittings_of(const client& tool, const environment& env) {
   std::vector<fitting> all;
   if (tool.has_hooks())
     all.push_back(user_hooks_fitting(host, env, gitmem));
-  if (tool.mcp != hooks::mcp_format::none)
+  if (tool.mcp != config::mcp_format::none)
     all.push_back(server_fitting(tool, env, gitmem));
   if (!tool.skills.empty())
     all.push_back(skill_fitting(tool, env));

@@ -9,8 +9,8 @@
 namespace gitmem::setup {
 namespace {
 
-using hooks::hook_event;
-using hooks::hook_format;
+using config::hook_event;
+using config::hook_format;
 
 std::string_view command_key(const client& host) {
   return host.hooks == hook_format::commands ? "bash" : "command";

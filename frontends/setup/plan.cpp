@@ -47,7 +47,7 @@ class planner {
 
   result<void> choose_tools() {
     strings known;
-    for (const auto& tool : hooks::all_clients()) {
+    for (const auto& tool : config::all_clients()) {
       known.emplace_back(tool.name);
       if (asked_.named.empty() ? removes() || is_installed(tool, env_)
                                : contains(asked_.named, tool.name))
@@ -74,7 +74,7 @@ class planner {
   void add_agents() {
     // Agents may share a file. It is written once, and stays while one of them is set up.
     std::set<std::pair<part, fs::path>> settled;
-    for (const auto& other : hooks::all_clients())
+    for (const auto& other : config::all_clients())
       if (removes() && !contains(made_.tools, &other) && has_server(other, env_))
         for (const auto& item : fittings_of(other, env_))
           settled.emplace(item.what, item.file);

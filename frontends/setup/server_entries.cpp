@@ -11,7 +11,7 @@
 namespace gitmem::setup {
 namespace {
 
-using hooks::mcp_format;
+using config::mcp_format;
 
 constexpr auto server_name = "gitmem";
 

@@ -7,7 +7,7 @@ namespace gitmem::capture {
 std::vector<std::pair<agent, fs::path>> transcript_folders(const workspace& where) {
   std::vector<std::pair<agent, fs::path>> folders;
   for (const auto tool : all_of<agent>())
-    if (const auto& row = hooks::client_of(tool); !row.transcript_folder.empty())
+    if (const auto& row = config::client_of(tool); !row.transcript_folder.empty())
       folders.emplace_back(tool, row.locate(row.transcript_folder, where.env));
   return folders;
 }

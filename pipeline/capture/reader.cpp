@@ -19,7 +19,7 @@ const reader& reader_of(agent tool) {
 }
 
 fs::path search::folder(agent tool, std::string_view path) const {
-  const auto& row = hooks::client_of(tool);
+  const auto& row = config::client_of(tool);
   if (path.empty())
     path = row.transcript_folder;
   if (!root)

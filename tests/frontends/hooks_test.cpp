@@ -6,11 +6,11 @@
 namespace gitmem::test {
 namespace {
 
-using hooks::hook_event;
+using config::hook_event;
 
 hooks::hook_call call_of(std::string_view tool, hook_event event, std::string_view payload,
                          const environment& env = {}) {
-  return must(hooks::read_call(*hooks::find_client(tool), event, must(json::parse(payload)), env));
+  return must(hooks::read_call(*config::find_client(tool), event, must(json::parse(payload)), env));
 }
 
 std::string payload_for(const sandbox& box, json::members fields = {}) {

@@ -14,8 +14,8 @@ using setup::json_text;
 
 const auto plain = setup::launcher::typed("gitmem");
 
-const hooks::client& tool(std::string_view name) {
-  return *hooks::find_client(name);
+const config::client& tool(std::string_view name) {
+  return *config::find_client(name);
 }
 
 /// Settings as people write them: any spacing, comments and trailing commas.
@@ -53,7 +53,7 @@ sandbox::files files_in(const fs::path& home) {
 }
 
 void install_agents(const sandbox& box) {
-  for (const auto& each : hooks::all_clients())
+  for (const auto& each : config::all_clients())
     must(storage::make_folders(each.settings_folder(box.env)));
 }
 

@@ -10,7 +10,7 @@
 namespace gitmem::fuzz {
 namespace {
 
-void check_hook(const hooks::client& caller, hooks::hook_event event, const json& payload) {
+void check_hook(const config::client& caller, config::hook_event event, const json& payload) {
   const auto call = hooks::read_call(caller, event, payload, {});
   if (!call)
     return;
@@ -31,8 +31,8 @@ void check_hooks(std::string_view input) {
     return;
   require(json::parse(payload->dump()).value_or(json{}).dump() == payload->dump(),
           "JSON that was written reads the same");
-  const auto clients = hooks::all_clients();
-  for (const auto event : all_of<hooks::hook_event>())
+  const auto clients = config::all_clients();
+  for (const auto event : all_of<config::hook_event>())
     check_hook(clients[input.size() % clients.size()], event, *payload);
 }
 

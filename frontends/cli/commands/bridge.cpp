@@ -66,7 +66,7 @@ class bridge_command : public command {
 
  private:
   static result<fs::path> global_file(const std::string& target, const environment& env) {
-    for (const auto& tool : hooks::all_clients())
+    for (const auto& tool : config::all_clients())
       if (!tool.instructions.empty() &&
           (target == tool.name || fs::path{target}.filename() == tool.instructions))
         return tool.locate(tool.instructions, env);

@@ -5,8 +5,8 @@
 namespace gitmem::cli {
 namespace {
 
-using hooks::client;
-using hooks::hook_event;
+using config::client;
+using config::hook_event;
 using setup::direction;
 using setup::launcher;
 
@@ -25,7 +25,7 @@ class print_command final : public command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(const auto text, setup::with_hooks("", host_, launcher::typed(command_)));
-    if (host_.hooks != hooks::hook_format::plugin)
+    if (host_.hooks != config::hook_format::plugin)
       here.out.print(*json::parse(text));
     else if (here.wants_json)
       here.out.print(json::object({{"plugin", text}}));
@@ -138,7 +138,7 @@ void add_client(command_table& table, const client& tool) {
 void add_hooks_commands(command_table& table) {
   table.add_parent({"hooks", command_group::agents, "Answer an agent's hooks, or install them",
                     "gitmem hooks claude-code install"});
-  for (const auto& tool : hooks::all_clients())
+  for (const auto& tool : config::all_clients())
     if (tool.has_hooks())
       add_client(table, tool);
 }

@@ -45,7 +45,7 @@ places places_of(const workspace& where) {
       {"{claude-project}", claude_projects(scope.folder(agent::claude_code), main)},
       {"{gemini-project}", gemini_projects(scope.folder(agent::gemini), {top, main})},
       {"{settings}", {config::settings_home(where.env), home / "Library/Application Support"}}};
-  for (const auto& row : hooks::all_clients())
+  for (const auto& row : config::all_clients())
     named[format("{{{}}}", row.name)] = {row.settings_folder(where.env)};
   return named;
 }
