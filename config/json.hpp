@@ -26,9 +26,6 @@ class json {
   using member = std::pair<std::string, json>;
   using members = std::vector<member>;
 
-  /// Deeper documents are refused.
-  static constexpr int deepest = 200;
-
   json() = default;
   json(std::string_view text);
   json(const std::string& text) : json{std::string_view{text}} {}

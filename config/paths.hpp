@@ -25,7 +25,6 @@ fs::path data_home(const environment& env);
 /// spelling counts.
 std::optional<fs::path> path_within(const fs::path& path, const fs::path& folder);
 
-inline constexpr std::uintmax_t largest_small_file = 64 << 20;
 /// A settings file without its BOM; empty if there is none.
 std::string read_small_file(const fs::path& path);
 

@@ -127,6 +127,10 @@ result<std::string> read_file(const fs::path& path, std::size_t limit) {
   return read_all(file.get(), path, limit);
 }
 
+result<std::string> read_file(const fs::path& path) {
+  return read_file(path, limits::whole_file);
+}
+
 result<std::string> read_file_or_empty(const fs::path& path) {
   auto content = read_file(path);
   return !content && content.error().code == errc::not_found ? "" : std::move(content);

@@ -39,9 +39,9 @@ result<void> write_all(const descriptor& file, std::string_view bytes, const fs:
 /// Reads to the end of a file or a pipe, and refuses more than `limit` bytes.
 result<std::string> read_all(int file, const fs::path& path, std::size_t limit);
 
-inline constexpr std::size_t largest_whole_file = std::size_t{1} << 30;
-
-result<std::string> read_file(const fs::path& path, std::size_t limit = largest_whole_file);
+result<std::string> read_file(const fs::path& path, std::size_t limit);
+/// Up to `limits::whole_file`.
+result<std::string> read_file(const fs::path& path);
 /// For files whose absence means that they are empty. A failed read is still an error.
 result<std::string> read_file_or_empty(const fs::path& path);
 
