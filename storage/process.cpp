@@ -91,16 +91,13 @@ result<pid_t> spawn(const program_call& call, const descriptor& out, const descr
   return system_failure("run", call.arguments.front());
 }
 
-bool ends_within(pid_t child, std::chrono::milliseconds timeout) {
+/// False once the call's time is up, or it is cancelled. A signal only cuts one wait short.
+bool ends_in_time(pid_t child, const program_call& call) {
+  constexpr int between_checks_ms = 100;
   const descriptor handle{static_cast<int>(::syscall(SYS_pidfd_open, child, 0))};
-  pollfd ended{handle.get(), POLLIN, 0};
-  return !handle || ::poll(&ended, 1, static_cast<int>(timeout.count())) != 0;
-}
-
-bool ends_unless_cancelled(pid_t child, const program_call& call) {
   const auto deadline = std::chrono::steady_clock::now() + call.timeout;
-  while (std::chrono::steady_clock::now() < deadline && !call.is_cancelled())
-    if (ends_within(child, std::chrono::milliseconds{100}))
+  while (std::chrono::steady_clock::now() < deadline && !(call.is_cancelled && call.is_cancelled()))
+    if (pollfd ended{handle.get(), POLLIN, 0}; !handle || ::poll(&ended, 1, between_checks_ms) > 0)
       return true;
   return false;
 }
@@ -111,8 +108,7 @@ result<program_result> run_program(const program_call& call) {
   GITMEM_TRY(const auto out, memory_file());
   GITMEM_TRY(const auto err, memory_file());
   GITMEM_TRY(const auto child, spawn(call, out, err, call.is_cancelled ? POSIX_SPAWN_SETSID : 0));
-  const bool in_time =
-      call.is_cancelled ? ends_unless_cancelled(child, call) : ends_within(child, call.timeout);
+  const bool in_time = ends_in_time(child, call);
   if (!in_time)
     ::kill(call.is_cancelled ? -child : child, SIGKILL);
   int status = 0;

@@ -1,5 +1,7 @@
 // What gitmem assumes of git, libgit2, libcurl and the system.
 
+#include <csignal>
+
 #include "storage/checkout_files.hpp"
 #include "storage/github/api.hpp"
 #include "tests/support/dreamer.hpp"
@@ -46,6 +48,16 @@ TEST_CASE_FIXTURE(sandbox, "a program is looked up on the PATH of its job") {
   CHECK(must(storage::run_program({.arguments = {"freshly-installed"}, .env = env})).out ==
         "here\n");
   CHECK(storage::run_program({.arguments = {"git"}, .env = env}).error().code == errc::not_found);
+}
+
+TEST_CASE("a signal does not lift a program's timeout") {
+  const auto before = std::signal(SIGUSR1, [](int) {});
+  const auto ran =
+      storage::run_program({.arguments = {"sh", "-c", "sleep 0.2; kill -USR1 $PPID; exec sleep 20"},
+                            .timeout = std::chrono::seconds{1}});
+  std::signal(SIGUSR1, before);
+  REQUIRE_FALSE(ran.has_value());
+  CHECK(ran.error().code == errc::timeout);
 }
 
 TEST_CASE_FIXTURE(sandbox, "git gets its settings and its helpers' variables from the caller") {
