@@ -45,15 +45,15 @@ result<void> dream_everywhere(const dream_request& request, const consult_reques
   std::vector<json> reports(projects.size());
   std::atomic<std::size_t> taken = 0;
   std::mutex showing;
-  const auto take_projects = [&] {
+  // A context collects its jobs' notices, so each thread gets a copy.
+  auto take_projects = [&, own = here]() mutable {
     for (auto n = taken++; n < projects.size(); n = taken++) {
+      const auto folder = home.project_repo(projects[n]).root;
       const auto outcome = daemon::interruption::happened()
                                ? fail(errc::cancelled, "cancelled before it began")
-                               : here.submit(request, home.project_repo(projects[n]).root);
-      const auto consulted = outcome
-                                 ? consult_model(model, here, home.project_repo(projects[n]).root)
-                                       .value_or(std::nullopt)
-                                 : std::nullopt;
+                               : own.submit(request, folder);
+      const auto consulted =
+          outcome ? consult_model(model, own, folder).value_or(std::nullopt) : std::nullopt;
       const std::scoped_lock lock{showing};
       here.failed = here.failed || !outcome;
       reports[n] = outcome_json(projects[n], outcome, consulted, request.dry_run);
