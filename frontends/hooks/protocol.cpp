@@ -47,6 +47,13 @@ strings patched_files(std::string_view patch) {
   return files;
 }
 
+/// Of `bash -lc SCRIPT` and its like, only the script.
+std::string line_of_argv(const strings& words) {
+  const bool runs_a_script = words.size() == 3 && words[0].ends_with("sh") &&
+                             words[1].starts_with('-') && words[1].ends_with('c');
+  return runs_a_script ? words[2] : join(words, " ");
+}
+
 void read_tool(const json& payload, cue& asked) {
   asked.tool = first_of(payload, {"tool_name", "toolName"}).text();
   auto input = first_of(payload, {"tool_input", "toolArgs"});
@@ -62,10 +69,7 @@ void read_tool(const json& payload, cue& asked) {
         asked.written.append(line.substr(1)).push_back('\n');
     return;
   }
-  if (const auto words = command.texts(); words.size() == 3 && words[1].ends_with('c'))
-    asked.command = words[2];  // `bash -lc SCRIPT`
-  else
-    asked.command = command.is_text() ? command.text() : join(words, " ");
+  asked.command = command.is_text() ? command.text() : line_of_argv(command.texts());
 
   const keys new_text{"new_string", "newString", "new_str", "content", "file_text", "new_source"};
   asked.written = first_of(input, new_text).text();

@@ -45,6 +45,14 @@ TEST_CASE("every client's spelling of a shell call gives the same cue") {
   }
 }
 
+TEST_CASE("of three words, only a shell's last is a script") {
+  for (const auto& words : {strings{"uv", "sync", "--frozen"}, strings{"gcc", "-c", "main.c"}}) {
+    const auto payload = json::object({{"tool_input", json::object({{"command", words}})}});
+    CHECK(call_of("codex", hook_event::pre_tool_use, payload.dump()).asked.value().command ==
+          join(words, " "));
+  }
+}
+
 TEST_CASE("a patch names its files and is no command") {
   const auto asked = call_of("codex", hook_event::pre_tool_use, R"({"tool_input":{"command":
     "*** Begin Patch\n*** Update File: src/a.py\n+x\n*** Add File: b.py\n*** End Patch"}})")
