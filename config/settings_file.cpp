@@ -1,11 +1,13 @@
 #include "config/settings_file.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "config/embedded.hpp"
 #include "config/keys.hpp"
 #include "config/providers.hpp"
 #include "config/yaml.hpp"
+#include "messages/lists.hpp"
 #include "messages/spelling.hpp"
 
 namespace gitmem::config {
@@ -49,6 +51,20 @@ strings path_of(std::string_view name) {
   if (fixed != name)
     path.emplace_back(name.substr(fixed.size()));
   return path;
+}
+
+/// Where a map has the key: in any letter case, nested or dotted, or under an earlier name.
+std::vector<strings> paths_to(std::string_view name, const json& map, const strings& above = {}) {
+  std::vector<strings> found;
+  for (const auto& [key, value] : map.entries()) {
+    auto path = above;
+    path.push_back(key);
+    if (current_name(lower(join(path, "."))) == name)
+      found.push_back(std::move(path));
+    else
+      append_all(found, paths_to(name, value, path));
+  }
+  return found;
 }
 
 result<void> apply(const std::string& name, const json& value, std::string_view slug,
@@ -142,11 +158,15 @@ result<settings_file> settings_file::parse(std::string text) {
   GITMEM_TRY(const auto document, parse_yaml(file.text_));
   if (!document.is_object() && !document.is_null())
     return fail(errc::invalid, "it must hold 'key: value' lines");
-  file.projects_ = document["projects"];
-  flatten(document, "", file.values_);
-  std::erase_if(file.values_,
-                [](const auto& entry) { return entry.first.starts_with("projects."); });
-
+  auto members = document.entries();
+  for (const auto& [key, value] : members)
+    if (lower(key) == "projects")
+      file.projects_key_ = key;
+  std::erase_if(members,
+                [&](const json::member& each) { return each.first == file.projects_key_; });
+  file.projects_ = document[file.projects_key_];
+  file.common_ = json::object(members);
+  flatten(file.common_, "", file.values_);
   if (file.values_.size() < fewest_old_keys)
     return file;
   const auto present = std::ranges::count_if(
@@ -237,10 +257,16 @@ result<std::string> settings_file::with(std::string_view name,
   for (const auto& old : old_defaults_) {
     GITMEM_TRY(text, edit_yaml(text, path_of(old), std::nullopt));
   }
-  auto path = path_of(wanted);
-  if (!slug.empty())
-    path.insert(path.begin(), {"projects", std::string{slug}});
-  return edit_yaml(text, path, value);
+  // The key stays as the person spelt it. Any further spelling could override it, and goes.
+  auto paths = paths_to(wanted, slug.empty() ? common_ : projects_[slug]);
+  if (paths.empty())
+    paths.push_back(path_of(wanted));
+  for (auto& path : paths) {
+    if (!slug.empty())
+      path.insert(path.begin(), {projects_key_, std::string{slug}});
+    GITMEM_TRY(text, edit_yaml(text, path, std::exchange(value, std::nullopt)));
+  }
+  return text;
 }
 
 }  // namespace gitmem::config

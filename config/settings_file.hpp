@@ -49,7 +49,9 @@ class settings_file {
   values overrides_of(std::string_view slug) const;
 
   std::string text_;
-  values values_;  ///< By dotted name, without the projects' overrides.
+  json common_;                            ///< The document without the projects' overrides.
+  values values_;                          ///< The same by dotted name.
+  std::string projects_key_ = "projects";  ///< In the file's letter case.
   json projects_;
   strings old_defaults_;
 };

@@ -43,6 +43,24 @@ TEST_CASE("a setting is changed in place, and comments stay") {
         4);
 }
 
+TEST_CASE("a setting is changed however the file spells it") {
+  for (const auto* text : {"Prune:\n  Threshold: 3\n", "prune.threshold: 3\n",
+                           "prune:\n  threshold: 4\nprune.threshold: 3\n",
+                           "Projects:\n  shop:\n    prune.threshold: 3\n"}) {
+    const std::string_view slug = contains(text, "shop") ? "shop" : "";
+    CHECK(settings_of(text).prune_threshold == 3);
+    CHECK(settings_of(changed(text, "prune.threshold", "5", slug)).prune_threshold == 5);
+    CHECK(settings_of(changed(text, "prune.threshold", std::nullopt, slug)).prune_threshold == 2);
+  }
+  CHECK(changed("redaction:\n  patterns: [old]\n", "redaction.patterns", std::nullopt) == "");
+}
+
+TEST_CASE("an override that is not nested under its project is named, not dropped") {
+  const auto strays = must(settings_file::parse("projects.shop.enabled: false\n")).stray_keys();
+  REQUIRE(strays.size() == 1);
+  CHECK(strays.front().name == "projects.shop.enabled");
+}
+
 TEST_CASE("any series of edits leaves the values that a map would hold") {
   CHECK(rc::check([] {
     std::string text;
