@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <unistd.h>
+
 #include "config/embedded.hpp"
 #include "config/keys.hpp"
 #include "config/providers.hpp"
@@ -142,9 +144,14 @@ result<json> typed_value(const std::string& name, const std::string& typed) {
 }  // namespace
 
 result<settings_file> settings_file::read(const home& where) {
-  return parse(read_small_file(where.config_file())).map_error([&](const error& cause) {
-    return error{cause.code,
-                 format("cannot read {}: {}", where.config_file().string(), cause.message)};
+  const auto file = where.config_file();
+  auto text = read_small_file(file);
+  // The defaults in its place would drop the user's own redaction patterns and opt-outs.
+  if (std::error_code missing;
+      text.empty() && fs::is_regular_file(file, missing) && ::access(file.c_str(), R_OK) != 0)
+    return fail(errc::io, "cannot read {}; check its owner and mode", file.string());
+  return parse(std::move(text)).map_error([&](const error& cause) {
+    return error{cause.code, format("cannot read {}: {}", file.string(), cause.message)};
   });
 }
 

@@ -21,6 +21,11 @@ std::map<std::string, std::string> files_in(const fs::path& folder) {
 struct hardship : agent_user {
   std::string first = remember("Carts expire daily", {"--topic", "carts"});
   fs::path carts = memory / "facts/topics/carts.md";
+  /// Root obeys a file's mode only without these capabilities.
+  strings as_user =
+      ::geteuid() == 0
+          ? strings{"setpriv", "--bounding-set=-dac_override,-dac_read_search", "--inh-caps=-all"}
+          : strings{"env"};
 
   void check_sound() const {
     CHECK(git(memory, {"status", "--porcelain"}) == "");
@@ -61,10 +66,6 @@ TEST_CASE_FIXTURE(hardship, "a read-only home answers, and keeps a new fact for 
   const auto chmod = [&](const char* mode) {
     must(storage::run_program({{"chmod", "-R", mode, home}}));
   };
-  // Root obeys a file's mode only without this capability.
-  const auto as_user = ::geteuid() == 0
-                           ? strings{"setpriv", "--bounding-set=-dac_override", "--inh-caps=-all"}
-                           : strings{"env"};
   SUBCASE("with a current index") {}
   SUBCASE("with an index that is behind") {
     write(memory / "facts/topics/mine.md", "- Typed by hand\n");
@@ -82,6 +83,18 @@ TEST_CASE_FIXTURE(hardship, "a read-only home answers, and keeps a new fact for 
   chmod("u+w");
   run({"import-pending"});
   CHECK(listed() == has{"NATS"});
+}
+
+TEST_CASE_FIXTURE(hardship, "settings that cannot be read are neither ignored nor replaced") {
+  const std::string settings = "redaction:\n  patterns: ['ACME-[0-9]+']\n";
+  write(umx / "config.yaml", settings);
+  fs::permissions(umx / "config.yaml", fs::perms::none);
+  for (const auto& command : {strings{"remember", "The key is ACME-1234"},
+                              strings{"config", "set", "dream.review", "true"}})
+    CHECK(call_under(as_user, command).err == has{"check its owner and mode"});
+  fs::permissions(umx / "config.yaml", fs::perms::owner_all);
+  CHECK(read(umx / "config.yaml") == settings);
+  CHECK_FALSE(holds("ACME-1234"));
 }
 
 TEST_CASE_FIXTURE(hardship, "however little room is left, what is acknowledged is kept") {
