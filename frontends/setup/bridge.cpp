@@ -46,6 +46,8 @@ std::vector<fs::path> find_instruction_files(const fs::path& folder) {
 }
 
 result<fs::path> bridge_file(std::string_view target, const workspace& where) {
+  if (where.project.checkout.empty())
+    return fail(errc::not_found, "{} has no checkout on this machine", where.project.slug);
   const auto* named = std::ranges::find(known_files, target, &instruction_file::agent);
   const auto file = (where.project.checkout / (named == known_files.end() ? target : named->path))
                         .lexically_normal();

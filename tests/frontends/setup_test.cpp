@@ -294,6 +294,17 @@ TEST_CASE("a bridge holds no private fact, and no text that an agent would act o
   CHECK(!fs::exists(box.home / "elsewhere"));
 }
 
+TEST_CASE("a project without a checkout writes nothing into the current folder") {
+  const sandbox box;
+  box.remember("Releases are cut on Tuesdays");
+  fs::copy(box.memory, box.umx / "projects/far", fs::copy_options::recursive);
+  for (const auto& command :
+       {strings{"bridge", "sync", "--target", "AGENTS.md", "--project", "far"},
+        strings{"hooks", "claude-code", "install", "--project", "far"}})
+    CHECK(box.call(command).err == has{"far has no checkout"});
+  CHECK(box.git(box.project, {"status", "--porcelain", "--ignored"}).empty());
+}
+
 TEST_CASE("a teammate's bridge is imported once, as untrusted") {
   sandbox box;
   write(box.project / "AGENTS.md",

@@ -96,7 +96,8 @@ class agents_audit_command : public command {
     std::vector<fs::path> files;
     if (folders_.empty()) {
       GITMEM_TRY(const auto where, here.find_workspace());
-      files = setup::find_instruction_files(where.project.checkout);
+      if (!where.project.checkout.empty())
+        files = setup::find_instruction_files(where.project.checkout);
       std::ranges::copy_if(global, std::back_inserter(files),
                            [](const auto& file) { return storage::stamp_of(file).has_value(); });
     }

@@ -79,7 +79,9 @@ class hooks_install_command final : public command {
     if (file.empty())
       return fail(errc::usage, "{} has no local settings; use --scope user or project",
                   host_.title);
-    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+    GITMEM_TRY(const auto where, here.find_workspace());
+    if (where.project.checkout.empty())
+      return fail(errc::not_found, "{} has no checkout on this machine", where.project.slug);
     return where.project.checkout / file;
   }
 
