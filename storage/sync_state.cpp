@@ -64,7 +64,7 @@ bool is_push_due(const repo_ref& repo, timestamp now) {
   const auto queued = queued_push::read(repo);
   const auto tried = stamp_of(repo.root / push_queue_file);
   return queued && tried &&
-         now.time_since_epoch() - std::chrono::nanoseconds{tried->modified_ns} >=
+         std::chrono::abs(now - tried->modified()) >=
              std::chrono::minutes{1 << std::min(queued->attempts - 1, most_doublings)};
 }
 

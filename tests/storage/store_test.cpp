@@ -12,6 +12,7 @@
 #include "storage/removals.hpp"
 #include "storage/session_codec.hpp"
 #include "storage/sessions.hpp"
+#include "storage/sync_state.hpp"
 #include "storage/writer.hpp"
 #include "tests/support/sandbox.hpp"
 
@@ -289,6 +290,15 @@ TEST_CASE_FIXTURE(repo_fixture, "a commit that fails leaves the files as they we
   CHECK(stored().size() == 1);
   CHECK(stored("other").empty());
   check_sound();
+}
+
+TEST_CASE("a queued push waits its minute, but not for a clock that has gone back") {
+  const temp_folder folder;
+  const repo_ref repo{folder.path()};
+  test::write(repo.root / push_queue_file, queued_push{now(), 1}.encode());
+  CHECK_FALSE(is_push_due(repo, now()));
+  CHECK(is_push_due(repo, now() + std::chrono::minutes{2}));
+  CHECK(is_push_due(repo, now() - std::chrono::days{30}));
 }
 
 }  // namespace
