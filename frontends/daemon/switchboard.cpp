@@ -27,9 +27,10 @@ void switchboard::accept_waiting() {
 
 void switchboard::send(caller to, const response& message) {
   const auto client = lines_.find(to);
-  // Progress may be dropped, so a client that has been stopped cannot fill the memory.
+  // Steps may be dropped, so a client that has been stopped cannot fill the memory.
+  const auto* step = std::get_if<progress>(&message);
   const bool is_passing =
-      std::holds_alternative<progress>(message) || std::holds_alternative<log_line>(message);
+      (step != nullptr && step->notice.empty()) || std::holds_alternative<log_line>(message);
   if (client == lines_.end() || (is_passing && !client->second.unsent.empty()))
     return;
   client->second.unsent += frame(message);
