@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "messages/format.hpp"
+#include "messages/percent_encoding.hpp"
 
 namespace gitmem {
 namespace {
@@ -15,16 +16,6 @@ constexpr std::size_t longest_topic_bytes = 80;
 
 bool is_waiting(const fact_place& place) {
   return place.shelf == fact_shelf::drafts || place.shelf == fact_shelf::quarantine;
-}
-
-std::string percent_encode(std::string_view segment) {
-  std::string encoded;
-  for (const char c : segment) {
-    const auto byte = static_cast<unsigned char>(c);
-    encoded +=
-        std::isalnum(byte) || contains("._-~", {&c, 1}) ? std::string{c} : format("%{:02X}", byte);
-  }
-  return encoded;
 }
 
 }  // namespace
@@ -99,7 +90,7 @@ std::string encode_scope_path(std::string_view project_relative) {
   strings segments;
   for (const auto segment : split(normal, "/"))
     if (segment != ".")
-      segments.push_back(percent_encode(segment));
+      segments.push_back(percent_encoded(segment));
   return segments.empty() ? std::string{root_topic} : join(segments, segment_separator);
 }
 

@@ -8,6 +8,7 @@
 #include <re2/re2.h>
 
 #include "config/checkout.hpp"
+#include "messages/percent_encoding.hpp"
 #include "messages/time.hpp"
 #include "storage/process.hpp"
 
@@ -97,7 +98,7 @@ struct api::response {
 };
 
 std::string repository::endpoint(std::string_view rest) const {
-  return format("repos/{}/{}{}", url_encoded(owner), url_encoded(name), rest);
+  return format("repos/{}/{}{}", percent_encoded(owner), percent_encoded(name), rest);
 }
 
 std::string default_host(const environment& env) {
@@ -113,17 +114,6 @@ std::optional<repository> repository_at(std::string_view url, const environment&
   if (parts.size() != 3 || (parts[0] != public_host && parts[0] != default_host(env)))
     return std::nullopt;
   return repository{std::string{parts[0]}, std::string{parts[1]}, std::string{parts[2]}};
-}
-
-std::string url_encoded(std::string_view text) {
-  std::string encoded;
-  for (const char c : text)
-    if (const auto byte = static_cast<unsigned char>(c);
-        std::isalnum(byte) != 0 || contains("-._~", {&c, 1}))
-      encoded += c;
-    else
-      encoded += format("%{:02X}", byte);
-  return encoded;
 }
 
 result<api::response> api::exchange(std::string_view method, const std::string& endpoint,

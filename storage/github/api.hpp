@@ -24,8 +24,6 @@ struct repository {
 std::string default_host(const environment& env);
 /// The repository behind a remote's URL, if that is on github.com or on `$GH_HOST`.
 std::optional<repository> repository_at(std::string_view url, const environment& env);
-/// For a path segment or a query value.
-std::string url_encoded(std::string_view text);
 
 /// The REST API. Endpoints have no leading slash.
 ///

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "messages/percent_encoding.hpp"
 #include "storage/process.hpp"
 
 namespace gitmem::storage::github {
@@ -57,7 +58,7 @@ result<bool> hub::ensure_repository() const {
   GITMEM_CHECK(api_.send("POST",
                          lower(user) == lower(place_.owner)
                              ? "user/repos"
-                             : format("orgs/{}/repos", url_encoded(place_.owner)),
+                             : format("orgs/{}/repos", percent_encoded(place_.owner)),
                          json::object({{"name", place_.name},
                                        {"description", "Memory of coding agents, kept by gitmem"},
                                        {"private", true},

@@ -6,6 +6,7 @@
 #include "frontends/cli/status_view.hpp"
 #include "frontends/tui/tui.hpp"
 #include "frontends/viewer/server.hpp"
+#include "messages/percent_encoding.hpp"
 #include "pipeline/browse/graph.hpp"
 #include "pipeline/review/fate.hpp"
 #include "storage/files.hpp"
@@ -13,14 +14,6 @@
 
 namespace gitmem::cli {
 namespace {
-
-std::string percent_encoded(std::string_view text) {
-  std::string encoded;
-  for (const unsigned char c : text)
-    encoded += std::isalnum(c) != 0 || c == '-' || c == '.' ? std::string(1, static_cast<char>(c))
-                                                            : format("%{:02X}", c);
-  return encoded;
-}
 
 /// By way of a file, since every user of the machine can read a program's arguments.
 void open_in_browser(const std::string& url, const config::home& home) {
