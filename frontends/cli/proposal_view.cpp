@@ -20,22 +20,6 @@ std::string_view status_of(const l2_report& report) {
   return waits ? "blocked" : "ok";
 }
 
-json l2_json(const l2_report& report) {
-  const auto& [item, verdict, note] = report;
-  return json::object({{"status", status_of(report)},
-                       {"action", name(verdict.action)},
-                       {"reason", verdict.reason},
-                       {"audit_note", note},
-                       {"pr_number", number_json(item.number)},
-                       {"files_changed", item.files},
-                       {"labels", item.labels},
-                       {"violations", verdict.violations},
-                       {"reviewed_by", verdict.reviewer},
-                       {"branch", item.branch},
-                       {"head_sha", item.head},
-                       {"state", name(item.state)}});
-}
-
 json checkup_json(const govern::checkup& found) {
   const auto drift = json::array(found.drift, [](const govern::label_drift& each) {
     return json::object({{"number", number_json(each.number)}, {"issues", each.faults}});
@@ -78,6 +62,22 @@ json proposal_json(const proposal& item) {
                        {"head_sha", json::text_or_null(item.head)},
                        {"problem", json::text_or_null(item.problem)},
                        {"changes", changes}});
+}
+
+json l2_json(const l2_report& report) {
+  const auto& [item, verdict, note] = report;
+  return json::object({{"status", status_of(report)},
+                       {"action", name(verdict.action)},
+                       {"reason", verdict.reason},
+                       {"audit_note", note},
+                       {"pr_number", number_json(item.number)},
+                       {"files_changed", item.files},
+                       {"labels", item.labels},
+                       {"violations", verdict.violations},
+                       {"reviewed_by", verdict.reviewer},
+                       {"branch", item.branch},
+                       {"head_sha", item.head},
+                       {"state", name(item.state)}});
 }
 
 void show_proposal(const output& out, const proposal& item) {
@@ -130,74 +130,6 @@ result<void> report_proposed(const proposed_report& report, context& here) {
   else
     show_changes(here.out, report.changes);
   return {};
-}
-
-void dream_review::declare(options& flags) {
-  static const strings modes{"local", "remote", "hybrid"};
-  flags.choice(
-      "--mode", modes, [this](std::size_t n) { mode_ = modes[n]; },
-      "For this dream, in place of dream.mode");
-  flags.choice(
-      "--tier", {"l1", "l2"}, [this](std::size_t n) { is_l2_ = n == 1; },
-      "l1 learns, and is the default; l2 reviews a pull request");
-  flags.value("--pr", request_.proposal,
-              "For l2: the pull request's number, or a proposal's branch");
-  flags.flag("--user", for_user_, "For l2: it is one of the user repo");
-  flags.value("--head-sha", request_.head, "For l2: refuse unless this is its last commit");
-  flags.value("--force-reason", request_.force_reason,
-              "For l2, with --force: why an approval is merged without a person's");
-}
-
-result<void> dream_review::prepare(context& here) const {
-  if (!is_l2_ &&
-      (for_user_ || !(request_.proposal + request_.head + request_.force_reason).empty()))
-    return fail(errc::usage, "--pr, --user, --head-sha and --force-reason go with --tier l2");
-  if (mode_ == "local" && here.asked_by == origin::agent) {
-    GITMEM_TRY(const auto where, here.find_workspace());
-    if (govern::has_governed_mode(where, repo_kind::project))
-      return fail(errc::refused, "only a person can dream past review; leave out --mode");
-  }
-  if (!mode_.empty())
-    here.env.variables[govern::mode_variable] = mode_;
-  return {};
-}
-
-result<void> dream_review::run_l2(bool force, const std::string& provider, const std::string& model,
-                                  context& here) const {
-  auto request = request_;
-  if (request.proposal.empty())
-    return fail(errc::usage, "--tier l2 needs --pr");
-  if (force == trim(request.force_reason).empty())
-    return fail(errc::usage, "--force and --force-reason go together; the reason is put on record");
-  request.provider = provider;
-  request.model = model;
-  if (for_user_)
-    request.repo = repo_kind::user;
-  const auto report = here.submit(request);
-  if (!report && here.prints_json() && report.error().code != errc::usage)
-    here.out.print(json::object({{"status", "error"}, {"reason", report.error().message}}));
-  GITMEM_CHECK(report);
-  if (here.prints_json()) {
-    here.out.print(l2_json(*report));
-    return {};
-  }
-  show_proposal(here.out, report->reviewed);
-  for (const auto& violation : report->verdict.violations)
-    here.out.line(violation, style::red);
-  here.out.line(format("L2: {}, as {}; {}", name(report->verdict.action), report->verdict.reason,
-                       report->audit_note),
-                style::bold);
-  return {};
-}
-
-json dream_review::with_proposal(const json& report, const context& here) {
-  const auto where = here.find_workspace();
-  if (!where || !govern::has_outbox(*where))
-    return report;
-  auto members = report.entries();
-  if (const auto open = proposal_on(govern::kinds::dream.prefix, here).value_or(std::nullopt))
-    members.emplace_back("pr_proposal", proposal_json(*open));
-  return json::object(members);
 }
 
 result<void> show_governance(bool as_json, context& here) {

@@ -3,7 +3,7 @@
 #include "frontends/cli/daemon_view.hpp"
 #include "frontends/cli/dream_all.hpp"
 #include "frontends/cli/dream_output.hpp"
-#include "frontends/cli/proposal_view.hpp"
+#include "frontends/cli/dream_review.hpp"
 #include "pipeline/providers/ask.hpp"
 
 namespace gitmem::cli {

@@ -18,16 +18,16 @@ void print_path(const context& here, const fs::path& path) {
 class init_command : public command {
  public:
   void declare(options& flags) override {
-    static const strings modes{"local", "remote", "hybrid"};
     flags.value("--owner,--org", request_.owner, "Who owns the memory's repositories on GitHub");
-    flags.choice(
-        "--mode", modes, [this](std::size_t n) { request_.mode = modes[n]; },
-        "Set dream.mode; with an owner, remote and hybrid create umx-user");
+    flags.value("--mode", mode_,
+                "Set dream.mode; with an owner, remote and hybrid create umx-user");
   }
 
   result<void> run(context& here) override {
+    if (mode_)
+      request_.mode = name(*mode_);
     GITMEM_TRY(const auto made, here.submit(request_));
-    if (!request_.owner.empty() || !request_.mode.empty())
+    if (!request_.owner.empty() || mode_)
       host_user_repo(here);
     print_path(here, made.path);
     return {};
@@ -35,6 +35,7 @@ class init_command : public command {
 
  private:
   init_request request_;
+  std::optional<config::dream_mode> mode_;
 };
 
 class init_project_command : public command {
