@@ -31,8 +31,7 @@ constexpr std::string_view reading_instructions =
     "fails.";
 constexpr std::string_view writing_instructions =
     " Call remember when the user states a lasting rule, a decision is made, or you find a trap "
-    "and "
-    "its fix. Call revise_memory when a fact helped, or turns out to be outdated.";
+    "and its fix. Call revise_memory when a fact helped, or turns out to be outdated.";
 
 json reply(const json& id, const json& value) {
   return json::object({{"jsonrpc", "2.0"}, {"id", id}, {"result", value}});
@@ -126,31 +125,30 @@ result<void> check(const parameter& expected, const json& arguments) {
   return {};
 }
 
-/// Names the arguments that the tool does not take, if there are any.
-std::string unknown_arguments(const tool& chosen, const json& arguments) {
+strings parameter_names(const tool& chosen) {
   strings known;
   for (const auto& each : chosen.parameters)
     known.emplace_back(each.name);
   known.emplace_back(cwd_parameter.name);
+  return known;
+}
+
+strings unknown_arguments(const strings& known, const json& arguments) {
   strings unknown;
   for (const auto& [key, value] : arguments.entries())
     if (!contains(known, key))
       unknown.push_back(key);
-  return unknown.empty() ? ""
-                         : format("{} takes {}, and not {}", chosen.name, join(known, ", "),
-                                  shorten(one_line(join(unknown, ", ")), 100));
+  return unknown;
 }
 
 /// Whether an unknown argument starts like one that was left out, as `scop` does.
-bool has_misspelt_argument(const tool& chosen, const json& arguments) {
+bool has_misspelling(const strings& unknown, const tool& chosen, const json& arguments) {
   constexpr std::size_t letters_alike = 3;
-  return std::ranges::any_of(arguments.entries(), [&](const json::member& given) {
-    const auto is_meant = [&](const parameter& each) {
-      return arguments[each.name].is_null() &&
-             lower(given.first).starts_with(each.name.substr(0, letters_alike));
+  return std::ranges::any_of(chosen.parameters, [&](const parameter& each) {
+    const auto starts_alike = [&](const std::string& given) {
+      return lower(given).starts_with(each.name.substr(0, letters_alike));
     };
-    return std::ranges::count(chosen.parameters, given.first, &parameter::name) == 0 &&
-           std::ranges::any_of(chosen.parameters, is_meant);
+    return arguments[each.name].is_null() && std::ranges::any_of(unknown, starts_alike);
   });
 }
 
@@ -246,15 +244,18 @@ result<json> server::run_tool(const tool& chosen, const json& arguments) const {
   GITMEM_CHECK(check(cwd_parameter, arguments));
   for (const auto& expected : chosen.parameters)
     GITMEM_CHECK(check(expected, arguments));
+  const auto known = parameter_names(chosen);
+  const auto unknown = unknown_arguments(known, arguments);
+  const auto complaint = format("{} takes {}, and not {}", chosen.name, join(known, ", "),
+                                shorten(one_line(join(unknown, ", ")), 100));
   // A misspelt `dry_run` must not become a real run, nor a misspelt `scope` share a private fact.
-  const auto unknown = unknown_arguments(chosen, arguments);
   if (!unknown.empty() &&
       (chosen.effect == tool_effect::changes ||
-       (chosen.effect != tool_effect::reads && has_misspelt_argument(chosen, arguments))))
-    return fail(errc::invalid, "{}", unknown);
+       (chosen.effect != tool_effect::reads && has_misspelling(unknown, chosen, arguments))))
+    return fail(errc::invalid, "{}", complaint);
   cli::context here{cwd_ / arguments["cwd"].text(), true, engine_};
   if (!unknown.empty())
-    here.notices.push_back(unknown + ", which it ignored.");
+    here.notices.push_back(complaint + ", which it ignored.");
   here.asked_by = origin::agent;
   if (!storage::is_folder(here.cwd))
     return fail(errc::invalid, "{} is not a folder", here.cwd.string());
