@@ -114,7 +114,7 @@ environment current_environment() {
     const std::string_view pair = *entry;
     const auto variable = pair.substr(0, pair.find('='));
     if (is_provider_variable(variable))
-      take(std::string{variable}.c_str());
+      take(variable);
     // An empty `GIT_CONFIG_VALUE_0` is a value, and git fails without it.
     else if (std::ranges::any_of(git_variable_starts,
                                  [&](const char* start) { return variable.starts_with(start); }))

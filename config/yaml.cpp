@@ -8,6 +8,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include "config/limits.hpp"
+#include "messages/lists.hpp"
 
 namespace gitmem::config {
 namespace {
@@ -81,7 +82,7 @@ strings block_of(const std::string& key, const json& value, std::size_t indent) 
     return {format("{} {}", head, value.dump())};
   strings lines{head};
   for (const auto& [inner, item] : value.entries())
-    std::ranges::move(block_of(inner, item, indent + 2), std::back_inserter(lines));
+    append_all(lines, block_of(inner, item, indent + 2));
   return lines;
 }
 
@@ -124,7 +125,7 @@ strings edit_map(strings lines, const json& map, std::span<const std::string> pa
     auto inner =
         edit_map({entry.begin() + 1, entry.end()}, map[key], path.subspan(1), value, indent + 2);
     entry.resize(std::ranges::any_of(inner, is_content) ? 1 : 0);
-    std::ranges::move(inner, std::back_inserter(entry));
+    append_all(entry, std::move(inner));
   }
   lines.insert(lines.erase(found, last), entry.begin(), entry.end());
   return lines;
@@ -169,7 +170,7 @@ result<std::string> edit_yaml(std::string_view text, const strings& path,
       first != lines.end() && trim(*first).starts_with('{')) {
     lines.erase(first, lines.end());
     for (const auto& [key, item] : document.entries())
-      std::ranges::move(block_of(key, item, 0), std::back_inserter(lines));
+      append_all(lines, block_of(key, item, 0));
   }
   lines = edit_map(std::move(lines), document, path, value, 0);
   lines.emplace_back();

@@ -6,6 +6,7 @@
 #include "config/paths.hpp"
 #include "storage/files.hpp"
 #include "storage/lock.hpp"
+#include "storage/records.hpp"
 #include "storage/sync_state.hpp"
 
 namespace gitmem::storage {
@@ -91,7 +92,7 @@ result<strings> write_bundle(const repo_ref& repo, const fs::path& folder) {
 }
 
 repo_kind kind_of_bundle(const fs::path& folder) {
-  const auto manifest = read_file(folder / bundle_manifest).and_then(json::parse).value_or(json{});
+  const auto manifest = read_json(folder / bundle_manifest);
   return from_name<repo_kind>(manifest["repo"].text()).value_or(repo_kind::project);
 }
 

@@ -121,7 +121,7 @@ fact_file fact_file::parse(const fact_place& place, std::string_view content,
                            std::string_view sidecar, const committed_content& committed,
                            timestamp modified) {
   fact_file file{place};
-  for (auto& entry : json::parse(sidecar).value_or(json{})["facts"].entries())
+  for (auto& entry : json::parse_or_null(sidecar)["facts"].entries())
     file.sidecar_.insert(std::move(entry));
   written_texts written{place, content, file.sidecar_, committed};
   if (content.starts_with("\xFF\xFE") || content.starts_with("\xFE\xFF"))

@@ -99,7 +99,7 @@ result<fact> decode_fact(std::string_view line, const fact_place& place, timesta
     if (closes == std::string_view::npos || closes < from)
       return fail(errc::invalid, "its '{}' comment is not closed", metadata_opens);
     if (const auto source = trim(body.substr(from, closes - from)); !source.empty())
-      metadata = json::parse(source).value_or(json{});
+      metadata = json::parse_or_null(source);
     if (!metadata.is_object())
       return fail(errc::invalid, "its metadata is not a JSON object");
     visible = format("{} {}", trim(body.substr(0, opens)),

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "messages/lists.hpp"
+
 namespace gitmem::storage {
 namespace {
 
@@ -105,7 +107,7 @@ result<void> read_time(const json& metadata, std::string_view key, Field& field)
   const auto value = metadata[key];
   if (value.is_null())
     return {};
-  const auto time = parse_time(value.text());
+  const auto time = value.time();
   if (!time)
     return fail(errc::invalid, "'{}' is {}, which is no ISO 8601 time", key, value.dump());
   field = *time;
@@ -147,9 +149,8 @@ void read_own_keys(const json& metadata, fact& item) {
                cues["word"].texts()};
   for (const auto& entry : metadata["ev"].items())
     if (const auto parts = entry.items(); parts.size() >= 4)
-      item.support.push_back({parts[0].text(),
-                              static_cast<std::size_t>(parts[1].integer().value_or(0)),
-                              parse_time(parts[2].text()).value_or(item.created), parts[3].text()});
+      item.support.push_back({parts[0].text(), parts[1].count(),
+                              parts[2].time().value_or(item.created), parts[3].text()});
   if (const auto parts = metadata["rev"].texts(); parts.size() >= 2)
     item.revised = {parse_time(parts[0]).value_or(item.created), parts[1]};
 }
@@ -187,7 +188,7 @@ json encode_metadata(const fact& item) {
   out.add("ts", item.task);
   add_own_keys(item, out);
   for (const auto& [key, value] : item.foreign)
-    out.always(key, json::parse(value).value_or(json{}));
+    out.always(key, json::parse_or_null(value));
   return out.finish();
 }
 
@@ -217,7 +218,7 @@ result<void> decode_metadata(const json& metadata, fact& item) {
                      text_or(where["machine"], "*"), text_or(where["branch"], "*")};
   read_own_keys(metadata, item);
   for (const auto& [key, value] : metadata.entries())
-    if (std::ranges::find(known_keys, key) == known_keys.end())
+    if (!contains(known_keys, key))
       item.foreign.emplace_back(key, value.dump());
   return {};
 }

@@ -17,7 +17,7 @@ result<ledger_clock> ledger_clock::read(const repo_ref& repo) {
   for (const auto* ledger : {config::layout::removals, config::layout::local_removals}) {
     GITMEM_TRY(const auto records, read_records(repo.root / ledger));
     for (const auto& record : records)
-      note(record["id"].text(), parse_time(record["ts"].text()).value_or(timestamp{}));
+      note(record["id"].text(), record["ts"].time().value_or(timestamp{}));
   }
   GITMEM_TRY(const auto tombstones, read_tombstones(repo));
   for (const auto& item : tombstones)

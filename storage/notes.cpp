@@ -6,6 +6,7 @@
 #include "config/yaml.hpp"
 #include "messages/fact.hpp"
 #include "messages/id.hpp"
+#include "messages/lists.hpp"
 #include "storage/files.hpp"
 #include "storage/text_files.hpp"
 
@@ -37,7 +38,7 @@ std::string text_of(const json& value) {
 strings texts_of(const json& value) {
   strings texts;
   std::set<std::string> seen{""};
-  for (const auto& item : value.is_array() ? value.items() : std::vector{value})
+  for (const auto& item : value.as_list())
     if (seen.insert(text_of(item)).second)
       texts.push_back(text_of(item));
   return texts;
@@ -49,8 +50,7 @@ result<void> read_front_matter(std::string_view yaml, note& item) {
     return fail(errc::invalid, "its front matter is not YAML: {}", parsed.error().message);
   auto entries = parsed->entries();
   for (auto& [key, value] : entries)
-    if (std::ranges::count(note_keys, lower(key)) > 0 &&
-        std::ranges::count(entries, lower(key), &json::member::first) == 0)
+    if (contains(note_keys, lower(key)) && !contains(entries, lower(key), &json::member::first))
       key = lower(key);
   const auto front = json::object(entries);
   item.id = text_of(front["id"]);
@@ -66,7 +66,7 @@ result<void> read_front_matter(std::string_view yaml, note& item) {
   item.created = parse_time(text_of(front["created"])).value_or(timestamp{});
   item.updated = parse_time(text_of(front["updated"])).value_or(item.created);
   for (const auto& [key, value] : front.entries())
-    if (std::ranges::find(note_keys, key) == note_keys.end())
+    if (!contains(note_keys, key))
       item.foreign.emplace_back(key, value.dump());
   return {};
 }
@@ -92,19 +92,18 @@ strings list_note_files(const repo_ref& repo, std::optional<note_shelf> only) {
 strings list_indexed_note_files(const repo_ref& repo) {
   strings paths;
   for (const auto shelf : {note_shelf::shared, note_shelf::local, note_shelf::quarantine})
-    std::ranges::move(list_note_files(repo, shelf), std::back_inserter(paths));
+    append_all(paths, list_note_files(repo, shelf));
   return paths;
 }
 
 std::string field_of(const note& item, std::string_view key) {
   const auto found = std::ranges::find(item.foreign, key, &foreign_keys::value_type::first);
-  return found == item.foreign.end() ? "" : text_of(json::parse(found->second).value_or(json{}));
+  return found == item.foreign.end() ? "" : text_of(json::parse_or_null(found->second));
 }
 
 void set_field(note& item, const std::string& key, const json& value) {
   std::erase_if(item.foreign, [&](const auto& field) { return field.first == key; });
-  const bool is_own = std::ranges::find(note_keys, key) != note_keys.end();
-  if (is_own)
+  if (contains(note_keys, key))
     set_field(item, "given_" + key, value);
   else if (!text_of(value).empty())
     item.foreign.emplace_back(key, value.dump());

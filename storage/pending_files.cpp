@@ -70,7 +70,7 @@ std::vector<fs::path> usual_pending_roots(const workspace& where) {
   // A command that was once run in the home folder made a project of it.
   for (auto& root : roots)
     if (root == where.env["HOME"] || !root.has_relative_path())
-      root /= ".gitmem_pending";
+      root /= own_pending_folder;
   for (const auto& folder : where.settings.of<config::notes_settings>().pending_folders)
     roots.emplace_back(folder.starts_with("~/") ? std::string{where.env["HOME"]} + folder.substr(1)
                                                 : folder);

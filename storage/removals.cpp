@@ -29,13 +29,13 @@ result<std::vector<json>> records_in_both(const repo_ref& repo, const char* shar
 std::vector<tombstone> tombstones_among(const std::vector<json>& records) {
   std::vector<tombstone> items;
   for (const auto& record : records) {
-    auto& item = items.emplace_back(
-        tombstone{.fact_id = record["fact_id"].text(),
-                  .match = record["match"].text(),
-                  .reason = record["reason"].text(),
-                  .author = record["author"].text(),
-                  .created = parse_time(record["created"].text()).value_or(timestamp{}),
-                  .expires = parse_time(record["expires_at"].text())});
+    auto& item =
+        items.emplace_back(tombstone{.fact_id = record["fact_id"].text(),
+                                     .match = record["match"].text(),
+                                     .reason = record["reason"].text(),
+                                     .author = record["author"].text(),
+                                     .created = record["created"].time().value_or(timestamp{}),
+                                     .expires = record["expires_at"].time()});
     if (record["suppress_from"].is_array())
       item.suppress_from = record["suppress_from"].texts();
   }
@@ -48,7 +48,7 @@ result<std::multimap<timestamp, json>> read_ledger(const repo_ref& repo) {
              records_in_both(repo, config::layout::removals, config::layout::local_removals));
   std::multimap<timestamp, json> in_order;
   for (const auto& record : ledger)
-    in_order.emplace(parse_time(record["ts"].text()).value_or(timestamp{}), record);
+    in_order.emplace(record["ts"].time().value_or(timestamp{}), record);
   return in_order;
 }
 

@@ -19,7 +19,7 @@ json with_foreign(json::members members, const foreign_keys& foreign) {
   for (const auto& [key, value] : foreign)
     if (std::ranges::count(members | std::views::take(own), key, &json::member::first) == 0 &&
         seen.insert(key).second)
-      members.emplace_back(key, json::parse(value).value_or(json{}));
+      members.emplace_back(key, json::parse_or_null(value));
   return json::object(members);
 }
 

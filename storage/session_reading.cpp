@@ -42,7 +42,7 @@ result<std::vector<json>> archived_records(const fs::path& archive, const std::s
     if (!line.ends_with('\n') && gzeof(file.get()) == 0)
       continue;
     if (contains(line, id))
-      if (const auto entry = json::parse(line).value_or(json{}); entry["session_id"].text() == id)
+      if (const auto entry = json::parse_or_null(line); entry["session_id"].text() == id)
         last = entry["payload"].is_array() ? entry["payload"] : entry["records"];
     line.clear();
   }

@@ -5,6 +5,7 @@
 
 #include "config/json.hpp"
 #include "storage/files.hpp"
+#include "storage/records.hpp"
 
 namespace gitmem::storage {
 namespace {
@@ -14,8 +15,7 @@ constexpr std::size_t longest_id_bytes = 200;
 
 void add_archived(const repo_ref& repo, const std::string& index,
                   std::map<std::string, session_file>& sessions) {
-  const auto listing = read_file(repo.root / "sessions" / index).and_then(json::parse);
-  for (const auto& [id, entry] : listing.value_or(json{}).entries()) {
+  for (const auto& [id, entry] : read_json(repo.root / "sessions" / index).entries()) {
     const auto archive = (fs::path{"sessions"} / entry["archive"].text()).lexically_normal();
     if (const auto stamp = stamp_of(repo.root / archive); stamp && *archive.begin() == "sessions")
       sessions.emplace(id, session_file{id, archive, *stamp, true});

@@ -5,6 +5,7 @@
 #include "config/embedded.hpp"
 #include "config/paths.hpp"
 #include "config/schema.hpp"
+#include "messages/lists.hpp"
 #include "storage/files.hpp"
 #include "storage/git_locks.hpp"
 #include "storage/git_state.hpp"
@@ -91,8 +92,8 @@ class repo_writer {
       if (!part)
         part = batch_outcome{std::vector<result<receipt>>(static_cast<std::size_t>(end - first),
                                                           fail(part.error()))};
-      std::ranges::move(part->receipts, std::back_inserter(outcome.receipts));
-      std::ranges::move(part->changed, std::back_inserter(outcome.changed));
+      append_all(outcome.receipts, std::move(part->receipts));
+      append_all(outcome.changed, std::move(part->changed));
       first = end;
     }
     return outcome;
@@ -163,7 +164,7 @@ void rewrite_as_asked(const batch& work, batch_outcome& outcome) {
       if (const auto* asked = std::get_if<filter_history>(&step);
           asked != nullptr && outcome.receipts[n]) {
         if (auto changed = rewrite_history(work.repo, *asked->filter))
-          std::ranges::move(*changed, std::back_inserter(outcome.changed));
+          append_all(outcome.changed, std::move(*changed));
         else
           outcome.receipts[n] = fail(changed.error());
       }

@@ -359,7 +359,7 @@ options::handle options::value(const std::string& names, std::optional<std::size
 options::handle options::value(const std::string& names, std::optional<double>& target,
                                const std::string& help) {
   const auto take = [names, &target](const std::string& typed) {
-    target = json::parse(typed.starts_with('.') ? '0' + typed : typed).value_or(json{}).number();
+    target = json::parse_or_null(typed.starts_with('.') ? '0' + typed : typed).number();
     if (target.value_or(-1) < 0)
       throw CLI::ValidationError{names, format("'{}' is not a number of at least 0", typed)};
   };

@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include "config/paths.hpp"
 #include "frontends/daemon/address.hpp"
 
 namespace gitmem::daemon {
@@ -21,9 +22,7 @@ std::string unit_path(const fs::path& path) {
 }  // namespace
 
 fs::path service_path(const environment& env) {
-  const auto chosen = env["XDG_CONFIG_HOME"];
-  return (chosen.empty() ? fs::path{env["HOME"]} / ".config" : fs::path{chosen}) /
-         "systemd/user/gitmem.service";
+  return config::settings_home(env) / "systemd/user/gitmem.service";
 }
 
 result<fs::path> install_service(const environment& env) {

@@ -2,6 +2,7 @@
 
 #include "config/json.hpp"
 #include "storage/files.hpp"
+#include "storage/records.hpp"
 
 namespace gitmem::daemon {
 namespace {
@@ -22,9 +23,8 @@ result<void> store_list(const std::vector<set_aside_input>& inputs, const config
 
 std::vector<set_aside_input> set_aside_inputs(const config::home& home) {
   std::vector<set_aside_input> inputs;
-  for (const auto& entry :
-       storage::read_file(list_path(home)).and_then(json::parse).value_or(json{}).items())
-    if (const auto since = parse_time(entry["since"].text());
+  for (const auto& entry : storage::read_json(list_path(home)).items())
+    if (const auto since = entry["since"].time();
         since && std::abs(days_between(*since, now())) < 1)
       inputs.push_back({entry["input"].text(), entry["reason"].text(), *since});
   return inputs;

@@ -66,7 +66,7 @@ bool is_only_borrowed(const client& tool, const environment& env) {
 }
 
 fs::path original_of(const fitting& item) {
-  return item.home.state() / "blank-files" / format("{:016x}", stable_hash(item.file.native()));
+  return item.home.state() / "blank-files" / hex_hash(item.file.native());
 }
 
 /// Keeps the text of a file such as `{}`, of which nothing would be left once our entries go.
@@ -146,8 +146,8 @@ std::vector<fitting> fittings_of(const client& tool, const environment& env) {
 }
 
 std::string shown_path(const fs::path& path, const environment& env) {
-  const auto below = path.lexically_relative(env["HOME"]);
-  return below.empty() || *below.begin() == ".." ? path.string() : ("~" / below).string();
+  const auto below = config::path_within(path, env["HOME"]);
+  return below ? ("~" / *below).string() : path.string();
 }
 
 }  // namespace gitmem::setup

@@ -5,23 +5,15 @@
 namespace gitmem::tui {
 namespace {
 
-bool continues_a_character(char byte) {
-  return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
-}
-
 std::string take_first(std::string& text) {
-  std::size_t size = text.empty() ? 0 : 1;
-  while (size < text.size() && continues_a_character(text[size]))
-    ++size;
+  const auto size = text.size() - tail_bytes(text, text.size() - 1).size();
   auto first = text.substr(0, size);
   text.erase(0, size);
   return first;
 }
 
 std::string take_last(std::string& text) {
-  auto start = text.empty() ? 0 : text.size() - 1;
-  while (start > 0 && continues_a_character(text[start]))
-    --start;
+  const auto start = head_bytes(text, text.size() - 1).size();
   auto last = text.substr(start);
   text.resize(start);
   return last;

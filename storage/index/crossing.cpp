@@ -3,6 +3,7 @@
 #include <map>
 
 #include "config/projects.hpp"
+#include "storage/index/database_files.hpp"
 #include "storage/index/entry_writer.hpp"
 #include "storage/lock.hpp"
 
@@ -22,9 +23,8 @@ result<database> open_or_create_crossing(const repo_ref& store) {
   if (auto index = schema::open(store, database::access::write))
     return index;
   const auto file = store.root / config::layout::index;
+  delete_database(file);
   std::error_code ignored;
-  for (const auto* suffix : {"-wal", "-shm", ""})
-    fs::remove(file.native() + suffix, ignored);
   fs::remove(store.root / schema::damage_flag, ignored);
   GITMEM_TRY(auto index, database::open(file, database::access::write));
   index.execute("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; BEGIN");

@@ -8,11 +8,13 @@
 #include "frontends/cli/history_view.hpp"
 #include "frontends/daemon/set_aside.hpp"
 #include "frontends/setup/checkup.hpp"
+#include "messages/lists.hpp"
 #include "messages/upkeep_job.hpp"
 #include "pipeline/doctor/providers.hpp"
 #include "pipeline/doctor/remotes.hpp"
 #include "pipeline/review/health.hpp"
 #include "storage/files.hpp"
+#include "storage/home.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -96,11 +98,8 @@ result<void> refresh_settings(const std::vector<agent_condition>& agents) {
 
 result<void> apply(remedy cure, context& here, const diagnosis& found) {
   switch (cure) {
-    case remedy::protect_home: {
-      std::error_code refused;
-      fs::permissions(found.where.home.root, fs::perms::owner_all, refused);
-      return refused ? storage::system_failure("protect", found.where.home.root) : result<void>{};
-    }
+    case remedy::protect_home:
+      return storage::create_home(found.where.home);
     case remedy::rebuild:
       GITMEM_CHECK(here.submit(index_request{.from_scratch = true}));
       break;
@@ -128,7 +127,7 @@ strings repair(context& here, const diagnosis& found) {
       if (each.cure == cure)
         cured.push_back(format("{}: {}", each.area, each.message));
     if (const auto done = cured.empty() ? result<void>{} : apply(cure, here, found)) {
-      std::ranges::move(cured, std::back_inserter(fixed));
+      append_all(fixed, std::move(cured));
     } else {
       here.out.note("Error: " + done.error().message);
       here.failed = true;
@@ -150,7 +149,7 @@ json agent_json(const agent_condition& agent) {
        {"hooks", json::text_or_null(agent.state_of(part::hooks))},
        {"mcp", json::text_or_null(agent.state_of(part::mcp))},
        {"skill", json::text_or_null(agent.state_of(part::skill))},
-       {"last_hook_call", agent.last_call ? json{iso_time(*agent.last_call)} : json{}},
+       {"last_hook_call", agent.last_call},
        {"hook_failures", agent.failures.size()},
        {"last_hook_failure", agent.failures.empty() ? json{} : failure_json(agent.failures.back())},
        {"transcripts", agent.backlog.transcripts},

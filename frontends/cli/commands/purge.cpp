@@ -18,7 +18,7 @@ class purge_session_command final : public command {
   result<void> run(context& here) override {
     GITMEM_TRY(const auto report, here.submit(request_));
     if (!request_.dry_run) {
-      GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
+      GITMEM_TRY(const auto where, here.find_workspace());
       GITMEM_CHECK(daemon::purge_logs(report.session, where));
     }
     if (here.prints_json()) {

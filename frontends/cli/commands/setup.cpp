@@ -9,6 +9,7 @@
 #include "messages/capture_job.hpp"
 #include "messages/dream_job.hpp"
 #include "messages/id.hpp"
+#include "messages/lists.hpp"
 #include "messages/upkeep_job.hpp"
 #include "storage/files.hpp"
 
@@ -44,7 +45,7 @@ result<void> dream_project(context here, const config::registration& project, le
   GITMEM_TRY(auto facts, opened.memory.facts({.order = storage::fact_order::most_trusted_first}));
   std::erase_if(facts, [&](const fact& item) { return !added.contains(item.id) || item.task; });
   constexpr std::size_t most_of_a_project = 3;
-  facts.resize(std::min(facts.size(), most_of_a_project));
+  keep_first(facts, most_of_a_project);
   for (auto& item : facts)
     learned.best.push_back({project.slug, std::move(item)});
   return {};
@@ -63,14 +64,14 @@ result<learning> learn_from_transcripts(context& here) {
       slugs.insert(session.project);
     }
   learned.projects = slugs.size();
-  const auto known = config::registry::read(config::home::of(here.env));
+  const auto known = config::registry::read(here.home());
   for (const auto& project : known.entries())
     if (storage::is_folder(project.path) && slugs.erase(project.slug) > 0)
       if (const auto done = dream_project(here, project, learned); !done)
         here.out.note(format("{}: {}", project.slug, done.error().message));
   std::ranges::stable_sort(learned.best, std::greater{},
                            [](const lesson& each) { return each.item.strength; });
-  learned.best.resize(std::min(learned.best.size(), most_facts_shown));
+  keep_first(learned.best, most_facts_shown);
   return learned;
 }
 

@@ -2,6 +2,7 @@
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/history_view.hpp"
 #include "frontends/cli/status_view.hpp"
+#include "messages/lists.hpp"
 #include "messages/upkeep_job.hpp"
 #include "pipeline/govern/divert.hpp"
 #include "pipeline/govern/proposals.hpp"
@@ -89,27 +90,26 @@ std::string how_to_get_facts(const workspace& where) {
 
 json status_json(const review::store_status& status) {
   const auto& hot_tier = status.health[review::metric_kind::hot_tier_utilisation];
-  json::members members{
-      {"slug", json::text_or_null(status.slug)},
-      {"repo", status.slug.empty() ? json{} : json{status.health.repo.string()}},
-      {"enabled", status.enabled},
-      {"fact_count", status.facts},
-      {"facts", status.facts},
-      {"active_fact_count", status.active_facts},
-      {"user_fact_count", status.user_facts},
-      {"draft_count", status.drafts},
-      {"tombstones", status.tombstones},
-      {"session_count", status.sessions},
-      {"pending_session_count", status.undreamed_sessions},
-      {"last_dream", status.last_dream ? json{iso_time(*status.last_dream)} : json{}},
-      {"conventions_present", status.has_conventions},
-      {"hot_tier_tokens", hot_tier.part},
-      {"hot_tier_max", hot_tier.whole},
-      {"hot_tier_pct", static_cast<int>(100 * hot_tier.value())},
-      {"quarantine", json::object({{"count", status.quarantined}})},
-      {"unreadable_count", status.unreadable_lines}};
-  std::ranges::move(totals_members(status.past), std::back_inserter(members));
-  std::ranges::move(review::health_members(status.health), std::back_inserter(members));
+  json::members members{{"slug", json::text_or_null(status.slug)},
+                        {"repo", status.slug.empty() ? json{} : json{status.health.repo.string()}},
+                        {"enabled", status.enabled},
+                        {"fact_count", status.facts},
+                        {"facts", status.facts},
+                        {"active_fact_count", status.active_facts},
+                        {"user_fact_count", status.user_facts},
+                        {"draft_count", status.drafts},
+                        {"tombstones", status.tombstones},
+                        {"session_count", status.sessions},
+                        {"pending_session_count", status.undreamed_sessions},
+                        {"last_dream", status.last_dream},
+                        {"conventions_present", status.has_conventions},
+                        {"hot_tier_tokens", hot_tier.part},
+                        {"hot_tier_max", hot_tier.whole},
+                        {"hot_tier_pct", static_cast<int>(100 * hot_tier.value())},
+                        {"quarantine", json::object({{"count", status.quarantined}})},
+                        {"unreadable_count", status.unreadable_lines}};
+  append_all(members, totals_members(status.past));
+  append_all(members, review::health_members(status.health));
   return json::object(members);
 }
 
