@@ -11,8 +11,7 @@ struct consult_report {
   std::size_t questions = 0;
   std::size_t tokens = 0;  ///< In a dry run, those that the questions would send.
   std::size_t proposed = 0;
-  std::size_t ungrounded =
-      0;  ///< Of the proposed facts, those that their sessions do not bear out.
+  std::size_t ungrounded = 0;  ///< Of those, the ones that their sessions do not bear out.
   std::size_t rulings = 0;
   dream_report dreamed;  ///< The dream that took the answers in.
 };

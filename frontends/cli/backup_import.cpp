@@ -64,9 +64,8 @@ result<void> backup_import::run(context& here, bool dry_run) const {
     return fail(errc::usage, "--force goes with --full");
   const intake_request request{full_ ? export_format::full : export_format::memories,
                                full_ ? *full_ : memories_.value(), force_, dry_run};
-  GITMEM_TRY(const auto report, full_&& storage::is_home_backup(*full_)
-                                    ? restore_home(here, request)
-                                    : here.submit(request));
+  const bool is_home = full_ && storage::is_home_backup(*full_);
+  GITMEM_TRY(const auto report, is_home ? restore_home(here, request) : here.submit(request));
   for (const auto& remark : report.remarks)
     here.out.note(remark);
   if (!here.prints_json()) {

@@ -9,8 +9,8 @@ enum class direction { install, remove };
 
 struct wishes {
   direction way = direction::install;
-  strings
-      named;  ///< The agents to see to. Without any, all that are there, and what no agent owns.
+  /// The agents to see to. Without any, all that are there, and what no agent owns.
+  strings named;
   bool with_instructions = false;
 };
 

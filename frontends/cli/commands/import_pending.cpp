@@ -28,8 +28,9 @@ class import_pending_command final : public command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(const auto where, here.find_workspace());
-    GITMEM_TRY(roots_, paths_.empty() ? storage::usual_pending_roots(where) : given_roots());
-    auto files = storage::find_pending(roots_);
+    GITMEM_TRY(const auto roots,
+               paths_.empty() ? storage::usual_pending_roots(where) : given_roots());
+    auto files = storage::find_pending(roots);
     std::erase_if(files, [&](const fs::path& file) { return is_too_old(file, where.now); });
     if (!files.empty() && !dry_run_)
       GITMEM_CHECK(here.submit(init_request{}));
@@ -130,7 +131,6 @@ class import_pending_command final : public command {
   strings paths_;
   std::optional<std::size_t> days_;
   bool dry_run_ = false;
-  std::vector<fs::path> roots_;
 };
 
 }  // namespace

@@ -20,7 +20,7 @@ class secret_set_command final : public command {
   }
 
   result<void> run(context& here) override {
-    GITMEM_TRY(auto value, value_&& value_ != "-" ? *value_ : read_value());
+    GITMEM_TRY(auto value, value_ == "-" ? read_value() : value_);
     GITMEM_CHECK(here.submit(secret_request{key_, std::move(value)}));
     if (here.wants_json)
       here.out.print(json::object({{"key", key_}}));
@@ -43,7 +43,7 @@ class secret_set_command final : public command {
   }
 
   std::string key_;
-  std::optional<std::string> value_;
+  std::string value_ = "-";
 };
 
 class secret_get_command final : public command {
