@@ -1,7 +1,6 @@
 #include "messages/fact.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 
 #include "messages/format.hpp"

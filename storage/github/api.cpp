@@ -1,7 +1,6 @@
 #include "storage/github/api.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <thread>
 
