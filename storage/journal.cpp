@@ -136,6 +136,9 @@ result<void> journal::recover() {
   const bool backward = stamp_of(folder_ / backward_plan).has_value();
   const auto steps =
       read_file(folder_ / (backward ? backward_plan : forward_plan)).and_then(plan::decode);
+  // Clearing a plan that is only out of reach for now would leave half of its write in place.
+  if (!steps && steps.error().code == errc::io)
+    return fail(steps.error());
   if (steps && (backward || !finish(*steps)))
     GITMEM_CHECK(undo(*steps));
   clear();

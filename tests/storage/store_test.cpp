@@ -281,6 +281,15 @@ TEST_CASE_FIXTURE(repo_fixture, "a person's edit after a crash wins over the unf
   check_sound();
 }
 
+TEST_CASE_FIXTURE(repo_fixture, "a plan that cannot be read is kept for the next writer") {
+  must(apply({add_fact{saying("Kept")}}));
+  const auto folder = memory / config::layout::journal;
+  test::write(folder / "0.new", "- Half written\n");
+  fs::create_directories(folder / "plan.json");  // which not even root can read
+  CHECK_FALSE(apply({add_fact{saying("Refused")}}).has_value());
+  CHECK(test::read(folder / "0.new") == "- Half written\n");
+}
+
 TEST_CASE_FIXTURE(repo_fixture, "a commit that fails leaves the files as they were") {
   must(apply({add_fact{saying("One")}}));
   const auto lock_branch = [&] { write(memory / ".git/refs/heads/main.lock", ""); };
