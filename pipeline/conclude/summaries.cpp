@@ -6,6 +6,7 @@
 
 #include "pipeline/conclude/layers.hpp"
 #include "pipeline/conclude/manifest.hpp"
+#include "pipeline/redact/redactor.hpp"
 #include "pipeline/trust.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/files.hpp"
@@ -24,6 +25,17 @@ constexpr double nearly_full = 0.9;
 bool is_current(const fact& item, timestamp now) {
   return is_active(item) && !is_local(item.place) && (!item.task || is_open_task(item)) &&
          !(item.expires && *item.expires <= now);
+}
+
+/// Summaries are committed, and a line that a person typed has not been redacted yet.
+result<void> redact_typed_lines(std::vector<fact>& facts, const config::settings& settings) {
+  if (std::ranges::none_of(facts, &fact::hand_edited))
+    return {};
+  GITMEM_TRY(const auto redacted, redact::redactor::create(settings));
+  for (auto& item : facts)
+    if (item.hand_edited)
+      item.text = redacted(item.text);
+  return {};
 }
 
 /// Adds a fact to its file's sums, or with `sign` -1 takes it out.
@@ -139,6 +151,7 @@ result<std::vector<fact>> leading_facts(const storage::memory& memory, const fac
   std::ranges::stable_sort(leading, std::greater{}, storage::schema::rank_of);
   keep_first(leading, most_leading_facts);
   std::erase_if(leading, [&](const fact& item) { return !is_current(item, where.now); });
+  GITMEM_CHECK(redact_typed_lines(leading, where.settings));
   std::ranges::sort(leading, std::greater{}, [&](const fact& item) {
     return std::tuple{trust(item, where.settings), last_supported(item), std::string_view{item.id}};
   });

@@ -6,6 +6,7 @@
 #include "pipeline/edits.hpp"
 #include "pipeline/lifecycle/lookup.hpp"
 #include "pipeline/notes/shelves.hpp"
+#include "pipeline/redact/redactor.hpp"
 #include "pipeline/review/fate.hpp"
 #include "pipeline/review/relations.hpp"
 #include "storage/files.hpp"
@@ -34,9 +35,11 @@ result<std::vector<fact>> named_facts(const forget_request& request, const stora
               request.topic);
 }
 
-tombstone tombstone_for(const fact& item, const workspace& where) {
+/// It quotes the fact, and a line that a person typed has not been redacted yet.
+tombstone tombstone_for(const fact& item, const redact::redactor& redacted,
+                        const workspace& where) {
   return {.fact_id = item.id,
-          .match = storage::literal_pattern(item.text),
+          .match = storage::literal_pattern(item.hand_edited ? redacted(item.text) : item.text),
           .reason = "forgot fact " + item.id,
           .author = where.asked_by == origin::person ? "human" : "agent",
           .created = where.now};
@@ -104,13 +107,14 @@ result<decision<edit_report>> decide(const forget_request& request, const worksp
     GITMEM_CHECK(lifecycle::guard_confirmed(item, where, "forget"));
     edits.remove(item, removal_reason::forget);
   }
+  GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
   const auto what = facts.size() == 1 ? facts.front().id : counted(facts.size(), "fact");
   auto changes = edits.changesets(where, "umx: forget " + what);
   for (auto& set : changes)
     for (const auto& item : facts)
       if (item.place.repo == set.repo.kind)
         set.operations.emplace_back(
-            add_tombstone{tombstone_for(item, where), is_local(item.place)});
+            add_tombstone{tombstone_for(item, redacted, where), is_local(item.place)});
   for (auto& set : changes) {
     GITMEM_CHECK(strike_from_summaries(facts, set));
     GITMEM_CHECK(keep_for_restoring(facts, where, set));

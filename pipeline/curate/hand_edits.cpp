@@ -1,30 +1,37 @@
 #include "pipeline/curate/hand_edits.hpp"
 
+#include "messages/names.hpp"
 #include "pipeline/redact/redactor.hpp"
+#include "storage/fact_paths.hpp"
 #include "storage/index/memory.hpp"
-#include "storage/removals.hpp"
 
 namespace gitmem::curate {
 namespace {
 
+/// Whether the step does away with the fact, alone or with its whole file.
+bool displaces(const operation& step, const fact& item) {
+  const auto path = storage::path_of(item.place);
+  return std::visit(overloaded{[&](const remove_fact& each) { return each.before.id == item.id; },
+                               [&](const put_file& each) { return each.path == path; },
+                               [&](const remove_file& each) { return each.path == path; },
+                               [](const auto& /*any_other_operation*/) { return false; }},
+                    step);
+}
+
 void put_clean_text(const fact& typed, const std::string& clean, changeset& changes) {
-  bool is_handled = false;
   for (auto& step : changes.operations) {
+    if (displaces(step, typed))
+      return;
     if (auto* revising = std::get_if<revise_fact>(&step);
         revising != nullptr && revising->before.id == typed.id) {
-      revising->after.text = clean;
-      is_handled = true;
+      if (revising->after.text == typed.text)
+        revising->after.text = clean;
+      return;
     }
-    if (const auto* removing = std::get_if<remove_fact>(&step))
-      is_handled = is_handled || removing->before.id == typed.id;
-    if (auto* burying = std::get_if<add_tombstone>(&step);
-        burying != nullptr && burying->added.fact_id == typed.id)
-      burying->added.match = storage::literal_pattern(clean);
   }
   auto after = typed;
   after.text = clean;
-  if (!is_handled)
-    changes.operations.emplace_back(revise_fact{typed, std::move(after)});
+  changes.operations.emplace_back(revise_fact{typed, std::move(after)});
 }
 
 }  // namespace

@@ -51,7 +51,9 @@ result<std::string> topic_for(const remember_request& request, const fact& item,
 result<fact> new_fact(const remember_request& request, const workspace& where) {
   GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
   const bool by_person = where.asked_by == origin::person;
-  const auto author = by_person ? "human" : request.client.empty() ? "agent" : request.client;
+  const auto author = by_person                ? "human"
+                      : request.client.empty() ? "agent"
+                                               : redacted(request.client);
   const bool is_users = request.scope == fact_scope::user || request.scope == fact_scope::machine;
   fact item{.id = new_id(where.now),
             .text = fact_text(redacted(request.text)),
@@ -59,11 +61,14 @@ result<fact> new_fact(const remember_request& request, const workspace& where) {
             .kind = request.guard.empty() ? request.kind : fact_kind::rule,
             .source = by_person ? source_type::user_prompt : source_type::llm_inference,
             .guard = request.guard,
-            .tags = request.tags,
             .from = {.tool = author, .extracted_by = "remember"},
             .created = where.now};
+  for (const auto& label : request.tags)
+    add_once(item.tags, redacted(label));
   auto named = request;
   named.topic = redacted(request.topic);
+  if (request.scope == fact_scope::tool)
+    named.target = redacted(request.target);
   GITMEM_TRY(item.place.topic, topic_for(named, item, where));
   if (!request.commit.empty()) {
     GITMEM_TRY(const auto git, storage::project_git::open(where.project.checkout, where.env));

@@ -48,7 +48,7 @@ result<decision<edit_report>> relocate(const fact& stored, const fact_place& pla
                                        const storage::memory& memory, const workspace& where) {
   auto moved = stored;
   moved.place = place;
-  if (is_local(stored.place)) {
+  if (is_local(stored.place) || stored.hand_edited) {
     GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
     moved.text = redacted(moved.text);
   }

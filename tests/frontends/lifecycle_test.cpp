@@ -57,6 +57,22 @@ TEST_CASE_FIXTURE(curator, "an updated fact keeps its id and its history, and no
         has{"says that already"});
 }
 
+TEST_CASE_FIXTURE(curator, "a line typed with a secret is updated, moved or forgotten without it") {
+  const auto secret = format("ghp_{0}{0}{0}aB3dE9", "Zq81LmXv02");
+  const auto file = memory / "facts/topics/ci.md";
+  const auto typed = [&](const std::string& words) {
+    write(file, format("{}- {} {}\n", read(file), words, secret));
+    return stored(words).id;
+  };
+  remember("First", {"--topic", "ci"});
+  run({"update", typed("The deploy token is"), "The deploy token is in the vault"});
+  CHECK(listed() == has{"in the vault"});
+  run({"promote", typed("The mail token is"), "--to", "user"});
+  run({"forget", "--fact", typed("The chat token is"), "--governed"});
+  for (const auto& repo : {memory, umx / "user"})
+    CHECK_FALSE(contains(git(repo, {"cat-file", "--batch-all-objects", "--batch"}), secret));
+}
+
 TEST_CASE_FIXTURE(curator, "an update ends the old words' conflict") {
   const auto first = remember("The API listens on port 4100");
   const auto second = remember("The API listens on port 4200");

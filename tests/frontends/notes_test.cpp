@@ -194,6 +194,18 @@ TEST_CASE("where the home cannot be written, records wait in the project and are
   CHECK(box.run({"import-pending"}) == has{"imported before"});
 }
 
+TEST_CASE("a pending fact's tags, client and tool are redacted like its text") {
+  const sandbox box;
+  write(box.project / ".gitmem_pending/fact.json",
+        notes::encode_pending(remember_request{.text = "Carts expire daily",
+                                               .scope = fact_scope::tool,
+                                               .target = note_token,
+                                               .tags = {note_token},
+                                               .client = note_token}));
+  CHECK(box.run_json({"import-pending"})["imported"].integer() == 1);
+  CHECK_FALSE(contains(lower(box.git(box.memory, {"log", "-p"})), lower(note_token)));
+}
+
 TEST_CASE("MemoryOS's pending records pass the same checks, and a bad one stays and is named") {
   const sandbox box;
   const auto folder = box.home / "Documents/atlas/.memoryos_pending";

@@ -140,6 +140,15 @@ TEST_CASE_FIXTURE(keeper, "a full backup comes back byte for byte, and replaces 
   CHECK(call({"export", "--out", memory / "copy"}).err == has{"inside the memory home"});
 }
 
+TEST_CASE_FIXTURE(keeper, "a backup replaces a file into which a secret has been typed") {
+  remember("Carts expire daily", {"--topic", "carts"});
+  run({"export", "--out", out});
+  write(memory / "facts/topics/carts.md", "- The cart store has password=Zq81LmXv02Hd73Kp\n");
+  run({"import", "--full", out, "--force"});
+  CHECK(listed() == has{"expire daily"});
+  CHECK_FALSE(contains(listed(), "cart store"));
+}
+
 TEST_CASE_FIXTURE(keeper, "a backup of everything brings a lost home back") {
   remember("Carts expire daily");
   remember("I like short answers", {"--scope", "user"});

@@ -88,6 +88,15 @@ TEST_CASE_FIXTURE(dreamer, "an undone dream stays undone while its sessions grow
   CHECK(call({"dream", "--undo", id}).exit_code == 1);
 }
 
+TEST_CASE_FIXTURE(dreamer, "the summaries of an undo quote no secret that was typed since") {
+  say("one", port_is(5433), 5);
+  dream();
+  write(memory / "facts/topics/carts.md", "- The cart store has password=Zq81LmXv02Hd73Kp\n");
+  run({"dream", "--undo"});
+  CHECK(read(memory / "meta/MEMORY.md") == has{"cart store"});
+  CHECK_FALSE(contains(git(memory, {"log", "-p"}), "Zq81LmXv02Hd73Kp"));
+}
+
 TEST_CASE_FIXTURE(dreamer, "undo of an earlier dream leaves later dreams and people's words") {
   say("one", port_is(5433), 5);
   dream();
