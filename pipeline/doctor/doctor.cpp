@@ -97,6 +97,8 @@ result<std::vector<unreadable>> unreadable_lines(const workspace& where) {
 result<strings> orphaned_scopes(const storage::memory& memory, const fs::path& checkout) {
   GITMEM_TRY(const auto files, memory.totals(repo_kind::project));
   strings gone;
+  if (!storage::is_folder(checkout))
+    return gone;
   for (const auto& each : files)
     if (each.active > 0 && is_path_scope(each.place.scope))
       if (const auto path = decode_scope_path(each.place.topic);
@@ -137,10 +139,8 @@ result<void> check_artifacts_and_blobs(const workspace& where, content_condition
 }  // namespace
 
 std::vector<repo_ref> existing_repos(const workspace& where) {
-  std::vector<repo_ref> repos{where.repo(repo_kind::user)};
-  if (where.has_project())
-    repos.push_back(where.repo());
-  std::erase_if(repos, [](const repo_ref& repo) { return !storage::is_folder(repo.root); });
+  auto repos = storage::repos_of(where);
+  std::ranges::reverse(repos);
   return repos;
 }
 

@@ -393,6 +393,17 @@ TEST_CASE("doctor finds what is wrong, and mends what needs no decision") {
   CHECK(areas(box.run_json({"doctor"})) == "settings");
 }
 
+TEST_CASE("doctor misses no file of a project whose checkout is not on this machine") {
+  const sandbox box;
+  write(box.project / "cart.py", "");
+  box.remember("Carts expire daily", {"--file", "cart.py"});
+  fs::remove(box.project / "cart.py");
+  CHECK(box.call({"doctor"}).out == has{"this checkout lacks"});
+  fs::remove_all(box.project);
+  CHECK_FALSE(
+      contains(box.call({"doctor", "--project", "shop"}, "", box.home).out, "this checkout lacks"));
+}
+
 TEST_CASE("doctor names the keys that have no effect, and what may have been meant") {
   sandbox box;
   box.run({"init"});
