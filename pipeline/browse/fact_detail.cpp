@@ -51,7 +51,7 @@ result<fact_detail> show_fact(std::string_view id, const source& from) {
                     .rivals = cards_of(told.rivals, from),
                     .sessions_used = told.use.sessions};
   for (const auto* cues : {&item.cues.commands, &item.cues.paths, &item.cues.errors})
-    shown.triggers.insert(shown.triggers.end(), cues->begin(), cues->end());
+    append_all(shown.triggers, *cues);
   for (const auto& quoted : told.quotations)
     if (shown.passages.size() < most_passages)
       shown.passages.push_back(passage_of(quoted, from));
@@ -60,7 +60,7 @@ result<fact_detail> show_fact(std::string_view id, const source& from) {
 
   auto chain = told.earlier;
   chain.push_back(item);
-  chain.insert(chain.end(), told.later.begin(), told.later.end());
+  append_all(chain, told.later);
   shown.timeline = cards_of(std::move(chain), from);
 
   GITMEM_TRY(shown.said, read_sayings({.id = item.id}, from.where));

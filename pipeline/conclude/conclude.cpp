@@ -15,19 +15,11 @@ namespace {
 constexpr std::size_t most_lines_in_a_message = 50;
 constexpr std::size_t longest_message_line = 100;
 
-/// That a fact has become stable with time is nothing to tell a reader.
-bool only_settles(const fact_edit& edit) {
-  if (!edit.before || !edit.after || edit.before->hand_edited)
-    return false;
-  auto settled = *edit.before;
-  settled.status = edit.after->status;
-  return settled == *edit.after;
-}
-
 std::vector<fact_change> news_of(const fact_edits& edits) {
   auto changes = edits.describe();
-  std::erase_if(changes,
-                [&](const fact_change& change) { return only_settles(*edits.find(change.id)); });
+  std::erase_if(changes, [&](const fact_change& change) {
+    return govern::only_settles(*edits.find(change.id));
+  });
   for (auto& change : changes) {
     const auto& [before, after, reason, restores] = *edits.find(change.id);
     if (!before || !after || !change.detail.empty())
@@ -54,10 +46,9 @@ logged_dream log_of(const dream_report& report, const fact_edits& edits,
   for (const auto& file : dream.sessions)
     logged.sessions.push_back(file.id);
   for (auto& edit : edits.all())
-    if (!only_settles(edit) && !(edit.before && edit.before->hand_edited) &&
+    if (!govern::only_settles(edit) && !(edit.before && edit.before->hand_edited) &&
         !is_proposed(edit, dream.where))
-      logged.edits.push_back(
-          {(edit.after ? edit.after : edit.before)->id, edit.before, outcome_of(edit.after)});
+      logged.edits.push_back({govern::subject_of(edit).id, edit.before, outcome_of(edit.after)});
   return logged;
 }
 
@@ -67,7 +58,7 @@ std::string commit_message(const dream_report& report, const fact_edits& edits, 
     const auto* edit = edits.find(change.id);
     if (edit == nullptr)
       return repo == repo_kind::project;
-    return !change.local && (edit->after ? edit->after : edit->before)->place.repo == repo;
+    return !change.local && govern::subject_of(*edit).place.repo == repo;
   });
   if (changes.empty())
     return "umx: dream, no new facts";

@@ -63,8 +63,7 @@ result<advice> put(const inquiry& next, const consult_request& request, const wo
                    consult_report& report) {
   GITMEM_TRY(const auto answer,
              providers::ask(next.asked, where, {request.provider, request.model}));
-  const auto model =
-      answer.model.empty() ? answer.provider : format("{}/{}", answer.provider, answer.model);
+  const auto model = answer.author();
   add_once(report.models, model);
   ++report.questions;
   report.tokens += answer.input_tokens + answer.output_tokens;

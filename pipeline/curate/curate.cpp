@@ -76,8 +76,7 @@ result<void> strike_from_summaries(const std::vector<fact>& facts, changeset& ch
 }
 
 result<decision<edit_report>> decide(const confirm_request& request, const workspace& where) {
-  if (where.asked_by == origin::agent)
-    return fail(errc::refused, "only a person can confirm a fact; run this in your own terminal");
+  GITMEM_CHECK(review::require_person(where, "confirm a fact"));
   GITMEM_TRY(const auto memory, storage::memory::open(where));
   GITMEM_TRY(const auto stored, review::find_or_tell_fate(request.id, memory, where));
   if (!stored.superseded_by.empty())

@@ -11,8 +11,10 @@
 #include "pipeline/gather/conventions.hpp"
 #include "pipeline/history/lessons.hpp"
 #include "pipeline/lifecycle/rewording.hpp"
+#include "pipeline/lint/contradictions.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/redact/screen.hpp"
+#include "pipeline/review/relations.hpp"
 #include "storage/history/project_git.hpp"
 #include "storage/index/memory.hpp"
 
@@ -106,9 +108,7 @@ fact restated(fact stored, const fact& said, const workspace& where) {
 }
 
 bool is_same_place(const fact_place& stored, const fact_place& wanted) {
-  const bool topic_is_target = is_path_scope(wanted.scope) || wanted.scope == fact_scope::tool ||
-                               wanted.scope == fact_scope::machine;
-  return stored.scope == wanted.scope && (!topic_is_target || stored.topic == wanted.topic) &&
+  return lint::reach_of(stored) == lint::reach_of(wanted) &&
          (stored.shelf == wanted.shelf || (!is_local(stored) && !is_local(wanted)));
 }
 
@@ -138,8 +138,7 @@ result<void> check_remembered(const remember_request& request, const workspace& 
   GITMEM_CHECK(lifecycle::checked_text(request.text, where));
   if (request.guard.empty())
     return {};
-  if (where.asked_by == origin::agent)
-    return fail(errc::refused, "only a person can set a guard; run this in your own terminal");
+  GITMEM_CHECK(review::require_person(where, "set a guard"));
   const RE2 guard{request.guard, RE2::Quiet};
   if (!guard.ok())
     return fail(errc::invalid, "the guard is no regular expression: {}", guard.error());

@@ -23,7 +23,7 @@ strings faults_of(const dossier& file, const storage::github::pull_request& pull
   for (const auto& wanted : labels_for(file.changes, kind_of(file.branch)))
     if (!contains(pull.labels, wanted))
       faults.push_back(format("lacks '{}'", wanted));
-  if (!announced_additions(pull.body) && !contains(pull.body, "<!-- umx:legacy-pr-body -->"))
+  if (lacks_delta_block(pull.body))
     faults.emplace_back("has no fact-delta block");
   return faults;
 }

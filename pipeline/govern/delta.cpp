@@ -167,6 +167,14 @@ bool brings_text(const fact_edit& edit) {
          (!edit.before || edit.before->text != edit.after->text);
 }
 
+bool only_settles(const fact_edit& edit) {
+  if (!edit.before || !edit.after || edit.before->hand_edited)
+    return false;
+  auto settled = *edit.before;
+  settled.status = edit.after->status;
+  return settled == *edit.after;
+}
+
 void take_edit(fact_edits& edits, const fact_edit& edit) {
   if (edit.before && edit.after)
     edits.revise(*edit.before, *edit.after);

@@ -40,6 +40,8 @@ bool is_summary_path(std::string_view path);
 const fact& subject_of(const fact_edit& edit);
 /// Whether the edit puts words before the agents that were not there.
 bool brings_text(const fact_edit& edit);
+/// Whether the fact only becomes stable with time, which is nothing to tell a reader.
+bool only_settles(const fact_edit& edit);
 void take_edit(fact_edits& edits, const fact_edit& edit);
 
 delta difference(const strings& paths, const snapshot& before, const snapshot& after,

@@ -235,4 +235,8 @@ std::optional<strings> announced_additions(std::string_view body) {
   return ids;
 }
 
+bool lacks_delta_block(std::string_view body) {
+  return !announced_additions(body) && !contains(body, "<!-- umx:legacy-pr-body -->");
+}
+
 }  // namespace gitmem::govern

@@ -18,5 +18,7 @@ std::string as_markdown(std::string_view text);
 std::string body_of(std::string_view branch, const delta& changes, const workspace& where);
 /// The ids that a body's fact-delta block adds. Nothing if it has no valid block.
 std::optional<strings> announced_additions(std::string_view body);
+/// A body that bears UMX's mark of an older format needs none.
+bool lacks_delta_block(std::string_view body);
 
 }  // namespace gitmem::govern

@@ -7,6 +7,7 @@
 #include "pipeline/govern/discretion.hpp"
 #include "pipeline/govern/labels.hpp"
 #include "storage/files.hpp"
+#include "storage/index/reader.hpp"
 #include "storage/purged.hpp"
 
 namespace gitmem::govern {
@@ -51,10 +52,9 @@ result<void> desk::reopen_unshared_branches() {
 
 result<std::vector<desk>> desk::open_all(const workspace& where, std::optional<repo_kind> only) {
   std::vector<desk> desks;
-  for (const auto kind : all_of<repo_kind>())
-    if (kind == only.value_or(kind) && (kind == repo_kind::user || where.has_project()) &&
-        storage::is_folder(where.repo(kind).root / ".git")) {
-      GITMEM_TRY(auto opened, open(where, kind));
+  for (const auto& each : storage::repos_of(where))
+    if (each.kind == only.value_or(each.kind) && storage::is_folder(each.root / ".git")) {
+      GITMEM_TRY(auto opened, open(where, each.kind));
       desks.push_back(std::move(opened));
     }
   return desks;

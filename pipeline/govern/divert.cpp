@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "config/json.hpp"
 #include "messages/id.hpp"
 #include "pipeline/curate/forgetting.hpp"
 #include "pipeline/govern/posting.hpp"

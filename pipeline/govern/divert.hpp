@@ -20,10 +20,6 @@ struct addressing {
 /// The same for one changeset, in any mode. Returns the branch; empty if nothing was proposed.
 result<std::string> propose(changeset& changes, const addressing& to, const workspace& where);
 
-/// Adds what takes a purged session's facts out of the outbox, and leaves the others there.
-result<void> strike_session(const std::string& session, changeset& changes);
-bool is_in_outbox(std::string_view path);
-
 /// Refuses unless the repo has a remote to push to, or one on GitHub.
 result<void> check_remote(const workspace& where, repo_kind repo, bool on_github);
 

@@ -10,14 +10,12 @@ namespace gitmem::govern {
 namespace {
 
 bool is_bookkeeping(const fact_edit& edit, const fact_edits& all) {
-  if (!edit.after || is_local(edit.after->place) || (edit.before && edit.before->hand_edited))
+  if (!edit.after || is_local(edit.after->place))
     return false;
   // A claim that lost to a stored fact as it arrived would show the reviewer nothing.
   if (!edit.before)
     return !is_active(*edit.after) && all.find(edit.after->superseded_by) == nullptr;
-  auto settled = *edit.before;
-  settled.status = edit.after->status;
-  return settled == *edit.after;
+  return only_settles(edit);
 }
 
 result<void> propose_lint_report(changeset& changes, const workspace& where) {

@@ -2,6 +2,7 @@
 
 #include "pipeline/govern/posting.hpp"
 #include "pipeline/govern/steps.hpp"
+#include "pipeline/review/relations.hpp"
 #include "storage/branches.hpp"
 #include "storage/removals.hpp"
 
@@ -77,9 +78,8 @@ namespace gitmem::curate {
 result<decision<hypothesis_report>> decide(const hypothesis_request& request,
                                            const workspace& where) {
   // On a hypothesis, agents are told what nobody has reviewed.
-  if (request.step != hypothesis_step::show && where.asked_by == origin::agent)
-    return fail(errc::refused, "only a person can {} a hypothesis; run this in your own terminal",
-                name(request.step));
+  if (request.step != hypothesis_step::show)
+    GITMEM_CHECK(review::require_person(where, format("{} a hypothesis", name(request.step))));
   if (request.step == hypothesis_step::start)
     return govern::start_trial(request.name, where);
   const auto branch = where.has_project() ? govern::current_hypothesis(where.repo()) : "";

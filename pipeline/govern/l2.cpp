@@ -5,6 +5,7 @@
 #include "pipeline/govern/steps.hpp"
 #include "pipeline/govern/verdicts.hpp"
 #include "pipeline/redact/redactor.hpp"
+#include "pipeline/review/relations.hpp"
 #include "storage/fact_file.hpp"
 #include "storage/fact_paths.hpp"
 
@@ -132,8 +133,8 @@ class l2_review {
 namespace gitmem::curate {
 
 result<decision<l2_report>> decide(const l2_request& request, const workspace& where) {
-  if (!request.force_reason.empty() && where.asked_by == origin::agent)
-    return fail(errc::refused, "only a person can force a merge; run this in your own terminal");
+  if (!request.force_reason.empty())
+    GITMEM_CHECK(review::require_person(where, "force a merge"));
   GITMEM_TRY(const auto model, govern::chosen_reviewer({request.provider, request.model}, where));
   GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
   GITMEM_TRY(auto found, govern::look_up(request.proposal, request.repo, where));
@@ -144,9 +145,7 @@ result<decision<l2_report>> decide(const l2_request& request, const workspace& w
   const auto head = file.tip.commit;
   GITMEM_TRY(auto judged, govern::assess(govern::case_of(file, place), where, model));
   if (file.pull && govern::is_proposal_branch(file.branch) &&
-      judged.verdict.action == review_action::approve &&
-      !govern::announced_additions(file.pull->body) &&
-      !contains(file.pull->body, "<!-- umx:legacy-pr-body -->"))
+      judged.verdict.action == review_action::approve && govern::lacks_delta_block(file.pull->body))
     judged.verdict = {review_action::escalate, "its body has no fact-delta block"};
 
   govern::l2_review review{place, file};

@@ -106,4 +106,18 @@ remove_file discard(const envelope& letter) {
   return {envelope_path(letter), letter.as_read.size()};
 }
 
+bool is_in_outbox(std::string_view path) {
+  return path.starts_with(outbox_folder);
+}
+
+result<void> strike_session(const std::string& session, changeset& changes) {
+  GITMEM_TRY(auto letters, read_outbox(changes.repo));
+  for (auto& letter : letters)
+    if (const auto ids = taught_by({session}, letter.unsent); !ids.empty()) {
+      letter.unsent = without(letter.unsent, ids);
+      changes.operations.emplace_back(store(letter));
+    }
+  return {};
+}
+
 }  // namespace gitmem::govern

@@ -31,4 +31,8 @@ result<std::vector<envelope>> read_outbox(const repo_ref& repo);
 put_file store(const envelope& letter);
 remove_file discard(const envelope& letter);
 
+bool is_in_outbox(std::string_view path);
+/// Adds what takes a purged session's facts out of the outbox, and leaves the others there.
+result<void> strike_session(const std::string& session, changeset& changes);
+
 }  // namespace gitmem::govern

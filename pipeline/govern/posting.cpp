@@ -96,20 +96,6 @@ result<delta> redacted(delta changes, const workspace& where) {
   return changes;
 }
 
-result<void> strike_session(const std::string& session, changeset& changes) {
-  GITMEM_TRY(auto letters, read_outbox(changes.repo));
-  for (auto& letter : letters)
-    if (const auto ids = taught_by({session}, letter.unsent); !ids.empty()) {
-      letter.unsent = without(letter.unsent, ids);
-      changes.operations.emplace_back(store(letter));
-    }
-  return {};
-}
-
-bool is_in_outbox(std::string_view path) {
-  return path.starts_with(outbox_folder);
-}
-
 result<void> check_remote(const workspace& where, repo_kind repo, bool on_github) {
   const auto url = storage::origin_of(where.repo(repo), where.env);
   if (url.empty() || (on_github && !storage::github::repository_at(url, where.env)))

@@ -116,8 +116,7 @@ result<assessment> ask_model(const review_case& proposed, const workspace& where
       {.action = action.value_or(review_action::escalate),
        .reason = action ? shorten(one_line(redacted(said["reason"].text())), longest_fact)
                         : "the model gave no verdict",
-       .reviewer = answer.model.empty() ? answer.provider
-                                        : format("{}/{}", answer.provider, answer.model)}};
+       .reviewer = answer.author()}};
   for (const auto& number : said["offenders"].items())
     if (const auto n = number.count(); n >= 1 && n <= proposed.evidence.size())
       add_once(judged.offenders, proposed.evidence[n - 1].id);

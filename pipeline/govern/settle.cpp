@@ -2,6 +2,7 @@
 #include "pipeline/govern/steps.hpp"
 #include "pipeline/govern/verdicts.hpp"
 #include "pipeline/redact/redactor.hpp"
+#include "pipeline/review/relations.hpp"
 
 namespace gitmem::govern {
 namespace {
@@ -64,9 +65,7 @@ result<proposal_state> reject_as(const review_verdict& word, const strings& part
 namespace gitmem::curate {
 
 result<decision<proposals_report>> decide(const settle_request& request, const workspace& where) {
-  if (where.asked_by == origin::agent)
-    return fail(errc::refused,
-                "only a person can settle a proposal; run this in your own terminal");
+  GITMEM_CHECK(review::require_person(where, "settle a proposal"));
   GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
   GITMEM_TRY(auto found, govern::look_up(request.proposal, request.repo, where));
   auto& place = found.first;

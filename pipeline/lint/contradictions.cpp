@@ -53,8 +53,7 @@ claim claim_of(const fact& item) {
 std::string reach_of(const fact_place& place) {
   using enum fact_scope;
   const auto scope = place.scope;
-  const bool topic_is_target =
-      scope == file || scope == folder || scope == tool || scope == machine;
+  const bool topic_is_target = is_path_scope(scope) || scope == tool || scope == machine;
   return format("{}/{}/{}", name(place.repo), name(scope), topic_is_target ? place.topic : "");
 }
 

@@ -33,7 +33,7 @@ void check_references(const survey& memory, findings& found) {
 
 void check_scope(const fact& item, const fs::path& checkout, findings& found) {
   const auto scope = item.place.scope;
-  if ((scope != fact_scope::file && scope != fact_scope::folder) || !storage::is_folder(checkout))
+  if (!is_path_scope(scope) || !storage::is_folder(checkout))
     return;
   const auto path = decode_scope_path(item.place.topic);
   if (!storage::stamp_of(checkout / path) && !storage::is_folder(checkout / path))

@@ -8,6 +8,7 @@
 #include "pipeline/notes/generated_paths.hpp"
 #include "pipeline/notes/learning.hpp"
 #include "pipeline/recall/wording.hpp"
+#include "pipeline/review/relations.hpp"
 
 namespace gitmem::notes {
 namespace {
@@ -158,9 +159,8 @@ bool is_near_repeat(const learning& later, const learning& earlier) {
 }
 
 result<checked_learning> check_learning(const learn_request& request, const workspace& where) {
-  if (request.allow_credentials && where.asked_by == origin::agent)
-    return fail(errc::refused,
-                "only a person can give --allow-credentials; run this in your own terminal");
+  if (request.allow_credentials)
+    GITMEM_CHECK(review::require_person(where, "give --allow-credentials"));
   checked_learning checked{request.work};
   auto& work = checked.work;
   checked.generated_files = sort_out_files(work.changed_files, where);

@@ -30,6 +30,9 @@ struct answer {
   std::string model;
   std::size_t input_tokens = 0;
   std::size_t output_tokens = 0;
+
+  /// As it is kept with a fact or a verdict.
+  std::string author() const { return model.empty() ? provider : format("{}/{}", provider, model); }
 };
 
 /// Whether the user has chosen a provider. A key in the environment is no such choice.

@@ -4,7 +4,7 @@
 #include "pipeline/capture/session_update.hpp"
 #include "pipeline/continuity/blobs.hpp"
 #include "pipeline/gather/watermarks.hpp"
-#include "pipeline/govern/divert.hpp"
+#include "pipeline/govern/outbox.hpp"
 #include "pipeline/lifecycle/lifecycle.hpp"
 #include "pipeline/purge/offspring.hpp"
 #include "pipeline/review/relations.hpp"

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "pipeline/crossing/neighbours.hpp"
 #include "storage/index/vectors.hpp"
 
 namespace gitmem::recall {
@@ -12,11 +13,6 @@ constexpr double fusion_damping = 60;
 
 double vote_for(std::size_t rank) {
   return fusion_damping / (fusion_damping + static_cast<double>(rank));
-}
-
-bool stays_on_the_machine(const storage::entry& item) {
-  const auto* held = std::get_if<fact>(&item);
-  return held != nullptr ? is_local(held->place) : std::get<note>(item).shelf != note_shelf::shared;
 }
 
 /// A note's kind stands for its topic, and it has no scope.
@@ -85,7 +81,7 @@ fs::path vectors_path(const repo_ref& repo, const config::embedding_settings& se
 }
 
 std::string embedded_text(const storage::entry& item, const config::embedding_settings& settings) {
-  if (stays_on_the_machine(item))
+  if (crossing::is_private(item))
     return "";
   strings parts;
   for (const auto field : settings.input_fields)
@@ -101,7 +97,7 @@ std::vector<ranked_entry> fuse_with_meaning(std::vector<ranked_entry> lexical,
   for (std::size_t n = 0; n < fused.size(); ++n) {
     positions[{fused[n].index, fused[n].row}] = n;
     // A private entry has no vector, so its words vote twice.
-    fused[n].score = vote_for(n) * (stays_on_the_machine(fused[n].item) ? 2 : 1);
+    fused[n].score = vote_for(n) * (crossing::is_private(fused[n].item) ? 2 : 1);
   }
   auto nearest =
       nearest_entries(query, stores, wanted, where.settings.of<config::embedding_settings>());

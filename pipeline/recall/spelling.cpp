@@ -79,7 +79,7 @@ void split_unknown_words(query& asked, indexes stores, storage::corpus where) {
       }
     }
   }
-  asked.words.insert(asked.words.end(), halves.begin(), halves.end());
+  append_all(asked.words, std::move(halves));
 }
 
 bool allow_typos(query& asked, indexes stores, storage::corpus where) {

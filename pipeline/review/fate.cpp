@@ -6,6 +6,7 @@
 #include "config/projects.hpp"
 #include "messages/id.hpp"
 #include "pipeline/conclude/dream_log.hpp"
+#include "storage/index/reader.hpp"
 #include "storage/removals.hpp"
 
 namespace gitmem::review {
@@ -37,10 +38,9 @@ std::string last_dream_of(const std::string& id, const workspace& where) {
 
 std::optional<std::string> removal_of(std::string_view id_part, const workspace& where) {
   std::vector<storage::recorded_removal> found;
-  for (const auto kind : all_of<repo_kind>())
-    if (kind == repo_kind::user || where.has_project())
-      if (const auto removals = storage::removals_of(trim(id_part, " \t\r\n[]"), where.repo(kind)))
-        found.insert(found.end(), removals->begin(), removals->end());
+  for (const auto& repo : storage::repos_of(where))
+    if (auto removals = storage::removals_of(trim(id_part, " \t\r\n[]"), repo))
+      append_all(found, std::move(*removals));
   if (found.empty() || std::ranges::count(found, found.front().id, &storage::recorded_removal::id) <
                            std::ssize(found))
     return std::nullopt;

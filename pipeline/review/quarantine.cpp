@@ -4,6 +4,7 @@
 
 #include "config/json.hpp"
 #include "messages/sync_job.hpp"
+#include "pipeline/capture/session_update.hpp"
 #include "pipeline/curate/curate.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/review/approval.hpp"
@@ -21,12 +22,8 @@ namespace {
 constexpr auto folder = "local/quarantine";
 constexpr auto decisions_log = "local/quarantine-decisions.jsonl";
 
-std::string transcript_path(std::string_view id) {
-  return format("{}/{}.jsonl", folder, id);
-}
-
 std::string description_path(std::string_view id) {
-  return format("{}/{}.meta.json", folder, id);
+  return capture::quarantine_path(id, ".meta.json");
 }
 
 held_item describe_session(const repo_ref& repo, const std::string& id) {
@@ -57,7 +54,7 @@ result<append_events> redacted_session(const held_item& item, const workspace& w
     return lines.write(storage::encode_event(said));
   };
   GITMEM_CHECK(storage::visit_session(
-      repo, {item.id, transcript_path(item.id)},
+      repo, {item.id, capture::quarantine_path(item.id)},
       {[&](session_meta meta) { released.meta = std::move(meta); }, take_event}));
   released.meta.id = item.id;
   redact_foreign(released.meta.foreign, redact);
@@ -71,7 +68,7 @@ result<append_events> redacted_session(const held_item& item, const workspace& w
 
 result<std::vector<operation>> settle_session(const held_item& item, verdict word,
                                               const workspace& where) {
-  std::vector<operation> writes{remove_file{transcript_path(item.id)},
+  std::vector<operation> writes{remove_file{capture::quarantine_path(item.id)},
                                 remove_file{description_path(item.id)}};
   if (word == verdict::accept) {
     GITMEM_TRY(writes.emplace_back(), redacted_session(item, where));
@@ -171,7 +168,7 @@ result<std::string> open_held(const held_item& item, const workspace& where) {
   if (const auto* held = std::get_if<note>(&item.content))
     return held->body;
   GITMEM_TRY(const auto held,
-             storage::read_session(where.repo(), {item.id, transcript_path(item.id)}));
+             storage::read_session(where.repo(), {item.id, capture::quarantine_path(item.id)}));
   std::string text;
   for (const auto& said : held.events)
     text +=

@@ -5,6 +5,7 @@
 #include "messages/history_filter.hpp"
 #include "pipeline/sync/file_kinds.hpp"
 #include "pipeline/sync/private_texts.hpp"
+#include "pipeline/sync/steps.hpp"
 #include "storage/purged.hpp"
 
 namespace gitmem::sync {
@@ -197,6 +198,24 @@ result<writes> inspect_outgoing(run& current) {
        "--rewrite-history` takes them out of the commits that are still to go; your private facts "
        "stay as they are");
   return writes{};
+}
+
+result<writes> record_push(run& current) {
+  GITMEM_TRY(auto repo, repo_view::open(current));
+  repo.state.merged = current.outgoing;
+  repo.state.has_pushed = true;
+  changeset recorded{current.repo(),
+                     "umx: sync, shared",
+                     {put_file{storage::sync_state_file, repo.state.encode()}}};
+  // The fetch has brought back the objects that the rewrite had dropped.
+  if (current.replaces_remote)
+    recorded.operations.emplace_back(filter_history{std::make_shared<const history_filter>(
+        history_filter{.concerns = [](std::string_view /*path*/) { return false; }})});
+  // A snapshot holds nothing that we lack. As an ancestor it is the base of the next merge.
+  if (!repo.objects.reaches(repo.head, current.outgoing))
+    recorded.operations.emplace_back(record_merge{repo.head, current.outgoing});
+  current.next = step::conclude;
+  return writes{std::move(recorded)};
 }
 
 }  // namespace gitmem::sync

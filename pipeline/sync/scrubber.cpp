@@ -172,7 +172,7 @@ result<scrubber> scrubber::create(const config::settings& settings, const privat
   made.redacts_sessions_ = redacts_sessions;
   GITMEM_TRY(made.redact_, redact::redactor::create(settings));
   auto all = texts.everywhere;
-  all.insert(all.end(), texts.outside_sessions.begin(), texts.outside_sessions.end());
+  append_all(all, texts.outside_sessions);
   GITMEM_TRY(made.in_sessions_, finder_of(texts.everywhere));
   GITMEM_TRY(made.elsewhere_, finder_of(all));
   return made;
