@@ -28,19 +28,22 @@ project_ref locate_project(const std::string& slug, const registry& known) {
   return {slug, found == known.entries().end() ? fs::path{} : found->path};
 }
 
-/// The exact slug, or else every slug that the name may mean.
-strings slugs_named(std::string_view name, const home& where, const registry& known) {
+/// Empty if no project has the name.
+result<std::string> slug_named(std::string_view name, const home& where, const registry& known) {
   auto slugs = list_slugs(where);
   for (const auto& entry : known.entries())
     add_once(slugs, entry.slug);
   if (contains(slugs, name))
-    return {std::string{name}};
+    return std::string{name};
   std::erase_if(slugs, [&](const std::string& slug) { return lower(slug) != slug_from(name); });
   if (slugs.empty())
     for (const auto& entry : known.entries())
       if (lower(entry.path.filename().native()) == lower(name))
         add_once(slugs, entry.slug);
-  return slugs;
+  if (slugs.size() > 1)
+    return fail(errc::invalid, "'{}' may mean {}; name one of them", one_line(name),
+                join(slugs, " or "));
+  return slugs.empty() ? "" : slugs.front();
 }
 
 }  // namespace
@@ -68,6 +71,11 @@ fs::path folder_of(const project_ref& project, const home& where) {
   return project.checkout.empty() ? where.project_repo(project.slug).root : project.checkout;
 }
 
+result<std::string> find_slug(std::string_view name, const home& where) {
+  GITMEM_TRY(const auto slug, slug_named(name, where, registry::read(where)));
+  return slug.empty() ? slug_from(name) : slug;
+}
+
 result<fs::path> find_project_folder(std::string_view name, const environment& env,
                                      const fs::path& cwd) {
   const auto wanted = trim(name);
@@ -78,12 +86,9 @@ result<fs::path> find_project_folder(std::string_view name, const environment& e
     return cwd;
   const auto where = home::of(env);
   const auto known = registry::read(where);
-  const auto slugs = slugs_named(wanted, where, known);
-  if (slugs.size() > 1)
-    return fail(errc::invalid, "'{}' may mean {}; name one of them", one_line(wanted),
-                join(slugs, " or "));
-  if (slugs.size() == 1)
-    return folder_of(locate_project(slugs.front(), known), where);
+  GITMEM_TRY(const auto slug, slug_named(wanted, where, known));
+  if (!slug.empty())
+    return folder_of(locate_project(slug, known), where);
   if (here && slug_from(project_label(*here)) == slug_from(wanted))
     return cwd;
   return fail(errc::not_found, "no project is named '{}'; `gitmem projects` lists them",

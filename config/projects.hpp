@@ -15,6 +15,10 @@ strings list_slugs(const home& where);
 /// The folder in which a command acts for the project: its checkout, or else its memory.
 fs::path folder_of(const project_ref& project, const home& where);
 
+/// The slug that a name stands for or, if no project has the name yet, will stand for. Reads no
+/// settings, so that it serves to correct them.
+result<std::string> find_slug(std::string_view name, const home& where);
+
 /// The folder for `--project NAME`. A name is a slug in any letter case, or the name of one
 /// project's folder; `.` and the name of the project around `cwd`, registered or not, give `cwd`.
 result<fs::path> find_project_folder(std::string_view name, const environment& env,

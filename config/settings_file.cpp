@@ -5,6 +5,7 @@
 
 #include <unistd.h>
 
+#include "config/checkout.hpp"
 #include "config/embedded.hpp"
 #include "config/keys.hpp"
 #include "config/providers.hpp"
@@ -66,6 +67,17 @@ std::vector<strings> paths_to(std::string_view name, const json& map, const stri
     else
       append_all(found, paths_to(name, value, path));
   }
+  return found;
+}
+
+/// The keys under `projects` that mean this project. People write its folder's name as often as its
+/// slug, which comes last and so wins.
+strings names_for(std::string_view slug, const json& projects) {
+  strings found;
+  for (const auto& [name, overrides] : projects.entries())
+    if (name != slug && slug_from(name) == lower(slug))
+      found.push_back(name);
+  found.emplace_back(slug);
   return found;
 }
 
@@ -191,7 +203,8 @@ result<settings_file> settings_file::parse(std::string text) {
 
 settings_file::values settings_file::overrides_of(std::string_view slug) const {
   values overrides;
-  flatten(projects_[slug], "", overrides);
+  for (const auto& name : names_for(slug, projects_))
+    flatten(projects_[name], "", overrides);
   return overrides;
 }
 
@@ -244,8 +257,11 @@ std::vector<stray_key> settings_file::stray_keys() const {
         strays.push_back({prefix + name, likely_key(name)});
   };
   look(values_, "");
-  for (const auto& [slug, overrides] : projects_.entries())
-    look(overrides_of(slug), format("projects.{}.", slug));
+  for (const auto& [slug, overrides] : projects_.entries()) {
+    values flat;
+    flatten(overrides, "", flat);
+    look(flat, format("projects.{}.", slug));
+  }
   return strays;
 }
 
@@ -265,12 +281,16 @@ result<std::string> settings_file::with(std::string_view name,
     GITMEM_TRY(text, edit_yaml(text, path_of(old), std::nullopt));
   }
   // The key stays as the person spelt it. Any further spelling could override it, and goes.
-  auto paths = paths_to(wanted, slug.empty() ? common_ : projects_[slug]);
+  std::vector<strings> paths;
+  strings section;
+  for (const auto& project : names_for(slug, projects_)) {
+    section = slug.empty() ? strings{} : strings{projects_key_, project};
+    for (const auto& below : paths_to(wanted, slug.empty() ? common_ : projects_[project]))
+      append_all(paths.emplace_back(section), below);
+  }
   if (paths.empty())
-    paths.push_back(path_of(wanted));
-  for (auto& path : paths) {
-    if (!slug.empty())
-      path.insert(path.begin(), {projects_key_, std::string{slug}});
+    append_all(paths.emplace_back(section), path_of(wanted));
+  for (const auto& path : paths) {
     GITMEM_TRY(text, edit_yaml(text, path, std::exchange(value, std::nullopt)));
   }
   return text;

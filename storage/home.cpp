@@ -6,6 +6,7 @@
 
 #include "config/embedded.hpp"
 #include "config/registry.hpp"
+#include "config/reserved_keys.hpp"
 #include "config/schema.hpp"
 #include "config/settings_file.hpp"
 #include "messages/curate_job.hpp"
@@ -177,17 +178,8 @@ result<void> expect_project(const config::home& home, const registration& projec
 result<workspace> prepare_home(const job& work) {
   // Before the settings are read, so that a wrong value can be corrected.
   if (const auto* change = work.request.as<configure_request>()) {
-    const auto key = lower(change->key);
-    if (work.asked_by == origin::agent && (contains(key, "redaction") || contains(key, "entropy")))
-      return fail(errc::refused,
-                  "only a person can change what is redacted; run this in your own terminal");
-    if (work.asked_by == origin::agent && key == "sealed" && change->value != "true")
-      return fail(errc::refused,
-                  "only a person can unseal a project; run this in your own terminal");
-    if (work.asked_by == origin::agent && key == "dream.mode" &&
-        lower(change->value.value_or("local")) == "local")
-      return fail(errc::refused,
-                  "only a person can turn review off; run this in your own terminal");
+    if (work.asked_by == origin::agent)
+      GITMEM_CHECK(config::check_agent_may_set(*change));
     const auto home = config::home::of(work.env);
     GITMEM_CHECK(change_setting(*change, home));
     return workspace{.home = home};

@@ -1,9 +1,10 @@
+#include "config/projects.hpp"
 #include "config/registry.hpp"
 #include "config/settings_file.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/hosting_flow.hpp"
 #include "frontends/cli/hybrid.hpp"
-#include "storage/files.hpp"
+#include "messages/promotion_job.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -59,9 +60,11 @@ class config_command : public command {
     flags.value("--project", project_, "For this project alone; '.' is the current one");
   }
 
+  bool is_for_this_project() const { return project_ == "."; }
+
   result<std::string> project(const context& here) const {
-    if (project_ != ".")
-      return project_;
+    if (!is_for_this_project())
+      return project_.empty() ? project_ : config::find_slug(project_, here.home());
     return here.find_workspace().map([](const workspace& where) {
       return where.has_project()
                  ? where.project.slug
@@ -138,18 +141,32 @@ class config_change_command : public config_command {
   }
 
   result<void> run(context& here) override {
+    // With a slug of its own, the setting follows this checkout and spares others of its name.
+    if (is_for_this_project())
+      GITMEM_CHECK(here.submit(enrol_request{}));
     GITMEM_TRY(request_.project, project(here));
     GITMEM_CHECK(here.submit(request_));
-    if (!request_.project.empty() &&
-        !storage::is_folder(here.home().project_repo(request_.project).root))
+    if (const auto& slug = request_.project; !slug.empty() && !is_known(slug, here.home()))
       here.out.note(
-          format("No project named '{}' has a memory yet. This will hold for the first that does.",
-                 request_.project));
-    here.out.line(here.wants_json ? json::object({{"key", request_.key}}).dump() : request_.key);
+          format("No project is named '{}' yet. This will hold for the first that is.", slug));
+    if (here.wants_json)
+      here.out.print(json::object({{"key", request_.key}}));
+    else
+      here.out.line(here.out.is_terminal() ? describe_change() : request_.key);
     return {};
   }
 
  private:
+  static bool is_known(const std::string& slug, const config::home& home) {
+    return config::registry::read(home).claims(slug) || contains(config::list_slugs(home), slug);
+  }
+
+  /// Without the value, which may be a key.
+  std::string describe_change() const {
+    return format("{} {} for {}", request_.value ? "Set" : "Unset", request_.key,
+                  request_.project.empty() ? "all projects" : request_.project);
+  }
+
   bool takes_value_;
   configure_request request_;
 };
