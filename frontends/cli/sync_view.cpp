@@ -156,6 +156,11 @@ bool may_be_undecided(const context& here, const sync_request& request) {
          (request.extent == sync_extent::all || is_undecided(where->home, where->project.slug));
 }
 
+bool can_ask(const context& here) {
+  return here.out.is_terminal() && ::isatty(STDIN_FILENO) == 1 && !here.wants_json &&
+         here.asked_by == origin::person;
+}
+
 /// One report of a sync that took several jobs.
 void add_earlier(const sync_report& earlier, sync_report& later) {
   for (const auto& before : earlier.repos)
@@ -169,8 +174,6 @@ void add_earlier(const sync_report& earlier, sync_report& later) {
 }  // namespace
 
 result<void> sync_and_show(context& here, sync_request request) {
-  const bool can_ask = here.out.is_terminal() && ::isatty(STDIN_FILENO) == 1 && !here.wants_json &&
-                       here.asked_by == origin::person;
   sync_report report;
   const auto run = [&](const sync_request& next) {
     return here.submit(next).map([&](sync_report latest) {
@@ -179,13 +182,13 @@ result<void> sync_and_show(context& here, sync_request request) {
     });
   };
   // Which projects have a remote is known only once the user repo has been pulled.
-  if (auto pull = request; can_ask && may_be_undecided(here, request)) {
+  if (auto pull = request; can_ask(here) && may_be_undecided(here, request)) {
     pull.pull_only = true;
     GITMEM_CHECK(run(pull));
     GITMEM_CHECK(ask_about_sessions(here, report.repos));
   }
   GITMEM_CHECK(run(request));
-  if (can_ask && !request.rewrites_history) {
+  if (can_ask(here) && !request.rewrites_history) {
     for (const auto& repo : report.repos)
       if (repo.status == sync_status::withheld) {
         here.out.note(format("{}: the history holds private text or secrets, in:", label_of(repo)));
@@ -205,8 +208,12 @@ result<void> connect_and_sync(context& here, repo_kind repo, const std::string& 
   std::error_code missing;
   const auto folder = fs::canonical(url, missing);
   GITMEM_CHECK(here.submit(connect_request{repo, missing ? url : folder.string()}));
-  return sync_and_show(
-      here, {.extent = repo == repo_kind::user ? sync_extent::all : sync_extent::user_and_project});
+  const sync_request request{.extent = repo == repo_kind::user ? sync_extent::all
+                                                               : sync_extent::user_and_project};
+  if (repo == repo_kind::project && !can_ask(here) && may_be_undecided(here, request))
+    here.out.note(
+        "Sessions are shared too, until `gitmem config set sync.sessions keep --project .`");
+  return sync_and_show(here, request);
 }
 
 }  // namespace gitmem::cli

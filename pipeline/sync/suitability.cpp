@@ -2,10 +2,38 @@
 
 #include <algorithm>
 
+#include "config/registry.hpp"
 #include "pipeline/sync/file_kinds.hpp"
+#include "storage/home_backup.hpp"
 #include "storage/remote.hpp"
 
 namespace gitmem::sync {
+namespace {
+
+/// Two memories with one remote would become one, for good.
+result<void> check_is_unused(const run& current) {
+  const auto& where = current.where;
+  const auto known = config::registry::read(where.home);
+  for (const auto& other : storage::repos_in(where.home)) {
+    if (other.root == current.repo().root || !storage::has_origin(other) ||
+        config::normalise_remote(storage::origin_of(other, where.env)) !=
+            config::normalise_remote(current.new_url))
+      continue;
+    const auto slug = other.root.filename().string();
+    if (other.kind == repo_kind::user)
+      return fail(errc::refused,
+                  "{} holds a user's memory, your own; give this project a repository of its own",
+                  current.report.url);
+    // What `join` brought without knowing its code may be this very project.
+    if (current.kind == repo_kind::user || known.claims(slug))
+      return fail(errc::refused,
+                  "{} holds a project's memory, that of {}; give this one a repository of its own",
+                  current.report.url, slug);
+  }
+  return {};
+}
+
+}  // namespace
 
 result<void> check_is_memory(const storage::file_tree& theirs, const run& current) {
   const auto is_starter_file = [](const auto& file) {
@@ -30,6 +58,7 @@ result<void> check_is_memory(const storage::file_tree& theirs, const run& curren
 }
 
 result<void> check_new_remote(const run& current) {
+  GITMEM_CHECK(check_is_unused(current));
   const storage::remote remote{current.repo(), current.where, current.new_url};
   GITMEM_TRY(const auto head, remote.head_of(storage::main_branch));
   if (head.empty()) {

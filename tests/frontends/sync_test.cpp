@@ -144,6 +144,18 @@ TEST_CASE_FIXTURE(team, "a wrong URL gets no memory, and leaves the remote that 
   CHECK(ann.git(ann.umx / "user", {"remote"}).empty());
 }
 
+TEST_CASE_FIXTURE(team, "no two memories of a machine get one remote") {
+  const auto own = bare("user.git");
+  ann.run({"setup-remote", "--user", own});
+  CHECK(ann.call({"setup-remote", own}).err == has{"a user's memory"});
+  CHECK(ann.call({"setup-remote", remote}).err == has{"Sessions are shared too"});
+  const auto ledger = ann.add_project("ledger", {{"ledger.c", "x"}});
+  ann.run({"remember", "The ledger is confidential"}, "", ledger);
+  CHECK(ann.call({"setup-remote", remote}, "", ledger).err == has{"that of shop"});
+  ann.run({"sync", "--all"});
+  CHECK_FALSE(contains(on_remote(), "confidential"));
+}
+
 TEST_CASE_FIXTURE(team, "a remote that refuses, hangs or is no memory gets a clear message") {
   CHECK(ann.call({"setup-remote", "https://me:hunter2@127.0.0.1:1/x"}).err ==
         has{"cannot reach https://127.0.0.1:1/x"});
