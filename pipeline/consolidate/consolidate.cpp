@@ -151,7 +151,9 @@ class consolidator {
       const bool has_ended = !other.superseded_by.empty() || (other.task && !is_open_task(other));
       const bool has_told = std::ranges::any_of(
           other.support, [&](const evidence& seen) { return contains(item.support, seen); });
-      return !overlap(item.applies_to, other.applies_to) ||
+      // What waits to hold in every project gains nothing by being said in one more.
+      const bool waits_elsewhere = is_draft(other) && other.place.repo != item.place.repo;
+      return waits_elsewhere || !overlap(item.applies_to, other.applies_to) ||
              (has_ended && !has_told && is_first_said(item, other));
     });
     const auto best = std::ranges::max_element(same, {}, is_active);

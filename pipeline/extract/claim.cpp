@@ -18,6 +18,8 @@ constexpr phrase qualifier{"qualifier"};
 constexpr phrase change{"change"};
 constexpr phrase before_former{"before-former"};
 constexpr phrase before_retired{"before-retired"};
+constexpr phrase before_banned{"before-banned"};
+constexpr phrase after_banned{"after-banned"};
 constexpr phrase duration_unit{"duration-unit"};
 constexpr phrase size_unit{"size-unit"};
 constexpr phrase calendar{"calendar"};
@@ -125,6 +127,13 @@ strings retired_in(std::string_view text) {
     if (const auto words = split(text.substr(found->end)); !words.empty())
       for (const auto& term : terms_in(words.front()))
         add_once(terms, term);
+  if (const auto ban = before_banned.find(text)) {
+    const auto rest = trim(text.substr(ban->end));
+    const auto banned = rest.substr(0, rest.find(' '));
+    if (after_banned.in(trim(rest.substr(banned.size()))))
+      for (const auto& term : terms_in(banned))
+        add_once(terms, term);
+  }
   return terms;
 }
 

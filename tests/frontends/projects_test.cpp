@@ -154,6 +154,13 @@ TEST_CASE("a rule of two projects is a draft for the user, once") {
     box.run({"drafts", "accept", drafts[0]["fact_id"].text()});
     CHECK(box.user_facts() == has{"pnpm"});
   }
+  SUBCASE("said in a third project") {
+    const auto third = box.add_project("third");
+    box.run({"collect", "--tool", "x", "--role", "user"}, "Always use pnpm, never npm.", third);
+    box.run({"dream", "--force"}, "", third);
+    CHECK(box.user_facts().empty());
+    CHECK(box.run({"search", "pnpm"}, "", third) == has{"Always use pnpm"});
+  }
   SUBCASE("dropped") {
     box.run({"drafts", "drop", "--all"});
     box.there("Always use pnpm, never npm");

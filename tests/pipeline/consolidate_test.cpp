@@ -153,6 +153,15 @@ TEST_CASE_FIXTURE(store, "giving a tool up ends the decision for it") {
   CHECK(texts() == "Decided: We've switched from Jest to Vitest.");
 }
 
+TEST_CASE_FIXTURE(store, "a tool that is banned for good ends the rule that asks for it") {
+  hear(1, "Always use pnpm, never npm.");
+  hear(2, "Never use pnpm in the Docker image.");
+  CHECK(texts() == has{"Always use pnpm"});
+  hear(4, "We switched to bun, don't use pnpm any more.");
+  CHECK(texts() == has{"bun"});
+  CHECK_FALSE(contains(texts(), "Always use pnpm"));
+}
+
 TEST_CASE_FIXTURE(store, "a task closes when its work is done, and no sooner") {
   hear(1, "The invoice export isn't written yet. The refund webhook is still outstanding.");
   learn(conversation{2}.user("status?").run("ls").agent(

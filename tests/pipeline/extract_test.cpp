@@ -37,6 +37,19 @@ std::string learned_from(const std::string& message) {
   return learned(conversation{}.warm_up().user(message));
 }
 
+TEST_CASE("what is said for every project is the user's rule, and a chore in each is none") {
+  for (const auto* words :
+       {"In all my projects, answer in British English.", "In every project, use British spelling.",
+        "Use conventional commits in all my projects."}) {
+    CAPTURE(words);
+    const auto facts = facts_of(conversation{}.warm_up().user(words));
+    REQUIRE(facts.size() == 1);
+    CHECK(facts.front().place.scope == fact_scope::user);
+  }
+  CHECK(learned_from("Update the licence header in all my repos.").empty());
+  CHECK(learned_from("In all my projects, the build fails with a linker error.").empty());
+}
+
 TEST_CASE("every phrase list compiles, and none matches nothing") {
   for (const auto& list : all_phrases())
     CHECK_FALSE(list.is("\x01"));
