@@ -14,9 +14,7 @@
 #include "storage/fact_paths.hpp"
 #include "storage/files.hpp"
 #include "storage/git.hpp"
-#include "storage/gzip.hpp"
 #include "storage/purged.hpp"
-#include "storage/session_codec.hpp"
 #include "storage/staging.hpp"
 #include "storage/text_files.hpp"
 
@@ -98,16 +96,12 @@ class bundle_door {
     if (storage::is_machine_local(path))
       return is_kept_as_it_is(path) ? content : by_format_.clean(path, content);
     if (path.ends_with(".gz"))
-      return clean_archive(content);
+      return by_format_.clean(path, content);
     for (const auto& [typed, clean] : secrets_)
       content = replace_all(content, typed, clean);
-    if (path.starts_with("sessions/") && path.ends_with(".jsonl"))
-      return clean_session(content);
-    if (!storage::is_markdown(path) || storage::place_of(kind_, path) ||
-        path.starts_with("context/") || path.starts_with("meta/"))
-      return content;
-    const auto body = content.starts_with("---") ? content.find("\n---") + 1 : 0;
-    return content.substr(0, body) + redacted_(std::string_view{content}.substr(body));
+    const bool is_document = storage::is_markdown(path) && !storage::place_of(kind_, path) &&
+                             !path.starts_with("context/") && !path.starts_with("meta/");
+    return is_document || path.starts_with("sessions/") ? by_format_.clean(path, content) : content;
   }
 
  private:
@@ -123,45 +117,6 @@ class bundle_door {
       secrets_.emplace(item.text, clean);
       secrets_.emplace(json{item.text}.dump(), json{clean}.dump());
     }
-  }
-
-  std::string clean_session(const std::string& content) const {
-    std::string clean;
-    bool has_changed = false;
-    for (const auto line : lines_of(content)) {
-      const auto stored = storage::decode_event(line);
-      auto item = stored.value_or(event{});
-      item.content = redacted_(item.content);
-      item.command = redacted_(item.command);
-      const bool changes = stored && item != *stored;
-      clean += changes ? storage::encode_event(item) : format("{}\n", line);
-      has_changed = has_changed || changes;
-    }
-    return has_changed ? clean : content;
-  }
-
-  /// Each line of an archive has the records of one session, as its `payload`.
-  std::string clean_archive(const std::string& compressed) const {
-    const auto content = storage::gunzip(compressed).value_or("");
-    std::string clean;
-    bool has_changed = false;
-    for (const auto line : lines_of(content)) {
-      const auto entry = json::parse_or_null(line);
-      auto records = entry["payload"].items();
-      bool changes = false;
-      for (auto& record : records)
-        if (const auto stored = record.dump(), kept = clean_session(stored); kept != stored) {
-          record = json::parse_or_null(kept);
-          changes = true;
-        }
-      clean += changes ? json::object({{"session_id", entry["session_id"]},
-                                       {"payload", json::array(records)}})
-                             .dump()
-                       : std::string{line};
-      clean += '\n';
-      has_changed = has_changed || changes;
-    }
-    return has_changed ? storage::gzip(clean) : compressed;
   }
 
   redact::redactor redacted_;

@@ -123,6 +123,12 @@ struct scrubber::pass {
     return std::nullopt;
   }
 
+  std::string title(std::string_view line) const {
+    const auto typed = trim(line.substr(line.find(':') + 1));
+    const auto clean = value(json::parse(typed).value_or(json{typed}), "text");
+    return clean ? "title: " + clean->dump() : std::string{line};
+  }
+
   /// What `clean_line` leaves undecided is prose. That goes by runs of lines, as a key has many.
   std::string lines(std::string_view content, auto clean_line) const {
     std::string cleaned;
@@ -153,7 +159,9 @@ struct scrubber::pass {
     const auto body =
         closes == std::string_view::npos ? content.size() : content.size() - closes - 1;
     return lines(content, [&](std::string_view line, std::string_view rest) {
-      return rest.size() >= body ? hide(std::string{line}) : labelled(line);
+      if (rest.size() < body)
+        return labelled(line);
+      return std::optional{line.starts_with("title:") ? title(line) : hide(std::string{line})};
     });
   }
 
