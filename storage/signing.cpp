@@ -2,6 +2,7 @@
 
 #include "config/settings_file.hpp"
 #include "config/sync_settings.hpp"
+#include "storage/files.hpp"
 #include "storage/remote.hpp"
 
 namespace gitmem::storage {
@@ -9,8 +10,9 @@ namespace {
 
 /// Changesets of many jobs share a commit, so the repo's own place says which settings hold.
 config::sync_settings settings_of_repo(const fs::path& root) {
-  const bool is_project = root.parent_path().filename() == "projects";
-  const config::home home{is_project ? root.parent_path().parent_path() : root.parent_path()};
+  const config::home above{root.parent_path()};
+  const bool is_project = above.root.filename() == "projects" && !stamp_of(above.config_file());
+  const auto home = is_project ? config::home{above.root.parent_path()} : above;
   const auto settings = config::settings_file::read(home).and_then([&](const auto& file) {
     return file.settings_for(is_project ? root.filename().string() : "");
   });

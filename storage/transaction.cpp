@@ -137,7 +137,14 @@ result<void> transaction::apply(const put_note& step) {
 }
 
 result<void> transaction::apply(const remove_note& step) {
-  return apply(remove_file{path_of(step.before)});
+  const auto usual = path_of(step.before);
+  if (stamp_of(repo_.root / usual))
+    return apply(remove_file{usual});
+  // A person has renamed it, or wrote it in the first place.
+  for (const auto& path : list_note_files(repo_, step.before.shelf))
+    if (const auto held = read_note(repo_, path); held && held->id == step.before.id)
+      return apply(remove_file{path});
+  return apply(remove_file{usual});
 }
 
 result<void> transaction::apply(const put_file& step) {

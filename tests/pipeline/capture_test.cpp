@@ -234,6 +234,11 @@ TEST_CASE_FIXTURE(importing, "a stranger's files reach no secret and give no ord
   CHECK_FALSE(holds("private thought"));
   const auto held = notes(memory).at(0);
   CHECK(held.shelf == note_shelf::quarantine);
+  SUBCASE("where it was put") {}
+  SUBCASE("renamed by a person") {
+    const auto file = memory / storage::path_of(held);
+    fs::rename(file, file.parent_path() / "look-at-this.md");
+  }
   apply({{{memory}, "drop", {remove_note{held}}}});
   import_all();
   CHECK(notes(memory).empty());
