@@ -69,9 +69,8 @@ result<void> backup_import::run(context& here, bool dry_run) const {
   for (const auto& remark : report.remarks)
     here.out.note(remark);
   if (!here.prints_json()) {
-    here.out.line(format("{} {} of {}.{}", dry_run ? "Would take in" : "Took in",
-                         counted(report.changed.size(), "change"),
-                         counted(report.files_found, "file"),
+    here.out.line(format("Read {}, and {} {}.{}", counted(report.files_found, "file"),
+                         dry_run ? "would make" : "made", counted(report.changed.size(), "change"),
                          dry_run && report.force_required ? " That needs --force." : ""));
     return {};
   }

@@ -182,6 +182,14 @@ std::string no_such_command(const std::string& typed, const command_table& table
                 alike.empty() ? "" : format("; did you mean {}?", join(alike, " or ")));
 }
 
+/// A sentence such as "--force is never allowed" is taken for a flag.
+std::string hint_at_dashes(const strings& arguments) {
+  const bool has_one = std::ranges::any_of(arguments, [](std::string_view word) {
+    return word.starts_with('-') && contains(word.substr(0, word.find('=')), " ");
+  });
+  return has_one ? "; put -- before a text that starts with a dash" : "";
+}
+
 error needs_a_command(const CLI::App& app) {
   strings choices;
   for (const auto* each : app.get_subcommands({}))
@@ -233,8 +241,9 @@ int parse_and_run(const command_table& table, const strings& arguments, const jo
   } catch (const CLI::ParseError& wrong) {
     const auto* app = commands.chosen().second;
     const bool unknown = app == &commands.root() && !arguments.front().starts_with('-');
-    return complain(
-        {errc::usage, unknown ? no_such_command(arguments.front(), table) : wrong.what()}, app);
+    return complain({errc::usage, unknown ? no_such_command(arguments.front(), table)
+                                          : wrong.what() + hint_at_dashes(arguments)},
+                    app);
   }
   const auto [chosen, app] = commands.chosen();
   if (wants_help) {

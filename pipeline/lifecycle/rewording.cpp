@@ -99,6 +99,8 @@ result<std::string> checked_text(std::string_view typed, const workspace& where)
   const auto length = count_characters(fact_text(typed));
   if (length == 0)
     return fail(errc::invalid, "there is nothing to remember: the text is empty");
+  if (trim(typed) == "-")
+    return fail(errc::invalid, "'-' is no fact; give the text itself");
   if (length > limits::fact_characters)
     return fail(errc::invalid,
                 "the text has {} characters and a fact at most {}; shorten or split it", length,

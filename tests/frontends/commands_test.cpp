@@ -92,6 +92,21 @@ TEST_CASE_FIXTURE(commands, "private text reaches no commit, even when it is for
   CHECK_FALSE(contains(git(memory, {"cat-file", "--batch-all-objects", "--batch"}), "quokka"));
 }
 
+TEST_CASE_FIXTURE(commands, "a fact may be piped in, and one saved outside any project says so") {
+  run({"remember", "-"}, "\xEF\xBB\xBFReleases are cut on Tuesdays\r\n");
+  CHECK(run_json({"search", "releases"}).items().at(0)["text"].text() ==
+        "Releases are cut on Tuesdays");
+  fs::create_directory(root / "downloads");
+  CHECK(call({"remember", "Tabs are wide"}, "", root / "downloads").err == has{"--to user"});
+}
+
+TEST_CASE_FIXTURE(commands, "a backup inside a checkout comes with a warning") {
+  remember("Releases are cut on Tuesdays");
+  CHECK(call({"export", "--all", "--out", "backup"}).err == has{"out of your commits"});
+  write(project / ".gitignore", "backup/\n");
+  CHECK(call({"export", "--all", "--out", "backup"}).err.empty());
+}
+
 TEST_CASE_FIXTURE(commands, "an agent cannot speak for a person") {
   const auto vouched = remember("Releases are cut on Tuesdays");
   env.variables["CLAUDECODE"] = "1";
@@ -104,6 +119,7 @@ TEST_CASE_FIXTURE(commands, "an agent cannot speak for a person") {
 TEST_CASE_FIXTURE(commands, "wrong usage exits with 2, and wrong input with 1") {
   CHECK(refusal({"remembr"}, 2) == has{"no command 'remembr'"});
   CHECK(refusal({"remember"}, 2) == has{"gitmem remember --help"});
+  CHECK(refusal({"remember", "--force is never allowed"}, 2) == has{"put -- before"});
   CHECK(refusal({"config"}, 2) == has{"needs a command"});
   CHECK(refusal({"search", "x", "--limit", "-1"}, 2) == has{"whole number"});
   CHECK(refusal({"remember", " "}) == has{"empty"});

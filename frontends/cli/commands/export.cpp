@@ -1,9 +1,11 @@
+#include "config/checkout.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/every_project.hpp"
 #include "messages/store_job.hpp"
 #include "pipeline/backup/projection.hpp"
 #include "pipeline/review/relations.hpp"
 #include "storage/bundle.hpp"
+#include "storage/checkout_files.hpp"
 #include "storage/files.hpp"
 #include "storage/home_backup.hpp"
 
@@ -24,6 +26,11 @@ class export_command final : public command {
     const auto& folder = folder_.value();
     GITMEM_TRY(const auto known, here.read());
     GITMEM_CHECK(storage::check_outside(folder, known.where.home.root));
+    if (const auto top = config::find_checkout(fs::absolute(folder), here.env["HOME"]).top;
+        format_ == export_format::full && !top.empty() &&
+        !storage::is_ignored(fs::absolute(folder / "").string(), top, here.env))
+      here.out.note(format("{} is inside the repository {}. Keep it out of your commits.",
+                           folder.string(), top.string()));
     if (all_)
       return export_home(here, known.where, folder);
     if (!known.where.has_project() || !storage::is_folder(known.where.repo().root))

@@ -1,3 +1,7 @@
+#include <unistd.h>
+
+#include "config/checkout.hpp"
+#include "config/limits.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/fact_editing.hpp"
 #include "frontends/cli/fact_view.hpp"
@@ -6,14 +10,27 @@
 #include "messages/curate_job.hpp"
 #include "messages/dream_job.hpp"
 #include "messages/id.hpp"
+#include "storage/files.hpp"
 
 namespace gitmem::cli {
 namespace {
 
+/// In the home folder, or in another that is neither a repository nor known as a project.
+bool is_outside_projects(const context& here) {
+  const auto where = here.find_workspace();
+  std::error_code missing;
+  return fs::equivalent(here.cwd, here.env["HOME"], missing) ||
+         (where && !where->has_project() &&
+          config::find_checkout(here.cwd, here.env["HOME"]).top.empty());
+}
+
 class remember_command : public command {
  public:
   void declare(options& flags) override {
-    flags.value("TEXT", words_, "The fact, in a sentence that makes sense alone").required();
+    flags
+        .value("TEXT", words_,
+               "The fact, in a sentence that makes sense alone; - reads standard input")
+        .required();
     flags.value("--topic", request_.topic, "The file that holds it; by default one that fits");
     flags.value("--kind", request_.kind, "What sort of fact it is");
     flags.value(
@@ -29,7 +46,13 @@ class remember_command : public command {
 
   result<void> run(context& here) override {
     request_.text = join(words_, " ");
+    if (request_.text == "-") {
+      GITMEM_TRY(const auto piped,
+                 storage::read_all(STDIN_FILENO, "standard input", limits::note_record));
+      request_.text = valid_utf8(without_bom(piped));
+    }
     request_.client = config::calling_agent(here.env);
+    const bool is_astray = is_outside_projects(here);
     GITMEM_CHECK(place_request(request_, {scope_, path_, tool_}, here.cwd));
     const auto report = here.submit(request_);
     if (!report)
@@ -38,12 +61,12 @@ class remember_command : public command {
       });
     const auto& change = report->changes.front();
     print_saved(here, change, request_.text);
-    if (std::error_code missing; scope_ != saved_for::user && path_.empty() && tool_.empty() &&
-                                 fs::equivalent(here.cwd, here.env["HOME"], missing))
+    if (is_astray && request_.scope != fact_scope::user && request_.scope != fact_scope::machine &&
+        path_.empty() && tool_.empty())
       here.out.note(
-          format("This holds only for agents that start in your home folder. 'gitmem promote {} "
-                 "--to user' makes it hold in every project.",
-                 short_id(change.id)));
+          format("This holds only for agents that start in {}, which is no repository. "
+                 "'gitmem promote {} --to user' makes it hold in every project.",
+                 here.cwd.string(), short_id(change.id)));
     if (const auto& promoted = report->changes.back(); promoted.id != change.id)
       here.out.note(
           promoted.kind == change_kind::drafted
