@@ -1,4 +1,4 @@
-# The fuzzer is a project of its own, so that only what its targets reach is instrumented.
+# The fuzzer is a project of its own, so that only the parsers are instrumented.
 # `./run fuzz` builds and runs it.
 cmake_minimum_required(VERSION 3.25)
 project(gitmem-fuzz LANGUAGES CXX)
@@ -15,30 +15,30 @@ sources_matching(parsers
   messages/* config/json config/yaml pipeline/redact/redactor
   storage/fact_* storage/notes storage/records storage/removals storage/gzip storage/session_??code
   pipeline/capture/readers/* pipeline/capture/reader pipeline/capture/lines pipeline/capture/document
-  pipeline/capture/recorder pipeline/capture/scrubber pipeline/capture/tool_calls pipeline/redact/values
+  pipeline/capture/recorder pipeline/capture/scrubber pipeline/capture/tool_calls
+  pipeline/capture/credential_files pipeline/redact/values
   pipeline/shell/* pipeline/sync/*merge pipeline/sync/fact_sheet pipeline/sync/file_kinds pipeline/sync/newcomers
   frontends/daemon/protocol frontends/hooks/protocol frontends/mcp/framing frontends/mcp/fitting frontends/mcp/server)
-sources_matching(helpers
-  config/* storage/files storage/git storage/git_objects storage/staging storage/index/sqlite
-  pipeline/consolidate/precedence pipeline/consolidate/matching pipeline/lifecycle/secrets
-  frontends/cli/context frontends/cli/output tests/fuzz/*)
-list(REMOVE_ITEM helpers ${parsers})
-list(FILTER helpers EXCLUDE REGEX "_test\\.cpp$")
+sources_matching(targets tests/fuzz/*)
+list(FILTER targets EXCLUDE REGEX "_test\\.cpp$")
+set(archives frontends pipeline storage config messages)
+list(TRANSFORM archives REPLACE "(.+)" "${root}build/lib\\1.a")
 
 include_directories(${root})
-add_compile_definitions(GITMEM_VERSION="fuzzed" _GLIBCXX_ASSERTIONS)
+add_compile_definitions(_GLIBCXX_ASSERTIONS)
 add_compile_options(-w -gline-tables-only -ffunction-sections -fdata-sections)
-include(${root}config/embed.cmake)
-include_directories(${CMAKE_BINARY_DIR}/generated)
 
 # These are not under test, and stay plain.
-add_library(helpers OBJECT ${helpers})
-target_precompile_headers(helpers PRIVATE ${root}config/precompiled.hpp)
+add_library(targets OBJECT ${targets})
+target_precompile_headers(targets PRIVATE ${root}config/precompiled.hpp)
 
 add_executable(gitmem-fuzz ${parsers})
 target_precompile_headers(gitmem-fuzz PRIVATE ${root}config/precompiled.hpp)
 target_compile_options(gitmem-fuzz PRIVATE -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
   -O1 -fno-sanitize-coverage=trace-cmp) # the dictionaries do its work in a fraction of the time
-# Dropping the functions that no target calls spares all that they in turn would need.
-target_link_options(gitmem-fuzz PRIVATE -fsanitize=fuzzer,address,undefined -Wl,--gc-sections,-z,start-stop-gc)
-target_link_libraries(gitmem-fuzz PRIVATE helpers git2 nettle re2 simdjson sqlite3 utf8proc yaml-cpp z zstd)
+# Whatever else the parsers call comes from the ordinary build. Of a function that both have, the
+# linker takes the first, which is the instrumented one.
+target_link_options(gitmem-fuzz PRIVATE -fsanitize=fuzzer,address,undefined
+  -Wl,--allow-multiple-definition,--gc-sections,-z,start-stop-gc)
+target_link_libraries(gitmem-fuzz PRIVATE targets ${archives}
+  git2 nettle re2 simdjson sqlite3 stemmer utf8proc yaml-cpp z zstd)
