@@ -199,5 +199,19 @@ TEST_CASE("a reply to an agent is capped, and names no home") {
   CHECK_FALSE(reply["rows"].items().empty());
 }
 
+TEST_CASE_FIXTURE(worker, "a dash stands for standard input wherever words are saved") {
+  run({"handover", "write", "-"}, "The migration is on staging only\n");
+  CHECK(run({"handover", "read"}) == has{"on staging only"});
+  run({"diary", "append", "-"}, "Tried the new tax client\n");
+  CHECK(run({"diary", "read"}) == has{"new tax client"});
+  run({"artifact", "add", "-", "--evidence", "p99"}, "The cart cap prevents timeouts\n");
+  CHECK(run({"artifact", "list"}) == has{"The cart cap prevents timeouts"});
+  run({"add-decision", "-"}, "Keep prices in cents\n");
+  CHECK(run({"decisions"}) == has{"prices in cents"});
+  run({"update", remember("Releases are cut on Tuesdays"), "-"}, "Releases are cut on Fridays\n");
+  CHECK(run({"search", "releases"}) == has{"Fridays"});
+  CHECK(call({"diary", "append", "-"}, "caf\xE9").err == has{"not UTF-8"});
+}
+
 }  // namespace
 }  // namespace gitmem::test

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "frontends/cli/command.hpp"
+#include "frontends/cli/given_text.hpp"
 #include "frontends/cli/kept_view.hpp"
 #include "pipeline/recall/artifacts.hpp"
 
@@ -46,7 +47,8 @@ class artifact_add_command final : public command {
   }
 
   result<void> run(context& here) override {
-    request_.conclusion += join(words_, " ");
+    GITMEM_TRY(const auto words, given_text(words_));
+    request_.conclusion += words;
     if (request_.conclusion.empty())
       return fail(errc::usage, "give the conclusion");
     GITMEM_TRY(const auto kept, here.submit(request_));

@@ -1,6 +1,7 @@
 #include "pipeline/continuity/diary.hpp"
 
 #include "frontends/cli/command.hpp"
+#include "frontends/cli/given_text.hpp"
 #include "frontends/cli/kept_view.hpp"
 
 namespace gitmem::cli {
@@ -13,7 +14,8 @@ class diary_append_command final : public command {
   }
 
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto kept, here.submit(diary_request{join(words_, " ")}));
+    GITMEM_TRY(auto text, given_text(words_));
+    GITMEM_TRY(const auto kept, here.submit(diary_request{std::move(text)}));
     print_kept(here, kept, kept.file.string());
     return {};
   }

@@ -1,16 +1,13 @@
-#include <unistd.h>
-
 #include "config/checkout.hpp"
-#include "config/limits.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/fact_editing.hpp"
 #include "frontends/cli/fact_view.hpp"
+#include "frontends/cli/given_text.hpp"
 #include "frontends/cli/pending.hpp"
 #include "frontends/cli/proposal_view.hpp"
 #include "messages/curate_job.hpp"
 #include "messages/dream_job.hpp"
 #include "messages/id.hpp"
-#include "storage/files.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -45,12 +42,7 @@ class remember_command : public command {
   }
 
   result<void> run(context& here) override {
-    request_.text = join(words_, " ");
-    if (request_.text == "-") {
-      GITMEM_TRY(const auto piped,
-                 storage::read_all(STDIN_FILENO, "standard input", limits::note_record));
-      request_.text = valid_utf8(without_bom(piped));
-    }
+    GITMEM_TRY(request_.text, given_text(words_));
     request_.client = config::calling_agent(here.env);
     const bool is_astray = is_outside_projects(here);
     GITMEM_CHECK(place_request(request_, {scope_, path_, tool_}, here.cwd));

@@ -1,6 +1,7 @@
 #include "config/limits.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/dream_output.hpp"
+#include "frontends/cli/given_text.hpp"
 #include "pipeline/continuity/brief.hpp"
 #include "pipeline/gather/handovers.hpp"
 #include "pipeline/recall/documents.hpp"
@@ -19,7 +20,8 @@ class write_handover final : public command {
   result<void> run(context& here) override {
     if (!file_ && words_.empty())
       return fail(errc::usage, "give the handover's words, or --file");
-    GITMEM_TRY(auto text, file_ ? storage::read_file(*file_, limits::handover) : join(words_, " "));
+    GITMEM_TRY(auto text,
+               file_ ? storage::read_file(*file_, limits::handover) : given_text(words_));
     if (valid_utf8(text) != text)
       return fail(errc::invalid, "the handover is not UTF-8; save it as UTF-8");
     GITMEM_TRY(const auto report, here.submit(handover_request{std::move(text)}));

@@ -2,6 +2,7 @@
 
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/fact_editing.hpp"
+#include "frontends/cli/given_text.hpp"
 #include "frontends/cli/history_view.hpp"
 #include "messages/id.hpp"
 
@@ -16,7 +17,7 @@ class add_lesson_command : public command {
     flags.value("--commit", commit_, "The commit that it is about");
   }
 
-  std::string text() const { return join(words_, " "); }
+  result<std::string> text() const { return given_text(words_); }
 
   result<void> save(context& here, remember_request request) const {
     request.client = config::calling_agent(here.env);
@@ -41,7 +42,7 @@ class add_decision_command final : public add_lesson_command {
   }
 
   result<void> run(context& here) override {
-    record_.text = text();
+    GITMEM_TRY(record_.text, text());
     return save(here, history::request_for(record_));
   }
 
@@ -59,7 +60,7 @@ class add_anti_command final : public add_lesson_command {
   }
 
   result<void> run(context& here) override {
-    record_.text = text();
+    GITMEM_TRY(record_.text, text());
     return save(here, history::request_for(record_));
   }
 

@@ -5,6 +5,7 @@
 
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/fact_editing.hpp"
+#include "frontends/cli/given_text.hpp"
 #include "messages/lifecycle_job.hpp"
 #include "pipeline/lifecycle/lookup.hpp"
 #include "storage/files.hpp"
@@ -58,7 +59,7 @@ class update_fact_command final : public command {
   }
 
   result<void> run(context& here) override {
-    request_.text = join(words_, " ");
+    GITMEM_TRY(request_.text, given_text(words_));
     request_.client = config::calling_agent(here.env);
     GITMEM_TRY(const auto change, change_one_fact(here, request_));
     print_change(here, change);

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "messages/error.hpp"
+#include "messages/text.hpp"
+
+namespace gitmem::cli {
+
+/// The words as one text or, if they are a lone `-`, standard input.
+result<std::string> given_text(const strings& words);
+
+}  // namespace gitmem::cli
