@@ -8,6 +8,9 @@
 /// The files under a memory repo's `codebase/`: the code map, onboarding briefs, the docs registry.
 namespace gitmem::history {
 
+inline constexpr auto briefs_folder = "codebase/onboarding";
+inline constexpr std::size_t longest_brief_line = 240;
+
 struct code_module {
   std::string path;
   outline shape;  ///< Only of code, and redacted.

@@ -16,11 +16,9 @@
 namespace gitmem::history {
 namespace {
 
-constexpr auto briefs_folder = "codebase/onboarding";
 constexpr std::size_t most_in_a_section = 8;
 constexpr std::size_t most_brief_sources = 500;
 constexpr std::size_t commits_weighed = 500;
-constexpr std::size_t longest_brief_line = 240;
 
 /// UMX's: SHA-256 over each of the sorted paths, followed by its file's bytes.
 std::string drift_hash(strings paths, const fs::path& checkout) {

@@ -7,6 +7,7 @@
 #include "config/paths.hpp"
 #include "messages/id.hpp"
 #include "pipeline/consolidate/precedence.hpp"
+#include "pipeline/history/codebase.hpp"
 #include "storage/fact_line.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/gzip.hpp"
@@ -51,7 +52,7 @@ trace_holder holder_at(std::string_view path, const std::string& session) {
   if (is_under(path, {"local/secret/", "local/quarantine/"}))
     return none;
   if (is_under(path, {"context/", "local/context/", config::layout::memory_index,
-                      config::layout::lint_report, "meta/NOTICE"}) ||
+                      config::layout::lint_report, "meta/NOTICE", history::briefs_folder}) ||
       (is_under(path, {"local/", "meta/"}) && (contains(file, ".jsonl") || file.ends_with(".log"))))
     return lines;
   if (!path.starts_with("local/") || !file.ends_with(".json"))
@@ -92,6 +93,7 @@ class trace_remover {
       add_once(marks_, id.size() >= shortest_telling ? std::string{short_id(id)} : json{id}.dump());
     for (const auto& text : gone_.texts) {
       marks_.push_back(text);
+      add_once(marks_, shorten(text, history::longest_brief_line));
       add_once(marks_, trim(json{text}.dump(), "\""));
     }
   }

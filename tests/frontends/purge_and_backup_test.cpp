@@ -295,5 +295,14 @@ TEST_CASE_FIXTURE(keeper, "a purge takes the session out of the daemon's and the
   CHECK(storage::list_files(memory / "local/said", ".log").empty());
 }
 
+TEST_CASE_FIXTURE(keeper, "a purge reaches the onboarding brief") {
+  say("doomed", codename_rule);
+  dream();
+  CHECK(run({"onboarding"}) == has{"quincewood"});
+  run({"purge", "--session", "doomed"});
+  CHECK_FALSE(holds("quincewood"));
+  check_repo_is_sound();
+}
+
 }  // namespace
 }  // namespace gitmem::test
