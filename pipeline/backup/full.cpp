@@ -3,6 +3,7 @@
 #include "config/embedded.hpp"
 #include "config/json.hpp"
 #include "config/schema.hpp"
+#include "messages/removal.hpp"
 #include "pipeline/backup/projection.hpp"
 #include "pipeline/lifecycle/lifecycle.hpp"
 #include "pipeline/purge/traces.hpp"
@@ -134,6 +135,18 @@ std::string joined_lines(std::string ours, std::string_view theirs) {
   return ours;
 }
 
+/// The lines of a ledger of removals that keep purged facts out, which no older backup may undo.
+result<std::string> purges_in(const std::string& path, const repo_ref& repo) {
+  std::string purges;
+  if (path != config::layout::removals && path != config::layout::local_removals)
+    return purges;
+  GITMEM_TRY(const auto ledger, storage::read_file_or_empty(repo.root / path));
+  for (const auto line : lines_of(ledger))
+    if (json::parse_or_null(line)["action"].text() == name(removal_reason::purge))
+      purges += format("{}\n", line);
+  return purges;
+}
+
 result<put_file> staged_put(const std::string& path, std::string_view content,
                             const repo_ref& repo) {
   storage::staged_writer staged{repo};
@@ -171,6 +184,10 @@ result<decision<intake_report>> restore_bundle(const intake_request& request,
     GITMEM_TRY(const auto before, is_there ? storage::read_file_or_empty(repo.root / path) : "");
     if (path == config::layout::purged_sessions)
       content = joined_lines(before, *content);
+    if (is_there) {
+      GITMEM_TRY(const auto purges, purges_in(path, repo));
+      content = joined_lines(std::move(*content), purges);
+    }
     if (is_there && (before == *content || path == config::layout::schema_version))
       continue;
     note_change(path, is_there);
@@ -179,11 +196,16 @@ result<decision<intake_report>> restore_bundle(const intake_request& request,
       changes.operations.emplace_back(std::move(write));
     }
   }
-  for (const auto& path : outgoing)
-    if (!outlasts_a_restore(path)) {
-      note_change(path, true);
+  for (const auto& path : outgoing) {
+    if (outlasts_a_restore(path))
+      continue;
+    note_change(path, true);
+    GITMEM_TRY(const auto purges, purges_in(path, repo));
+    if (purges.empty())
       changes.operations.emplace_back(remove_file{path});
-    }
+    else
+      changes.operations.emplace_back(put_file{path, purges});
+  }
   if (request.dry_run)
     return decision<intake_report>{{}, std::move(report)};
   if (report.force_required && !request.force)

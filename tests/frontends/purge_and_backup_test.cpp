@@ -304,5 +304,16 @@ TEST_CASE_FIXTURE(keeper, "a purge reaches the onboarding brief") {
   check_repo_is_sound();
 }
 
+TEST_CASE_FIXTURE(keeper, "an older backup does not open the door to purged facts") {
+  say("doomed", codename_rule);
+  dream();
+  run({"export", "--out", out});
+  run({"export", "--format", "memories", "--out", root / "memories"});
+  run({"purge", "--session", "doomed"});
+  run({"import", "--full", out, "--force"});
+  run({"import", "--memories", root / "memories"});
+  CHECK_FALSE(holds("quincewood"));
+}
+
 }  // namespace
 }  // namespace gitmem::test
