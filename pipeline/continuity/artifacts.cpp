@@ -6,6 +6,7 @@
 #include "pipeline/continuity/conditions.hpp"
 #include "pipeline/continuity/left_text.hpp"
 #include "pipeline/lifecycle/lifecycle.hpp"
+#include "pipeline/lifecycle/secrets.hpp"
 #include "pipeline/recall/artifacts.hpp"
 #include "pipeline/recall/vocabulary.hpp"
 #include "pipeline/redact/redactor.hpp"
@@ -63,9 +64,11 @@ result<artifact> draw(const artifact_request& request, const workspace& where) {
                  .confidence = request.confidence,
                  .body = body};
   for (const auto& text : request.evidence)
-    add_once(drawn.evidence, one_line(redacted(text)));
+    add_once(drawn.evidence,
+             one_line(redacted(lifecycle::without_stored_secrets(text, where.home))));
   for (const auto& text : request.invalidates_when)
-    add_once(drawn.invalidates_when, one_line(redacted(text)));
+    add_once(drawn.invalidates_when,
+             one_line(redacted(lifecycle::without_stored_secrets(text, where.home))));
   if (drawn.conclusion.empty() || count_characters(drawn.conclusion) > longest_conclusion)
     return fail(errc::invalid, "a conclusion has 1 to {} characters; the rest belongs in --body",
                 longest_conclusion);

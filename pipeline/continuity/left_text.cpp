@@ -1,6 +1,7 @@
 #include "pipeline/continuity/left_text.hpp"
 
 #include "messages/plain_text.hpp"
+#include "pipeline/lifecycle/secrets.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/redact/screen.hpp"
 
@@ -9,7 +10,7 @@ namespace gitmem::continuity {
 result<std::string> text_to_leave(std::string_view typed, std::string_view what,
                                   const workspace& where) {
   GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
-  auto text = redacted(trim(plain_text(typed)));
+  auto text = redacted(lifecycle::without_stored_secrets(trim(plain_text(typed)), where.home));
   if (const auto threat = where.asked_by == origin::agent ? redact::screen(text) : std::nullopt)
     return fail(errc::refused, "{} tries to steer later agents ({}), so it was not saved", what,
                 name(*threat));

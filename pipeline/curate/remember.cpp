@@ -11,6 +11,7 @@
 #include "pipeline/gather/conventions.hpp"
 #include "pipeline/history/lessons.hpp"
 #include "pipeline/lifecycle/rewording.hpp"
+#include "pipeline/lifecycle/secrets.hpp"
 #include "pipeline/lint/contradictions.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/redact/screen.hpp"
@@ -57,14 +58,15 @@ result<fact> new_fact(const remember_request& request, const workspace& where) {
                       : request.client.empty() ? "agent"
                                                : redacted(request.client);
   const bool is_users = request.scope == fact_scope::user || request.scope == fact_scope::machine;
-  fact item{.id = new_id(where.now),
-            .text = fact_text(redacted(request.text)),
-            .place = {is_users ? repo_kind::user : repo_kind::project, request.scope},
-            .kind = request.guard.empty() ? request.kind : fact_kind::rule,
-            .source = by_person ? source_type::user_prompt : source_type::llm_inference,
-            .guard = request.guard,
-            .from = {.tool = author, .extracted_by = "remember"},
-            .created = where.now};
+  fact item{
+      .id = new_id(where.now),
+      .text = fact_text(redacted(lifecycle::without_stored_secrets(request.text, where.home))),
+      .place = {is_users ? repo_kind::user : repo_kind::project, request.scope},
+      .kind = request.guard.empty() ? request.kind : fact_kind::rule,
+      .source = by_person ? source_type::user_prompt : source_type::llm_inference,
+      .guard = request.guard,
+      .from = {.tool = author, .extracted_by = "remember"},
+      .created = where.now};
   for (const auto& label : request.tags)
     add_once(item.tags, redacted(label));
   auto named = request;

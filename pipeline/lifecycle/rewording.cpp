@@ -9,6 +9,7 @@
 #include "pipeline/extract/annotate.hpp"
 #include "pipeline/lifecycle/lifecycle.hpp"
 #include "pipeline/lifecycle/lookup.hpp"
+#include "pipeline/lifecycle/secrets.hpp"
 #include "pipeline/lint/contradictions.hpp"
 #include "pipeline/recall/anchors.hpp"
 #include "pipeline/redact/redactor.hpp"
@@ -106,7 +107,7 @@ result<std::string> checked_text(std::string_view typed, const workspace& where)
                 "the text has {} characters and a fact at most {}; shorten or split it", length,
                 limits::fact_characters);
   GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
-  return fact_text(redacted(typed));
+  return fact_text(redacted(without_stored_secrets(typed, where.home)));
 }
 
 result<void> reword(const fact& stored, std::string text, std::string_view author,

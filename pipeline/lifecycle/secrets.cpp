@@ -1,5 +1,7 @@
 #include "pipeline/lifecycle/secrets.hpp"
 
+#include <algorithm>
+
 #include "pipeline/lifecycle/lifecycle.hpp"
 #include "storage/files.hpp"
 
@@ -38,6 +40,16 @@ strings telling_secret_values(const config::home& home) {
           value && trim(*value).size() >= shortest && valid_utf8(*value) == *value)
         values.emplace_back(trim(*value));
   return values;
+}
+
+std::string without_stored_secrets(std::string_view text, const config::home& home) {
+  auto values = telling_secret_values(home);
+  // The longest first, since one may hold another.
+  std::ranges::sort(values, std::greater{}, [](const std::string& value) { return value.size(); });
+  std::string cleared{text};
+  for (const auto& value : values)
+    cleared = replace_all(cleared, value, "[REDACTED:stored-secret]");
+  return cleared;
 }
 
 }  // namespace gitmem::lifecycle

@@ -15,4 +15,7 @@ result<std::optional<std::string>> read_secret(const config::home& home, std::st
 /// has nothing to do with it.
 strings telling_secret_values(const config::home& home);
 
+/// Redacts those values, which need not look like secrets.
+std::string without_stored_secrets(std::string_view text, const config::home& home);
+
 }  // namespace gitmem::lifecycle

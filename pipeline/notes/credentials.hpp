@@ -1,5 +1,6 @@
 #pragma once
 
+#include "config/workspace.hpp"
 #include "pipeline/redact/redactor.hpp"
 
 namespace gitmem::notes {
@@ -8,7 +9,7 @@ namespace gitmem::notes {
 class credential_check {
  public:
   /// It looks even where `sessions.redaction` is off.
-  static result<credential_check> create(config::settings settings);
+  static result<credential_check> create(const workspace& where);
 
   /// Returns the text redacted and without colour codes. What only looks random is redacted and is
   /// no finding.
@@ -20,6 +21,7 @@ class credential_check {
 
  private:
   redact::redactor redact_;
+  config::home home_;
   strings findings_;
 };
 

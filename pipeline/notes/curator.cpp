@@ -165,7 +165,7 @@ result<checked_learning> check_learning(const learn_request& request, const work
   auto& work = checked.work;
   checked.generated_files = sort_out_files(work.changed_files, where);
   GITMEM_CHECK(check_limits(work));
-  GITMEM_TRY(auto check, credential_check::create(where.settings));
+  GITMEM_TRY(auto check, credential_check::create(where));
   auto as_typed = work;
   visit_texts(work, [&](std::string_view field, std::string& text) {
     // Joining lines can bring a name and its value together.

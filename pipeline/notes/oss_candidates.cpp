@@ -44,7 +44,7 @@ std::size_t take_issue_number(fields& from) {
 }
 
 result<oss_candidate> without_credentials(oss_candidate given, const workspace& where) {
-  GITMEM_TRY(auto check, credential_check::create(where.settings));
+  GITMEM_TRY(auto check, credential_check::create(where));
   const auto clean = [&](std::string_view field, std::string& text) {
     text = one_line(check(field, text));
   };

@@ -239,6 +239,19 @@ TEST_CASE_FIXTURE(curator, "a stored secret is redacted from sessions, whatever 
   CHECK(git(memory, {"log", "--all", "-p"}) != has{"plain old words"});
 }
 
+TEST_CASE_FIXTURE(curator, "a stored secret is kept out of what is saved on purpose") {
+  run({"secret", "set", "door", "plumbagoseven"});
+  const auto id = remember("Staging opens with plumbagoseven");
+  run({"update", id, "Production opens with plumbagoseven"});
+  run({"artifact", "add", "The door takes plumbagoseven", "--evidence", "Tried plumbagoseven"});
+  run({"handover", "write", "Go on with plumbagoseven"});
+  CHECK(refusal({"learn", "--goal", "Get in", "--decision", "Use plumbagoseven"}) ==
+        has{"stored-secret in"});
+  CHECK(run({"search", "production"}) == has{"stored-secret"});
+  CHECK(run({"handover", "read"}) != has{"plumbagoseven"});
+  CHECK(git(memory, {"log", "--all", "-p"}) != has{"plumbagoseven"});
+}
+
 TEST_CASE_FIXTURE(curator, "over MCP an agent curates its own facts, and not a person's") {
   const auto vouched = remember("Releases are cut on Tuesdays");
   const auto id = use("remember", {{"text", "The queue is NATS"}})["fact_id"].text();

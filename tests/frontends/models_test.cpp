@@ -304,8 +304,8 @@ TEST_CASE_FIXTURE(hybrid_user,
 }
 
 TEST_CASE_FIXTURE(hybrid_user, "a stored secret is not embedded") {
-  run({"secret", "set", "door"}, "quince-marmot-plum");
   remember("The door opens with quince-marmot-plum.");
+  run({"secret", "set", "door"}, "quince-marmot-plum");
   run({"search", "quince-marmot-plum"});
   CHECK(all_heard(server) == has{"The door opens"});
   CHECK_FALSE(contains(all_heard(server), "marmot"));
