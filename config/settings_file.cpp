@@ -265,6 +265,20 @@ std::vector<stray_key> settings_file::stray_keys() const {
   return strays;
 }
 
+result<std::string> settings_file::with_overrides_copied(std::string_view from,
+                                                         const std::string& to) const {
+  const auto own = overrides_of(to);
+  auto text = text_;
+  for (const auto& [name, value] : overrides_of(from)) {
+    if (own.contains(name) || value.is_null())
+      continue;
+    strings path{projects_key_, to};
+    append_all(path, path_of(name));
+    GITMEM_TRY(text, edit_yaml(text, path, value));
+  }
+  return text;
+}
+
 result<std::string> settings_file::with(std::string_view name,
                                         const std::optional<std::string>& typed,
                                         std::string_view slug) const {

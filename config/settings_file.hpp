@@ -42,6 +42,8 @@ class settings_file {
   /// The file's text with a key set to what a person typed or, without that, unset.
   result<std::string> with(std::string_view name, const std::optional<std::string>& typed,
                            std::string_view slug) const;
+  /// The file's text with one project's overrides given to another, which keeps those that it has.
+  result<std::string> with_overrides_copied(std::string_view from, const std::string& to) const;
 
  private:
   using values = std::map<std::string, json, std::less<>>;

@@ -107,6 +107,18 @@ result<workspace> register_project(const workspace& where) {
   return checkout.record(slug.empty() ? checkout.free_slug() : slug);
 }
 
+/// Another name must not end an opt-out, a seal or the project's own redaction.
+result<void> carry_settings(std::string_view from, const std::string& to,
+                            const config::home& home) {
+  if (from == to || !stamp_of(home.config_file()))
+    return {};
+  GITMEM_TRY(const auto file, config::settings_file::read(home));
+  if (!contains(file.list(from), config::value_source::project, &config::setting::source))
+    return {};
+  GITMEM_TRY(const auto text, file.with_overrides_copied(from, to));
+  return replace_file(home.config_file(), text);
+}
+
 result<workspace> mark_project(const init_project_request& request, const workspace& where) {
   if (!request.slug.empty() && config::slug_from(request.slug) != lower(request.slug))
     return fail(errc::invalid,
@@ -126,6 +138,7 @@ result<workspace> mark_project(const init_project_request& request, const worksp
           slug, checkout.free_slug());
     slug = checkout.free_slug();
   }
+  GITMEM_CHECK(carry_settings(own.empty() ? checkout.free_slug() : own, slug, where.home));
   const auto marker = fresh.project.checkout / config::project_marker;
   if (trim(config::read_small_file(marker)) != slug)
     GITMEM_CHECK(replace_file(marker, slug + '\n'));
@@ -137,6 +150,14 @@ result<void> change_setting(const configure_request& request, const config::home
   GITMEM_TRY(const auto file, config::settings_file::read(home));
   GITMEM_TRY(const auto text, file.with(request.key, request.value, request.project));
   return replace_file(home.config_file(), text);
+}
+
+result<void> check_agent_may_init(const init_request& request, const config::home& home) {
+  GITMEM_TRY(const auto file, config::settings_file::read(home));
+  GITMEM_TRY(const auto mode, file.get("dream.mode", ""));
+  if (request.mode.empty() || request.mode == lower(mode.value.text()))
+    return {};
+  return config::check_agent_may_set({"dream.mode", request.mode});
 }
 
 result<void> initialise(const init_request& request, const config::home& home) {
@@ -186,8 +207,11 @@ result<workspace> prepare_home(const job& work) {
   }
   GITMEM_TRY(auto where, config::find_workspace(work.env, work.cwd));
   where.asked_by = work.asked_by;
-  if (const auto* request = work.request.as<init_request>())
+  if (const auto* request = work.request.as<init_request>()) {
+    if (work.asked_by == origin::agent)
+      GITMEM_CHECK(check_agent_may_init(*request, where.home));
     return initialise(*request, where.home).map([&] { return where; });
+  }
   if (const auto* request = work.request.as<init_project_request>())
     return mark_project(*request, where);
   if (const auto* request = work.request.as<intake_request>();

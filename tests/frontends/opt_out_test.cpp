@@ -60,13 +60,29 @@ TEST_CASE_FIXTURE(opting, "an agent can make the settings stricter, and not loos
   for (const auto* change :
        {"set enabled true --project .", "unset Enabled --project .", "set sync.sessions share",
         "set dream.provider_rotation openai", "set telemetry.enabled true",
-        "set search.backend hybrid", "set redaction.patterns x", "set dream.review false"}) {
+        "set search.backend hybrid", "set redaction.patterns x", "set dream.review false",
+        "set git.sign_commits false", "set dream.l2_model x"}) {
     strings arguments{"config"};
     for (const auto word : split(change))
       arguments.emplace_back(word);
     CHECK(call(arguments).err == has{"only a person"});
   }
   CHECK(read(umx / "config.yaml") == before);
+}
+
+TEST_CASE_FIXTURE(opting, "a project's settings outlast a new slug, and its old memory is named") {
+  remember("Releases are cut on Tuesdays");
+  opt_out(".");
+  CHECK(call({"init-project", "--slug", "store"}).err == has{"stays under the name shop"});
+  CHECK(where().project.slug == "store");
+  CHECK_FALSE(is_enabled(project));
+}
+
+TEST_CASE_FIXTURE(opting, "an agent cannot turn review off by way of init") {
+  env.variables["CLAUDECODE"] = "1";
+  run({"init", "--mode", "local"});
+  run({"config", "set", "dream.mode", "hybrid"});
+  CHECK(call({"init", "--mode", "local"}).err == has{"only a person"});
 }
 
 }  // namespace

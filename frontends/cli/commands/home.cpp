@@ -5,6 +5,7 @@
 #include "frontends/cli/hosting_flow.hpp"
 #include "frontends/cli/hybrid.hpp"
 #include "messages/promotion_job.hpp"
+#include "storage/files.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -47,7 +48,16 @@ class init_project_command : public command {
   }
 
   result<void> run(context& here) override {
-    return here.submit(request_).map([&](const home_report& made) { print_path(here, made.path); });
+    const auto before = here.find_workspace();
+    GITMEM_TRY(const auto made, here.submit(request_));
+    print_path(here, made.path);
+    if (before && before->has_project() && before->repo().root != made.path &&
+        storage::is_folder(before->repo().root))
+      here.out.note(
+          format("The memory so far stays under the name {0}. To bring it along: 'gitmem export "
+                 "--project {0} --out DIR', then 'gitmem import --full DIR'.",
+                 before->project.slug));
+    return {};
   }
 
  private:
