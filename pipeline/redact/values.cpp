@@ -5,7 +5,6 @@
 
 #include <re2/re2.h>
 
-#include "messages/review_job.hpp"
 #include "messages/text.hpp"
 
 namespace gitmem::redact {
@@ -33,13 +32,14 @@ enum class name_weight { none, weak, strong, password };
 name_weight weigh(std::string_view name) {
   // A bare "pass" is a test's verdict, and a bare "pwd" a folder.
   static const re2::LazyRE2 password{
-      R"((?i:.*pass(?:word|wd|phrase).*|.+[_.-](?:pass|pwd)|(?:pg|ssh)pass)|.*[a-z](?:Pass|Pwd)|Pwd)"};
+      R"((?i:.*pass(?:word|wd|phrase).*|.+[_.-](?:pass|pwd?)|(?:pg|ssh)pass)|.*[a-z](?:Pass|Pwd)|Pwd)"};
   static const re2::LazyRE2 harmless{
       R"((?i).*(?:pub(?:lic|lishable)?|page|next|continuation|cancel\w*|idempotency|cache|primary|)"
       R"(foreign|sort|partition)[_.-]?(?:key|token))"};
   static const re2::LazyRE2 strong{
       R"((?i:.*(?:secret|credential|(?:api|access|private|account|signing|encryption|master|)"
-      R"(license|client|auth)[_.-]?key|(?:api|access|auth|refresh|bot|session)[_.-]?token).*)|)"
+      R"(license|client|auth|subscription|functions|preshared)[_.-]?key|)"
+      R"((?:api|access|auth|refresh|bot|session)[_.-]?token).*|(?:.*[_.-])?psk)|)"
       R"([A-Z0-9_]*TOKEN[A-Z0-9_]*)"};
   static const re2::LazyRE2 weak{R"((?i:.*token.*|(?:.*[_.-])?auth)|pass|[A-Z0-9_]+_KEY)"};
   return is(name, password)   ? name_weight::password
@@ -58,6 +58,13 @@ bool names_a_secret(std::string_view value) {
       R"([A-Z_]+_(?:PASSWORD|SECRET|TOKEN|KEY)|(?:~|\.\.?)/\S*|/[a-z]+/[\w./-]*|)"
       R"((?:https?|op|vault|file)://\S*|arn:\S+)"};
   return is(value, about);
+}
+
+/// A package's version, as of `next-auth`, or what `fetch` does with `credentials`.
+bool is_common_setting(std::string_view value) {
+  static const re2::LazyRE2 setting{
+      R"([~^]?\d{1,3}\.\d{1,4}\.\d{1,3}(?:-[a-z]+[.\d]*)?|same-origin|include)"};
+  return is(value, setting);
 }
 
 bool is_code(std::string_view value) {
@@ -140,7 +147,8 @@ std::string_view assigned_secret(assignment found) {
     return {};
   const bool quoted = unquoted(found.value).size() != found.value.size();
   const auto value = quoted ? unquoted(found.value) : bare_value(found.value);
-  if (is_placeholder(value) || names_a_secret(value) || !(quoted || is_bare_data(found, value)))
+  if (is_placeholder(value) || names_a_secret(value) || is_common_setting(value) ||
+      !(quoted || is_bare_data(found, value)))
     return {};
   if (weight == name_weight::password)
     return value;

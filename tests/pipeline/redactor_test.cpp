@@ -81,6 +81,41 @@ TEST_CASE("a password is found by what stands around it") {
   CHECK(clean("amqp://u:p@ss!w@host/") == "amqp://u:[REDACTED:connection-string]@host/");
 }
 
+TEST_CASE("a secret is found in manifests, source code, Markdown and the options of tools") {
+  for (const std::string_view place : {"- name: DB_PASSWORD\n  value: @@\n",
+                                       R"({"name": "API_KEY", "value": "@@"})",
+                                       R"(<add key="ApiKey" value="@@" />)",
+                                       "ENV DB_PASSWORD @@",
+                                       "DB_PASSWORD_ADMIN=@@",
+                                       "DB_PW=@@",
+                                       "psk=\"@@\"",
+                                       "define('DB_PASSWORD', '@@');",
+                                       "process.env.JWT_SECRET || '@@'",
+                                       "source.setPassword(\"@@\");",
+                                       "const char password[] = \"@@\";",
+                                       "app.secret_key = b'@@'",
+                                       "get(url, auth=('bob', '@@'))",
+                                       "**Password:** @@",
+                                       "Password: `@@`",
+                                       "| password | @@ |",
+                                       "root:@@@tcp(db:3306)/shop",
+                                       "https://x.test/a?sv=1&sig=@@",
+                                       "Authorization: @@",
+                                       "Ocp-Apim-Subscription-Key: @@",
+                                       "curl -b 'session=@@'",
+                                       "echo '@@' | docker login --password-stdin",
+                                       "echo @@ | sudo -S make",
+                                       "gh secret set DEPLOY --body @@",
+                                       "keytool -list -storepass @@",
+                                       "sqlcmd -U sa -P @@",
+                                       "requirepass @@"}) {
+    const auto redacted = clean(replace_all(place, "@@", "7wintergreen41sunshine"));
+    CAPTURE(redacted);
+    CHECK_FALSE(contains(redacted, "wintergreen"));
+    CHECK(clean(redacted) == redacted);
+  }
+}
+
 TEST_CASE("a private key goes whole, also when it is cut short or escaped") {
   const auto body = format("{0}\n{0}\nQq==", random_text(64));
   const auto key = format("{}\n{}\n{}", pem_line("BEGIN"), body, pem_line("END"));
@@ -92,23 +127,26 @@ TEST_CASE("a private key goes whole, also when it is cut short or escaped") {
 }
 
 TEST_CASE("placeholders, hashes, ids, paths and code pass unchanged") {
-  for (const auto& text :
-       strings{R"(if apiKey == "" use <TOKEN>)",
-               "TOKEN=$(gh auth token) PASSWORD=${DB_PASSWORD} SECRET=$OTHER API_KEY=your_key_here",
-               "token: ${{ secrets.GITHUB_TOKEN }}",
-               "postgres://user:<password>@host:5432/db and http://localhost:8080/@scope/pkg",
-               "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
-               "123e4567-e89b-12d3-a456-426614174000 01MAQ2DXG9JKJ8ABV0XNMBZ3S6",
-               "toolu_01" + random_text(30), "\"integrity\": \"sha512-" + random_text(86) + "==\"",
-               "example.test/mod v1.2.0 h1:" + random_text(43) + "=",
-               "/var/folders/zx/k3j9q8w7_b2/T/TestHTTP2ServerQuicklyJumps4021/001/config.yaml",
-               "password = request.form[\"password\"]\ntoken := lexer.Next()\nsecret: string;",
-               "connect(user=user, password=password, api_key=self.api_key)",
-               "password: SecretStr\nuse password sha256 hashing",
-               "max_tokens: 1500\n--- PASS: TestLogin2 (0.01s)\nPWD=/home/me/shop",
-               "password: \"Password is required\"",
-               "Use a Bearer token; the password is required. Pass --token to log in.",
-               "task-runner-configuration-for-the-build and mkdir -p build"})
+  for (
+      const auto& text : strings{
+          R"(if apiKey == "" use <TOKEN>)",
+          "TOKEN=$(gh auth token) PASSWORD=${DB_PASSWORD} SECRET=$OTHER API_KEY=your_key_here",
+          "token: ${{ secrets.GITHUB_TOKEN }}",
+          "postgres://user:<password>@host:5432/db and http://localhost:8080/@scope/pkg",
+          "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
+          "123e4567-e89b-12d3-a456-426614174000 01MAQ2DXG9JKJ8ABV0XNMBZ3S6",
+          "toolu_01" + random_text(30), "\"integrity\": \"sha512-" + random_text(86) + "==\"",
+          "example.test/mod v1.2.0 h1:" + random_text(43) + "=",
+          "/var/folders/zx/k3j9q8w7_b2/T/TestHTTP2ServerQuicklyJumps4021/001/config.yaml",
+          "password = request.form[\"password\"]\ntoken := lexer.Next()\nsecret: string;",
+          "connect(user=user, password=password, api_key=self.api_key)",
+          "password: SecretStr\nuse password sha256 hashing",
+          "max_tokens: 1500\n--- PASS: TestLogin2 (0.01s)\nPWD=/home/me/shop",
+          "password: \"Password is required\"",
+          R"("next-auth": "5.0.0-beta.25", "generate-password": "^1.7.1", credentials: "same-origin")",
+          "- name: PASSWORD_MIN_LENGTH\n  value: \"8\"\nSECRET_NAME=shop-tls-2024",
+          "Use a Bearer token; the password is required. Pass --token to log in.",
+          "task-runner-configuration-for-the-build and mkdir -p build"})
     CHECK(clean(text) == text);
 }
 
