@@ -21,12 +21,24 @@ bool holds_credentials(std::string_view path) {
 /// A program that is only pointed at such a file, as by `--env-file`, shows nothing of it.
 bool shows_credentials(std::string_view command) {
   static const re2::LazyRE2 printing{
-      R"(\b(?:cat|bat|nl|less|head|tail|grep|rg|sed|awk|tee|echo|printf)\s([^\n]*?)(?:&&|\n|$))"};
+      R"(\b(?:cat|bat|nl|less|more|head|tail|grep|rg|sed|awk|cut|sort|diff|tee|echo|printf))"
+      R"(\s([^\n]*?)(?:&&|\n|$))"};
   re2::StringPiece rest{command};
   for (std::string words; RE2::FindAndConsume(&rest, *printing, &words);)
     if (std::ranges::any_of(split(words, " \t<>|;()\"'"), [](std::string_view word) {
           return word.find_first_of("./") != std::string_view::npos && holds_credentials(word);
         }))
+      return true;
+  return false;
+}
+
+/// A search names no paths of its own, so its input says where it looks.
+bool searches_credentials(const event& call) {
+  static const re2::LazyRE2 place{R"re("(?:path|glob|include)":"([^"]+)")re"};
+  re2::StringPiece rest{call.content};
+  for (std::string path;
+       call.action == tool_action::search && RE2::FindAndConsume(&rest, *place, &path);)
+    if (holds_credentials(path))
       return true;
   return false;
 }
@@ -102,7 +114,7 @@ void withhold_credentials(event& item, credential_calls& open) {
   if (shows_credentials(item.command)) {
     item.command = without_variables(item.command);
     item.content = without_variables(item.content);
-  } else if (std::ranges::none_of(item.paths, holds_credentials)) {
+  } else if (std::ranges::none_of(item.paths, holds_credentials) && !searches_credentials(item)) {
     return;
   } else if (item.action == tool_action::edit) {
     item.content = trim(item.content).starts_with("*** Begin Patch")

@@ -130,7 +130,10 @@ void recorder::result(std::string_view id, outcome ended) {
     state_.running[ended.still_running] = started_by;
     if (trim(ended.output).empty())
       return;
+    const auto shows_credentials = state_.at_credentials.contains(started_by);
     started_by += "-running";  // Only how it ends is the call's result.
+    if (shows_credentials)
+      state_.at_credentials.emplace(started_by, tool_action::shell);
   }
   emit({.role = event_role::tool_result,
         .content = without_reminders(std::move(ended.output)),

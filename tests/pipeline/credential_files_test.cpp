@@ -54,9 +54,18 @@ TEST_CASE("plain settings, samples and other files stay") {
 
 TEST_CASE("a shell that writes or shows such a file gives no value away") {
   CHECK(ran("echo 'DOOR=sunshine' >> .env") == "echo 'DOOR=[REDACTED:secret]' >> .env");
+  CHECK_FALSE(contains(ran("diff .env.example .env", "> DOOR=sunshine"), "sunshine"));
   CHECK_FALSE(contains(ran("cat > .env <<'EOF'\nDOOR=sunshine\nEOF"), "sunshine"));
   CHECK_FALSE(
       contains(ran("cd api && grep -n DOOR .env .envrc", ".env:3:DOOR=sunshine"), "sunshine"));
+}
+
+TEST_CASE("a search in such a file gives no value away, unlike a search for its name") {
+  const auto found = [](const std::string& input) {
+    return withheld({.content = input, .action = tool_action::search}, "\n.env:3:DOOR=sunshine");
+  };
+  CHECK_FALSE(contains(found(R"({"pattern":"DOOR","path":"/srv/shop/.env"})"), "sunshine"));
+  CHECK(contains(found(R"({"pattern":".env","path":"src"})"), "sunshine"));
 }
 
 TEST_CASE_FIXTURE(capturing, "a result that is captured later than its call is withheld too") {
@@ -73,6 +82,15 @@ TEST_CASE_FIXTURE(capturing, "a result that is captured later than its call is w
                  R"([{"type":"tool_result","tool_use_id":"t1","content":"1\tDOOR=sunshine"}])"));
   CHECK(events.back().content == "1\tDOOR=[REDACTED:secret]");
   CHECK_FALSE(holds("sunshine"));
+}
+
+TEST_CASE_FIXTURE(capturing, "what a command shows while it still runs is withheld too") {
+  const auto events =
+      read_log(agent::codex, R"({"type":"session_meta","payload":{"id":"s1","cwd":"/srv/shop"}}
+{"type":"function_call","call_id":"c1","name":"exec_command","arguments":{"cmd":"cat .env && make serve"}}
+{"type":"function_call_output","call_id":"c1","output":"Wall time: 1\nProcess running with session ID 7\nOutput:\nDOOR=sunshine"}
+)");
+  CHECK(events.back().content == "DOOR=[REDACTED:secret]");
 }
 
 }  // namespace
