@@ -47,6 +47,9 @@ constexpr auto version_2_query = R"(
   FROM session_message WHERE session_id = ?1 ORDER BY seq)";
 
 bool is_database(const fs::path& file) {
+  // Closing a file drops every lock that this process has on it, also another worker's in SQLite.
+  if (file.extension() == ".db")
+    return true;
   bool matches = false;
   return for_each_line(file, 0,
                        [&](const line& first) {
