@@ -21,13 +21,16 @@ result<std::vector<fact>> named_facts(const forget_request& request, const stora
   if (request.id.empty() == request.topic.empty())
     return fail(errc::usage, "name either a fact or a topic");
   if (!request.id.empty())
-    return review::find_or_tell_fate(request.id, memory, where).map([](fact item) {
+    return review::find_readable(request.id, memory, where).map([](fact item) {
       return std::vector{std::move(item)};
     });
   // A topic of the project goes before one of the same name that all projects share.
   for (const auto repo : {repo_kind::project, repo_kind::user})
     for (const auto& topic : {request.topic, topic_name(request.topic)}) {
       GITMEM_TRY(auto facts, memory.facts({.state = storage::standing::any, .topic = topic}, repo));
+      if (where.asked_by == origin::agent)
+        std::erase_if(facts,
+                      [](const fact& item) { return item.place.shelf == fact_shelf::quarantine; });
       if (!facts.empty())
         return facts;
     }

@@ -186,6 +186,8 @@ TEST_CASE_FIXTURE(dreamer, "an agent may not give a person's word, or read the q
                                                   {"drafts", "drop", "--all"},
                                                   {"drafts", "review"},
                                                   {"quarantine", "open", held},
+                                                  {"view", held},
+                                                  {"forget", held},
                                                   {"quarantine", "release", held},
                                                   {"why", held},
                                                   {"history", "--fact", held},

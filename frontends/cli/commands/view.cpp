@@ -8,7 +8,7 @@
 #include "frontends/viewer/server.hpp"
 #include "messages/percent_encoding.hpp"
 #include "pipeline/browse/graph.hpp"
-#include "pipeline/review/fate.hpp"
+#include "pipeline/review/relations.hpp"
 #include "storage/files.hpp"
 #include "storage/process.hpp"
 
@@ -71,7 +71,7 @@ class view_command final : public page_command {
   result<void> run(context& here) override {
     GITMEM_TRY(const auto known, here.read());
     if (id_ && !id_->empty()) {
-      GITMEM_TRY(const auto item, review::find_or_tell_fate(*id_, known.memory, known.where));
+      GITMEM_TRY(const auto item, review::find_readable(*id_, known.memory, known.where));
       GITMEM_TRY(const auto commits, history::commits_of_fact(item, known.where));
       auto members = fact_json(item, known.where).entries();
       members.emplace_back("commits", tied_commits_json(commits));
