@@ -5,7 +5,7 @@
 #include <cstdio>
 
 #include "bench/harness.hpp"
-#include "messages/review_job.hpp"
+#include "messages/format.hpp"
 
 namespace gitmem::bench {
 namespace {

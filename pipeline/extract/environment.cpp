@@ -115,7 +115,7 @@ leads places_in(const story& told) {
                        .source = source_type::llm_inference,
                        .strength = strength::inferred});
     }
-  found.resize(std::min(found.size(), most_places));
+  keep_first(found, most_places);
   return found;
 }
 

@@ -165,7 +165,7 @@ class finisher {
  private:
   static void hold(fact& item, fact_shelf shelf, std::string_view code) {
     item.place.shelf = shelf;
-    item.tags.push_back(format("{}{}", tag::reason, code));
+    item.tags.push_back(tag::for_reason(code));
   }
 
   /// A rule that names only an option is about the command that then ran with it.
