@@ -49,8 +49,11 @@ struct actions : hosted {
     return 0;
   }
 
-  int gate() const {
-    return run_workflow("approval-gate.yml", {{"${{ github.event.pull_request.number }}", "1"}});
+  /// With two commits, as for the push that led from one to the other.
+  int gate(const std::string& before = {}, const std::string& after = {}) const {
+    return run_workflow("approval-gate.yml", {{"${{ github.event.pull_request.number }}", "1"},
+                                              {"${{ github.event.before }}", before},
+                                              {"${{ github.event.after }}", after}});
   }
   int guard(const std::string& before, const std::string& after) const {
     return run_workflow("main-guard.yml", {{"${{ github.event.before }}", before},
@@ -126,6 +129,19 @@ TEST_CASE_FIXTURE(actions, "the workflows dream, review, wait for a person and m
   REQUIRE(run_workflow("lint.yml") == 0);
   CHECK(pull(2)["title"].text() == "[dream/lint] Lint report");
   CHECK(pull(2)["body"].text() == has{"procedure-trigger"});
+}
+
+TEST_CASE_FIXTURE(actions,
+                  "an approval does not cover a commit that was made before it and pushed after") {
+  INFO(log);
+  remember("Tags are signed");
+  const auto branch = pull(1)["head"]["ref"].text();
+  const auto seen = tip(branch);
+  push_by_hand(branch, {{"facts/topics/late.md", "- Slipped in\n"}});
+  label_approved(1);  // The timeline shows just this order.
+  CHECK(gate(tip(branch), tip(branch)) == 0);
+  CHECK(gate(seen, tip(branch)) == 1);
+  CHECK_FALSE(contains(labels(1), "approved"));
 }
 
 TEST_CASE_FIXTURE(actions,

@@ -204,6 +204,12 @@ def squash(call, repo, n):
     return {"sha": commit, "merged": True, "message": "Pull Request successfully merged"}
 
 
+@route("GET", REPO + r"/compare/([0-9a-f]+)\.\.\.([0-9a-f]+)")
+def compare(call, repo, base, head):
+    return {"commits": [{"sha": sha, "commit": {"message": repo.git("log", "-1", "--format=%B", sha)}}
+                        for sha in repo.git("rev-list", "--reverse", f"{base}..{head}").split()]}
+
+
 @route("GET", REPO + "/commits/([0-9a-f]+)/pulls")
 def pulls_of_commit(call, repo, sha):
     return [shown(pull) for pull in repo.pulls if sha in (pull["merge_commit_sha"], pull["head"]["sha"])]

@@ -14,6 +14,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 5
     permissions:
+      contents: read
       pull-requests: write
     steps:
       - name: Look for the approval
@@ -21,6 +22,8 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
           NUMBER: ${{ github.event.pull_request.number }}
+          BEFORE: ${{ github.event.before }}
+          AFTER: ${{ github.event.after }}
         run: |
           issue="repos/$GITHUB_REPOSITORY/issues/$NUMBER"
           if ! gh api "$issue/labels" --paginate | jq --slurp --exit-status 'any(add[]; .name == "state: approved")'; then
@@ -33,6 +36,12 @@ jobs:
               .event == "head_ref_force_pushed" or
               (.event == "committed" and (.message | startswith("umx: review of ") | not))
             )) | last.event')
+          # The timeline has a commit where it was made, which may be before the label.
+          if [[ -n $BEFORE ]]; then
+            changed=$(gh api "repos/$GITHUB_REPOSITORY/compare/$BEFORE...$AFTER" |
+              jq 'any(.commits[]; .commit.message | startswith("umx: review of ") | not)')
+            [[ $changed == false ]] || last=pushed
+          fi
           if [[ $last != labeled ]]; then
             if [[ $(gh api "repos/$GITHUB_REPOSITORY/pulls/$NUMBER" --jq .state) == open ]]; then
               gh api --method DELETE "$issue/labels/state:%20approved" --silent

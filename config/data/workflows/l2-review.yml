@@ -1,5 +1,6 @@
 # Reviews a pull request, and merges it once a person has labelled it `state: approved`.
-# It checks out main: the pull request is read as data, and nothing of it is run.
+# It checks out main: the pull request is read as data, and nothing of it is run. A push after the
+# approval is left to the approval gate, which takes the label off.
 name: L2 review
 
 on:
@@ -28,7 +29,8 @@ jobs:
     if: >-
       (vars.GITMEM_IMAGE || vars.GITMEM_RUNNER) &&
       !github.event.pull_request.head.repo.fork &&
-      (github.event.action != 'labeled' || github.event.label.name == 'state: approved')
+      (github.event.action != 'labeled' || github.event.label.name == 'state: approved') &&
+      !(github.event.action == 'synchronize' && contains(github.event.pull_request.labels.*.name, 'state: approved'))
     concurrency: gitmem-review-${{ github.event.pull_request.number || inputs.pr }}
     runs-on: ${{ vars.GITMEM_RUNNER || 'ubuntu-latest' }}
     container: ${{ vars.GITMEM_IMAGE }}
