@@ -16,7 +16,7 @@ result<std::vector<table_row>> read_table(const fs::path& database, std::string_
         "{} cannot be read as an SQLite database; it is damaged, locked or another kind of file",
         database.string());
   };
-  const auto opened = storage::database::open(database, storage::database::access::read);
+  const auto opened = storage::database::open(database, storage::database::access::visit);
   if (!opened)
     return unreadable();
   strings present;

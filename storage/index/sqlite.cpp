@@ -45,12 +45,17 @@ struct database::connection {
   using owned_statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
 
   fs::path file;
+  access mode = access::read;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle{nullptr, sqlite3_close_v2};
   std::map<std::string, owned_statement, std::less<>> statements;
   std::optional<error> failure;
 
   void record(errc code, std::string_view reason) {
-    if (!failure)
+    if (failure)
+      return;
+    if (mode == access::visit)
+      failure = error{errc::invalid, format("cannot read {}: {}", file.string(), reason)};
+    else
       failure = error{code, format("cannot use the index {}: {}{}", file.string(), reason,
                                    code == errc::damaged ? "; run `gitmem rebuild-index`" : "")};
   }
@@ -66,9 +71,10 @@ result<database> database::open(const fs::path& file, access mode) {
   opened.connection_ = std::make_shared<connection>();
   auto& link = *opened.connection_;
   link.file = file;
+  link.mode = mode;
   sqlite3* handle = nullptr;
   const int flags =
-      mode == access::read ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+      mode == access::write ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
   const int code = sqlite3_open_v2(file.c_str(), &handle, flags | SQLITE_OPEN_NOMUTEX, nullptr);
   link.handle.reset(handle);
   link.check(code);

@@ -23,7 +23,8 @@ class database {
   struct connection;
 
  public:
-  enum class access { read, write };
+  /// `visit` reads a database that is another program's, and no index of ours.
+  enum class access { read, write, visit };
 
   /// The rows of one run of a statement. Only one may be open for the same SQL.
   class rows {

@@ -182,6 +182,14 @@ TEST_CASE_FIXTURE(capturing, "OpenCode: a session's id leads to no other folder"
   }
 }
 
+TEST_CASE_FIXTURE(sandbox, "OpenCode: a damaged database is not taken for gitmem's index") {
+  write(root / "opencode.db", std::string(4096, 'x'));
+  const auto refused = call({"capture", "opencode", "--file", root / "opencode.db"});
+  CHECK(refused.exit_code == 1);
+  CHECK(refused.err == has{"opencode.db"});
+  CHECK_FALSE(contains(refused.err, "rebuild-index"));
+}
+
 TEST_CASE_FIXTURE(capturing, "OpenCode: both generations of the database are read in place") {
   const auto file = home / ".local/share/opencode/opencode.db";
   fs::create_directories(file.parent_path());

@@ -21,7 +21,7 @@ result<void> for_each_row(storage::database::rows rows, const storage::database&
 /// In place, since a copy would miss what is still in the write-ahead log, and would hold the
 /// login tokens that other tables keep.
 result<storage::database> open_database(const fs::path& file) {
-  return storage::database::open(file, storage::database::access::read);
+  return storage::database::open(file, storage::database::access::visit);
 }
 
 bool has_table(const storage::database& source, std::string_view table) {
