@@ -197,6 +197,9 @@ std::optional<project_commit> successor_of(const project_commit& old, const hist
       return 0;
     if (same_start && other.subject == old.subject)
       return 4;
+    // A revert has its target's files and title and, when a script made both, its time too.
+    if (old.category == commit_category::revert && claim_of(old).subject == other.subject)
+      return 0;
     if (tells_of(other, old) || has_same_content(other))
       return 3;
     return same_start && shared_files(old, other) > 0 ? 2 : 0;
