@@ -1,5 +1,7 @@
 #include "config/workspace.hpp"
 
+#include <algorithm>
+
 #include "config/providers.hpp"
 #include "config/registry.hpp"
 #include "config/schema.hpp"
@@ -49,6 +51,17 @@ result<project_ref> identify(checkout place, const workspace& where) {
   return project_ref{adopts ? slug : "", place.top};
 }
 
+/// A marker may arrive with any pull, and the name that it brings must not end an opt-out.
+bool is_off_by_former_name(const checkout& place, const settings_file& file, const home& where) {
+  const auto known = registry::read(where);
+  const auto entry = std::ranges::find(known.entries(), place.main, &registration::path);
+  const auto former = entry != known.entries().end() ? entry->slug : natural_slug(place);
+  const auto is_enabled = [&](std::string_view slug) {
+    return file.settings_for(slug).value_or(settings{}).enabled;
+  };
+  return former != place.marker && !is_enabled(former) && is_enabled("");
+}
+
 }  // namespace
 
 result<workspace> find_any_workspace(const environment& env, const fs::path& cwd) {
@@ -68,8 +81,9 @@ result<workspace> find_any_workspace(const environment& env, const fs::path& cwd
   GITMEM_TRY(const auto file, settings_file::read(where.home));
   GITMEM_TRY(where.settings,
              file.settings_for(where.has_project() ? where.project.slug : natural_slug(place)));
-  if (where.cwd.filename() == provider_folder &&
-      where.cwd.parent_path().filename() == where.home.state().filename())
+  const bool is_providers_run = where.cwd.filename() == provider_folder &&
+                                where.cwd.parent_path().filename() == where.home.state().filename();
+  if (is_providers_run || (!place.marker.empty() && is_off_by_former_name(place, file, where.home)))
     where.settings.enabled = false;
   return where;
 }

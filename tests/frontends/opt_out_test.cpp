@@ -43,6 +43,14 @@ TEST_CASE_FIXTURE(opting, "an opt-out follows its checkout, and spares a namesak
   CHECK_FALSE(fs::exists(umx / "projects/shop-2"));
 }
 
+TEST_CASE_FIXTURE(opting, "a marker that a pull brings ends no opt-out, until a person does") {
+  opt_out(".");
+  write(project / ".umx-project", "store\n");
+  CHECK_FALSE(is_enabled(project));
+  run({"config", "set", "enabled", "true", "--project", "."});
+  CHECK(is_enabled(project));
+}
+
 TEST_CASE_FIXTURE(opting, "one plain folder's opt-out leaves the others alone") {
   for (const auto* folder : {"letters", "recipes"})
     fs::create_directory(root / folder);
