@@ -108,6 +108,9 @@ TEST_CASE("a secret is found in manifests, source code, Markdown and the options
                                        "gh secret set DEPLOY --body @@",
                                        "keytool -list -storepass @@",
                                        "sqlcmd -U sa -P @@",
+                                       "redis-cli -h db AUTH @@",
+                                       "page.fill('#password', '@@')",
+                                       "password: |\n  @@\n",
                                        "requirepass @@"}) {
     const auto redacted = clean(replace_all(place, "@@", "7wintergreen41sunshine"));
     CAPTURE(redacted);
