@@ -296,6 +296,8 @@ TEST_CASE_FIXTURE(keeper, "a purge takes the session out of the daemon's and the
 }
 
 TEST_CASE_FIXTURE(keeper, "a purge reaches the onboarding brief") {
+  write(project / "main.py", "print(1)\n");
+  git(project, {"add", "main.py"});
   say("doomed", codename_rule);
   dream();
   CHECK(run({"onboarding"}) == has{"quincewood"});
