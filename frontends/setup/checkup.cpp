@@ -133,7 +133,8 @@ std::vector<agent_condition> check_agents(const workspace& where, doctor::proble
     report_failures(area, agent.failures, found);
     if (tool.transcripts && where.settings.enabled)
       check_transcripts(agent, where, found);
-    if (tool.transcripts && !tool.has_hooks() && (installed || agent.backlog.transcripts > 0) &&
+    if (!tool.transcript_folder.empty() && !tool.has_hooks() &&
+        (installed || agent.backlog.transcripts > 0) &&
         !storage::stamp_of(daemon::service_path(where.env)))
       found.push_back({.area = area,
                        .message = "it has no hooks, so its sessions are read only now and then",

@@ -353,6 +353,8 @@ TEST_CASE("a shim prints the memory, or writes it") {
 
 TEST_CASE("an agent without hooks brings up the daemon, until that is a service") {
   sandbox box;
+  must(storage::make_folders(box.home / ".aider"));  // whose transcripts no daemon watches
+  CHECK_FALSE(contains(box.run({"setup", "--yes"}), "daemon install"));
   must(storage::make_folders(box.home / ".cursor"));
   CHECK(box.run({"setup", "--yes"}) == has{"gitmem daemon install"});
   const auto report = box.run_json({"doctor"});

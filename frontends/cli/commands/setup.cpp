@@ -192,7 +192,7 @@ class setup_command final : public command {
     for (const auto* tool : plan_.tools) {
       if (plan_.changes(tool->name))
         add_once(tasks, tool->after_setup);
-      if (tool->transcripts && !tool->has_hooks())
+      if (!tool->transcript_folder.empty() && !tool->has_hooks())
         without_hooks.emplace_back(tool->title);
     }
     if (daemon_)
