@@ -129,8 +129,17 @@ std::string valid_utf8(std::string_view bytes) {
     return std::string{bytes};
   std::string text;
   text.reserve(bytes.size());
-  for_each_character(bytes, [&](std::int32_t, std::string_view character) { text += character; });
-  return text;
+  const auto* copied = bytes.begin();
+  const auto* at = copied;
+  for_each_character(bytes, [&](std::int32_t, std::string_view character) {
+    if (character.begin() == at) {
+      at = character.end();
+    } else {
+      text.append(copied, at).append(character);
+      copied = ++at;
+    }
+  });
+  return text.append(copied, at);
 }
 
 std::size_t count_characters(std::string_view text) {

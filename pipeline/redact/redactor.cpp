@@ -1,9 +1,10 @@
 #include "pipeline/redact/redactor.hpp"
 
 #include <algorithm>
-#include <bitset>
+#include <array>
 #include <deque>
 #include <mutex>
+#include <utility>
 
 #include <re2/re2.h>
 
@@ -89,27 +90,22 @@ class rule_book {
       const auto kind = column();
       const auto check = from_name<value_check>(column()).value();
       for (const auto word : split(column(), ",")) {
-        clues_.push_back({word, rules_.size()});
-        openings_.set(opening(word));
+        auto spaced = replace_all(word, "~", " ");
+        const auto previous = std::exchange(last_with_opening_[opening(spaced)],
+                                            static_cast<std::uint16_t>(clues_.size()));
+        clues_.push_back({std::move(spaced), rules_.size(), previous});
       }
       rules_.emplace_back(kind, check, line);
     }
-    std::ranges::sort(clues_, {}, &clue::word);
   }
 
   void find(std::string_view text, std::vector<secret>& found) const {
-    auto lowered = lower(text);
-    std::ranges::replace(lowered, ' ', '~');  // as a clue writes a space
+    const auto lowered = lower(text);
     std::vector<bool> wanted(rules_.size());
-    for (std::string_view rest = lowered; rest.size() >= shortest_clue; rest.remove_prefix(1)) {
-      if (!openings_[opening(rest)])
-        continue;
-      const auto start = rest.substr(0, shortest_clue);
-      for (auto at = std::ranges::lower_bound(clues_, start, {}, &clue::word);
-           at != clues_.end() && at->word.starts_with(start); ++at)
-        if (rest.starts_with(at->word))
-          wanted[at->rule] = true;
-    }
+    for (std::string_view rest = lowered; rest.size() >= shortest_clue; rest.remove_prefix(1))
+      for (auto n = last_with_opening_[opening(rest)]; n != 0; n = clues_[n].previous)
+        if (rest.starts_with(clues_[n].word))
+          wanted[clues_[n].rule] = true;
     for (std::size_t n = 0; n < rules_.size(); ++n)
       if (wanted[n])
         rules_[n].find(text, found);
@@ -117,20 +113,22 @@ class rule_book {
 
  private:
   struct clue {
-    std::string_view word;
-    std::size_t rule;
+    std::string word;
+    std::size_t rule = 0;
+    std::uint16_t previous = 0;  ///< The clue before it with the same opening.
   };
 
   static constexpr std::size_t shortest_clue = 3;
+  static constexpr std::size_t openings = 1 << 14;
 
   /// A hash of the first three bytes.
   static std::size_t opening(std::string_view text) {
-    return static_cast<std::uint16_t>((text[0] << 10) ^ (text[1] << 5) ^ text[2]);
+    return static_cast<std::size_t>((text[0] << 9) ^ (text[1] << 4) ^ text[2]) % openings;
   }
 
   std::deque<rule> rules_;
-  std::vector<clue> clues_;
-  std::bitset<1 << 16> openings_;
+  std::vector<clue> clues_{1};  ///< The first stands for none.
+  std::array<std::uint16_t, openings> last_with_opening_{};
 };
 
 /// A table, since every byte of every transcript is asked.
@@ -207,15 +205,21 @@ struct redactor::rules {
   }
 
   void find_high_entropy(std::string_view text, std::vector<secret>& found) const {
-    for (const auto* at = text.begin(); at != text.end();) {
-      const auto* start = std::find_if(at, text.end(), is_base64);
-      at = std::find_if_not(start, text.end(), is_base64);
-      const std::string_view before{text.begin(), start};
-      const std::string_view run{start, at};
-      if (run.size() >= entropy_min_length &&
-          (looks_generated(before, run) || follows_context(before)) &&
+    for (std::size_t start = 0; start + entropy_min_length <= text.size();) {
+      // Asked from its far end, a stretch that is no run is mostly passed over unread.
+      const auto stretch = text.substr(start, entropy_min_length);
+      const auto gap = std::find_if_not(stretch.rbegin(), stretch.rend(), is_base64);
+      if (gap != stretch.rend()) {
+        start += static_cast<std::size_t>(stretch.rend() - gap);
+        continue;
+      }
+      const auto before = text.substr(0, start);
+      const std::string_view run{stretch.begin(),
+                                 std::find_if_not(stretch.end(), text.end(), is_base64)};
+      if ((looks_generated(before, run) || follows_context(before)) &&
           entropy(run) >= entropy_threshold)
         found.push_back({run, "high-entropy"});
+      start += run.size();
     }
   }
 

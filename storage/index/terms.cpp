@@ -84,7 +84,7 @@ class stem_cache {
   std::string_view stem(std::string_view word) {
     if (word.size() < 3 || word.back() <= '9')
       return word;
-    if (++asked_ == 32 * slots_.size() && slots_.size() < most_slots)
+    if (++asked_ == 8 * slots_.size() && slots_.size() < most_slots)
       slots_.assign(slots_.size() * 16, {});
     auto& [known, stem] = slots_[std::hash<std::string_view>{}(word) & (slots_.size() - 1)];
     if (known != word) {
@@ -190,6 +190,12 @@ class tokenizer {
     return true;
   }
 
+  /// Most of any text, which needs no folding and starts no part.
+  std::string_view small_ascii_run() const {
+    const auto rest = text_.substr(at_);
+    return {rest.begin(), std::ranges::find_if(rest, [](char c) { return c < 'a' || c > 'z'; })};
+  }
+
   /// Emits the parts of one run of letters and digits, and returns their number.
   std::size_t read_word() {
     boundary start{at_, folded_.size()};
@@ -197,7 +203,12 @@ class tokenizer {
     auto before = glyph::other;
     std::size_t letters = 0;
     for (auto next = peek(at_);; next = peek(at_)) {
-      if (is_wordlike(next.type)) {
+      if (const auto plain = small_ascii_run(); !plain.empty()) {
+        letters += plain.size();
+        before = glyph::small;
+        folded_ += plain;
+        at_ += plain.size();
+      } else if (is_wordlike(next.type)) {
         if (next.type != glyph::small && starts_part(before, next, letters)) {
           humps_.push_back({at_, folded_.size()});
           letters = 0;
