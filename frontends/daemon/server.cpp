@@ -205,7 +205,7 @@ class server {
 
 result<void> serve(const serving& how) {
   // An arena for each of its many threads would keep memory that an idle daemon should return.
-  ::mallopt(M_ARENA_MAX, 4);
+  ::mallopt(M_ARENA_MAX, 2);
   GITMEM_TRY(const auto base, config::find_workspace(how.env, "/"));
   GITMEM_CHECK(storage::create_home(base.home));
   const auto lock = storage::lock_file(lock_path(base.home), 0ms);

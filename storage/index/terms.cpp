@@ -84,7 +84,7 @@ class stem_cache {
   std::string_view stem(std::string_view word) {
     if (word.size() < 3 || word.back() <= '9')
       return word;
-    if (++asked_ == 8 * slots_.size() && slots_.size() < most_slots)
+    if (++asked_ == 32 * slots_.size() && slots_.size() < most_slots)
       slots_.assign(slots_.size() * 16, {});
     auto& [known, stem] = slots_[std::hash<std::string_view>{}(word) & (slots_.size() - 1)];
     if (known != word) {
