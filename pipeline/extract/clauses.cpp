@@ -11,6 +11,7 @@ namespace {
 constexpr phrase opener{"opener"};
 constexpr phrase for_the_record{"for-the-record"};
 constexpr phrase attribution{"attribution"};
+constexpr phrase reminder{"reminder"};
 constexpr phrase topic_shift{"topic-shift"};
 constexpr phrase joint{"joint"};
 constexpr phrase lead_break{"lead-break"};
@@ -164,8 +165,9 @@ class clause_reader {
 }  // namespace
 
 std::string clause::quotation() const {
+  const auto point = extract::after(reminder, words);
   strings parts;
-  for (const auto* part : {&before, &words.text(), &after})
+  for (const auto* part : {&before, &point.text(), &after})
     add_once(parts, as_sentence(*part));
   return join(parts, " ");
 }

@@ -66,6 +66,12 @@ TEST_CASE("rules are learned as people put them") {
     CHECK_MESSAGE(learned_from(message).starts_with("rule: "), std::string{message});
 }
 
+TEST_CASE("a fact does not ask to be remembered") {
+  for (const auto* lead : {"Remember that", "remember:", "Don't forget that", "Please remember,"})
+    CHECK(learned_from(format("{} we never squash release branches.", lead)) ==
+          "rule: We never squash release branches.");
+}
+
 TEST_CASE("a duty that comes back, and what the project does, are rules") {
   for (const auto* message :
        {"Any time you add a route, list it in the gateway's table.",
