@@ -36,23 +36,33 @@ result<void> for_each_decompressed_piece(const fs::path& path, const piece_visit
   std::string buffer(piece_size, '\0');
   std::size_t taken = 0;
   std::size_t unpacked = 0;
-  return for_each_piece(path, 0, [&](std::string_view packed) -> result<then> {
+  bool awaits_more = false;
+  const auto unpack = [&](std::string_view packed) -> result<then> {
     taken += packed.size();
     ZSTD_inBuffer in{packed.data(), packed.size(), 0};
     for (bool more = true; more;) {
       ZSTD_outBuffer out{buffer.data(), buffer.size(), 0};
-      if (const auto code = ZSTD_decompressStream(context.get(), &out, &in); ZSTD_isError(code))
+      const auto code = ZSTD_decompressStream(context.get(), &out, &in);
+      if (ZSTD_isError(code))
         return fail(errc::invalid, "cannot decompress {}: {}", path.string(),
                     ZSTD_getErrorName(code));
       if ((unpacked += out.pos) > limits::unpacked(taken))
         return fail(errc::invalid, "{} expands more than {} times; unpack it to have it read",
                     path.string(), limits::expansion);
-      if (auto next = visit({buffer.data(), out.pos}); next != then::go_on)
+      auto next = visit({buffer.data(), out.pos});
+      awaits_more = code != 0 && next == then::go_on;
+      if (next != then::go_on)
         return next;
-      more = in.pos < in.size || out.pos == out.size;
+      more = in.pos < in.size || (awaits_more && out.pos == out.size);
     }
     return then::go_on;
-  });
+  };
+  GITMEM_CHECK(for_each_piece(path, 0, unpack));
+  if (awaits_more)
+    return fail(errc::invalid,
+                "{} is cut short; unpack it with `zstd -dc` to have what is left read",
+                path.string());
+  return {};
 }
 
 }  // namespace

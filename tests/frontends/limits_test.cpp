@@ -145,6 +145,21 @@ TEST_CASE("a compressed file may not expand without end") {
   CHECK(refusal_of(capture::for_each_line(folder.path() / "log.zst", 0, go_on)) == has{"expands"});
 }
 
+TEST_CASE("a compressed file that is cut short is named, and a whole one of any size is not") {
+  const temp_folder folder;
+  const auto file = folder.path() / "log.zst";
+  const auto go_on = [](const capture::line&) { return capture::then::go_on; };
+  for (const auto size : {std::size_t{10}, 32 * limits::kb, limits::mb}) {
+    const std::string content(size, '\n');
+    std::string packed(ZSTD_compressBound(size), '\0');
+    packed.resize(ZSTD_compress(packed.data(), packed.size(), content.data(), size, 1));
+    write(file, packed);
+    CHECK(capture::for_each_line(file, 0, go_on).has_value());
+    write(file, packed + packed.substr(0, packed.size() - 1));
+    CHECK(refusal_of(capture::for_each_line(file, 0, go_on)) == has{"cut short"});
+  }
+}
+
 TEST_CASE("a tool call lists only so many files") {
   std::string patch = "*** Begin Patch";
   for (std::size_t n = 0; n <= limits::paths_of_a_call; ++n)
