@@ -43,7 +43,7 @@ result<fs::path> leave_pending(remember_request request, const error& cause, con
     return fail(cause);  // A record cannot show that a person wrote it.
   GITMEM_TRY(const auto where, workspace_if_sandboxed(cause, here));
   GITMEM_CHECK(curate::check_remembered(request, where));
-  GITMEM_TRY(const auto redact, redact::redactor::create(where.settings));
+  GITMEM_TRY(const auto redact, redact::redactor::of(where));
   request.text = redact(request.text);
   request.topic = redact(request.topic);
   if (is_path_scope(request.scope))

@@ -7,7 +7,7 @@
 
 #include "config/json.hpp"
 #include "config/limits.hpp"
-#include "pipeline/lifecycle/secrets.hpp"
+#include "pipeline/redact/stored_secrets.hpp"
 #include "storage/staging.hpp"
 
 namespace gitmem::capture {
@@ -92,12 +92,11 @@ scrubber::scrubber(const workspace& where, bool dry_run)
       dry_run_{dry_run},
       redacts_{where.settings.redact},
       longest_output_{kilobytes(where.settings.tool_output_max_kb)},
-      largest_media_{kilobytes(where.settings.binary_cap_kb)},
-      stored_secrets_{lifecycle::telling_secret_values(where.home)} {
-  auto made = redact::redactor::create(where.settings);
+      largest_media_{kilobytes(where.settings.binary_cap_kb)} {
+  auto made = redact::redactor::of(where);
   if (!made) {
     failure_ = made.error();
-    made = redact::redactor::create({});
+    made = redact::redactor::create({}, redact::stored_secrets(where.home));
   }
   redact_ = *made;
 }
@@ -150,10 +149,6 @@ std::string scrubber::without_media(std::string whole) {
 }
 
 std::string scrubber::text(std::string_view raw) {
-  std::string known;
-  for (const auto& secret : stored_secrets_)
-    if (contains(raw, secret))
-      raw = known = replace_all(raw, secret, "[REDACTED:stored-secret]");
   return valid_utf8(redact_(raw));
 }
 

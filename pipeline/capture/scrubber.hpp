@@ -51,7 +51,6 @@ class scrubber {
   bool redacts_;
   std::size_t longest_output_;
   std::size_t largest_media_;
-  strings stored_secrets_;  ///< Of `gitmem secret`, which may look like any words.
   redact::redactor redact_;
   std::optional<error> failure_;
   std::map<std::string, result<std::variant<std::string, staged_file>>> blobs_;

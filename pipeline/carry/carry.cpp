@@ -46,7 +46,7 @@ class arrival {
 
  private:
   result<void> read_repo() {
-    GITMEM_TRY(redact_, redact::redactor::create(where_.settings));
+    GITMEM_TRY(redact_, redact::redactor::of(where_));
     GITMEM_TRY(memory_, storage::memory::open(where_));
     GITMEM_TRY(rules_, gather::read_conventions(repo_));
     GITMEM_TRY(kept_out_, storage::graveyard::read(repo_, where_.now));

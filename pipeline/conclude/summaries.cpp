@@ -28,10 +28,10 @@ bool is_current(const fact& item, timestamp now) {
 }
 
 /// Summaries are committed, and a line that a person typed has not been redacted yet.
-result<void> redact_typed_lines(std::vector<fact>& facts, const config::settings& settings) {
+result<void> redact_typed_lines(std::vector<fact>& facts, const workspace& where) {
   if (std::ranges::none_of(facts, &fact::hand_edited))
     return {};
-  GITMEM_TRY(const auto redacted, redact::redactor::create(settings));
+  GITMEM_TRY(const auto redacted, redact::redactor::of(where));
   for (auto& item : facts)
     if (item.hand_edited)
       item.text = redacted(item.text);
@@ -151,7 +151,7 @@ result<std::vector<fact>> leading_facts(const storage::memory& memory, const fac
   std::ranges::stable_sort(leading, std::greater{}, storage::schema::rank_of);
   keep_first(leading, most_leading_facts);
   std::erase_if(leading, [&](const fact& item) { return !is_current(item, where.now); });
-  GITMEM_CHECK(redact_typed_lines(leading, where.settings));
+  GITMEM_CHECK(redact_typed_lines(leading, where));
   std::ranges::sort(leading, std::greater{}, [&](const fact& item) {
     return std::tuple{trust(item, where.settings), last_supported(item), std::string_view{item.id}};
   });

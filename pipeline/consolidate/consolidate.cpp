@@ -48,7 +48,7 @@ class consolidator {
     GITMEM_TRY(const auto edited, facts_.hand_edited());
     if (edited.empty())
       return {};
-    GITMEM_TRY(const auto redact, redact::redactor::create(where_.settings));
+    GITMEM_TRY(const auto redact, redact::redactor::of(where_));
     for (const auto& item : edited) {
       auto after = item;
       if (item.place.scope != fact_scope::project_secret) {

@@ -27,7 +27,7 @@ bool is_confidential(const fact_place& place) {
 }
 
 result<discretion> discretion::of(const workspace& where, const storage::memory& memory) {
-  GITMEM_TRY(auto redact, providers::outbound_redactor::of(where));
+  GITMEM_TRY(auto redact, redact::redactor::unconditional(where));
   discretion filter{std::move(redact)};
   GITMEM_TRY(const auto files, memory.totals(repo_kind::project));
   strings topics;

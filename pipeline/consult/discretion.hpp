@@ -3,7 +3,7 @@
 #include <set>
 
 #include "messages/session.hpp"
-#include "pipeline/providers/outbound.hpp"
+#include "pipeline/redact/redactor.hpp"
 #include "storage/index/memory.hpp"
 
 namespace gitmem::consult {
@@ -24,9 +24,9 @@ class discretion {
   }
 
  private:
-  explicit discretion(providers::outbound_redactor redact) : redact_{std::move(redact)} {}
+  explicit discretion(redact::redactor redact) : redact_{std::move(redact)} {}
 
-  providers::outbound_redactor redact_;
+  redact::redactor redact_;
   std::vector<strings> statements_;  ///< The terms of confidential facts and their clauses.
   strings values_;                   ///< Their hosts, paths and identifiers.
   std::set<std::pair<std::string, std::size_t>> events_;

@@ -6,7 +6,6 @@
 #include "pipeline/continuity/conditions.hpp"
 #include "pipeline/continuity/left_text.hpp"
 #include "pipeline/lifecycle/lifecycle.hpp"
-#include "pipeline/lifecycle/secrets.hpp"
 #include "pipeline/recall/artifacts.hpp"
 #include "pipeline/recall/vocabulary.hpp"
 #include "pipeline/redact/redactor.hpp"
@@ -56,7 +55,7 @@ std::string encode_artifact(const artifact& drawn, timestamp now) {
 
 result<artifact> draw(const artifact_request& request, const workspace& where) {
   constexpr std::size_t longest_conclusion = 2000;
-  GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
+  GITMEM_TRY(const auto redacted, redact::redactor::of(where));
   GITMEM_TRY(const auto conclusion, text_to_leave(request.conclusion, "the conclusion", where));
   GITMEM_TRY(const auto body, text_to_leave(request.body, "the body", where));
   artifact drawn{.id = request.id.empty() ? "" : topic_name(redacted(request.id)),
@@ -64,11 +63,9 @@ result<artifact> draw(const artifact_request& request, const workspace& where) {
                  .confidence = request.confidence,
                  .body = body};
   for (const auto& text : request.evidence)
-    add_once(drawn.evidence,
-             one_line(redacted(lifecycle::without_stored_secrets(text, where.home))));
+    add_once(drawn.evidence, one_line(redacted(text)));
   for (const auto& text : request.invalidates_when)
-    add_once(drawn.invalidates_when,
-             one_line(redacted(lifecycle::without_stored_secrets(text, where.home))));
+    add_once(drawn.invalidates_when, one_line(redacted(text)));
   if (drawn.conclusion.empty() || count_characters(drawn.conclusion) > longest_conclusion)
     return fail(errc::invalid, "a conclusion has 1 to {} characters; the rest belongs in --body",
                 longest_conclusion);

@@ -1,7 +1,6 @@
 #include "pipeline/continuity/left_text.hpp"
 
 #include "messages/plain_text.hpp"
-#include "pipeline/lifecycle/secrets.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/redact/screen.hpp"
 
@@ -9,8 +8,8 @@ namespace gitmem::continuity {
 
 result<std::string> text_to_leave(std::string_view typed, std::string_view what,
                                   const workspace& where) {
-  GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
-  auto text = redacted(lifecycle::without_stored_secrets(trim(plain_text(typed)), where.home));
+  GITMEM_TRY(const auto redacted, redact::redactor::of(where));
+  auto text = redacted(trim(plain_text(typed)));
   if (const auto threat = where.asked_by == origin::agent ? redact::screen(text) : std::nullopt)
     return fail(errc::refused, "{} tries to steer later agents ({}), so it was not saved", what,
                 name(*threat));

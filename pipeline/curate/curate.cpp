@@ -109,7 +109,7 @@ result<decision<edit_report>> decide(const forget_request& request, const worksp
     GITMEM_CHECK(lifecycle::guard_confirmed(item, where, "forget"));
     edits.remove(item, removal_reason::forget);
   }
-  GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
+  GITMEM_TRY(const auto redacted, redact::redactor::of(where));
   const auto what = facts.size() == 1 ? facts.front().id : counted(facts.size(), "fact");
   auto changes = edits.changesets(where, "umx: forget " + what);
   for (auto& set : changes)

@@ -37,7 +37,7 @@ void put_clean_text(const fact& typed, const std::string& clean, changeset& chan
 }  // namespace
 
 result<void> redact_hand_edits(std::vector<changeset>& changes, const workspace& where) {
-  GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
+  GITMEM_TRY(const auto redacted, redact::redactor::of(where));
   GITMEM_TRY(const auto memory, storage::memory::open(where));
   for (auto& set : changes) {
     GITMEM_TRY(

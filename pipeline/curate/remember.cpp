@@ -11,7 +11,6 @@
 #include "pipeline/gather/conventions.hpp"
 #include "pipeline/history/lessons.hpp"
 #include "pipeline/lifecycle/rewording.hpp"
-#include "pipeline/lifecycle/secrets.hpp"
 #include "pipeline/lint/contradictions.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/redact/screen.hpp"
@@ -52,21 +51,20 @@ result<std::string> topic_for(const remember_request& request, const fact& item,
 }
 
 result<fact> new_fact(const remember_request& request, const workspace& where) {
-  GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
+  GITMEM_TRY(const auto redacted, redact::redactor::of(where));
   const bool by_person = where.asked_by == origin::person;
   const auto author = by_person                ? "human"
                       : request.client.empty() ? "agent"
                                                : redacted(request.client);
   const bool is_users = request.scope == fact_scope::user || request.scope == fact_scope::machine;
-  fact item{
-      .id = new_id(where.now),
-      .text = fact_text(redacted(lifecycle::without_stored_secrets(request.text, where.home))),
-      .place = {is_users ? repo_kind::user : repo_kind::project, request.scope},
-      .kind = request.guard.empty() ? request.kind : fact_kind::rule,
-      .source = by_person ? source_type::user_prompt : source_type::llm_inference,
-      .guard = request.guard,
-      .from = {.tool = author, .extracted_by = "remember"},
-      .created = where.now};
+  fact item{.id = new_id(where.now),
+            .text = fact_text(redacted(request.text)),
+            .place = {is_users ? repo_kind::user : repo_kind::project, request.scope},
+            .kind = request.guard.empty() ? request.kind : fact_kind::rule,
+            .source = by_person ? source_type::user_prompt : source_type::llm_inference,
+            .guard = request.guard,
+            .from = {.tool = author, .extracted_by = "remember"},
+            .created = where.now};
   for (const auto& label : request.tags)
     add_once(item.tags, redacted(label));
   auto named = request;

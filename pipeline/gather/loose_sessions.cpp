@@ -73,7 +73,7 @@ result<std::vector<session>> read_loose_sessions(const workspace& where, waterma
   if (sessions.empty())
     return sessions;
 
-  GITMEM_TRY(const auto redact, redact::redactor::create(where.settings));
+  GITMEM_TRY(const auto redact, redact::redactor::of(where));
   for (auto& [meta, events] : sessions) {
     meta.started = events.front().time;
     for (auto& item : events) {

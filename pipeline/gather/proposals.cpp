@@ -171,7 +171,7 @@ fact fact_from(const proposal& item, const conventions& rules, const redact::red
 }  // namespace
 
 result<void> take_proposals(gathered& dream, watermarks& marks) {
-  GITMEM_TRY(const auto redact, redact::redactor::create(dream.where.settings));
+  GITMEM_TRY(const auto redact, redact::redactor::of(dream.where));
   proposals found;
   GITMEM_CHECK(take_gaps(dream, redact, found));
   GITMEM_CHECK(take_workspace(dream.where, marks, found));

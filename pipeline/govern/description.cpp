@@ -171,7 +171,7 @@ std::vector<proposed_change> describe(const delta& changes, const workspace& whe
                      "a file; see the diff"});
   std::ranges::stable_sort(lines, {}, urgency);
   // A session may have been stored under laxer rules than those of today.
-  const auto redacted = redact::redactor::create(where.settings);
+  const auto redacted = redact::redactor::of(where);
   for (auto& line : lines)
     line.quotation = redacted ? (*redacted)(line.quotation) : "";
   return lines;

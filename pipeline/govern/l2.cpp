@@ -136,7 +136,7 @@ result<decision<l2_report>> decide(const l2_request& request, const workspace& w
   if (!request.force_reason.empty())
     GITMEM_CHECK(review::require_person(where, "force a merge"));
   GITMEM_TRY(const auto model, govern::chosen_reviewer({request.provider, request.model}, where));
-  GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
+  GITMEM_TRY(const auto redacted, redact::redactor::of(where));
   GITMEM_TRY(auto found, govern::look_up(request.proposal, request.repo, where));
   auto& place = found.first;
   auto& file = found.second;

@@ -85,7 +85,7 @@ result<std::string> post(const delta& changes, const addressing& to, repo_kind r
 }
 
 result<delta> redacted(delta changes, const workspace& where) {
-  GITMEM_TRY(const auto clean_text, redact::redactor::create(where.settings));
+  GITMEM_TRY(const auto clean_text, redact::redactor::of(where));
   for (auto& edit : changes.facts.all())
     if (edit.after && brings_text(edit)) {
       edit.after->text = clean_text(edit.after->text);

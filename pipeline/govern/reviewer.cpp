@@ -111,7 +111,7 @@ result<assessment> ask_model(const review_case& proposed, const workspace& where
   const auto first = std::min(text.find('{'), text.size());
   const auto said = json::parse_or_null(text.substr(first, text.rfind('}') + 1 - first));
   const auto action = from_name<review_action>(lower(trim(said["action"].text())));
-  GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
+  GITMEM_TRY(const auto redacted, redact::redactor::of(where));
   assessment judged{
       {.action = action.value_or(review_action::escalate),
        .reason = action ? shorten(one_line(redacted(said["reason"].text())), longest_fact)
@@ -127,7 +127,7 @@ result<assessment> ask_model(const review_case& proposed, const workspace& where
 
 result<assessment> assess(const review_case& proposed, const workspace& where,
                           const providers::choice& model) {
-  GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
+  GITMEM_TRY(const auto redacted, redact::redactor::of(where));
   assessment judged{{review_action::reject, "it breaks the conventions"}};
   for (const auto& edit : proposed.changes.facts.all())
     if (brings_text(edit))

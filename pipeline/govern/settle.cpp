@@ -66,7 +66,7 @@ namespace gitmem::curate {
 
 result<decision<proposals_report>> decide(const settle_request& request, const workspace& where) {
   GITMEM_CHECK(review::require_person(where, "settle a proposal"));
-  GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
+  GITMEM_TRY(const auto redacted, redact::redactor::of(where));
   GITMEM_TRY(auto found, govern::look_up(request.proposal, request.repo, where));
   auto& place = found.first;
   auto& file = found.second;

@@ -56,7 +56,7 @@ result<policy> policy::read(const workspace& where) {
   policy made;
   made.git_ = where.settings.of<config::git_settings>();
   made.synonyms_ = where.settings.synonyms;
-  GITMEM_TRY(made.redacted_, redact::redactor::create(where.settings));
+  GITMEM_TRY(made.redacted_, redact::redactor::of(where));
   if (!where.project.checkout.empty())
     made.add_team_file(where.project.checkout / team_file);
 

@@ -107,7 +107,7 @@ result<decision<changed_files>> decide(const migrate_request& /*request*/, const
     // A file is committed as it is here, with whatever a person has typed into it.
     GITMEM_TRY(const auto edited,
                memory.facts({.state = storage::standing::any, .hand_edited = true}, repo.kind));
-    GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
+    GITMEM_TRY(const auto redacted, redact::redactor::of(where));
     changeset changes{repo, "umx: migrate fact files"};
     for (const auto& path : storage::list_fact_files(repo)) {
       GITMEM_TRY(const auto before, storage::read_file_or_empty(repo.root / path));

@@ -49,7 +49,7 @@ result<decision<edit_report>> relocate(const fact& stored, const fact_place& pla
   auto moved = stored;
   moved.place = place;
   if (is_local(stored.place) || stored.hand_edited) {
-    GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
+    GITMEM_TRY(const auto redacted, redact::redactor::of(where));
     moved.text = redacted(moved.text);
   }
   GITMEM_TRY(const auto buried, storage::graveyard::read(where.repo(place.repo), where.now));

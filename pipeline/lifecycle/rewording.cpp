@@ -9,7 +9,6 @@
 #include "pipeline/extract/annotate.hpp"
 #include "pipeline/lifecycle/lifecycle.hpp"
 #include "pipeline/lifecycle/lookup.hpp"
-#include "pipeline/lifecycle/secrets.hpp"
 #include "pipeline/lint/contradictions.hpp"
 #include "pipeline/recall/anchors.hpp"
 #include "pipeline/redact/redactor.hpp"
@@ -106,8 +105,8 @@ result<std::string> checked_text(std::string_view typed, const workspace& where)
     return fail(errc::invalid,
                 "the text has {} characters and a fact at most {}; shorten or split it", length,
                 limits::fact_characters);
-  GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
-  return fact_text(redacted(without_stored_secrets(typed, where.home)));
+  GITMEM_TRY(const auto redacted, redact::redactor::of(where));
+  return fact_text(redacted(typed));
 }
 
 result<void> reword(const fact& stored, std::string text, std::string_view author,
@@ -116,7 +115,7 @@ result<void> reword(const fact& stored, std::string text, std::string_view autho
   GITMEM_CHECK(refuse_repeat(reworded, memory, where));
   GITMEM_CHECK(renew_conflicts(stored, reworded, memory, edits));
 
-  GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
+  GITMEM_TRY(const auto redacted, redact::redactor::of(where));
   auto former = stored;
   former.id = new_id(where.now);
   former.text = redacted(former.text);  // A person may have typed it into the file.
@@ -197,7 +196,7 @@ result<decision<edit_report>> decide(const used_request& request, const workspac
   constexpr std::size_t longest_reason = 300;
   GITMEM_TRY(const auto memory, storage::memory::open(where));
   GITMEM_TRY(const auto used, lifecycle::find_entry(request.id, memory, where));
-  GITMEM_TRY(const auto redacted, redact::redactor::create(where.settings));
+  GITMEM_TRY(const auto redacted, redact::redactor::of(where));
   const auto reason = shorten(one_line(redacted(request.reason)), longest_reason);
   // Uses count once a session, and without one once a day.
   const auto session = request.session.empty() ? iso_date(where.now) : redacted(request.session);

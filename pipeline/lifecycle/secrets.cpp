@@ -1,7 +1,5 @@
 #include "pipeline/lifecycle/secrets.hpp"
 
-#include <algorithm>
-
 #include "pipeline/lifecycle/lifecycle.hpp"
 #include "storage/files.hpp"
 
@@ -27,29 +25,6 @@ result<std::optional<std::string>> read_secret(const config::home& home, std::st
   if (!storage::stamp_of(file))
     return std::nullopt;
   return storage::read_file(file);
-}
-
-strings telling_secret_values(const config::home& home) {
-  constexpr std::size_t shortest = 8;
-  constexpr std::size_t longest = 64 << 10;
-  const auto folder = home.user_repo().root / "local/secret";
-  strings values;
-  for (const auto& key : storage::list_files(folder, ""))
-    if (!key.ends_with(".md") && !key.ends_with(".umx.json"))
-      if (const auto value = storage::read_file(folder / key, longest);
-          value && trim(*value).size() >= shortest && valid_utf8(*value) == *value)
-        values.emplace_back(trim(*value));
-  return values;
-}
-
-std::string without_stored_secrets(std::string_view text, const config::home& home) {
-  auto values = telling_secret_values(home);
-  // The longest first, since one may hold another.
-  std::ranges::sort(values, std::greater{}, [](const std::string& value) { return value.size(); });
-  std::string cleared{text};
-  for (const auto& value : values)
-    cleared = replace_all(cleared, value, "[REDACTED:stored-secret]");
-  return cleared;
 }
 
 }  // namespace gitmem::lifecycle

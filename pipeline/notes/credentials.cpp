@@ -3,7 +3,6 @@
 #include <map>
 
 #include "messages/plain_text.hpp"
-#include "pipeline/lifecycle/secrets.hpp"
 
 namespace gitmem::notes {
 namespace {
@@ -23,16 +22,13 @@ std::map<std::string_view, std::size_t> markers_by_kind(std::string_view text) {
 }  // namespace
 
 result<credential_check> credential_check::create(const workspace& where) {
-  auto settings = where.settings;
-  settings.redact = true;
   credential_check check;
-  check.home_ = where.home;
-  GITMEM_TRY(check.redact_, redact::redactor::create(settings));
+  GITMEM_TRY(check.redact_, redact::redactor::unconditional(where));
   return check;
 }
 
 std::string credential_check::operator()(std::string_view field, std::string_view text) {
-  auto clean = redact_(lifecycle::without_stored_secrets(without_colours(text), home_));
+  auto clean = redact_(without_colours(text));
   auto before = markers_by_kind(text);
   for (const auto& [kind, count] : markers_by_kind(clean))
     if (kind != "high-entropy" && count > before[kind])

@@ -21,7 +21,6 @@ class credential_check {
 
  private:
   redact::redactor redact_;
-  config::home home_;
   strings findings_;
 };
 

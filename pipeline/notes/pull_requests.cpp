@@ -77,7 +77,7 @@ namespace gitmem::curate {
 result<decision<note_report>> decide(const pull_request_note_request& request,
                                      const workspace& where) {
   const auto& seen = request.seen;
-  GITMEM_TRY(const auto redact, redact::redactor::create(where.settings));
+  GITMEM_TRY(const auto redact, redact::redactor::of(where));
   const auto clean = [&](std::string_view text) { return one_line(redact(text)); };
   const auto state = name(notes::state_of(seen));
   const auto label = format("{}#{}", seen.repository, seen.number);

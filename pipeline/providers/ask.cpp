@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "pipeline/providers/dialects.hpp"
-#include "pipeline/providers/outbound.hpp"
+#include "pipeline/redact/redactor.hpp"
 
 namespace gitmem::providers {
 namespace {
@@ -72,7 +72,7 @@ result<answer> ask(const question& asked, const workspace& where, const choice& 
   put_troubled_last(targets, where.home);
   auto sent = asked;
   if (!asked.is_benchmark) {
-    GITMEM_TRY(const auto redact, outbound_redactor::of(where));
+    GITMEM_TRY(const auto redact, redact::redactor::unconditional(where));
     sent.instructions = redact(asked.instructions);
     sent.text = redact(asked.text);
   }

@@ -5,8 +5,8 @@
 
 #include "pipeline/providers/call.hpp"
 #include "pipeline/providers/catalogue.hpp"
-#include "pipeline/providers/outbound.hpp"
 #include "pipeline/recall/meaning.hpp"
+#include "pipeline/redact/redactor.hpp"
 #include "storage/files.hpp"
 
 namespace gitmem::providers {
@@ -91,7 +91,7 @@ result<vectors> embed(const embedding_order& order, const workspace& where) {
     return fail(errc::timeout,
                 "{} embeddings: no answer a moment ago, so it is left alone for {} s",
                 name(settings.source), rest_after_a_timeout.count());
-  GITMEM_TRY(const auto redact, outbound_redactor::of(where));
+  GITMEM_TRY(const auto redact, redact::redactor::unconditional(where));
   call_terms terms{.payer = {.use = purpose::embedding,
                              .provider = std::string{name(settings.source)},
                              .model = recall::embedding_model(settings)},

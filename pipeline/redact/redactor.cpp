@@ -10,6 +10,7 @@
 
 #include "config/embedded.hpp"
 #include "messages/plain_text.hpp"
+#include "pipeline/redact/stored_secrets.hpp"
 #include "pipeline/redact/values.hpp"
 
 namespace gitmem::redact {
@@ -182,10 +183,19 @@ std::string replaced(std::string_view text, std::vector<secret> found) {
 }  // namespace
 
 struct redactor::rules {
+  strings known;
+  bool by_shape = true;
   std::deque<RE2> custom;
   std::deque<RE2> entropy_contexts;
   double entropy_threshold = 0;
   std::size_t entropy_min_length = 0;
+
+  void find_known(std::string_view text, std::vector<secret>& found) const {
+    for (const auto& value : known)
+      for (auto at = text.find(value); at != std::string_view::npos;
+           at = text.find(value, at + value.size()))
+        found.push_back({text.substr(at, value.size()), "stored-secret"});
+  }
 
   void find_custom(std::string_view text, std::vector<secret>& found) const {
     for (const auto& pattern : custom)
@@ -224,8 +234,11 @@ struct redactor::rules {
   }
 
   std::string applied_to(std::string_view text) const {
-    static const rule_book built_in;
     std::vector<secret> found;
+    find_known(text, found);
+    if (!by_shape)
+      return replaced(text, std::move(found));
+    static const rule_book built_in;
     built_in.find(text, found);
     find_custom(text, found);
     // A run such as `_authToken-ghp_…` may start before a known token, whose kind says more.
@@ -235,17 +248,29 @@ struct redactor::rules {
   }
 };
 
-result<redactor> redactor::create(const config::settings& settings) {
+result<redactor> redactor::create(const config::settings& settings, strings known) {
   auto own = std::make_shared<rules>();
+  own->known = std::move(known);
+  own->by_shape = settings.redact;
   GITMEM_CHECK(compile(settings.redaction_patterns, "redaction.patterns", own->custom));
   GITMEM_CHECK(compile(settings.entropy_assignment_patterns, "sessions.entropy_assignment_patterns",
                        own->entropy_contexts));
   own->entropy_threshold = settings.entropy_threshold;
   own->entropy_min_length = static_cast<std::size_t>(std::max(settings.entropy_min_length, 1));
   redactor made;
-  if (settings.redact)
+  if (own->by_shape || !own->known.empty())
     made.rules_ = std::move(own);
   return made;
+}
+
+result<redactor> redactor::of(const workspace& where) {
+  return create(where.settings, stored_secrets(where.home));
+}
+
+result<redactor> redactor::unconditional(const workspace& where) {
+  auto settings = where.settings;
+  settings.redact = true;
+  return create(settings, stored_secrets(where.home));
 }
 
 std::string redactor::operator()(std::string_view text) const {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "config/settings.hpp"
+#include "config/workspace.hpp"
 #include "messages/error.hpp"
 
 namespace gitmem::redact {
@@ -12,8 +12,13 @@ namespace gitmem::redact {
 /// Replaces secrets with `[REDACTED:<kind>]`. Cheap to copy, and safe to share between threads.
 class redactor {
  public:
-  /// Fails if one of the user's own patterns cannot be used.
-  static result<redactor> create(const config::settings& settings);
+  /// Fails if one of the user's own patterns cannot be used. The `known` values go even where the
+  /// settings turn redaction off.
+  static result<redactor> create(const config::settings& settings, strings known = {});
+  /// By the workspace's settings, and knowing the values of `gitmem secret`.
+  static result<redactor> of(const workspace& where);
+  /// The same, even where the user has turned redaction off.
+  static result<redactor> unconditional(const workspace& where);
 
   std::string operator()(std::string_view text) const;
 

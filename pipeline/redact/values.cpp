@@ -27,7 +27,7 @@ bool is(std::string_view text, const re2::LazyRE2& shape) {
 }
 
 /// How sure a name makes it that its value is a secret.
-enum class name_weight { none, weak, strong, password };
+enum class name_weight { none, faint, weak, strong, password };
 
 name_weight weigh(std::string_view name) {
   // A bare "pass" is a test's verdict, and a bare "pwd" a folder.
@@ -42,10 +42,12 @@ name_weight weigh(std::string_view name) {
       R"((?:api|access|auth|refresh|bot|session)[_.-]?token).*|(?:.*[_.-])?psk)|)"
       R"([A-Z0-9_]*TOKEN[A-Z0-9_]*)"};
   static const re2::LazyRE2 weak{R"((?i:.*token.*|(?:.*[_.-])?auth)|pass|[A-Z0-9_]+_KEY)"};
+  static const re2::LazyRE2 faint{R"(.*[a-z0-9](?:[_-]key|Key))"};
   return is(name, password)   ? name_weight::password
          : is(name, harmless) ? name_weight::none
          : is(name, strong)   ? name_weight::strong
          : is(name, weak)     ? name_weight::weak
+         : is(name, faint)    ? name_weight::faint
                               : name_weight::none;
 }
 
@@ -152,6 +154,10 @@ std::string_view assigned_secret(assignment found) {
     return {};
   if (weight == name_weight::password)
     return value;
+  // Most such keys name an object or a row, and have words or separators in them.
+  static const re2::LazyRE2 long_and_unbroken{"[A-Za-z0-9]{32,}"};
+  if (weight == name_weight::faint)
+    return is(value, long_and_unbroken) && is_random_literal(value) ? value : std::string_view{};
   constexpr std::size_t shortest_strong = 6;
   constexpr std::size_t shortest_weak = 12;
   const bool secret = weight == name_weight::strong

@@ -9,7 +9,7 @@
 namespace gitmem::curate {
 
 result<decision<gap_signal>> decide(const gap_request& request, const workspace& where) {
-  GITMEM_TRY(const auto redact, redact::redactor::create(where.settings));
+  GITMEM_TRY(const auto redact, redact::redactor::of(where));
   auto signal = request.signal;
   signal.time = where.now;
   for (auto* text :

@@ -41,7 +41,7 @@ void redact_foreign(foreign_keys& keys, const redact::redactor& redact) {
 
 /// A session leaves the quarantine redacted, whatever a person says.
 result<append_events> redacted_session(const held_item& item, const workspace& where) {
-  GITMEM_TRY(const auto redact, redact::redactor::create(where.settings));
+  GITMEM_TRY(const auto redact, redact::redactor::of(where));
   const auto repo = where.repo();
   append_events released{{.project = where.project.slug, .started = item.time}};
   storage::staged_writer lines{repo};

@@ -4,7 +4,7 @@
 
 #include <re2/re2.h>
 
-#include "pipeline/lifecycle/secrets.hpp"
+#include "pipeline/redact/stored_secrets.hpp"
 #include "pipeline/sync/file_kinds.hpp"
 #include "storage/fact_file.hpp"
 #include "storage/fact_line.hpp"
@@ -86,7 +86,7 @@ result<private_texts> find_private_texts(const run& current, bool in_history) {
       return text.size() < shortest_private_text || valid_utf8(text) != text ||
              contains(shared, lower(text));
     });
-  append_all(found.everywhere, lifecycle::telling_secret_values(current.where.home));
+  append_all(found.everywhere, redact::stored_secrets(current.where.home));
   return found;
 }
 

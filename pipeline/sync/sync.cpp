@@ -68,7 +68,7 @@ result<std::vector<operation>> edits_written_back(const run& current, const stor
       const auto typed,
       memory.facts({.state = storage::standing::any, .hand_edited = true, .shared_only = true},
                    current.kind));
-  GITMEM_TRY(const auto redact, redact::redactor::create(current.where.settings));
+  GITMEM_TRY(const auto redact, redact::redactor::of(current.where));
   fact_edits edits;
   for (const auto& item : typed) {
     auto after = item;

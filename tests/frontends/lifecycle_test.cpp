@@ -252,6 +252,21 @@ TEST_CASE_FIXTURE(curator, "a stored secret is kept out of what is saved on purp
   CHECK(git(memory, {"log", "--all", "-p"}) != has{"plumbagoseven"});
 }
 
+TEST_CASE_FIXTURE(curator, "a stored secret is kept out of what is imported or read from git") {
+  run({"secret", "set", "door", "plumbagoseven"});
+  write(project / "CLAUDE.md", "# Staging\n\n- The staging door opens with plumbagoseven.\n");
+  git(project, {"commit", "--allow-empty", "-m", "feat: open the door with plumbagoseven"});
+  run({"import", "--adapter", "claude-code"});
+  run({"ingest", "log"});
+  run({"gaps", "--query", "door", "--resolution-context", "tried plumbagoseven", "--proposed-fact",
+       "The door takes plumbagoseven"});
+  for (const auto& shown : {run({"search", "staging"}), run({"features"}), run({"gaps"})}) {
+    CHECK(shown == has{"stored-secret"});
+    CHECK(shown != has{"plumbagoseven"});
+  }
+  CHECK(git(memory, {"log", "--all", "-p"}) != has{"plumbagoseven"});
+}
+
 TEST_CASE_FIXTURE(curator, "over MCP an agent curates its own facts, and not a person's") {
   const auto vouched = remember("Releases are cut on Tuesdays");
   const auto id = use("remember", {{"text", "The queue is NATS"}})["fact_id"].text();

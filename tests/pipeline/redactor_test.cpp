@@ -119,6 +119,26 @@ TEST_CASE("a secret is found in manifests, source code, Markdown and the options
   }
 }
 
+TEST_CASE("hexadecimal is a secret where it is a service's key, or follows a label in columns") {
+  const auto digits = random_text(32, 1, "0123456789abcdef");
+  for (const std::string_view place :
+       {"weather_key = \"@@\"", "const mapsKey = '@@';", "algolia-key: @@", "Token      @@"})
+    CHECK_FALSE(contains(clean(replace_all(place, "@@", digits)), digits));
+  for (const std::string_view place :
+       {"cache_key = \"@@\"", "publicKey: '@@'", "s3_key = \"uploads/@@.png\"", "<li key=\"@@\">"})
+    CHECK(contains(clean(replace_all(place, "@@", digits)), digits));
+}
+
+TEST_CASE("known values go whole, also where they overlap or redaction is off") {
+  for (const bool by_shape : {true, false}) {
+    const auto redacted = must(
+        redact::redactor::create({.redact = by_shape}, {"plain old", "old words", "stored-s"}));
+    const auto once = redacted("Say plain old words, or old words.");
+    CHECK(once == "Say [REDACTED:stored-secret], or [REDACTED:stored-secret].");
+    CHECK(redacted(once) == once);
+  }
+}
+
 TEST_CASE("a private key goes whole, also when it is cut short or escaped") {
   const auto body = format("{0}\n{0}\nQq==", random_text(64));
   const auto key = format("{}\n{}\n{}", pem_line("BEGIN"), body, pem_line("END"));

@@ -181,7 +181,7 @@ class note_update {
 namespace gitmem::curate {
 
 result<decision<import_report>> decide(const import_request& request, const workspace& where) {
-  GITMEM_TRY(const auto redact, redact::redactor::create(where.settings));
+  GITMEM_TRY(const auto redact, redact::redactor::of(where));
   decision<import_report> decided;
   const auto found = capture::read_sources(request, where, redact, decided.report);
   for (const auto repo : {repo_kind::user, repo_kind::project}) {
