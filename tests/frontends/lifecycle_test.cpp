@@ -259,7 +259,7 @@ TEST_CASE_FIXTURE(curator, "a stored secret is kept out of what is imported or r
   run({"import", "--adapter", "claude-code"});
   run({"ingest", "log"});
   run({"gaps", "--query", "door", "--resolution-context", "tried plumbagoseven", "--proposed-fact",
-       "The door takes plumbagoseven"});
+       "The door takes plumbagoseven", "--session", "one"});
   for (const auto& shown : {run({"search", "staging"}), run({"features"}), run({"gaps"})}) {
     CHECK(shown == has{"stored-secret"});
     CHECK(shown != has{"plumbagoseven"});
