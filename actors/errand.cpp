@@ -12,7 +12,7 @@ namespace gitmem::actors {
 namespace {
 
 /// Transcripts being read or written at once. Those that wait for storage share a commit.
-constexpr std::size_t capture_credit = 128;
+constexpr std::size_t capture_credit = 256;
 
 /// Without a transcript to go by, the session that has ended is the one that has just grown.
 std::optional<any_request> ended_session(const catch_up_request& request,
