@@ -1,6 +1,9 @@
 #include "storage/index/turn_writer.hpp"
 
 #include <fstream>
+#include <future>
+#include <set>
+#include <utility>
 
 #include <zlib.h>
 
@@ -77,54 +80,129 @@ std::size_t spell_terms(std::string_view text, std::string& terms) {
   return length;
 }
 
-void add_turn(const database& index, std::size_t number, const event& item, progress& session) {
-  const auto text = text_of(item);
+struct turn {
+  schema::row_id row = 0;
+  timestamp time;
+  std::string text;
   std::string terms;
-  const auto length = spell_terms(text, terms);
+};
+
+/// Inserts one batch of turns while its caller reads the next, since each is half of the work.
+/// Nothing else may use the index from the first `add` until `finish`.
+class turn_inserter {
+ public:
+  explicit turn_inserter(const database& index) : index_{index} {}
+
+  void add(turn next) {
+    constexpr std::size_t bytes_of_a_batch = std::size_t{256} << 10;
+    bytes_ += next.text.size();
+    batch_.push_back(std::move(next));
+    if (bytes_ < bytes_of_a_batch)
+      return;
+    bytes_ = 0;
+    wait();
+    inserting_ =
+        std::async(std::launch::async, insert, std::cref(index_), std::exchange(batch_, {}));
+  }
+
+  void finish() && {
+    wait();
+    insert(index_, batch_);
+  }
+
+ private:
+  static void insert(const database& index, const std::vector<turn>& batch) {
+    for (const auto& [row, time, text, terms] : batch) {
+      index.run("INSERT INTO turns VALUES(?, ?, ?)", row, time.time_since_epoch().count(), text);
+      index.run("INSERT INTO turn_terms(rowid, terms) VALUES(?, ?)", row, terms);
+    }
+  }
+
+  void wait() {
+    if (inserting_.valid())
+      inserting_.get();
+  }
+
+  const database& index_;
+  std::vector<turn> batch_;
+  std::size_t bytes_ = 0;
+  std::future<void> inserting_;
+};
+
+void add_turn(std::size_t number, const event& item, progress& session, turn_inserter& turns) {
+  turn next{.time = item.time == timestamp{} ? session.started : item.time, .text = text_of(item)};
+  const auto length = spell_terms(next.text, next.terms);
   if (length == 0)
     return;
-  const auto row = schema::turn_row({session.number, number, item.role}, length);
-  const auto time = item.time == timestamp{} ? session.started : item.time;
-  index.run("INSERT INTO turns VALUES(?, ?, ?)", row, time.time_since_epoch().count(), text);
-  index.run("INSERT INTO turn_terms(rowid, terms) VALUES(?, ?)", row, terms);
+  next.row = schema::turn_row({session.number, number, item.role}, length);
   if (session.started == timestamp{})
-    session.started = time;
+    session.started = next.time;
   ++session.turns;
   session.terms += length;
   session.user_terms += item.role == event_role::user ? length : 0;
+  turns.add(std::move(next));
 }
 
-}  // namespace
+/// A session that has to be read anew is dropped, and has no number yet.
+progress resume(const database& index, const repo_ref& repo, const session_file& file) {
+  const auto stored = stored_progress(index, file.id);
+  if (stored && !file.archived && stored->checksum != not_resumable &&
+      stored->checksum == extend_checksum(0, repo.root / file.path, 0, stored->read.offset))
+    return *stored;
+  drop_session(index, file.id);
+  return {};
+}
 
-result<void> index_session(const database& index, const repo_ref& repo, const session_file& file) {
-  const auto path = repo.root / file.path;
-  auto session = stored_progress(index, file.id).value_or(progress{.checksum = not_resumable});
-  if (file.archived || session.checksum == not_resumable ||
-      session.checksum != extend_checksum(0, path, 0, session.read.offset)) {
-    drop_session(index, file.id);
-    session = {.number = index.integer("SELECT max(number) FROM sessions") + 1};
-  }
-
+result<void> read_on(const repo_ref& repo, const session_file& file, progress& session,
+                     turn_inserter& turns) {
   const session_visitor visitor{[&](session_meta meta) {
                                   session.tool = std::move(meta.tool);
                                   session.started = meta.started;
                                 },
-                                [&](std::size_t number, const event& item) {
-                                  add_turn(index, number, item, session);
-                                  return index.status();
+                                [&](std::size_t number, const event& item) -> result<void> {
+                                  add_turn(number, item, session, turns);
+                                  return {};
                                 }};
   const auto reached = visit_session(repo, file, visitor, session.read);
-  session.checksum =
-      reached && !file.archived
-          ? extend_checksum(session.checksum, path, session.read.offset, reached->offset)
-          : not_resumable;
+  session.checksum = reached && !file.archived
+                         ? extend_checksum(session.checksum, repo.root / file.path,
+                                           session.read.offset, reached->offset)
+                         : not_resumable;
   session.read = reached.value_or(session_position{});
+  GITMEM_CHECK(reached);
+  return {};
+}
+
+void store_progress(const database& index, const session_file& file, const progress& session) {
   index.run("INSERT OR REPLACE INTO sessions VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             session.number, file.id, file.path, fingerprint_of(file), session.tool,
             session.started.time_since_epoch().count(), session.read.offset, session.checksum,
             session.read.events, session.turns, session.terms, session.user_terms);
-  GITMEM_CHECK(reached);
-  return {};
+}
+
+}  // namespace
+
+std::vector<unreadable> index_sessions(const database& index, const repo_ref& repo,
+                                       std::span<const session_file> files) {
+  std::vector<std::pair<const session_file*, progress>> sessions;
+  for (std::set<std::string_view> ids; const auto& file : files)
+    if (ids.insert(file.id).second)
+      sessions.emplace_back(&file, resume(index, repo, file));
+  auto last_number = index.integer("SELECT max(number) FROM sessions");
+
+  std::vector<unreadable> problems;
+  turn_inserter turns{index};
+  for (auto& [file, session] : sessions) {
+    if (session.number == 0)
+      session.number = ++last_number;
+    if (const auto read = read_on(repo, *file, session, turns); !read)
+      problems.push_back({file->path, 0, read.error().message});
+  }
+  std::move(turns).finish();
+
+  for (const auto& [file, session] : sessions)
+    store_progress(index, *file, session);
+  return problems;
 }
 
 void drop_session(const database& index, std::string_view id) {

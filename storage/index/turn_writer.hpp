@@ -1,13 +1,17 @@
 #pragma once
 
+#include <span>
+
 #include "messages/session.hpp"
 #include "storage/index/sqlite.hpp"
 
 namespace gitmem::storage {
 
-/// Adds the turns that a session has gained, or reads it anew if its file was rewritten. Holds one
-/// event at a time. Fails if the file cannot be read; the index then remembers having tried.
-result<void> index_session(const database& index, const repo_ref& repo, const session_file& file);
+/// Adds the turns that each session has gained, or reads it anew if its file was rewritten. Memory
+/// does not grow with a session's size. Returns the files that cannot be read; the index remembers
+/// having tried them.
+std::vector<unreadable> index_sessions(const database& index, const repo_ref& repo,
+                                       std::span<const session_file> files);
 void drop_session(const database& index, std::string_view id);
 
 }  // namespace gitmem::storage

@@ -163,11 +163,10 @@ class updater {
       forget_problems(id);
       drop_session(index_, id);
     }
-    for (const auto& session : sessions_.changed) {
+    for (const auto& session : sessions_.changed)
       forget_problems(session.id);
-      if (const auto read = index_session(index_, repo_, session); !read)
-        report({session.path, 0, read.error().message});
-    }
+    for (const auto& problem : index_sessions(index_, repo_, sessions_.changed))
+      report(problem);
   }
 
   void report(const unreadable& problem) {

@@ -172,6 +172,23 @@ TEST_CASE_FIXTURE(store, "sessions are followed as they grow, are rewritten and 
   CHECK(rows_with("fig", corpus::turns) == 0);
 }
 
+TEST_CASE_FIXTURE(store, "megabytes of sessions are indexed whole, around one that is unreadable") {
+  constexpr std::size_t sessions = 12;
+  constexpr std::size_t turns = 40;
+  for (std::size_t n = 0; n < sessions; ++n) {
+    auto content = encode_meta({.id = format("s{}", n), .tool = "codex"});
+    for (std::size_t turn = 0; turn < turns; ++turn)
+      content += encode_event({.content = format("fig n{} {}", n, std::string(4000, '.'))});
+    test::write(repo.root / format("sessions/undated/s{}.jsonl", n), content);
+  }
+  test::write(repo.root / "sessions/old-index.json", R"({"s5x": {"archive": "old.jsonl.gz"}})");
+  test::write(repo.root / "sessions/old.jsonl.gz", "no archive");
+  CHECK(must(update_index({repo})).problems.size() == 1);
+  CHECK(rows_with("fig", corpus::turns) == sessions * turns);
+  for (std::size_t n = 0; n < sessions; ++n)
+    CHECK(rows_with(format("n{}", n), corpus::turns) == turns);
+}
+
 TEST_CASE_FIXTURE(store, "a damaged index is rebuilt") {
   put({{.id = "A", .text = "Alpha"}});
   update();
