@@ -12,6 +12,7 @@ constexpr phrase opener{"opener"};
 constexpr phrase for_the_record{"for-the-record"};
 constexpr phrase attribution{"attribution"};
 constexpr phrase reminder{"reminder"};
+constexpr phrase reminder_of_a_statement{"reminder-of-a-statement"};
 constexpr phrase topic_shift{"topic-shift"};
 constexpr phrase joint{"joint"};
 constexpr phrase lead_break{"lead-break"};
@@ -44,6 +45,10 @@ std::vector<passage> cut_at(const phrase& boundary, const passage& whole) {
 passage after(const phrase& lead, const passage& words) {
   const auto found = lead.find(words.own_words());
   return found ? words.part(found->end) : words;
+}
+
+std::string without_reminder(const passage& words) {
+  return (reminder_of_a_statement.in(words.own_words()) ? after(reminder, words) : words).text();
 }
 
 /// A part of a sentence that is about the moment, and can go without changing the rest.
@@ -121,7 +126,7 @@ bool is_short(const passage& words) {
 void link(clause& earlier, clause& later) {
   const auto& words = later.words.own_words();
   if (leans_back.in(words) && is_short(earlier.words))
-    later.before = earlier.words.text();
+    later.before = without_reminder(earlier.words);
   const bool stands_alone =
       prescribes.in(words) && !contains(words, "instead") &&
       !negation.in(earlier.words.own_words()) && !values_in(earlier.words.text()).empty() &&
@@ -165,9 +170,9 @@ class clause_reader {
 }  // namespace
 
 std::string clause::quotation() const {
-  const auto point = extract::after(reminder, words);
+  const auto point = without_reminder(words);
   strings parts;
-  for (const auto* part : {&before, &point.text(), &after})
+  for (const auto* part : {&before, &point, &after})
     add_once(parts, as_sentence(*part));
   return join(parts, " ");
 }

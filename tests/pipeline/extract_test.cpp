@@ -70,6 +70,8 @@ TEST_CASE("a fact does not ask to be remembered") {
   for (const auto* lead : {"Remember that", "remember:", "Don't forget that", "Please remember,"})
     CHECK(learned_from(format("{} we never squash release branches.", lead)) ==
           "rule: We never squash release branches.");
+  CHECK(learned_from("Never forget that header in requests to the billing API.") ==
+        has{"Never forget that header"});
 }
 
 TEST_CASE("a duty that comes back, and what the project does, are rules") {
