@@ -156,8 +156,13 @@ std::string_view assigned_secret(assignment found) {
     return value;
   // Most such keys name an object or a row, and have words or separators in them.
   static const re2::LazyRE2 long_and_unbroken{"[A-Za-z0-9]{32,}"};
-  if (weight == name_weight::faint)
-    return is(value, long_and_unbroken) && is_random_literal(value) ? value : std::string_view{};
+  static const re2::LazyRE2 digest_or_fingerprint{
+      R"((?i).*(?:object|blob|s3|file|row|record|item|hash|dedupe?|lookup|lock|commit|build|gpg|pgp|)"
+      R"(apt)[_-]?key)"};
+  if (weight == name_weight::faint) {
+    const bool secret = is(value, long_and_unbroken) && !is(found.name, digest_or_fingerprint);
+    return secret && is_random_literal(value) ? value : std::string_view{};
+  }
   constexpr std::size_t shortest_strong = 6;
   constexpr std::size_t shortest_weak = 12;
   const bool secret = weight == name_weight::strong

@@ -125,7 +125,8 @@ TEST_CASE("hexadecimal is a secret where it is a service's key, or follows a lab
        {"weather_key = \"@@\"", "const mapsKey = '@@';", "algolia-key: @@", "Token      @@"})
     CHECK_FALSE(contains(clean(replace_all(place, "@@", digits)), digits));
   for (const std::string_view place :
-       {"cache_key = \"@@\"", "publicKey: '@@'", "s3_key = \"uploads/@@.png\"", "<li key=\"@@\">"})
+       {"cache_key = \"@@\"", "publicKey: '@@'", "rowKey: '@@'", "gpg_key: @@", "fix-token    @@",
+        "fix token    src/oauth2/@@", "s3_key = \"uploads/@@.png\"", "<li key=\"@@\">"})
     CHECK(contains(clean(replace_all(place, "@@", digits)), digits));
 }
 
