@@ -12,7 +12,7 @@ namespace gitmem::daemon {
 result<daemon_log> daemon_log::open(const workspace& base) try {
   constexpr std::size_t largest_file = std::size_t{2} << 20;
   constexpr std::size_t older_files = 3;
-  GITMEM_TRY(auto redacted, redact::redactor::create(base.settings));
+  GITMEM_TRY(auto redacted, redact::redactor::of(base));
   auto file = std::make_shared<spdlog::logger>(
       "daemon", std::make_shared<spdlog::sinks::rotating_file_sink_mt>(log_path(base.home).string(),
                                                                        largest_file, older_files));

@@ -7,6 +7,7 @@
 
 #include "pipeline/conclude/manifest.hpp"
 #include "pipeline/redact/redactor.hpp"
+#include "pipeline/redact/stored_secrets.hpp"
 #include "storage/files.hpp"
 #include "storage/index/reader.hpp"
 #include "storage/index/terms.hpp"
@@ -128,7 +129,9 @@ result<conventions_text> read_conventions(const source& from) {
     return conventions_text{};
   const auto file = from.where.repo().root / config::layout::conventions;
   GITMEM_TRY(const auto markdown, storage::read_file_or_empty(file));
-  GITMEM_TRY(const auto redacted, redact::redactor::create({}));  // People type into this file.
+  // People type into this file.
+  GITMEM_TRY(const auto redacted,
+             redact::redactor::create({}, redact::stored_secrets(from.where.home)));
   return conventions_text{file, redacted(without_bom(markdown))};
 }
 

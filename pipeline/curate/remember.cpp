@@ -90,6 +90,20 @@ result<fact> new_fact(const remember_request& request, const workspace& where) {
   return item;
 }
 
+/// A guard cannot be redacted and still match. A word such as `-p\S+` only describes a secret.
+result<void> refuse_secret_in(std::string_view guard, const workspace& where) {
+  GITMEM_TRY(const auto redacted, redact::redactor::of(where));
+  std::string literal;
+  for (const auto word : split(guard))
+    if (word.find_first_of("\\*[(") == std::string_view::npos)
+      literal.append(word).push_back(' ');
+  if (redacted(literal) == literal)
+    return {};
+  return fail(errc::refused,
+              "the guard holds a secret, and would be committed; put .* in its place, or add "
+              "--scope private");
+}
+
 /// Saying a thing again adds what was given this time, and never weakens it.
 fact restated(fact stored, const fact& said, const workspace& where) {
   if (is_confirmed(said) && !is_confirmed(stored))
@@ -144,7 +158,8 @@ result<void> check_remembered(const remember_request& request, const workspace& 
     return fail(errc::invalid, "the guard is no regular expression: {}", guard.error());
   if (RE2::PartialMatch("", guard))
     return fail(errc::invalid, "the guard matches empty text, so it would refuse every command");
-  return {};
+  return is_local({.scope = request.scope}) ? result<void>{}
+                                            : refuse_secret_in(request.guard, where);
 }
 
 result<decision<edit_report>> decide(const remember_request& request, const workspace& where) {

@@ -9,6 +9,7 @@
 #include "config/keys.hpp"
 #include "config/yaml.hpp"
 #include "pipeline/history/messages.hpp"
+#include "pipeline/redact/stored_secrets.hpp"
 
 namespace gitmem::history {
 namespace {
@@ -69,12 +70,13 @@ result<policy> policy::read(const workspace& where) {
   const auto& general = where.settings;
   made.fingerprint_ = format(
       "{:x}",
-      stable_hash(json::array({git.src_dirs, git.file_extensions, git.skip_merge_commits,
-                               git.exclude_patterns, git.noise_keywords, general.redact,
-                               general.redaction_patterns, general.entropy_threshold,
-                               general.entropy_min_length, general.entropy_assignment_patterns,
-                               config::embedded("history/paths.txt")})
-                      .dump()));
+      stable_hash(
+          json::array({git.src_dirs, git.file_extensions, git.skip_merge_commits,
+                       git.exclude_patterns, git.noise_keywords, general.redact,
+                       general.redaction_patterns, general.entropy_threshold,
+                       general.entropy_min_length, general.entropy_assignment_patterns,
+                       redact::stored_secrets(where.home), config::embedded("history/paths.txt")})
+              .dump()));
   return made;
 }
 

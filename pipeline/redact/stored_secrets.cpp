@@ -1,5 +1,6 @@
 #include "pipeline/redact/stored_secrets.hpp"
 
+#include "config/json.hpp"
 #include "storage/files.hpp"
 
 namespace gitmem::redact {
@@ -13,9 +14,13 @@ strings stored_secrets(const config::home& home) {
     if (key.ends_with(".md") || key.ends_with(".umx.json"))
       continue;
     const auto value = storage::read_file(folder / key, longest).value_or("");
-    // A fact would hold it on one line.
-    for (const auto& form : {std::string{trim(value)}, one_line(value)})
-      if (form.size() >= shortest && valid_utf8(value) == value)
+    if (trim(value).size() < shortest || valid_utf8(value) != value)
+      continue;
+    // A fact would hold it on one line, and JSON with escapes.
+    const auto quoted = json{trim(value)}.dump();
+    for (const auto& form :
+         {std::string{trim(value)}, one_line(value), quoted.substr(1, quoted.size() - 2)})
+      if (form.size() >= shortest)
         add_once(values, form);
   }
   return values;

@@ -17,8 +17,8 @@ struct blob {
   std::string_view bytes;
 };
 
-/// An SQLite connection for one thread. Like a stream it remembers its first failure, after which
-/// statements do nothing and yield no rows: ask `status` once the work is done.
+/// An SQLite connection for one thread at a time. Like a stream it remembers its first failure,
+/// after which statements do nothing and yield no rows: ask `status` once the work is done.
 class database {
   struct connection;
 

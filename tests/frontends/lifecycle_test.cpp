@@ -267,6 +267,22 @@ TEST_CASE_FIXTURE(curator, "a stored secret is kept out of what is imported or r
   CHECK(git(memory, {"log", "--all", "-p"}) != has{"plumbagoseven"});
 }
 
+TEST_CASE_FIXTURE(curator, "a stored secret is kept out of guards, JSON and older commits") {
+  git(project, {"commit", "--allow-empty", "-m", "feat: open the door with plumbagoseven"});
+  run({"ingest", "log"});
+  run({"secret", "set", "door", "plumbagoseven"});
+  run({"secret", "set", "gate", R"(lark"spur\nine)"});
+  CHECK(run({"features"}) == has{"stored-secret"});
+  CHECK(refusal({"remember", "Keep the door shut", "--guard", "echo plumbagoseven"}) ==
+        has{"holds a secret"});
+  remember("Keep the door shut", {"--guard", "echo plumbagoseven", "--scope", "private"});
+  remember("Pass no password to mysql", {"--guard", R"(mysql -p\S+)"});
+  run({"collect", "--tool", "chat", "--meta", R"(gate=lark"spur\nine)"}, "Hello");
+  const auto committed = git(memory, {"log", "--all", "-p"});
+  CHECK(committed != has{"plumbagoseven"});
+  CHECK(committed != has{"spur"});
+}
+
 TEST_CASE_FIXTURE(curator, "over MCP an agent curates its own facts, and not a person's") {
   const auto vouched = remember("Releases are cut on Tuesdays");
   const auto id = use("remember", {{"text", "The queue is NATS"}})["fact_id"].text();
