@@ -122,10 +122,8 @@ set_source_files_properties(config/version.cpp PROPERTIES
 
 add_executable(gitmem frontends/cli/thin_main.cpp)
 target_link_libraries(gitmem PRIVATE ${LAYERS} ${THIN_LIBRARIES})
-if(NOT GITMEM_SANITIZE)
-  # mold would take the engine's objects too, for the templates that the libraries after them need.
-  target_link_options(gitmem PRIVATE -static -fuse-ld=bfd)
-endif()
+# mold would take the engine's objects too, for the templates that the libraries after them need.
+target_link_options(gitmem PRIVATE $<$<NOT:$<BOOL:${GITMEM_SANITIZE}>>:-static> -fuse-ld=bfd)
 gitmem_warnings(gitmem)
 
 add_executable(gitmem-engine frontends/cli/engine_main.cpp)
