@@ -43,12 +43,16 @@ name_weight weigh(std::string_view name) {
       R"([A-Z0-9_]*TOKEN[A-Z0-9_]*)"};
   static const re2::LazyRE2 weak{R"((?i:.*token.*|(?:.*[_.-])?auth)|pass|[A-Z0-9_]+_KEY)"};
   static const re2::LazyRE2 faint{R"(.*[a-z0-9](?:[_-]key|Key))"};
-  return is(name, password)   ? name_weight::password
-         : is(name, harmless) ? name_weight::none
-         : is(name, strong)   ? name_weight::strong
-         : is(name, weak)     ? name_weight::weak
-         : is(name, faint)    ? name_weight::faint
-                              : name_weight::none;
+  static const re2::LazyRE2 digest_or_fingerprint{
+      R"((?i).*(?:object|blob|s3|file|row|record|item|hash|dedupe?|lookup|lock|commit|build|gpg|pgp|)"
+      R"(apt)[_-]?key)"};
+  return is(name, password)                ? name_weight::password
+         : is(name, harmless)              ? name_weight::none
+         : is(name, strong)                ? name_weight::strong
+         : is(name, weak)                  ? name_weight::weak
+         : is(name, digest_or_fingerprint) ? name_weight::none
+         : is(name, faint)                 ? name_weight::faint
+                                           : name_weight::none;
 }
 
 /// Words about a secret, or the place where it is kept.
@@ -156,13 +160,8 @@ std::string_view assigned_secret(assignment found) {
     return value;
   // Most such keys name an object or a row, and have words or separators in them.
   static const re2::LazyRE2 long_and_unbroken{"[A-Za-z0-9]{32,}"};
-  static const re2::LazyRE2 digest_or_fingerprint{
-      R"((?i).*(?:object|blob|s3|file|row|record|item|hash|dedupe?|lookup|lock|commit|build|gpg|pgp|)"
-      R"(apt)[_-]?key)"};
-  if (weight == name_weight::faint) {
-    const bool secret = is(value, long_and_unbroken) && !is(found.name, digest_or_fingerprint);
-    return secret && is_random_literal(value) ? value : std::string_view{};
-  }
+  if (weight == name_weight::faint)
+    return is(value, long_and_unbroken) && is_random_literal(value) ? value : std::string_view{};
   constexpr std::size_t shortest_strong = 6;
   constexpr std::size_t shortest_weak = 12;
   const bool secret = weight == name_weight::strong
