@@ -9,7 +9,6 @@
 #include "pipeline/gather/gaps.hpp"
 #include "pipeline/notes/shelves.hpp"
 #include "pipeline/redact/redactor.hpp"
-#include "pipeline/redact/stored_secrets.hpp"
 #include "pipeline/review/quarantine.hpp"
 #include "pipeline/review/relations.hpp"
 #include "storage/files.hpp"
@@ -115,8 +114,7 @@ result<inbox_items> waiting_gaps(const source& from) {
   GITMEM_TRY(const auto records,
              storage::read_records(from.where.repo().root / config::layout::gaps));
   // People may edit the file.
-  GITMEM_TRY(const auto redacted,
-             redact::redactor::create({}, redact::stored_secrets(from.where.home)));
+  const auto redacted = redact::redactor::built_in(from.where.home);
   inbox_items items;
   for (const auto& record : records) {
     auto signal = gather::decode_gap(record);

@@ -7,7 +7,6 @@
 
 #include "pipeline/conclude/manifest.hpp"
 #include "pipeline/redact/redactor.hpp"
-#include "pipeline/redact/stored_secrets.hpp"
 #include "storage/files.hpp"
 #include "storage/index/reader.hpp"
 #include "storage/index/terms.hpp"
@@ -130,8 +129,7 @@ result<conventions_text> read_conventions(const source& from) {
   const auto file = from.where.repo().root / config::layout::conventions;
   GITMEM_TRY(const auto markdown, storage::read_file_or_empty(file));
   // People type into this file.
-  GITMEM_TRY(const auto redacted,
-             redact::redactor::create({}, redact::stored_secrets(from.where.home)));
+  const auto redacted = redact::redactor::built_in(from.where.home);
   return conventions_text{file, redacted(without_bom(markdown))};
 }
 

@@ -7,7 +7,6 @@
 
 #include "config/json.hpp"
 #include "config/limits.hpp"
-#include "pipeline/redact/stored_secrets.hpp"
 #include "storage/staging.hpp"
 
 namespace gitmem::capture {
@@ -96,7 +95,7 @@ scrubber::scrubber(const workspace& where, bool dry_run)
   auto made = redact::redactor::of(where);
   if (!made) {
     failure_ = made.error();
-    made = redact::redactor::create({}, redact::stored_secrets(where.home));
+    made = redact::redactor::built_in(where.home);
   }
   redact_ = *made;
 }

@@ -273,6 +273,10 @@ result<redactor> redactor::unconditional(const workspace& where) {
   return create(settings, stored_secrets(where.home));
 }
 
+redactor redactor::built_in(const config::home& home) {
+  return create({}, stored_secrets(home)).value();
+}
+
 std::string redactor::operator()(std::string_view text) const {
   if (!rules_)
     return std::string{text};

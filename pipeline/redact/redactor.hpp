@@ -19,6 +19,8 @@ class redactor {
   static result<redactor> of(const workspace& where);
   /// The same, even where the user has turned redaction off.
   static result<redactor> unconditional(const workspace& where);
+  /// The built-in rules and the values of `gitmem secret`, whatever the settings say.
+  static redactor built_in(const config::home& home);
 
   std::string operator()(std::string_view text) const;
 
