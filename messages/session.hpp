@@ -49,6 +49,8 @@ struct session_meta {
   std::string cwd;  ///< Where the agent ran, against which its paths are read.
   timestamp started;
   foreign_keys foreign;
+  /// A script ran the agent, and nobody sat at the keyboard.
+  bool headless = false;
 
   bool operator==(const session_meta&) const = default;
 };

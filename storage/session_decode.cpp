@@ -92,6 +92,8 @@ result<session_meta> decode_meta(std::string_view line) {
       meta.cwd = text_of(value);
     else if (key == "started")
       meta.started = parse_time(text_of(value)).value_or(timestamp{});
+    else if (key == "headless")
+      meta.headless = as<bool>(value).value_or(false);
     else
       meta.foreign.emplace_back(key, simdjson::minify(value));
   }

@@ -32,6 +32,8 @@ std::string encode_meta(const session_meta& meta) {
   add_text(members, "source", meta.source);
   add_text(members, "machine", meta.machine);
   add_text(members, "cwd", meta.cwd);
+  if (meta.headless)
+    members.emplace_back("headless", true);
   return json::object({{"_meta", with_foreign(std::move(members), meta.foreign)}}).dump() + '\n';
 }
 
