@@ -12,7 +12,7 @@ constexpr auto names_of(dream_mode) {
   return names("local", "remote", "hybrid");
 }
 
-/// Until a person has answered, sessions are shared.
+/// Until a person has answered, sessions stay on their machine.
 enum class session_sharing { ask, share, keep };
 constexpr auto names_of(session_sharing) {
   return names("ask", "share", "keep");
@@ -32,6 +32,7 @@ struct sync_settings {
   double push_backoff_base_seconds = 0.5;
 
   bool is_governed() const { return mode != dream_mode::local; }
+  bool shares_sessions() const { return sessions == session_sharing::share; }
 };
 
 }  // namespace gitmem::config

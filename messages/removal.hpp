@@ -31,6 +31,7 @@ struct tombstone {
   timestamp created;
   std::optional<timestamp> expires;
   strings suppress_from = {"gather", "rederive", "audit"};
+  std::string wording;  ///< The digest of a text, which keeps that out without quoting it.
 };
 
 }  // namespace gitmem

@@ -65,7 +65,7 @@ struct secret_request {
   using report = changed_files;
 
   std::string key;
-  std::string value;
+  std::optional<std::string> value;  ///< Nothing removes the secret.
 
   static bool starts_project() { return false; }
 };

@@ -28,11 +28,10 @@ enum class sync_status {
   no_remote,
   offline,   ///< The remote is out of reach. What waits to be pushed is queued.
   unmerged,  ///< Some files cannot be merged, so nothing was.
-  withheld,  ///< The history holds private text, so nothing was pushed.
   failed,
 };
 constexpr auto names_of(sync_status) {
-  return names("synced", "no_remote", "offline", "unmerged", "withheld", "failed");
+  return names("synced", "no_remote", "offline", "unmerged", "failed");
 }
 
 /// What a merge has brought, or kept out.
@@ -65,7 +64,8 @@ struct repo_sync {
   bool queued = false;
   std::size_t sessions_kept = 0;  ///< Newly found to quote private text, and so left out.
   std::string problem;            ///< The cause and the next step, unless it is synced.
-  strings paths;                  ///< The files that cannot be merged, or may not be pushed.
+  strings paths;                  ///< The files that cannot be merged.
+  strings redacted;               ///< The files that were pushed without some of their text.
 };
 
 struct sync_report {
@@ -90,8 +90,9 @@ struct sync_request {
   bool pull_only = false;
   bool retries_queue = false;        ///< With `pull_only`: a push that is queued goes all the same.
   std::optional<merge_side> prefer;  ///< Decides what cannot be merged.
-  bool rewrites_history = false;     ///< Takes private text out of the commits that are to go.
-  bool forces_push = false;          ///< Replaces the remote's history with a rewritten one.
+  bool rewrites_history =
+      false;                 ///< Takes private text out of the files, and the unpushed commits.
+  bool forces_push = false;  ///< Replaces the remote's history with a rewritten one.
 
   static bool starts_project() { return false; }
   bool operator==(const sync_request&) const = default;

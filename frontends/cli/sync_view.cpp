@@ -18,8 +18,7 @@ std::string label_of(const repo_sync& repo) {
 }
 
 bool needs_a_person(const repo_sync& repo) {
-  return repo.status == sync_status::unmerged || repo.status == sync_status::withheld ||
-         repo.status == sync_status::failed;
+  return repo.status == sync_status::unmerged || repo.status == sync_status::failed;
 }
 
 json sync_as_json(const repo_sync& repo) {
@@ -188,17 +187,6 @@ result<void> sync_and_show(context& here, sync_request request) {
     GITMEM_CHECK(ask_about_sessions(here, report.repos));
   }
   GITMEM_CHECK(run(request));
-  if (can_ask(here) && !request.rewrites_history) {
-    for (const auto& repo : report.repos)
-      if (repo.status == sync_status::withheld) {
-        here.out.note(format("{}: the history holds private text or secrets, in:", label_of(repo)));
-        note_paths(here.out, repo.paths);
-        request.rewrites_history = true;
-      }
-    if (request.rewrites_history &&
-        here.out.ask("Rewrite the commits that are still to go without them, and push?"))
-      GITMEM_CHECK(run(request));
-  }
   show_syncs(here, report.repos);
   return {};
 }

@@ -53,7 +53,8 @@ result<void> add_graves(const repo_ref& repo, const source& from, std::vector<gr
     unshown.insert(record["match"].text());
   std::set<std::string> listed;
   std::ranges::reverse(tombstones);
-  for (const auto& [id, match, reason, author, created, expires, suppressed] : tombstones) {
+  for (const auto& [id, match, reason, author, created, expires, suppressed, wording] :
+       tombstones) {
     if (!listed.insert(id + match).second || (!id.empty() && !graveyard.holds({.id = id})))
       continue;
     auto& added = graves.emplace_back(grave{id, "", reason, author, created, expires});

@@ -1,6 +1,7 @@
 #include "pipeline/lifecycle/secrets.hpp"
 
 #include "pipeline/lifecycle/lifecycle.hpp"
+#include "pipeline/review/relations.hpp"
 #include "storage/files.hpp"
 
 namespace gitmem::lifecycle {
@@ -35,11 +36,18 @@ result<decision<changed_files>> decide(const secret_request& request, const work
   GITMEM_TRY(const auto path, lifecycle::secret_path(request.key));
   if (path.ends_with(".md") || path.ends_with(".umx.json"))
     return fail(errc::invalid, "a key with that ending would be read as a fact file; drop it");
-  if (request.value.empty())
+  const auto repo = where.repo(repo_kind::user);
+  if (!request.value) {
+    GITMEM_CHECK(review::require_person(where, "remove a secret"));
+    if (!storage::stamp_of(repo.root / path))
+      return fail(errc::not_found, "no secret has the key '{}'; 'gitmem secret list' names them",
+                  request.key);
+    return decision<changed_files>{{{repo, "umx: remove a secret", {remove_file{path}}}}, {{path}}};
+  }
+  if (request.value->empty())
     return fail(errc::invalid, "the secret is empty; give its value, or pipe it in");
-  return decision<changed_files>{
-      {{where.repo(repo_kind::user), "umx: set a secret", {put_file{path, request.value}}}},
-      {{path}}};
+  return decision<changed_files>{{{repo, "umx: set a secret", {put_file{path, *request.value}}}},
+                                 {{path}}};
 }
 
 }  // namespace gitmem::curate

@@ -193,7 +193,7 @@ result<writes> inspect_outgoing(run& current) {
     return again_with_state();
   }
   current.report.paths = std::move(unfit);
-  stop(current, sync_status::withheld,
+  stop(current, sync_status::failed,
        "nothing was pushed, since the history holds private text or secrets. `gitmem sync "
        "--rewrite-history` takes them out of the commits that are still to go; your private facts "
        "stay as they are");
