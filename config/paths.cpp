@@ -33,6 +33,7 @@ std::vector<agent_variable> shell_variables() {
 constexpr std::array job_variables{"HOME",
                                    "UMX_HOME",
                                    "UMX_DAEMON",
+                                   "UMX_NOW",
                                    "PATH",
 
                                    "XDG_CONFIG_HOME",

@@ -67,6 +67,9 @@ bool is_off_by_former_name(const checkout& place, const settings_file& file, con
 result<workspace> find_any_workspace(const environment& env, const fs::path& cwd) {
   if (env["UMX_HOME"].empty() && env["HOME"].empty())
     return fail(errc::invalid, "neither HOME nor UMX_HOME is set; set one to say where memory is");
+  if (const auto time = env["UMX_NOW"]; !time.empty() && !parse_time(time))
+    return fail(errc::invalid,
+                "UMX_NOW is no ISO time such as 2026-03-01T09:00:00Z; correct or unset it");
   std::error_code unreadable;
   const auto real = fs::weakly_canonical(cwd, unreadable);
   workspace where{.home = home::of(env),

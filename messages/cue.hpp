@@ -21,6 +21,9 @@ struct triggers {
   strings errors;
   /// Telling words of the turn in which the fact came up.
   strings words;
+  /// What the fact names and the checkout had: a path, or `path#name` for a script or identifier in
+  /// that file. The fact is not said in a checkout that lacks one.
+  strings needs;
 
   bool operator==(const triggers&) const = default;
 };

@@ -1,5 +1,7 @@
 #include "messages/time.hpp"
 
+#include <cstdlib>
+
 #include "messages/format.hpp"
 #include "messages/text.hpp"
 
@@ -57,6 +59,14 @@ struct scanner {
 }  // namespace
 
 timestamp now() {
+  static const auto set = [] {
+    const auto* text = std::getenv("UMX_NOW");
+    return text == nullptr ? std::nullopt : parse_time(text);
+  }();
+  return set ? *set : system_time();
+}
+
+timestamp system_time() {
   return floor<microseconds>(system_clock::now());
 }
 

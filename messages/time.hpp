@@ -9,7 +9,10 @@ namespace gitmem {
 
 using timestamp = std::chrono::sys_time<std::chrono::microseconds>;
 
+/// The time that `UMX_NOW` names, and without it that of the system.
 timestamp now();
+/// For comparing with the times of files and of other machines.
+timestamp system_time();
 
 /// Any ISO 8601 date or time, extended or basic. Without a zone it is UTC.
 std::optional<timestamp> parse_time(std::string_view text);

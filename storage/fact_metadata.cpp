@@ -62,6 +62,7 @@ json encode(const triggers& cues) {
   out.add("path", cues.paths);
   out.add("err", cues.errors);
   out.add("word", cues.words);
+  out.add("need", cues.needs);
   return out.finish();
 }
 
@@ -145,8 +146,8 @@ void read_own_keys(const json& metadata, fact& item) {
   item.value = metadata["val"].text();
   item.guard = metadata["guard"].text();
   const auto cues = metadata["cues"];
-  item.cues = {cues["run"].texts(), cues["ok"].texts(), cues["path"].texts(), cues["err"].texts(),
-               cues["word"].texts()};
+  item.cues = {cues["run"].texts(), cues["ok"].texts(),   cues["path"].texts(),
+               cues["err"].texts(), cues["word"].texts(), cues["need"].texts()};
   for (const auto& entry : metadata["ev"].items())
     if (const auto parts = entry.items(); parts.size() >= 4)
       item.support.push_back({parts[0].text(), parts[1].count(),

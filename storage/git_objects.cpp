@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "config/limits.hpp"
+#include "messages/time.hpp"
 #include "storage/git_handles.hpp"
 #include "storage/signing.hpp"
 
@@ -110,6 +111,7 @@ result<std::string> git_objects::write_commit(const std::string& tree, const str
   signature_handle author;
   if (git_signature_default(author.out(), repo) != 0)
     GITMEM_CHECK(checked(git_signature_now(author.out(), "gitmem", "gitmem@localhost"), "sign"));
+  author.get()->when.time = now().time_since_epoch() / std::chrono::seconds{1};
   const auto text = format("{}\n", message);
   GITMEM_TRY(auto signed_commit,
              sign_commit(fs::path{git_repository_workdir(repo)}.parent_path(),

@@ -41,7 +41,7 @@ result<std::variant<std::string, staged_file>> staged_writer::finish() && {
 
 void sweep_staging(const repo_ref& repo) {
   const auto folder = repo.root / config::layout::staging;
-  const std::chrono::nanoseconds cutoff = (now() - abandoned_after).time_since_epoch();
+  const std::chrono::nanoseconds cutoff = (system_time() - abandoned_after).time_since_epoch();
   for (const auto& name : list_files(folder, ""))
     if (const auto stamp = stamp_of(folder / name); stamp && stamp->modified_ns < cutoff.count())
       ::unlink((folder / name).c_str());

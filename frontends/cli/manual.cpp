@@ -119,6 +119,7 @@ std::string man_page(const std::vector<command_reference>& commands) {
   return page +
          ".SH ENVIRONMENT\n.TP\n.B UMX_HOME\nWhere memory is kept; by default \\fI~/.umx\\fR.\n"
          ".TP\n.B UMX_DAEMON\nSet to \\fBoff\\fR to do without the background process.\n"
+         ".TP\n.B UMX_NOW\nAn ISO time that stands in for the clock.\n"
          ".SH FILES\n.TP\n.I ~/.umx/config.yaml\nThe settings; \\fBgitmem config list\\fR explains "
          "them.\n"
          ".TP\n.I ~/.umx/projects/\nOne git repository of memory for each project.\n"

@@ -47,7 +47,8 @@ std::string current_build() {
 }
 
 bool daemon_allowed(const environment& env) {
-  return !contains(strings{"off", "0", "false", "no"}, lower(env["UMX_DAEMON"]));
+  return env["UMX_NOW"].empty() &&
+         !contains(strings{"off", "0", "false", "no"}, lower(env["UMX_DAEMON"]));
 }
 
 fs::path lock_path(const config::home& home) {

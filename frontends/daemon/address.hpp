@@ -11,7 +11,8 @@ fs::path engine_program();
 /// Differs between any two builds of the engine.
 std::string current_build();
 
-/// Whether `UMX_DAEMON` allows using one.
+/// Whether `UMX_DAEMON` allows using one. Work under `UMX_NOW` does without: a daemon has one
+/// clock.
 bool daemon_allowed(const environment& env);
 
 /// Held by the daemon for as long as it lives.

@@ -89,7 +89,7 @@ struct api::response {
     if (headers.contains("retry-after"))
       return pause{number_in(header("retry-after"), unstated.count())};
     if (header("x-ratelimit-remaining") == "0")
-      return pause{number_in(header("x-ratelimit-reset"), 0)} - now().time_since_epoch();
+      return pause{number_in(header("x-ratelimit-reset"), 0)} - system_time().time_since_epoch();
     if (status == 429 || contains(lower(body["message"].text()), "rate limit"))
       return unstated;
     return std::nullopt;

@@ -10,7 +10,7 @@
 namespace gitmem::storage::schema {
 
 /// An index of any other version is rebuilt.
-inline constexpr int version = 2;
+inline constexpr int version = 3;
 /// Left by a reader that met damage in a page that an update might never read.
 inline constexpr auto damage_flag = "local/index.damaged";
 
