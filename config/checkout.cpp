@@ -1,6 +1,8 @@
 #include "config/checkout.hpp"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -19,12 +21,6 @@ constexpr int longest_chain_of_clones = 8;
 bool exists_at(const fs::path& path) {
   std::error_code unreadable;
   return fs::exists(path, unreadable);
-}
-
-fs::path resolved(const fs::path& path) {
-  std::error_code unreadable;
-  const auto real = fs::weakly_canonical(path, unreadable);
-  return ((unreadable ? path.lexically_normal() : real) / "").parent_path();
 }
 
 std::string marker_in(const fs::path& folder) {
@@ -67,6 +63,11 @@ std::string remote_url(const fs::path& common_folder) {
       first = url;
   }
   return first;
+}
+
+timestamp time_of(std::int64_t seconds, std::int64_t nanoseconds) {
+  return timestamp{std::chrono::seconds{seconds}} +
+         std::chrono::floor<timestamp::duration>(std::chrono::nanoseconds{nanoseconds});
 }
 
 /// Linux only: statx. An inode's number is used again, but not with the same time of birth.
@@ -117,6 +118,30 @@ std::string without_accents(std::string_view text) {
 }
 
 }  // namespace
+
+fs::path resolved(const fs::path& path) {
+  std::error_code unreadable;
+  const auto real = fs::weakly_canonical(path, unreadable);
+  return ((unreadable ? path.lexically_normal() : real) / "").parent_path();
+}
+
+timestamp birth_of(const fs::path& path) {
+  return birth_in(birthmark_of(path));
+}
+
+timestamp last_change_of(const fs::path& path) {
+  struct stat status{};
+  ::stat(path.c_str(), &status);
+  return time_of(status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+}
+
+timestamp birth_in(std::string_view birthmark) {
+  std::array<std::int64_t, 3> numbers{};
+  const auto parts = split(birthmark, "-.");
+  for (std::size_t n = 0; n < std::min(parts.size(), numbers.size()); ++n)
+    std::from_chars(parts[n].begin(), parts[n].end(), numbers.at(n));
+  return time_of(numbers[1], numbers[2]);
+}
 
 checkout find_checkout(const fs::path& directory, const fs::path& user_home) {
   checkout found;

@@ -20,6 +20,14 @@ struct checkout {
 /// Starts no process. A repository or marker in `user_home` does not reach into its subfolders.
 checkout find_checkout(const fs::path& directory, const fs::path& user_home);
 
+/// When a file or folder was made, and when it was last moved or changed.
+timestamp birth_of(const fs::path& path);
+timestamp last_change_of(const fs::path& path);
+timestamp birth_in(std::string_view birthmark);
+
+/// Absolute, without links and without a final slash, as far as the path exists.
+fs::path resolved(const fs::path& path);
+
 /// `host/owner/name` for every spelling of a remote's URL, and without its credentials.
 std::string normalise_remote(std::string_view url);
 

@@ -21,6 +21,7 @@ struct captured_session {
   std::size_t skipped_lines = 0;  ///< Broken or unknown.
   bool new_session = false;
   bool quarantined = false;
+  std::vector<fs::path> also_in;  ///< A folder of each other project in which it has turns.
 };
 
 struct capture_report {
@@ -40,6 +41,7 @@ struct capture_request {
   bool all = false;  ///< Every session of the project, not only the newest.
   bool all_projects = false;
   bool dry_run = false;
+  bool from_hook = false;  ///< Nobody chose the project: the agent only happens to be there.
 
   bool starts_project() const { return !dry_run && !all_projects; }
 };

@@ -69,6 +69,8 @@ struct job {
   /// Nobody waits for it, so it yields to jobs for which somebody does.
   bool in_background = false;
   std::string project;  ///< As far as the sender knows. Background jobs queue by it.
+  /// The registered project of `cwd` when a background job was asked for. Folders move and vanish.
+  std::string slug;
 };
 
 struct progress {

@@ -14,7 +14,7 @@ struct transcript {
   agent tool = agent::claude_code;
   fs::path file;
   std::string source_session_id;
-  /// Where the agent ran, if that is known. For `all_projects` it decides the session's project.
+  /// Where the agent started, if that is known.
   fs::path cwd;
   std::optional<timestamp> started;
   timestamp modified;
@@ -29,6 +29,10 @@ struct transcript {
   /// The agent's own particulars, for the session's `_meta`.
   std::vector<std::pair<std::string, std::string>> details;
   std::vector<transcript> subagents;
+  /// The URL of the repository in which the agent started, if it records that.
+  std::string remote;
+  /// A folder of the project that gets the turns of `cwd`; empty if that cannot be told.
+  fs::path filed_in;
 };
 
 /// The transcripts that a request means, oldest first.

@@ -41,6 +41,8 @@ struct reader {
   void (*read_record)(node, recorder&) = nullptr;
   /// For any other format, which is read whole whenever it has changed.
   result<void> (*read_whole)(const transcript&, recorder&) = nullptr;
+  /// For a log whose session can move: the agent's folder, if this record names it.
+  std::string_view (*folder_of)(node) = nullptr;
 };
 
 #define GITMEM_AGENT(id, spelling) extern const reader id##_reader;

@@ -145,6 +145,10 @@ void read_record(node record, recorder& out) {
   }
 }
 
+std::string_view folder_of(node record) {
+  return record["cwd"].text();
+}
+
 }  // namespace
 
 const reader claude_code_reader{.source = "claude-code-session",
@@ -154,6 +158,7 @@ const reader claude_code_reader{.source = "claude-code-session",
                                 .files = files,
                                 .describe = describe,
                                 .relatives = relatives,
-                                .read_record = read_record};
+                                .read_record = read_record,
+                                .folder_of = folder_of};
 
 }  // namespace gitmem::capture

@@ -26,6 +26,7 @@ paths files(const search& scope) {
 void read_header(node header, transcript& found) {
   found.source_session_id = header["id"].text();
   found.cwd = header["cwd"].text();
+  found.remote = header["git"]["repository_url"].text();
   found.started = header["timestamp"].time();
   const auto spawn = header["source"]["subagent"];
   if (spawn || header["thread_source"].text() == "subagent") {
@@ -160,6 +161,10 @@ void read_record(node record, recorder& out) {
   }
 }
 
+std::string_view folder_of(node record) {
+  return record["type"].text() == "turn_context" ? record["payload"]["cwd"].text() : "";
+}
+
 }  // namespace
 
 const reader codex_reader{.source = "codex-rollout",
@@ -168,6 +173,7 @@ const reader codex_reader{.source = "codex-rollout",
                           .files = files,
                           .describe = describe,
                           .relatives = relatives,
-                          .read_record = read_record};
+                          .read_record = read_record,
+                          .folder_of = folder_of};
 
 }  // namespace gitmem::capture

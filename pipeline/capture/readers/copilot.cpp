@@ -103,6 +103,12 @@ void read_record(node record, recorder& out) {
   }
 }
 
+std::string_view folder_of(node record) {
+  const auto data = record["data"];
+  return (record["type"].text() == "session.context_changed" ? data : data["context"])["cwd"]
+      .text();
+}
+
 }  // namespace
 
 const reader copilot_reader{.source = "copilot-cli",
@@ -111,6 +117,7 @@ const reader copilot_reader{.source = "copilot-cli",
                             .legacy_id_length = 12,
                             .files = files,
                             .describe = describe,
-                            .read_record = read_record};
+                            .read_record = read_record,
+                            .folder_of = folder_of};
 
 }  // namespace gitmem::capture
