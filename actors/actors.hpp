@@ -99,6 +99,7 @@ struct gather_order {
   using outcome = parcel<gather::gathered>;
   dream_request request;
   workspace where;
+  gather::selection wanted;
 };
 using gather_actor = actor_of<gather_order>;
 

@@ -3,6 +3,7 @@
 #include "actors/liaison.hpp"
 #include "actors/spawn.hpp"
 #include "pipeline/review/stats.hpp"
+#include "pipeline/schedule/dream_plan.hpp"
 
 namespace gitmem::actors {
 namespace {
@@ -26,14 +27,17 @@ task<extract::findings> extract_one(const dreamer& via, parcel<gather::gathered>
   co_return co_await via.ask<extract_order>(&crew::extract, dream, n);
 }
 
-task<std::vector<extract::findings>> extract_all(const dreamer& via,
-                                                 parcel<gather::gathered> dream) {
+task<std::vector<extract::findings>> extract_all(const dreamer& via, parcel<gather::gathered> dream,
+                                                 schedule::dream_try& current) {
   const auto total = dream->sessions.size() + dream->loose_sessions.size();
   std::vector<task<extract::findings>> sessions;
   sessions.reserve(total);
   for (std::size_t n = 0; n < total; ++n)
     sessions.push_back(extract_one(via, dream, n, total));
   auto outcomes = co_await attempt_all(std::move(sessions), extract_credit);
+  for (std::size_t n = 0; n < dream->sessions.size(); ++n)
+    if (!outcomes[n] && outcomes[n].error().code != errc::cancelled)
+      current.unreadable.emplace(dream->sessions[n].id, outcomes[n].error());
   std::vector<extract::findings> found;
   for (auto& outcome : outcomes) {
     if (!outcome)
@@ -43,17 +47,19 @@ task<std::vector<extract::findings>> extract_all(const dreamer& via,
   co_return found;
 }
 
-task<decision<dream_report>> run_steps(const dreamer& via, parcel<dream_order> order) {
-  const auto& where = order->where;
+task<decision<dream_report>> run_steps(const dreamer& via, const workspace& where,
+                                       schedule::dream_try& current) {
   via.reached(where, "gather");
-  const auto dream = co_await via.ask<gather_order>(&crew::gather, order->request, where);
+  const auto dream =
+      co_await via.ask<gather_order>(&crew::gather, current.request, where, current.wanted);
+  current.inputs = dream->inputs;
   if (!dream->skipped.empty()) {
     decision<dream_report> nothing;
     nothing.report.project = where.project.slug;
     nothing.report.skipped = dream->skipped;
     co_return nothing;
   }
-  auto found = co_await extract_all(via, dream);
+  auto found = co_await extract_all(via, dream, current);
   via.reached(where, "consolidate");
   auto edits = co_await via.ask<consolidate_order>(&crew::consolidate, dream, std::move(found));
   via.reached(where, "lint");
@@ -68,11 +74,19 @@ task<decision<dream_report>> run_steps(const dreamer& via, parcel<dream_order> o
 task<dream_report> run_dream(coordinator_self self, parcel<dream_order> order) {
   const dreamer via{self, state_of(self).neighbours, order->link};
   const std::vector repos{order->where.repo(repo_kind::user), order->where.repo()};
-  const std::function steps = [&] { return run_steps(via, order); };
-  auto report = co_await via.settle(repos, steps);
-  if (!order->request.dry_run)
-    review::count_dream(report, order->where);
-  co_return report;
+  schedule::dream_plan plan{order->request, order->where};
+  while (auto current = plan.next()) {
+    const std::function steps = [&] { return run_steps(via, order->where, *current); };
+    plan.take(*current, co_await attempt(via.settle(repos, steps)));
+  }
+  for (const auto& [input, reason, since] : plan.set_aside())
+    via.tell(format("{} is set aside, since the dream fails with it: {}", input.name, reason));
+  // Without the records, the next dream finds the same again.
+  if (auto records = plan.records())
+    co_await attempt(via.write(std::move(*records)));
+  if (plan.outcome() && !order->request.dry_run)
+    review::count_dream(*plan.outcome(), order->where);
+  co_return plan.outcome();
 }
 
 void start_next(coordinator_self self) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "actors/actors.hpp"
+#include "storage/journal.hpp"
 
 namespace gitmem::actors {
 
@@ -54,7 +55,11 @@ class liaison {
                       std::function<task<decision<Report>>()> decide) const {
     // Every conflict means that another writer got through, so this many never happen by chance.
     constexpr int most_attempts = 50;
-    for (int attempts = 1;; ++attempts) {
+    // Without another writer, a conflict is a person's edit or a decision that can never be
+    // written.
+    constexpr int most_attempts_alone = 3;
+    for (int attempts = 1, alone = 0;; ++attempts) {
+      const auto before = last_write(repos);
       for (const auto& repo : repos)
         co_await refresh(repo);
       auto decided = co_await attempt(decide());
@@ -64,7 +69,9 @@ class liaison {
       if (!decided)
         co_return fail(decided.error());
       const auto written = co_await attempt(write(std::move(decided->changes)));
-      if (!written && (written.error().code != errc::conflict || attempts == most_attempts))
+      alone = !written && before && before == last_write(repos) ? alone + 1 : 0;
+      if (!written && (written.error().code != errc::conflict || attempts == most_attempts ||
+                       alone == most_attempts_alone))
         co_return fail(written.error());
       if (!written)
         continue;
@@ -75,6 +82,13 @@ class liaison {
   }
 
  private:
+  static std::optional<fs::file_time_type> last_write(const std::vector<repo_ref>& repos) {
+    std::optional<fs::file_time_type> last;
+    for (const auto& repo : repos)
+      last = std::max(last, storage::last_write_to(repo));
+    return last;
+  }
+
   Self self_;
   crew crew_;
   job_link link_;

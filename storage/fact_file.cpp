@@ -19,6 +19,15 @@ std::string revision_stamp(const fact& item) {
   return item.revised ? iso_time(item.revised->time) : "";
 }
 
+/// Equal for facts of which a file needs only one. Nothing for one that was replaced, and for work
+/// that has ended, since either may come back.
+std::optional<std::string> repeat_key(const fact& item) {
+  if (!item.superseded_by.empty() || (item.task && !is_open_task(item)))
+    return std::nullopt;
+  const auto& [env, os, machine, branch] = item.applies_to;
+  return join({wording_key(item.text), env, os, machine, branch}, "\n");
+}
+
 /// Knows the text that a program last wrote for an id, against which a person's edit shows.
 class written_texts {
  public:
@@ -198,8 +207,8 @@ void fact_file::insert(position before, line added) {
   const auto at = lines_.insert(before, std::move(added));
   if (const auto& item = at->item) {
     by_id_[item->id] = at;
-    if (item->superseded_by.empty())
-      active_wordings_.insert(wording_key(item->text));
+    if (auto key = repeat_key(*item))
+      repeat_keys_.insert(std::move(*key));
   }
 }
 
@@ -219,8 +228,9 @@ const fact* fact_file::find(const std::string& id) const {
   return item ? &*item : nullptr;
 }
 
-bool fact_file::has_active_wording(std::string_view text) const {
-  return active_wordings_.contains(wording_key(text));
+bool fact_file::says_already(const fact& item) const {
+  const auto key = repeat_key(item);
+  return key && repeat_keys_.contains(*key);
 }
 
 void fact_file::put(fact item) {
@@ -246,8 +256,8 @@ void fact_file::erase(const std::string& id) {
   const auto* item = find(id);
   if (item == nullptr)
     return;
-  if (item->superseded_by.empty())
-    active_wordings_.erase(active_wordings_.find(wording_key(item->text)));
+  if (const auto key = repeat_key(*item))
+    repeat_keys_.erase(repeat_keys_.find(*key));
   lines_.erase(by_id_.extract(id).mapped());
 }
 

@@ -38,7 +38,8 @@ class fact_file {
   std::vector<fact> facts() const;
   const std::vector<unreadable>& problems() const { return problems_; }
   const fact* find(const std::string& id) const;
-  bool has_active_wording(std::string_view text) const;
+  /// Whether a fact that still stands has this one's wording, under the same conditions.
+  bool says_already(const fact& item) const;
 
   /// Replaces the fact of that id, or adds it after the last one.
   void put(fact item);
@@ -65,7 +66,7 @@ class fact_file {
   fact_place place_;
   std::list<line> lines_;
   std::unordered_map<std::string, position> by_id_;
-  std::unordered_multiset<std::string> active_wordings_;
+  std::unordered_multiset<std::string> repeat_keys_;
   std::map<std::string, json> sidecar_;
   std::vector<unreadable> problems_;
 };

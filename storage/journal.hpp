@@ -73,5 +73,7 @@ class journal {
 
 /// Whether a write is under way, or was when its process died.
 bool has_pending_journal(const repo_ref& repo);
+/// Changes with every write to the repo, by any process. Nothing before the first.
+std::optional<fs::file_time_type> last_write_to(const repo_ref& repo);
 
 }  // namespace gitmem::storage

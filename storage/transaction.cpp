@@ -80,8 +80,7 @@ file_changes transaction::finish() && {
 result<void> transaction::apply(const add_fact& step) {
   auto item = step.added;
   GITMEM_TRY(auto* file, facts_at(item.place));
-  if (file->find(item.id) != nullptr ||
-      (item.superseded_by.empty() && file->has_active_wording(item.text)))
+  if (file->find(item.id) != nullptr || file->says_already(item))
     return moved_on(path_of(item.place));
   if (fact_text(item.text).empty())
     return fail(errc::invalid, "a fact needs text");

@@ -8,8 +8,7 @@
 #include "config/limits.hpp"
 #include "config/workspace.hpp"
 #include "frontends/daemon/connection.hpp"
-#include "frontends/daemon/dispatcher.hpp"
-#include "messages/upkeep_job.hpp"
+#include "frontends/daemon/job_queue.hpp"
 #include "storage/lock.hpp"
 #include "storage/process.hpp"
 
@@ -115,10 +114,7 @@ result<void> take_background_job() {
   if (daemon_allowed(work.env) && become_daemon({.env = work.env, .first_job = work}))
     return {};
   work.env.variables["UMX_DAEMON"] = "off";
-  if (const auto* catch_up = work.request.as<catch_up_request>())
-    std::this_thread::sleep_for(catch_up->delay);
-  GITMEM_CHECK(dispatcher{}.run(work, [](const progress&) {}));
-  return {};
+  return work_without_daemon(work);
 }
 
 }  // namespace gitmem::daemon

@@ -9,6 +9,7 @@
 #include "pipeline/recall/artifacts.hpp"
 #include "pipeline/recall/documents.hpp"
 #include "pipeline/review/quarantine.hpp"
+#include "pipeline/schedule/dream_plan.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/files.hpp"
 #include "storage/git_state.hpp"
@@ -136,6 +137,20 @@ result<void> check_artifacts_and_blobs(const workspace& where, content_condition
   return {};
 }
 
+result<void> check_dreams(const repo_ref& repo, problems& found) {
+  if (const auto failed = schedule::last_failed_dream(repo))
+    found.push_back({"dream",
+                     format("the last dream failed on {}, so nothing is learned: {}",
+                            iso_date(failed->time), failed->reason),
+                     "correct that, and run `gitmem dream --force`", remedy::catch_up});
+  GITMEM_TRY(const auto marks, gather::watermarks::read(repo));
+  for (const auto& [input, reason, since] : marks.all_set_aside())
+    found.push_back(
+        {"dream", format("set {} aside on {}: {}", input.name, iso_date(since), reason),
+         "it is tried again when it changes, after a day, or by `gitmem dream --force`"});
+  return {};
+}
+
 }  // namespace
 
 std::vector<repo_ref> existing_repos(const workspace& where) {
@@ -201,6 +216,7 @@ result<content_condition> check_content(const storage::memory& memory, const wor
   if (!where.has_project())
     return content;
 
+  GITMEM_CHECK(check_dreams(where.repo(), found));
   GITMEM_TRY(content.orphaned_scopes, orphaned_scopes(memory, where.project.checkout));
   for (const auto& path : content.orphaned_scopes)
     found.push_back({"scopes", format("facts belong to {}, which this checkout lacks", path),

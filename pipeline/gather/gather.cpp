@@ -78,9 +78,10 @@ result<std::string> reason_to_wait(const gathered& dream, const storage::memory&
 
 }  // namespace
 
-result<gathered> gather(const dream_request& request, const workspace& where) {
+result<gathered> gather(const dream_request& request, const workspace& where,
+                        const selection& wanted) {
   const auto repo = where.repo();
-  GITMEM_TRY(auto marks, watermarks::read(repo));
+  GITMEM_TRY(auto marks, watermarks::read(repo, wanted));
   GITMEM_TRY(const auto memory, storage::memory::open(where));
   const auto times = read_dream_times(repo);
 
@@ -107,6 +108,7 @@ result<gathered> gather(const dream_request& request, const workspace& where) {
   GITMEM_CHECK(continuity::invalidate_artifacts(dream));
   take_led_marks(dream);
   plan_full_pass(dream, times.last_full_pass);
+  dream.inputs = marks.advanced();
   if (marks.has_advanced())
     dream.bookkeeping.emplace_back(marks.store());
   if (dream.full_pass || !dream.bookkeeping.empty())

@@ -7,6 +7,7 @@
 #include "messages/dream_job.hpp"
 #include "pipeline/edits.hpp"
 #include "pipeline/gather/conventions.hpp"
+#include "pipeline/gather/watermarks.hpp"
 
 namespace gitmem::gather {
 
@@ -48,10 +49,13 @@ struct gathered {
   std::vector<fact_change> other_changes;
   /// Whether the work tree differs from the last commit.
   bool uncommitted = false;
+  /// The sessions and files that all this was read from.
+  std::vector<input> inputs;
   /// Marks all this as dreamed, in the dream's own changeset.
   std::vector<operation> bookkeeping;
 };
 
-result<gathered> gather(const dream_request& request, const workspace& where);
+result<gathered> gather(const dream_request& request, const workspace& where,
+                        const selection& wanted = {});
 
 }  // namespace gitmem::gather

@@ -31,32 +31,67 @@ put_file record_full_pass(timestamp when) {
   return {lint_state, json::object({{"last_lint", iso_time(when)}}).pretty()};
 }
 
-result<watermarks> watermarks::read(const repo_ref& repo) {
-  watermarks marks;
-  GITMEM_TRY(marks.as_read_, storage::read_file_or_empty(repo.root / watermark_file));
-  for (const auto line : lines_of(marks.as_read_))
+result<watermarks> watermarks::read(const repo_ref& repo, selection wanted) {
+  watermarks read;
+  read.wanted_ = std::move(wanted);
+  GITMEM_TRY(read.as_read_, storage::read_file_or_empty(repo.root / watermark_file));
+  for (const auto line : lines_of(read.as_read_))
     if (const auto fields = split(line, "\t"); fields.size() == 2)
-      marks.states_.emplace(fields[0], fields[1]);
-  return marks;
+      read.marks_.emplace(fields[0], mark{std::string{fields[1]}});
+    else if (fields.size() == 4)
+      read.marks_.emplace(
+          fields[0], mark{std::string{fields[1]}, parse_time(fields[2]), std::string{fields[3]}});
+  return read;
 }
 
-bool watermarks::advance(std::string_view input, std::string state) {
-  auto& known = states_[one_line(input)];
-  const bool is_news = known != state;
-  known = std::move(state);
-  has_advanced_ = has_advanced_ || is_news;
-  return is_news;
+bool watermarks::advance(std::string_view name, std::string state) {
+  auto key = one_line(name);
+  if (wanted_.only && !contains(*wanted_.only, key))
+    return false;
+  auto& known = marks_[key];
+  if (known.state == state && (!known.set_aside || *known.set_aside > wanted_.retries_until))
+    return false;
+  known = {state};
+  advanced_.push_back({std::move(key), std::move(state)});
+  return true;
 }
 
 bool watermarks::advance(const session_file& file) {
   // An archived session cannot grow, though its archive can.
-  return !(file.archived && states_.contains(file.id)) && advance(file.id, state_of(file.stamp));
+  const auto known = marks_.find(file.id);
+  return advance(
+      file.id, file.archived && known != marks_.end() ? known->second.state : state_of(file.stamp));
+}
+
+bool watermarks::has_advanced() const {
+  return !advanced_.empty() ||
+         std::ranges::any_of(marks_, [this](const auto& each) { return is_gone(each.second); });
+}
+
+bool watermarks::is_gone(const mark& known) const {
+  return !wanted_.only && known.set_aside && *known.set_aside <= wanted_.retries_until;
+}
+
+void watermarks::set_aside(const set_aside_input& failing) {
+  marks_[failing.what.name] = {failing.what.state, failing.since, one_line(failing.reason)};
+}
+
+std::vector<set_aside_input> watermarks::all_set_aside() const {
+  std::vector<set_aside_input> all;
+  for (const auto& [name, known] : marks_)
+    if (known.set_aside)
+      all.push_back({{name, known.state}, known.reason, *known.set_aside});
+  return all;
 }
 
 put_file watermarks::store() const {
   std::string content;
-  for (const auto& [input, state] : states_)
-    content += format("{}\t{}\n", input, state);
+  for (const auto& [name, known] : marks_)
+    if (!known.set_aside)
+      content += format("{}\t{}\n", name, known.state);
+    else if (!is_gone(known))
+      content +=
+          format("{}\t{}\t{}\t{}\n", name, known.state, iso_time(*known.set_aside), known.reason);
   return {watermark_file, std::move(content), as_read_};
 }
 

@@ -275,7 +275,7 @@ delta rebased(const delta& changes, const snapshot& base) {
     const auto removal = from_name<removal_reason>(removed[id]);
     const bool is_buried = removal && removal != removal_reason::retract && !edit.restores;
     const bool is_repeat = is_active(item) && changes.facts.find(item.supersedes) == nullptr &&
-                           (files.at(item.place).has_active_wording(item.text) ||
+                           (files.at(item.place).says_already(item) ||
                             !wordings.emplace(item.place, wording_key(item.text)).second);
     if (is_buried || is_repeat)
       redundant.push_back(id);

@@ -13,6 +13,8 @@ namespace {
 /// A resend follows within moments, so few outcomes need to be kept.
 constexpr std::size_t remembered_outcomes = 64;
 
+}  // namespace
+
 bool is_same_work(const job& one, const job& other) {
   if (!one.in_background || !other.in_background || one.cwd != other.cwd)
     return false;
@@ -25,8 +27,6 @@ bool is_same_work(const job& one, const job& other) {
     return *one.request.as<sync_request>() == *other.request.as<sync_request>();
   return one.request.is<index_request>() && other.request.is<index_request>();
 }
-
-}  // namespace
 
 std::string job_board::add(const job& work) {
   if (is_running(work.id))

@@ -11,6 +11,9 @@
 
 namespace gitmem::schedule {
 
+/// Whether one of two background jobs that have not begun makes the other needless.
+bool is_same_work(const job& one, const job& other);
+
 /// Decides when each job may start, and keeps count.
 ///
 /// A job that somebody waits for starts at once. Background jobs take turns by project, one of each

@@ -181,7 +181,7 @@ class arrival_vetter {
     copy.supersedes = item.id;
     copy.tags = {tag::for_reason(code), std::string{arrived_tag}};
     GITMEM_TRY(const auto waiting, storage::fact_file::read(run_.repo(), copy.place, {}));
-    if (!waiting.has_active_wording(copy.text) && copied_.insert(wording_key(copy.text)).second)
+    if (!waiting.says_already(copy) && copied_.insert(wording_key(copy.text)).second)
       found_.local_writes.emplace_back(add_fact{std::move(copy)});
     return {};
   }
