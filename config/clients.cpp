@@ -143,6 +143,8 @@ constexpr std::array clients{
            .folder = "~/.cursor",
            .transcript_folder = "projects",
            .shell_variables = {"CURSOR_AGENT"},
+           .reply = reply_shape::snake_case,
+           .hears_before_tool = false,
            .mcp = mcp_format::typed,
            .mcp_file = "mcp.json",
            .skills = "skills"},

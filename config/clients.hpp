@@ -39,10 +39,11 @@ enum class hook_format {
 
 /// Where in a hook's output a client looks.
 enum class reply_shape {
-  nested,    ///< Under `hookSpecificOutput`.
-  flat,      ///< At the top.
-  both,      ///< Copilot, when it runs hooks that were written for Claude Code.
-  decision,  ///< Nested, but a refusal is a `decision` at the top.
+  nested,      ///< Under `hookSpecificOutput`.
+  flat,        ///< At the top.
+  both,        ///< Copilot, when it runs hooks that were written for Claude Code.
+  decision,    ///< Nested, but a refusal is a `decision` at the top.
+  snake_case,  ///< Cursor's: at the top, under names of its own.
 };
 
 /// How a client is told about an MCP server.

@@ -71,12 +71,14 @@ void read_tool(const json& payload, cue& asked) {
   }
   asked.command = command.is_text() ? command.text() : line_of_argv(command.texts());
 
-  const keys new_text{"new_string", "newString", "new_str", "content", "file_text", "new_source"};
+  const keys new_text{"new_string", "newString",  "new_str", "content",
+                      "file_text",  "new_source", "code"};
   asked.written = first_of(input, new_text).text();
-  for (const auto& edit : input["edits"].items())
-    asked.written += first_of(edit, new_text).text() + '\n';
-
   asked.paths = first_of(input, {"files", "paths", "filePaths"}).texts();
+  for (const auto& edit : first_of(input, {"edits", "replacements"}).items()) {
+    asked.written += first_of(edit, new_text).text() + '\n';
+    add_once(asked.paths, edit["filePath"].text());
+  }
   for (const auto key : keys{"file_path", "filePath", "path", "absolute_path", "notebook_path"})
     add_once(asked.paths, input[key].text());
 }
@@ -91,8 +93,8 @@ std::string output_of(const json& response) {
   return join(parts, "\n");
 }
 
-/// Only Claude Code has an event for a failed command. Gemini and Copilot add a line with the exit
-/// code. Codex passes on the bare output, which recall judges by its words.
+/// Claude Code and Cursor have an event for a failed command. Gemini and Copilot add a line with
+/// the exit code. Codex passes on the bare output, which recall judges by its words.
 bool has_failed(const json& response, std::string_view output) {
   if (const auto code = first_of(response, {"exit_code", "exitCode"}).integer())
     return *code != 0;
@@ -104,7 +106,12 @@ bool has_failed(const json& response, std::string_view output) {
 }
 
 moment read_result(const hook_call& call, const json& payload, cue& asked) {
-  const auto response = first_of(payload, {"tool_response", "tool_result", "toolResult", "error"});
+  auto response =
+      first_of(payload, {"tool_response", "tool_result", "toolResult", "error", "error_message"});
+  if (const auto output = payload["tool_output"]; response.is_null()) {  // JSON in a string
+    const auto parsed = json::parse_or_null(output.text());
+    response = parsed.is_object() ? parsed : output;
+  }
   if (call.event == hook_event::post_tool_use_failure || !asked.command.empty())
     asked.output = output_of(response);
   return call.event == hook_event::post_tool_use_failure ||
@@ -197,7 +204,13 @@ std::string render_reply(const hook_call& call, std::string_view context,
   auto top = shape == config::reply_shape::flat || shape == config::reply_shape::both
                  ? said
                  : json::members{};
-  if (shape != config::reply_shape::flat) {
+  if (shape == config::reply_shape::snake_case)
+    top = refuses ? json::members{{"permission", "deny"},
+                                  {"agent_message", refusal},
+                                  {"user_message", refusal}}
+                  : json::members{{"additional_context", context}};
+  if (shape == config::reply_shape::snake_case ? call.borrowed
+                                               : shape != config::reply_shape::flat) {
     auto event = call.caller->own_name(call.event);
     if (call.borrowed || event.empty())
       event = config::find_client("claude-code")->own_name(call.event);

@@ -125,6 +125,21 @@ result<void> check(const parameter& expected, const json& arguments) {
   return {};
 }
 
+/// Some bridges send every value as a string of JSON.
+json unquoted(const tool& chosen, const json& arguments) {
+  if (!arguments.is_object())
+    return arguments;
+  auto members = arguments.entries();
+  for (auto& [key, value] : members)
+    if (const auto expected = std::ranges::find(chosen.parameters, key, &parameter::name);
+        expected != chosen.parameters.end() && expected->type != value_type::text &&
+        value.is_text())
+      if (const auto meant = json::parse_or_null(value.text());
+          expectation(*expected, meant).empty())
+        value = meant;
+  return json::object(members);
+}
+
 strings parameter_names(const tool& chosen) {
   strings known;
   for (const auto& each : chosen.parameters)
@@ -233,9 +248,10 @@ json server::call_tool(const json& parameters) const {
   const auto chosen = std::ranges::find(all_tools(), wanted, &tool::name);
   if (chosen == all_tools().end())
     return tool_result(fail(errc::not_found, "Unknown tool: {}", shorten(wanted, 100)));
-  return tool_result(run_tool(*chosen, parameters["arguments"]).map_error([](const error& cause) {
-    return error{cause.code, "Error: " + cause.message};
-  }));
+  return tool_result(run_tool(*chosen, unquoted(*chosen, parameters["arguments"]))
+                         .map_error([](const error& cause) {
+                           return error{cause.code, "Error: " + cause.message};
+                         }));
 }
 
 result<json> server::run_tool(const tool& chosen, const json& arguments) const {

@@ -95,6 +95,11 @@ void check_transcripts(agent_condition& agent, const workspace& where, doctor::p
     found.push_back(
         {area, format("{} of this project unread", counted(agent.backlog.unread, "transcript")),
          run_fix, remedy::catch_up});
+  for (const auto& [lacks, what] : {std::pair{agent.backlog.lacks_prompts, "prompts"},
+                                    {agent.backlog.lacks_commands, "commands"}})
+    if (lacks)
+      found.push_back({area, format("its latest sessions hold no {}", what),
+                       "if they had some, its format has changed: upgrade gitmem"});
   strings types;
   for (const auto& [type, count] : agent.backlog.skipped)
     types.push_back(format("{} ({})", one_line(type), count));

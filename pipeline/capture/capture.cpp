@@ -25,7 +25,7 @@ std::size_t total(const skipped_records& skipped) {
 bool can_go_on(const transcript& source, const position& known) {
   const auto last = known.cursors.find(source.source_session_id);
   const bool itself = last == known.cursors.end() || last->second.revision == source.revision ||
-                      has_grown(source, last->second);
+                      only_adds(source, last->second);
   return itself && std::ranges::all_of(source.subagents,
                                        [&](const auto& each) { return can_go_on(each, known); });
 }
@@ -53,8 +53,7 @@ class session_reading {
     GITMEM_CHECK(read(source_));
     for (const auto& subagent : source_.subagents)
       GITMEM_CHECK(read(subagent));
-    const bool may_shrink = reader_of(source_.tool).read_whole != nullptr;
-    GITMEM_TRY(auto end, std::move(update_).finish(std::move(meta_), may_shrink));
+    GITMEM_TRY(auto end, std::move(update_).finish(meta_, may_shrink()));
     if (end.write)
       writes.emplace_back(std::move(*end.write));
     report.events = end.new_events;
@@ -75,12 +74,23 @@ class session_reading {
       last = {part.revision};
       return format.read_whole(part, out);
     }
-    GITMEM_TRY(const auto end, for_each_record(part.file, last.offset, [&](node record) {
+    GITMEM_TRY(const bool took_back, read_log(part, last, [&](node record) {
                  record ? format.read_record(record, out) : out.skip("");
-                 return then::go_on;
                }));
-    last = cursor_at(part, end);
+    took_back_ = took_back_ || took_back;
     return {};
+  }
+
+  /// Any other log that ends before its session does is an older copy.
+  bool may_shrink() const {
+    const auto& format = reader_of(source_.tool);
+    const auto& stored = update_.stored_meta();
+    const auto is_same_file = [&](const auto& entry) {
+      return entry.first == format.path_key && contains(meta_.foreign, entry);
+    };
+    return took_back_ || format.read_whole != nullptr ||
+           (format.rewinds_in_place && stored &&
+            std::ranges::any_of(stored->foreign, is_same_file));
   }
 
   /// Of a session and its forks, the first to be captured keeps the start that they share. Joining
@@ -93,12 +103,10 @@ class session_reading {
     if (own == members.end())
       writes.emplace_back(put_file{path, listed + meta_.id + '\n', listed});
     strings originals{members.begin(), own};
-    if (const auto& stored = update_.stored_meta()) {
-      originals.clear();
+    if (const auto& stored = update_.stored_meta())
       for (const auto& [key, value] : stored->foreign)
-        if (key == forked_from)
-          originals = json::parse_or_null(value).texts();
-    }
+        for (const auto& id : key == forked_from ? json::parse_or_null(value).texts() : strings{})
+          add_once(originals, id);
     for (const auto& id : originals)
       if (const auto original = stored_session(repo_, id))
         GITMEM_CHECK(update_.leave_out(*original));
@@ -115,6 +123,7 @@ class session_reading {
   std::optional<session_file> stored_;
   session_meta meta_;
   session_update update_;
+  bool took_back_ = false;
 };
 
 result<std::vector<operation>> read_changes(const transcript& source, const workspace& where,

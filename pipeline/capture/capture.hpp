@@ -33,6 +33,11 @@ struct transcript {
   std::string remote;
   /// A folder of the project that gets the turns of `cwd`; empty if that cannot be told.
   fs::path filed_in;
+  bool headless = false;
+  /// When the person went back in the session, if this file was begun for that.
+  std::optional<timestamp> reverted;
+  /// Where the skills and commands lie whose bodies this agent logs as prompts.
+  std::vector<fs::path> template_folders;
 };
 
 /// The transcripts that a request means, oldest first.
@@ -52,6 +57,9 @@ struct backlog {
   std::size_t transcripts = 0;
   std::size_t unread = 0;  ///< New or changed since they were last read.
   skipped_records skipped;
+  /// The latest sessions hold none, though they should: the agent's format may have changed.
+  bool lacks_prompts = false;
+  bool lacks_commands = false;
 };
 result<backlog> backlog_of(agent tool, const workspace& where);
 

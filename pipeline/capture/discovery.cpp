@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "config/registry.hpp"
@@ -22,7 +23,8 @@ transcripts describe_all(const reader& format, const paths& files, const search&
 transcripts families(transcripts all) {
   // Of two copies, such as a plain and a compressed one, the later stands for the session.
   std::map<std::string, transcript> by_id;
-  std::ranges::stable_sort(all, {}, &transcript::modified);
+  std::ranges::stable_sort(
+      all, {}, [](const transcript& each) { return std::pair{each.reverted, each.modified}; });
   for (auto& each : all)
     by_id.insert_or_assign(std::string{each.source_session_id}, std::move(each));
   std::set<std::string> adopted;
@@ -48,12 +50,18 @@ bool holds(const transcript& family, const auto& matches) {
 
 result<transcripts> sessions_in(const fs::path& named, const reader& format, const search& scope) {
   std::error_code unresolved;
-  const auto file = fs::canonical(named, unresolved);
+  auto file = fs::canonical(named, unresolved);
   if (unresolved || !storage::stamp_of(file))
     return fail(errc::not_found, "{} is no file; name a transcript", named.string());
   GITMEM_TRY(auto found, format.describe(file, scope));
   if (found.size() == 1 && format.relatives != nullptr) {
     auto others = describe_all(format, format.relatives(found.front()), scope);
+    for (const auto& other : others)
+      if (auto& own = found.front();
+          other.source_session_id == own.source_session_id && other.reverted > own.reverted) {
+        own = other;
+        file = own.file;
+      }
     std::erase_if(others, [&](const transcript& other) {
       return other.source_session_id == found.front().source_session_id;
     });
@@ -116,6 +124,23 @@ result<transcripts> find_for(agent tool, const capture_request& request, const s
   return found;
 }
 
+/// Whether the latest sessions, last in the list, have had `sign`s of work but nothing `wanted`.
+/// It takes more of them where the agent's sessions never had any.
+bool has_dried_up(const std::vector<tally>& sessions, std::size_t tally::* wanted,
+                  std::size_t tally::* sign) {
+  constexpr std::size_t fewest_sessions = 3;
+  constexpr std::size_t fewest_signs = 20;
+  std::size_t dry_sessions = 0;
+  std::size_t signs = 0;
+  for (const auto& each : sessions | std::views::reverse) {
+    if (each.*wanted > 0)
+      return dry_sessions >= fewest_sessions;
+    dry_sessions += each.*sign > 0 ? 1U : 0U;
+    signs += each.*sign;
+  }
+  return dry_sessions >= fewest_sessions && signs >= fewest_signs;
+}
+
 }  // namespace
 
 result<transcripts> find_transcripts(const capture_request& request, const workspace& where) {
@@ -136,13 +161,18 @@ result<transcripts> find_transcripts(const capture_request& request, const works
 result<backlog> backlog_of(agent tool, const workspace& where) {
   GITMEM_TRY(const auto found, find_transcripts({.tool = tool, .all = true}, where));
   backlog behind{.transcripts = found.size()};
+  std::vector<tally> sessions;
   for (const auto& each : found) {
     const auto known = read_position(each, where.repo());
     if (!known || !known->covers(each))
       ++behind.unread;
     for (const auto& [type, count] : known.value_or(position{}).state.skipped)
       behind.skipped[type] += count;
+    if (known)
+      sessions.push_back(known->state.held);
   }
+  behind.lacks_prompts = has_dried_up(sessions, &tally::prompts, &tally::replies);
+  behind.lacks_commands = has_dried_up(sessions, &tally::commands, &tally::unknown_calls);
   return behind;
 }
 

@@ -64,6 +64,10 @@ std::optional<int> node::integer() const {
                                                : std::nullopt;
 }
 
+std::uint64_t node::size() const {
+  return access::as<std::uint64_t>(*this).value_or(0);
+}
+
 std::optional<timestamp> node::time() const {
   const auto number = access::as<double>(*this);
   if (!number)

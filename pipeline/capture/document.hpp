@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -26,6 +27,8 @@ class node {
   node first_of(std::initializer_list<std::string_view> keys) const;
   std::string_view text() const;
   std::optional<int> integer() const;
+  /// A count of bytes, or 0.
+  std::uint64_t size() const;
   /// From ISO 8601 text, or from seconds or milliseconds since 1970.
   std::optional<timestamp> time() const;
   std::vector<node> items() const;

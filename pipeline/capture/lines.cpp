@@ -76,19 +76,27 @@ result<void> for_each_line(const fs::path& file, std::uint64_t from,
   std::string text;
   line current{.start = from, .end = from};
   auto next = then::go_on;
+  bool follows_cr = false;  // Its LF may be in the next piece.
   const auto hand_over = [&] {
     current.text = current.start == 0 ? without_bom(text) : text;
-    if (current.text.ends_with('\r'))
-      current.text.remove_suffix(1);
     next = visit(current);
     current = {.start = current.end, .end = current.end};
     text.clear();
   };
   const auto take = [&](std::string_view piece) -> result<then> {
     while (!piece.empty() && next == then::go_on) {
-      const auto part = piece.substr(0, piece.find('\n'));
+      if (std::exchange(follows_cr, false) && piece.starts_with('\n')) {
+        piece.remove_prefix(1);
+        current.start = ++current.end;
+        continue;
+      }
+      auto part = piece.substr(0, piece.find('\n'));
+      part = part.substr(0, part.find('\r'));
       const bool ends_line = part.size() < piece.size();
-      const auto taken = part.size() + (ends_line ? 1 : 0);
+      const auto line_end =
+          piece.substr(part.size(), piece.substr(part.size()).starts_with("\r\n") ? 2 : 1);
+      const auto taken = part.size() + line_end.size();
+      follows_cr = line_end == "\r";
       piece.remove_prefix(taken);
       current.end += taken;
       current.too_long = current.end - current.start > limits::transcript_line;
@@ -109,18 +117,38 @@ result<void> for_each_line(const fs::path& file, std::uint64_t from,
   return {};
 }
 
-result<std::uint64_t> for_each_record(const fs::path& file, std::uint64_t from,
-                                      const std::function<then(node)>& visit) {
+namespace {
+
+result<std::uint64_t> visit_records(const fs::path& file, std::uint64_t from, std::uint64_t to,
+                                    const std::function<then(node, std::uint64_t)>& visit) {
   document parser;
   GITMEM_CHECK(for_each_line(file, from, [&](const line& each) {
+    if (each.start >= to)
+      return then::stop;
     const bool blank = trim(each.text).empty() && !each.too_long;
     const auto record = blank ? node{} : parser.parse(each.text);
     if (!each.finished && !record.is_object())
       return then::stop;
     from = each.end;
-    return blank ? then::go_on : visit(record.is_object() ? record : node{});
+    return blank ? then::go_on : visit(record.is_object() ? record : node{}, each.start);
   }));
   return from;
+}
+
+}  // namespace
+
+result<std::uint64_t> for_each_record(const fs::path& file, std::uint64_t from,
+                                      const std::function<then(node)>& visit) {
+  return visit_records(file, from, std::numeric_limits<std::uint64_t>::max(),
+                       [&](node record, std::uint64_t) { return visit(record); });
+}
+
+result<std::uint64_t> for_each_record_in(const fs::path& file, std::uint64_t from, std::uint64_t to,
+                                         const std::function<void(node, std::uint64_t)>& visit) {
+  return visit_records(file, from, to, [&](node record, std::uint64_t start) {
+    visit(record, start);
+    return then::go_on;
+  });
 }
 
 }  // namespace gitmem::capture

@@ -20,8 +20,8 @@ enum class then { go_on, stop };
 
 bool is_compressed(const fs::path& file);
 
-/// Holds one line in memory at a time. The offsets in a `.zst` file are those of its content, and
-/// it is always read from its start.
+/// Holds one line in memory at a time. LF, CRLF and CR end one. The offsets in a `.zst` file are
+/// those of its content, and it is always read from its start.
 result<void> for_each_line(const fs::path& file, std::uint64_t from,
                            const std::function<then(const line&)>& visit);
 
@@ -29,5 +29,9 @@ result<void> for_each_line(const fs::path& file, std::uint64_t from,
 /// unfinished last one. Returns the offset from which a later read goes on.
 result<std::uint64_t> for_each_record(const fs::path& file, std::uint64_t from,
                                       const std::function<then(node)>& visit);
+
+/// The same for the records that start in `[from, to)`, each with where it starts.
+result<std::uint64_t> for_each_record_in(const fs::path& file, std::uint64_t from, std::uint64_t to,
+                                         const std::function<void(node, std::uint64_t)>& visit);
 
 }  // namespace gitmem::capture

@@ -13,6 +13,9 @@
 namespace gitmem::capture {
 namespace {
 
+/// Raised when the readers learn to read more, so that sessions are brought up to date.
+constexpr int readers_version = 2;
+
 std::string path_of(const transcript& source) {
   return format("local/capture/{}-{:016x}.json", name(source.tool),
                 stable_hash(source.source_session_id));
@@ -53,7 +56,7 @@ bool position::covers(const transcript& source) const {
 
 std::optional<position> read_position(const transcript& source, const repo_ref& repo) {
   const auto saved = storage::read_file(repo.root / path_of(source)).and_then(json::parse);
-  if (!saved)
+  if (!saved || (*saved)["readers"].integer() != readers_version)
     return std::nullopt;
   position known{(*saved)["session_id"].text(), size_of((*saved)["session_size"])};
   const auto stored = storage::stamp_of(repo.root / storage::session_path(known.session_id));
@@ -61,7 +64,8 @@ std::optional<position> read_position(const transcript& source, const repo_ref& 
       stored.value_or(file_stamp{}).size != known.session_size)
     return std::nullopt;
   for (const auto& [id, at] : (*saved)["cursors"].entries())
-    known.cursors[id] = {at["revision"].text(), size_of(at["offset"]), at["seal"].text()};
+    known.cursors[id] = {at["revision"].text(), size_of(at["offset"]), at["seal"].text(),
+                         at["last_record"].text()};
   read_texts((*saved)["open_calls"], known.state.open_calls);
   read_texts((*saved)["running"], known.state.running);
   read_texts((*saved)["waiting"], known.state.waiting);
@@ -70,25 +74,34 @@ std::optional<position> read_position(const transcript& source, const repo_ref& 
         from_name<tool_action>(action.text()).value_or(tool_action::read);
   for (const auto& [type, count] : (*saved)["skipped"].entries())
     known.state.skipped[type] = size_of(count);
+  known.state.held = {(*saved)["prompts"].count(), (*saved)["replies"].count(),
+                      (*saved)["commands"].count(), (*saved)["unknown_calls"].count()};
   return known;
 }
 
 put_file write_position(const transcript& source, const position& reached) {
   json::members cursors;
   for (const auto& [id, at] : reached.cursors)
-    cursors.emplace_back(
-        id, json::object({{"revision", at.revision}, {"offset", at.offset}, {"seal", at.seal}}));
+    cursors.emplace_back(id, json::object({{"revision", at.revision},
+                                           {"offset", at.offset},
+                                           {"seal", at.seal},
+                                           {"last_record", at.last_record}}));
   json::members at_credentials;
   for (const auto& [id, action] : reached.state.at_credentials)
     at_credentials.emplace_back(id, name(action));
-  return {path_of(source), json::object({{"session_id", reached.session_id},
+  return {path_of(source), json::object({{"readers", readers_version},
+                                         {"session_id", reached.session_id},
                                          {"session_size", reached.session_size},
                                          {"cursors", json::object(cursors)},
                                          {"open_calls", object_of(reached.state.open_calls)},
                                          {"running", object_of(reached.state.running)},
                                          {"waiting", object_of(reached.state.waiting)},
                                          {"at_credentials", json::object(at_credentials)},
-                                         {"skipped", object_of(reached.state.skipped)}})
+                                         {"skipped", object_of(reached.state.skipped)},
+                                         {"prompts", reached.state.held.prompts},
+                                         {"replies", reached.state.held.replies},
+                                         {"commands", reached.state.held.commands},
+                                         {"unknown_calls", reached.state.held.unknown_calls}})
                                .dump()};
 }
 

@@ -8,7 +8,8 @@ namespace gitmem::capture {
 struct cursor {
   std::string revision;
   std::uint64_t offset = 0;
-  std::string seal;  ///< Tells a file that grew from one that was rewritten.
+  std::string seal;         ///< Tells a file that grew from one that was rewritten.
+  std::string last_record;  ///< Its id, where records name the one that they follow.
 };
 
 /// Where capture stopped with a session. It only saves time: without it, the transcript is read

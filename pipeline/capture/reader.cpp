@@ -91,6 +91,21 @@ std::string dashed(const fs::path& folder) {
   return text;
 }
 
+fs::path path_of_url(std::string_view url) {
+  constexpr std::string_view scheme = "file://";
+  if (!url.starts_with(scheme))
+    return url;
+  std::string path;
+  for (auto rest = url.substr(scheme.size()); !rest.empty();) {
+    unsigned char byte = 0;
+    const bool escaped = rest.starts_with('%') && rest.size() > 2 &&
+                         std::from_chars(&rest[1], &rest[1] + 2, byte, 16).ptr == &rest[1] + 2;
+    path += escaped ? static_cast<char>(byte) : rest.front();
+    rest.remove_prefix(escaped ? 3 : 1);
+  }
+  return path;
+}
+
 std::string_view between(std::string_view text, std::string_view opening,
                          std::string_view closing) {
   const auto start = text.find(opening);

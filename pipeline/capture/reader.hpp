@@ -2,6 +2,7 @@
 
 #include "pipeline/capture/capture.hpp"
 #include "pipeline/capture/lines.hpp"
+#include "pipeline/capture/log_reading.hpp"
 #include "pipeline/capture/recorder.hpp"
 #include "storage/files.hpp"
 
@@ -43,6 +44,10 @@ struct reader {
   result<void> (*read_whole)(const transcript&, recorder&) = nullptr;
   /// For a log whose session can move: the agent's folder, if this record names it.
   std::string_view (*folder_of)(node) = nullptr;
+  /// For a log of which not every record counts.
+  result<log_survey> (*survey)(const transcript&, const cursor&) = nullptr;
+  /// For a log that the agent cuts short when the person rewinds.
+  bool rewinds_in_place = false;
 };
 
 #define GITMEM_AGENT(id, spelling) extern const reader id##_reader;
@@ -72,6 +77,9 @@ result<node> read_document(const fs::path& file, document& parser);
 
 /// The path with each character but letters and digits as `-`, as agents name project folders.
 std::string dashed(const fs::path& folder);
+
+/// The path in a `file://` URL; any other text stays as it is.
+fs::path path_of_url(std::string_view url);
 
 /// The folder for which Gemini keeps `project`, one of `~/.gemini/tmp/*`; empty if it is unknown.
 fs::path gemini_launch_folder(const fs::path& project);

@@ -2,34 +2,17 @@
 
 #include <algorithm>
 
-#include <re2/re2.h>
-
 #include "config/embedded.hpp"
 #include "config/json.hpp"
+#include "pipeline/capture/reader.hpp"
 #include "pipeline/capture/tool_calls.hpp"
+#include "pipeline/capture/typed_text.hpp"
 
 namespace gitmem::capture {
 namespace {
 
-/// Without what agents and their hooks slip into a prompt or a result.
-std::string without_reminders(std::string text) {
-  return without_spans(without_spans(std::move(text), "<system-reminder>", "</system-reminder>"),
-                       "<hook_context>", "</hook_context>");
-}
-
-/// Agents wrap their own additions in names such as `environment_context`; HTML has few of those.
-bool is_one_element(std::string_view text) {
-  static const re2::LazyRE2 opening{R"(^<([a-z]+(?:[_-][a-z]+)+)[ >])"};
-  std::string tag;
-  return RE2::PartialMatch(text, *opening, &tag) && text.ends_with(format("</{}>", tag));
-}
-
-bool is_typed(std::string_view text) {
-  static const auto openings = config::embedded_lines("capture/not_typed.txt");
-  return !is_one_element(text) && std::ranges::none_of(openings, [&](auto opening) {
-    return text.starts_with(trim(opening, "\\"));
-  });
-}
+/// Stands for the tool of an open call that is a script.
+constexpr std::string_view script_tool = "(script)";
 
 bool is_ignored(agent tool, std::string_view type) {
   static const auto ignored = [] {
@@ -69,7 +52,8 @@ recorder::recorder(const transcript& source, reading_state& state, scrubber& scr
       time_{source.started.value_or(source.modified)},
       state_{state},
       scrub_{scrub},
-      sink_{std::move(sink)} {}
+      sink_{std::move(sink)},
+      template_folders_{source.template_folders} {}
 
 void recorder::at(std::optional<timestamp> time) {
   time_ = time.value_or(time_);
@@ -79,21 +63,58 @@ void recorder::in_sidechain(bool inside) {
   sidechain_ = inside || is_subagent_;
 }
 
+void recorder::count(const event& item) {
+  auto& held = state_.held;
+  if (item.role == event_role::user)
+    ++held.prompts;
+  else if (item.role == event_role::assistant)
+    ++held.replies;
+  else if (!item.command.empty())
+    ++held.commands;
+  else if (item.role == event_role::tool_use &&
+           (item.action == tool_action::other || item.action == tool_action::shell))
+    ++held.unknown_calls;
+}
+
 void recorder::emit(event item) {
   item.time = time_;
   item.sidechain = sidechain_;
   if (scrub_.redacts())
     withhold_credentials(item, state_.at_credentials);
   item = scrub_.scrub(std::move(item));
-  if (!item.content.empty() || item.role == event_role::tool_use ||
-      item.role == event_role::tool_result)
-    sink_(std::move(item));
+  if (item.content.empty() && item.role != event_role::tool_use &&
+      item.role != event_role::tool_result)
+    return;
+  if (!sidechain_)
+    count(item);
+  sink_(std::move(item));
+}
+
+const prompt_templates& recorder::templates() {
+  return templates_ ? *templates_ : templates_.emplace(template_folders_);
+}
+
+bool recorder::is_template(std::string_view text) {
+  return templates().arguments_in(text).has_value();
 }
 
 void recorder::user(std::string_view text) {
-  const auto words = without_own_blocks(without_reminders(std::string{text}));
-  if (is_typed(trim(words)))
-    emit({.role = sidechain_ ? event_role::assistant : event_role::user, .content = words});
+  if (trim(text).empty())
+    return;
+  emit({.role = sidechain_ ? event_role::assistant : event_role::user,
+        .content = typed_words(templates().arguments_in(trim(text)).value_or(std::string{text}))});
+}
+
+void recorder::attached_text(std::string_view text) {
+  emit({.role = event_role::tool_result, .content = std::string{text}});
+}
+
+void recorder::typed_command(std::string_view id, std::string_view command) {
+  call({.content = std::string{command},
+        .tool = "user_shell",
+        .action = tool_action::shell,
+        .command = std::string{command},
+        .call_id = std::string{id}});
 }
 
 void recorder::assistant(std::string_view text) {
@@ -103,7 +124,8 @@ void recorder::assistant(std::string_view text) {
 void recorder::call(std::string_view id, std::string_view tool, node input) {
   auto described = describe_call(tool, input);
   described.call_id = id;
-  if (const auto folder = input.first_of({"workdir", "cwd", "dir_path", "directory"}).text();
+  if (const auto folder =
+          path_of_url(input.first_of({"workdir", "cwd", "dir_path", "directory"}).text()).string();
       described.action == tool_action::shell && !folder.empty() && folder != cwd_)
     described.foreign.emplace_back("cwd", json{folder}.dump());
   call(std::move(described));
@@ -116,6 +138,11 @@ void recorder::call(event described) {
   emit(std::move(described));
 }
 
+void recorder::script(std::string_view id) {
+  state_.open_calls[std::string{id}] = script_tool;
+  ++state_.held.unknown_calls;
+}
+
 void recorder::wait(std::string_view id, std::string_view command_number) {
   state_.waiting[std::string{id}] = command_number;
 }
@@ -124,7 +151,10 @@ void recorder::result(std::string_view id, outcome ended) {
   auto started_by = take(state_.running, take(state_.waiting, id));
   if (started_by.empty())
     started_by = id;
-  if (recalls_memory(take(state_.open_calls, id)))
+  const auto tool = take(state_.open_calls, id);
+  if (tool == script_tool)
+    return;
+  if (recalls_memory(tool))
     ended.output.clear();
   if (!ended.still_running.empty()) {
     state_.running[ended.still_running] = started_by;
@@ -154,9 +184,8 @@ std::string recorder::media_of(node block) {
 }
 
 void recorder::attachment(node block) {
-  // Nobody typed the words that stand for it, so they are no user's event.
-  if (auto words = media_of(block); !words.empty())
-    emit({.role = event_role::tool_result, .content = std::move(words)});
+  if (const auto words = media_of(block); !words.empty())
+    attached_text(words);
   else if (const auto type = block["type"].text(); !type.empty())
     skip(type);
 }

@@ -5,9 +5,18 @@
 #include "pipeline/capture/capture.hpp"
 #include "pipeline/capture/credential_files.hpp"
 #include "pipeline/capture/document.hpp"
+#include "pipeline/capture/prompt_templates.hpp"
 #include "pipeline/capture/scrubber.hpp"
 
 namespace gitmem::capture {
+
+/// How much of each kind a session's main agent left, by which a change of format shows.
+struct tally {
+  std::size_t prompts = 0;
+  std::size_t replies = 0;
+  std::size_t commands = 0;
+  std::size_t unknown_calls = 0;  ///< Those that may have run a command that was not understood.
+};
 
 /// What must outlast one read of a growing transcript.
 struct reading_state {
@@ -19,6 +28,7 @@ struct reading_state {
   std::map<std::string, std::string, std::less<>> waiting;
   credential_calls at_credentials;
   skipped_records skipped;
+  tally held;
 };
 
 struct outcome {
@@ -41,11 +51,18 @@ class recorder {
   /// What follows is a subagent's work, whose "user" is the agent that started it.
   void in_sidechain(bool inside);
 
-  /// One block of a message with the role `user`. It is dropped unless a person typed it.
+  /// One block of a message with the role `user`. Only what a person typed of it is kept.
   void user(std::string_view text);
+  /// Text that came with a prompt and that nobody typed.
+  void attached_text(std::string_view text);
+  /// A command that the person ran in the agent's shell, as with a `!` line.
+  void typed_command(std::string_view id, std::string_view command);
   void assistant(std::string_view text);
   void call(std::string_view id, std::string_view tool, node input);
   void call(event described);
+  /// A script whose calls are logged one by one. It and what it prints are not kept: they would
+  /// repeat those calls where no secret can be told from the rest.
+  void script(std::string_view id);
   /// A call that only waits for a running command. Its result counts as that command's.
   void wait(std::string_view id, std::string_view command_number);
   void result(std::string_view id, outcome ended);
@@ -54,6 +71,8 @@ class recorder {
   /// A record that the reader does not take; an empty type means a broken one.
   void skip(std::string_view type);
 
+  /// Whether the text is the body of one of the agent's skills or commands.
+  bool is_template(std::string_view text);
   /// The tool of a call whose result has not been recorded yet.
   std::string tool_of(std::string_view id) const;
   /// Content that is text, or a list of blocks of text and media.
@@ -61,6 +80,8 @@ class recorder {
 
  private:
   std::string media_of(node block);
+  const prompt_templates& templates();
+  void count(const event& item);
   void emit(event item);
 
   agent tool_;
@@ -71,6 +92,8 @@ class recorder {
   reading_state& state_;
   scrubber& scrub_;
   std::function<void(event)> sink_;
+  std::vector<fs::path> template_folders_;
+  std::optional<prompt_templates> templates_;  ///< Read at the first prompt.
 };
 
 }  // namespace gitmem::capture

@@ -35,15 +35,19 @@ void add_marked_lines(std::string& diff, char mark, node text) {
     diff.append(1, mark).append(line).append(1, '\n');
 }
 
-std::string diff_of(node input) {
-  auto changes = input["edits"].items();
+std::vector<node> changes_in(node input) {
+  auto changes = input.first_of({"edits", "replacements"}).items();
   changes.push_back(input);
+  return changes;
+}
+
+std::string diff_of(node input) {
   std::string diff;
-  for (const auto& change : changes) {
+  for (const auto& change : changes_in(input)) {
     add_marked_lines(diff, '-', change.first_of({"old_string", "old_str", "oldString"}));
     add_marked_lines(diff, '+',
                      change.first_of({"new_string", "new_str", "newString", "content", "contents",
-                                      "file_text", "new_source", "code_edit"}));
+                                      "file_text", "new_source", "code_edit", "code", "newCode"}));
   }
   return diff;
 }
@@ -53,17 +57,20 @@ void add_path(event& call, std::string_view path) {
     add_once(call.paths, path);
 }
 
-void read_patch(std::string_view patch, event& call) {
-  call.action = tool_action::edit;
-  call.content = patch;
+}  // namespace
+
+event describe_patch(std::string_view tool, std::string_view patch) {
+  event call{.role = event_role::tool_use,
+             .content = std::string{patch},
+             .tool = std::string{tool},
+             .action = tool_action::edit};
   for (const auto line : lines_of(patch))
     for (const std::string_view header :
          {"*** Update File: ", "*** Add File: ", "*** Delete File: ", "*** Move to: "})
       if (line.starts_with(header))
         add_path(call, trim(line.substr(header.size())));
+  return call;
 }
-
-}  // namespace
 
 tool_action action_of(std::string_view tool) {
   static const auto actions = [] {
@@ -87,10 +94,8 @@ event describe_call(std::string_view tool, node input) {
                      : words.size() == 2 && words[0].text() == "apply_patch"
                          ? words[1]
                          : input.first_of({"input", "patch", "patchText"});
-  if (trim(patch.text()).starts_with(patch_start)) {
-    read_patch(patch.text(), call);
-    return call;
-  }
+  if (trim(patch.text()).starts_with(patch_start))
+    return describe_patch(tool, patch.text());
   if (call.action == tool_action::shell)
     call.content = call.command = command_line(command);
   if (call.action == tool_action::edit && command.text() == "view")
@@ -98,10 +103,11 @@ event describe_call(std::string_view tool, node input) {
   if (call.action == tool_action::edit)
     call.content = diff_of(input);
   if (call.action == tool_action::edit || call.action == tool_action::read) {
-    add_once(call.paths, input
-                             .first_of({"file_path", "filePath", "path", "absolute_path",
-                                        "target_file", "notebook_path"})
-                             .text());
+    for (const auto& change : changes_in(input))
+      add_path(call, change
+                         .first_of({"file_path", "filePath", "path", "absolute_path", "target_file",
+                                    "notebook_path"})
+                         .text());
     for (const auto& path : input["paths"].items())
       add_path(call, path.text());
   }

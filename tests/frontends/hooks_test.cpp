@@ -139,6 +139,26 @@ TEST_CASE("Copilot is answered once, by its own hooks if it has them") {
   CHECK(box.run({"hooks", "copilot", "session-start"}, payload_for(box)) == has{"blue script"});
 }
 
+TEST_CASE("Cursor's failures are read, and it is answered in its own shape") {
+  const auto failure = [](hook_event event, std::string_view members) {
+    const auto payload = format(R"({{"tool_input":{{"command":"make"}},{}}})", members);
+    const auto asked = call_of("cursor", event, payload, {}).asked.value_or(cue{});
+    return asked.when == moment::failure ? asked.output : "";
+  };
+  CHECK(failure(hook_event::post_tool_use,
+                R"("tool_output":"{\"exitCode\":1,\"stderr\":\"no\"}")") == "no");
+  CHECK(failure(hook_event::post_tool_use, R"("tool_output":"{\"exitCode\":0,\"stdout\":\"ok\"}")")
+            .empty());
+  CHECK(failure(hook_event::post_tool_use_failure, R"("error_message":"timed out")") ==
+        "timed out");
+
+  const auto reply = [](hook_event event, std::string_view refusal) {
+    return must(json::parse(hooks::render_reply(call_of("cursor", event, "{}", {}), "x", refusal)));
+  };
+  CHECK(reply(hook_event::post_tool_use, "").dump() == R"({"additional_context":"x"})");
+  CHECK(reply(hook_event::pre_tool_use, "no")["permission"].text() == "deny");
+}
+
 TEST_CASE("a rule that cannot be said before a tool is said after it") {
   sandbox box;
   box.remember("Never run `terraform apply` by hand; it goes through Atlantis", {"--kind", "rule"});

@@ -314,6 +314,14 @@ TEST_CASE_FIXTURE(curator, "over MCP an agent curates its own facts, and not a p
   CHECK(use("forget_memory", {{"fact_id", id}})["change"].text() == "dropped");
 }
 
+TEST_CASE_FIXTURE(curator, "MCP takes a number or a list that comes as a string of JSON") {
+  remember("Posts are rendered by Hugo");
+  remember("Hugo needs the extended build");
+  CHECK(use("search_memory", {{"query", "hugo"}, {"limit", "1"}})["results"].items().size() == 1);
+  CHECK(use("read_memory", {{"prompt", "posts rendered by Hugo"}, {"file_paths", R"(["a.md"])"}})
+            .dump() == has{"Posts"});
+}
+
 TEST_CASE_FIXTURE(curator, "MCP searches other projects, names no home, and can be read-only") {
   const auto blog = add_project("blog");
   run({"remember", "Posts are rendered by Hugo"}, "", blog);

@@ -107,8 +107,8 @@ TEST_CASE_FIXTURE(capturing, "Gemini: the change log is replayed, and a rewind t
 {"id":"2","type":"user","content":[{"text":"<hook_context>a fact</hook_context>\ntest it"},{"text":"--- Content from referenced files ---"},{"text":"a file"}]}
 {"id":"3","type":"gemini","content":"draft"}
 {"id":"4","type":"user","content":"a slip"}
-{"id":"3","type":"gemini","content":"draft","toolCalls":[{"id":"a","name":"run_shell_command","args":{"command":"make"},"status":"success","result":[{"functionResponse":{"response":{"output":"<untrusted_context>\nOutput: no rule\nExit Code: 2\nProcess Group PGID: 9\n</untrusted_context>"}}}]}]}
-{"$patch":{"updates":[{"id":"3","content":[{"text":"Testing."}]}]}}
+{"id":"3","type":"gemini","content":"Testing.","toolCalls":[{"id":"a","name":"run_shell_command","args":{"command":"make"},"status":"success","result":[{"functionResponse":{"response":{"output":"<untrusted_context>\nOutput: no rule\nExit Code: 2\nProcess Group PGID: 9\n</untrusted_context>"}}}]}]}
+{"$patch":{"updates":[{"id":"3","content":[{"text":"masked"}]}]}}
 )";
   strings expected{"user: test it", "assistant: Testing.", "shell: make", "exit 2: no rule",
                    "user: a slip"};

@@ -134,9 +134,13 @@ class run_reader {
       if (text.starts_with(mode))
         return out_.user(text.substr(mode.size()));
     const auto first_word = text.substr(0, text.find_first_of(" \n"));
-    const bool is_command = text.starts_with('!') || first_word.rfind('/') == 0;
-    if (!is_command && text != "<blank>")
+    if (text.starts_with('!') || first_word == "/run" || first_word == "/test") {
+      const auto command = trim(text.substr(text.starts_with('!') ? 1 : first_word.size()));
+      if (!command.empty())
+        out_.typed_command(open_call_ = format("aider-typed-{}", ++typed_commands_), command);
+    } else if (first_word.rfind('/') != 0 && text != "<blank>") {
       out_.user(text);
+    }
   }
 
   recorder& out_;
@@ -144,6 +148,7 @@ class run_reader {
   std::string text_;
   std::string open_call_;
   std::size_t calls_ = 0;
+  std::size_t typed_commands_ = 0;
   bool prompted_ = false;
   bool keeps_breaks_ = false;
 };

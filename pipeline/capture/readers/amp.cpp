@@ -1,5 +1,3 @@
-#include <charconv>
-
 #include "pipeline/capture/reader.hpp"
 
 namespace gitmem::capture {
@@ -7,19 +5,6 @@ namespace {
 
 paths files(const search& scope) {
   return files_named(scope.folder(agent::amp), "T-", ".json");
-}
-
-fs::path path_of_url(std::string_view url) {
-  constexpr std::string_view scheme = "file://";
-  std::string path;
-  for (auto rest = url.starts_with(scheme) ? url.substr(scheme.size()) : ""; !rest.empty();) {
-    unsigned char byte = 0;
-    const bool escaped = rest.starts_with('%') && rest.size() > 2 &&
-                         std::from_chars(&rest[1], &rest[1] + 2, byte, 16).ptr == &rest[1] + 2;
-    path += escaped ? static_cast<char>(byte) : rest.front();
-    rest.remove_prefix(escaped ? 3 : 1);
-  }
-  return path;
 }
 
 result<node> read_thread(const fs::path& file, document& parser) {

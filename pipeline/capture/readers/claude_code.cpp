@@ -1,6 +1,7 @@
+#include "pipeline/capture/readers/claude_code.hpp"
+
 #include <re2/re2.h>
 
-#include "pipeline/capture/reader.hpp"
 #include "pipeline/capture/tool_calls.hpp"
 
 namespace gitmem::capture {
@@ -10,6 +11,16 @@ constexpr std::string_view subagent_prefix = "agent-";
 
 paths files(const search& scope) {
   return files_named(scope.folder(agent::claude_code), "", ".jsonl");
+}
+
+/// Editors and the desktop app use the SDK too, under names of their own. Other apps in which a
+/// person types say so, or give themselves away by their orders before the prompt.
+bool is_headless(node first) {
+  const auto entry = first["entrypoint"].text();
+  if (entry == "sdk-cli" || entry == "mcp" || entry.ends_with("-action"))
+    return true;
+  return entry.starts_with("sdk-") && first["origin"]["kind"].text() != "human" &&
+         !contains(first["message"].dump(), "<system_instruction>");
 }
 
 result<std::vector<transcript>> describe(const fs::path& file, const search&) {
@@ -31,6 +42,7 @@ result<std::vector<transcript>> describe(const fs::path& file, const search&) {
     found.cwd = record["cwd"].text();
     found.started = record["timestamp"].time();
     found.lineage = record["uuid"].text();
+    found.headless = is_headless(record);
     found.details = {{"claude_code_cwd", found.cwd},
                      {"claude_code_version", std::string{record["version"].text()}},
                      {"claude_code_slug", std::string{record["slug"].text()}},
@@ -96,16 +108,50 @@ void read_result(node block, node details, recorder& out) {
   has_answers ? read_answers(words, details, out) : out.user(words);
 }
 
-void read_prompt(node content, bool typed, node details, recorder& out) {
+/// Of a command that expands to a prompt, the arguments are the request. Those of the agent's own
+/// commands, which put their name first, are settings unless they are a sentence.
+void read_slash_command(std::string_view text, recorder& out) {
+  const auto arguments = trim(between(text, "<command-args>", "</command-args>"));
+  if (text.starts_with("<command-message>"))
+    out.user(arguments.empty() ? between(text, "<command-name>", "</command-name>") : arguments);
+  else if (split(arguments).size() > 2)
+    out.user(arguments);
+}
+
+/// A `!` line and its output are two records, and no exit code is logged.
+void read_shell_line(std::string_view text, node record, recorder& out) {
+  const bool has_input = text.starts_with("<bash-input>");
+  const auto id = format("typed-{}", record[has_input ? "uuid" : "parentUuid"].text());
+  if (has_input)
+    out.typed_command(id, trim(between(text, "<bash-input>", "</bash-input>")));
+  if (out.tool_of(id).empty() || (has_input && !contains(text, "</bash-stdout>")))
+    return;
+  const auto output = format("{}\n{}", between(text, "<bash-stdout>", "</bash-stdout>"),
+                             between(text, "<bash-stderr>", "</bash-stderr>"));
+  out.result(id, {.output = std::string{trim(output)}});
+}
+
+void read_typed(std::string_view text, node record, recorder& out) {
+  text = trim(text);
+  if (text.starts_with("<command-"))
+    read_slash_command(text, out);
+  else if (text.starts_with("<bash-"))
+    read_shell_line(text, record, out);
+  else
+    out.user(text);
+}
+
+void read_prompt(node content, node record, recorder& out) {
+  const bool typed = claude_code::is_typed(record);
   if (typed)
-    out.user(content.text());
+    read_typed(content.text(), record, out);
   for (const auto& block : content.items()) {
     if (const auto type = block["type"].text(); type == "tool_result")
-      read_result(block, details, out);
+      read_result(block, record["toolUseResult"], out);
     else if (type != "text")
       out.attachment(block);
     else if (typed)
-      out.user(block["text"].text());
+      read_typed(block["text"].text(), record, out);
   }
 }
 
@@ -119,19 +165,13 @@ void read_reply(node content, recorder& out) {
   }
 }
 
-bool is_typed(node record) {
-  const auto origin = record["origin"]["kind"].text();
-  return !record["isMeta"].is_true() && !record["isCompactSummary"].is_true() &&
-         !record["planContent"] && (origin.empty() || origin == "human");
-}
-
 void read_record(node record, recorder& out) {
   const auto type = record["type"].text();
   const auto message = record["message"];
   out.at(record["timestamp"].time());
   out.in_sidechain(record["isSidechain"].is_true());
   if (type == "user") {
-    read_prompt(message["content"], is_typed(record), record["toolUseResult"], out);
+    read_prompt(message["content"], record, out);
   } else if (type == "assistant") {
     if (message["model"].text() != "<synthetic>")
       read_reply(message["content"], out);
@@ -139,7 +179,9 @@ void read_record(node record, recorder& out) {
     const auto queued = record["attachment"];
     if (const auto mode = queued["commandMode"].text();
         queued["type"].text() == "queued_command" && (mode.empty() || mode == "prompt"))
-      read_prompt(queued["prompt"], is_typed(queued), {}, out);
+      read_prompt(queued["prompt"], queued, out);
+  } else if (type == "queue-operation") {
+    read_prompt(record["content"], record, out);
   } else {
     out.skip(type);
   }
@@ -151,6 +193,13 @@ std::string_view folder_of(node record) {
 
 }  // namespace
 
+bool claude_code::is_typed(node record) {
+  const auto origin = record["origin"]["kind"].text();
+  return !record["isMeta"].is_true() && !record["isCompactSummary"].is_true() &&
+         !record.first_of({"planContent", "sourceToolUseID"}) &&
+         record["promptSource"].text() != "system" && (origin.empty() || origin == "human");
+}
+
 const reader claude_code_reader{.source = "claude-code-session",
                                 .id_key = "claude_code_session_id",
                                 .path_key = "claude_code_session_path",
@@ -159,6 +208,7 @@ const reader claude_code_reader{.source = "claude-code-session",
                                 .describe = describe,
                                 .relatives = relatives,
                                 .read_record = read_record,
-                                .folder_of = folder_of};
+                                .folder_of = folder_of,
+                                .survey = claude_code::survey};
 
 }  // namespace gitmem::capture

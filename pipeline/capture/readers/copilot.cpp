@@ -90,11 +90,11 @@ void read_record(node record, recorder& out) {
       out.user(data["content"].text());
   } else if (type == "assistant.message") {
     out.assistant(data["content"].text());
-  } else if (type == "tool.execution_start") {
+  } else if (type == "tool.execution_start" || type == "tool.user_requested") {
     const auto shell = data["arguments"]["shellId"];
     if (data["toolName"].text() == "read_bash")
       out.wait(data["toolCallId"].text(), shell.is_text() ? shell.text() : shell.dump());
-    else
+    else if (out.tool_of(data["toolCallId"].text()).empty())
       out.call(data["toolCallId"].text(), data["toolName"].text(), data["arguments"]);
   } else if (type == "tool.execution_complete") {
     read_result(data, out);
@@ -118,6 +118,7 @@ const reader copilot_reader{.source = "copilot-cli",
                             .files = files,
                             .describe = describe,
                             .read_record = read_record,
-                            .folder_of = folder_of};
+                            .folder_of = folder_of,
+                            .rewinds_in_place = true};
 
 }  // namespace gitmem::capture

@@ -1,8 +1,7 @@
-#include <algorithm>
-#include <list>
-
 #include "pipeline/capture/reader.hpp"
+#include "pipeline/capture/readers/gemini_replay.hpp"
 #include "pipeline/capture/tool_calls.hpp"
+#include "pipeline/capture/typed_text.hpp"
 
 namespace gitmem::capture {
 namespace {
@@ -32,6 +31,22 @@ bool is_one_document(const fs::path& file) {
   return file.extension() == ".json";
 }
 
+/// Whether a record is, or lists, more than the context with which each file opens.
+bool note_conversation(node record, transcript& found) {
+  auto messages = (record["$set"] ? record["$set"] : record)["messages"].items();
+  messages.push_back(record);
+  for (const auto& message : messages) {
+    const auto type = message["type"].text();
+    const auto words = gemini::words_of(message["content"]);
+    if (type != "gemini" && (type != "user" || typed_words(words).empty()))
+      continue;
+    // With a person there, what the hooks said at the start is a message of its own.
+    found.headless = type == "user" && words.starts_with("<hook_context>");
+    return true;
+  }
+  return false;
+}
+
 result<std::vector<transcript>> describe(const fs::path& file, const search& scope) {
   const auto look = [&](node header, transcript& found) {
     if (!header["sessionId"].is_text() || !header.first_of({"projectHash", "startTime"}))
@@ -43,8 +58,21 @@ result<std::vector<transcript>> describe(const fs::path& file, const search& sco
       found.parent_id = file.parent_path().filename();
     return finding::enough;
   };
-  if (!is_one_document(file))
-    return describe_log(agent::gemini, file, look);
+  if (!is_one_document(file)) {
+    bool has_header = false;
+    bool has_conversation = false;
+    GITMEM_TRY(auto found, describe_log(agent::gemini, file, [&](node record, transcript& chat) {
+                 has_header = has_header || look(record, chat) == finding::enough;
+                 has_conversation = has_header && note_conversation(record, chat);
+                 return has_conversation ? finding::enough
+                        : has_header     ? finding::right_kind
+                                         : finding::nothing;
+               }));
+    // A resume leaves a newer file with the session's id and nothing in it.
+    if (!has_conversation)
+      found.clear();
+    return found;
+  }
   document parser;
   GITMEM_TRY(const auto chat, read_document(file, parser));
   auto found = whole_file(agent::gemini, file);
@@ -60,81 +88,6 @@ paths relatives(const transcript& source) {
   return folder.parent_path().filename() == "chats" ? files_named(folder.parent_path(), "", "")
                                                     : paths{};
 }
-
-/// The messages that a change log comes to, each as JSON text.
-class replay {
- public:
-  struct message {
-    std::string id;
-    std::string json;
-    std::string patched_content;
-  };
-
-  /// False if the record is of no known kind.
-  bool apply(node record) {
-    if (const auto id = record["$rewindTo"])
-      rewind(id.text());
-    else if (const auto changes = record["$patch"])
-      patch(changes);
-    else if (const auto header = record["$set"] ? record["$set"] : record; header["messages"])
-      start_over(header["messages"]);
-    else if (record["id"])
-      put(record);
-    else
-      return record["$set"] || record["sessionId"];
-    return true;
-  }
-
-  const std::list<message>& messages() const { return messages_; }
-
- private:
-  using place = std::list<message>::iterator;
-
-  place find(std::string_view id) {
-    const auto found = places_.find(id);
-    return found == places_.end() ? messages_.end() : found->second;
-  }
-
-  void put(node record) {
-    const std::string id{record["id"].text()};
-    auto at = find(id);
-    if (at == messages_.end() || id.empty())
-      at = places_[id] = messages_.emplace(messages_.end());
-    *at = {id, record.dump()};
-  }
-
-  place erase(place at) {
-    places_.erase(at->id);
-    return messages_.erase(at);
-  }
-
-  void rewind(std::string_view id) {
-    for (auto at = find(id); at != messages_.end();)
-      at = erase(at);
-  }
-
-  void start_over(node list) {
-    messages_.clear();
-    places_.clear();
-    for (const auto& record : list.items())
-      put(record);
-  }
-
-  void patch(node changes) {
-    for (const auto& update : changes["updates"].items())
-      if (const auto at = find(update["id"].text()); at != messages_.end() && update["content"])
-        at->patched_content = update["content"].dump();
-    for (const auto& id : changes["removeIds"].items())
-      if (const auto at = find(id.text()); at != messages_.end())
-        erase(at);
-    for (const auto& id : changes["orderIds"].items())
-      if (const auto at = find(id.text()); at != messages_.end())
-        messages_.splice(messages_.end(), messages_, at);
-  }
-
-  std::list<message> messages_;
-  std::map<std::string, place, std::less<>> places_;
-};
 
 /// The output stands between `Output:` and a few lines of status, which name only a failure's code.
 void read_shell_report(outcome& ended) {
@@ -181,29 +134,48 @@ void read_tool_call(node call, recorder& out) {
     out.user(answer.text());
 }
 
-void read_prompt(node content, recorder& out) {
+/// A `!` line, whose exit code is not logged.
+void read_shell_line(std::string_view text, std::string_view id, recorder& out) {
+  constexpr std::string_view output_label = "This produced the following result:\n```\n";
+  out.typed_command(id, between(text, "```sh\n", "\n```\n"));
+  if (const auto start = text.find(output_label); start != std::string_view::npos)
+    out.result(id, {.output = std::string{trim(text.substr(start + output_label.size()), "`\n")}});
+}
+
+void read_prompt(node message, recorder& out) {
   constexpr std::string_view quoted_files = "--- Content from referenced files ---";
+  const auto content = message["content"];
+  // What the screen showed is logged where it differs. Gemini's own follow-ups repeat it.
+  if (const auto shown = typed_words(gemini::words_of(message["displayContent"])); !shown.empty()) {
+    if (const auto sent = typed_words(gemini::words_of(content));
+        sent.empty() || sent == "Please continue.")
+      return;
+    if (const auto arguments = slash_arguments(shown))
+      return out.user(arguments->empty() ? shown : *arguments);
+  }
   for (const auto& part : content.is_text() ? std::vector{content} : content.items()) {
     const auto text = (part.is_text() ? part : part["text"]).text();
-    out.user(text.substr(0, text.find(quoted_files)));
+    if (text.starts_with("I ran the following shell command:\n```sh\n"))
+      read_shell_line(text, message["id"].text(), out);
+    else if (text.starts_with("User steering update:\n") || text.starts_with("User hints:\n"))
+      out.user(between(text, "<user_input>", "</user_input>"));
+    else
+      out.user(text.substr(0, text.find(quoted_files)));
     if (contains(text, quoted_files))
       return;
     out.attachment(part);
   }
 }
 
-void read_message(node message, node content, recorder& out) {
+void read_message(node message, recorder& out) {
   const auto type = message["type"].text();
   out.at(message["timestamp"].time());
   if (type == "user")
-    return read_prompt(content, out);
+    return read_prompt(message, out);
   if (type != "gemini")
     return out.skip(type);
-  std::string reply{content.text()};
-  for (const auto& part : content.items())
-    if (!part["thought"].is_true())
-      reply += part["text"].text();
-  if (!trim(reply).starts_with("<state_snapshot>"))
+  if (const auto reply = gemini::words_of(message["content"]);
+      !trim(reply).starts_with("<state_snapshot>"))
     out.assistant(reply);
   for (const auto& call : message["toolCalls"].items())
     read_tool_call(call, out);
@@ -211,7 +183,7 @@ void read_message(node message, node content, recorder& out) {
 
 result<void> read_whole(const transcript& source, recorder& out) {
   document parser;
-  replay log;
+  gemini::replay log;
   if (is_one_document(source.file)) {
     GITMEM_TRY(const auto chat, read_document(source.file, parser));
     if (!log.apply(chat))
@@ -223,12 +195,8 @@ result<void> read_whole(const transcript& source, recorder& out) {
       return then::go_on;
     }));
   }
-  document patch_parser;
-  for (const auto& each : log.messages()) {
-    const auto message = parser.parse(each.json);
-    const auto patched = patch_parser.parse(each.patched_content);
-    read_message(message, patched ? patched : message["content"], out);
-  }
+  for (const auto message : log.messages())
+    read_message(parser.parse(message), out);
   return {};
 }
 
