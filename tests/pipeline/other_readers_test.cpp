@@ -113,6 +113,25 @@ TEST_CASE_FIXTURE(capturing, "VS Code: edits name their files, and success is no
                                                           "shell: make", "tool_result: "});
 }
 
+TEST_CASE_FIXTURE(capturing, "Cursor: a long follow-up that keeps coming is a hook's") {
+  const auto query = [](std::string_view text) {
+    return format(
+        R"({{"role":"user","message":{{"content":[{{"type":"text","text":"<user_query>{}</user_query>"}}]}}}})"
+        "\n",
+        text);
+  };
+  const auto round = query("go on") + query(std::string(500, 'x'));
+  CHECK(typed(read_log(agent::cursor, round + round)).size() == 4);
+  CHECK(typed(read_log(agent::cursor, round + round + round)) == strings(3, "go on"));
+}
+
+TEST_CASE_FIXTURE(capturing, "Aider: a shell line is a step") {
+  const auto events = read_log(agent::aider,
+                               "# aider chat started at 2026-03-01 10:00:00\n\n"
+                               "#### fix it\n\nDone.\n\n#### /run make\n");
+  CHECK(outline(events).back() == "shell: make");
+}
+
 TEST_CASE_FIXTURE(capturing, "Copilot: a log that a rewind cut short cuts its session") {
   const std::string start =
       R"({"type":"session.start","data":{"sessionId":"one","startTime":"2026-03-01T10:00:00Z"}}

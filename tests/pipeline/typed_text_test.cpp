@@ -31,7 +31,8 @@ TEST_CASE("markup and brackets that a person types stay") {
   for (const auto* prompt :
        {"<date-picker>x</date-picker> is cut off", "<div>a</div>", "why is <user_query> logged?",
         "it fails with [ERR_REQUIRE_ESM]", "[lint] two warnings", "System: Fedora. Install it.",
-        "<open_tag> never closes", "explain\n<user_input>a</user_input>\nin this template"})
+        "<open_tag> never closes", "why this?\nit ran twice\nthe log:\n<agent-message>\nhi",
+        "explain\n<user_input>a</user_input>\nin this template"})
     CHECK(typed_words(prompt) == prompt);
 }
 

@@ -81,15 +81,44 @@ paths relatives(const transcript& source) {
                      ".jsonl");
 }
 
-void read_text(std::string_view role, std::string_view text, recorder& out) {
-  if (role == "user")
-    out.user(contains(text, "<user_query>") ? between(text, "<user_query>", "</user_query>")
-                                            : text);
-  else if (role == "assistant")
-    out.assistant(replace_all(text, "[REDACTED]", ""));
+std::string_view query_in(std::string_view text) {
+  return contains(text, "<user_query>") ? trim(between(text, "<user_query>", "</user_query>"))
+                                        : text;
 }
 
-void read_record(node record, recorder& out) {
+/// A stop hook's follow-up is logged like a prompt. Only that it is long and keeps coming tells.
+class follow_ups {
+ public:
+  void count(node record) {
+    if (record["role"].text() == "user")
+      for (const auto& block : record["message"]["content"].items())
+        if (const auto query = query_in(block["text"].text()); query.size() > shared_start)
+          ++times_[stable_hash(query.substr(0, shared_start))];
+  }
+
+  bool holds(std::string_view query) const {
+    const auto found = times_.find(stable_hash(query.substr(0, shared_start)));
+    return found != times_.end() && found->second > most_retries;
+  }
+
+ private:
+  static constexpr std::size_t shared_start = 400;
+  static constexpr std::size_t most_retries = 2;
+
+  std::map<std::uint64_t, std::size_t> times_;
+};
+
+void read_text(std::string_view role, std::string_view text, recorder& out,
+               const follow_ups& known = {}) {
+  if (role == "assistant")
+    out.assistant(replace_all(text, "[REDACTED]", ""));
+  else if (role == "user" && known.holds(query_in(text)))
+    out.attached_text(query_in(text));
+  else if (role == "user")
+    out.user(query_in(text));
+}
+
+void read_record(node record, const follow_ups& known, recorder& out) {
   const auto role = record["role"].text();
   if (role != "user" && role != "assistant")
     return out.skip(record.first_of({"role", "type"}).text());
@@ -97,7 +126,7 @@ void read_record(node record, recorder& out) {
   read_text(role, content.text(), out);
   for (const auto& block : content.items()) {
     if (const auto type = block["type"].text(); type == "text")
-      read_text(role, block["text"].text(), out);
+      read_text(role, block["text"].text(), out, known);
     else if (type == "tool_use" || type == "tool_call")
       out.call(block["id"].text(), block["name"].text(), block["input"]);
     else if (type == "tool_result" || type == "tool-result")
@@ -145,8 +174,13 @@ result<void> read_plain_text(const fs::path& file, recorder& out) {
 result<void> read_whole(const transcript& source, recorder& out) {
   if (is_plain_text(source.file))
     return read_plain_text(source.file, out);
+  follow_ups known;
   GITMEM_CHECK(for_each_record(source.file, 0, [&](node record) {
-    read_record(record, out);
+    known.count(record);
+    return then::go_on;
+  }));
+  GITMEM_CHECK(for_each_record(source.file, 0, [&](node record) {
+    read_record(record, known, out);
     return then::go_on;
   }));
   return {};

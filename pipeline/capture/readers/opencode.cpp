@@ -197,7 +197,7 @@ std::string unquoted(std::string_view prompt) {
 
 /// A command's body is logged as the prompt. Where its file is out of reach, its shape tells.
 void read_prompt(std::string_view logged, recorder& out) {
-  constexpr std::size_t long_document = 1500;
+  constexpr std::size_t long_document = 800;
   const auto text = unquoted(logged);
   const auto is_section = [](std::string_view line) { return line.starts_with("## "); };
   if (text.starts_with("# ") && text.size() > long_document &&
