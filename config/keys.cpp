@@ -93,11 +93,13 @@ constexpr key::conversion field{
     [](const settings& from) { return value_of(Member, from); },
     [](const json& value, settings& into) { return assign(place_of(Member, into), value); }};
 
+/// A project's are added to the global ones, since each keeps something out.
 template <auto Member>
 constexpr key::conversion patterns() {
   return {field<Member>.get, [](const json& value, settings& into) -> result<void> {
-            GITMEM_CHECK(field<Member>.set(value, into));
-            for (const auto& pattern : place_of(Member, into)) {
+            strings added;
+            GITMEM_CHECK(assign(added, value));
+            for (const auto& pattern : added) {
               const RE2 compiled{pattern, RE2::Quiet};
               if (!compiled.ok())
                 return fail(errc::invalid, "regular expressions in RE2's syntax, but '{}' has: {}",
@@ -105,6 +107,7 @@ constexpr key::conversion patterns() {
               if (RE2::PartialMatch("", compiled))
                 return fail(errc::invalid, "patterns that match no empty text, but '{}' does",
                             pattern);
+              add_once(place_of(Member, into), pattern);
             }
             return {};
           }};

@@ -20,17 +20,27 @@ using values = std::map<std::string, json, std::less<>>;
 
 constexpr std::string_view agent_budgets = "inject.tool_max_tokens.";
 constexpr std::string_view project_decay = "decay.per_project.";
+constexpr auto patterns_key = "sessions.redaction_patterns";
 /// A file with this share of UMX 0.9.2's keys was written by it.
 constexpr double share_of_old_keys = 0.75;
 /// Well below that share. It spares a short file the reading of the old defaults.
 constexpr std::size_t fewest_old_keys = 40;
 
+/// Under whichever of its names a pattern is listed, it holds.
+json united(const json& one, const json& other) {
+  auto items = one.as_list();
+  append_all(items, other.as_list());
+  std::erase_if(items, [](const json& item) { return item.is_null(); });
+  return json::array(items);
+}
+
 void flatten(const json& map, const std::string& prefix, values& into) {
   for (const auto& [key, value] : map.entries()) {
-    if (value.is_object() && find_key(current_name(prefix + lower(key))) == nullptr)
+    const auto name = current_name(prefix + lower(key));
+    if (value.is_object() && find_key(name) == nullptr)
       flatten(value, format("{}{}.", prefix, lower(key)), into);
     else
-      into[current_name(prefix + lower(key))] = value;
+      into[name] = name == patterns_key && into.contains(name) ? united(into[name], value) : value;
   }
 }
 
@@ -219,6 +229,13 @@ result<settings> settings_file::settings_for(std::string_view slug) const {
         chosen.change<model_settings>().ignored.push_back(std::move(problem));
       }
   return chosen;
+}
+
+strings settings_file::all_redaction_patterns() const {
+  auto all = values_;
+  for (const auto& [slug, overrides] : projects_.entries())
+    flatten(overrides, "", all);
+  return united({}, all[patterns_key]).texts();
 }
 
 std::vector<setting> settings_file::list(std::string_view slug) const {

@@ -33,6 +33,8 @@ class settings_file {
 
   /// With the overrides under `projects.<slug>`. Fails on a value of the wrong kind.
   result<settings> settings_for(std::string_view slug) const;
+  /// The global ones, and those of every project.
+  strings all_redaction_patterns() const;
   /// Every key, those of UMX 0.9.2 that have no effect included.
   std::vector<setting> list(std::string_view slug) const;
   result<setting> get(std::string_view name, std::string_view slug) const;

@@ -9,6 +9,7 @@
 #include "storage/files.hpp"
 #include "storage/git_handles.hpp"
 #include "storage/git_objects.hpp"
+#include "storage/kept_sessions.hpp"
 
 namespace gitmem::storage {
 namespace {
@@ -178,8 +179,13 @@ result<std::string> git_repo::commit(const strings& paths, std::string_view mess
   index_handle index;
   GITMEM_CHECK(checked(git_repository_index(index.out(), repo), "open its index"));
   GITMEM_CHECK(checked(git_index_read(index.get(), 0), "read its index"));
+  const auto is_kept_out = [&](const std::string& path) {
+    return is_live_session(path) && merged.theirs.empty() &&
+           git_index_get_bypath(index.get(), path.c_str(), 0) == nullptr &&
+           keeps_sessions_out(git_repository_workdir(repo));
+  };
   for (const auto& path : paths)
-    if (!is_machine_local(path))
+    if (!is_machine_local(path) && !is_kept_out(path))
       GITMEM_CHECK(stage(repo, index.get(), path));
   git_oid tree_id;
   GITMEM_CHECK(checked(git_index_write_tree(&tree_id, index.get()), "write a tree"));

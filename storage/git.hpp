@@ -30,9 +30,9 @@ class git_repo {
   static result<git_repo> open(const fs::path& root);
   static result<git_repo> create(const fs::path& root);
 
-  /// Commits the work tree's state of these paths, leaving out local ones. Returns the commit's
-  /// hash, or nothing if they are committed as they are. A merge that adds nothing to the other
-  /// side's commit moves the branch there.
+  /// Commits the work tree's state of these paths, leaving out local ones and kept sessions.
+  /// Returns the commit's hash, or nothing if they are committed as they are. A merge that adds
+  /// nothing to the other side's commit moves the branch there.
   result<std::string> commit(const strings& paths, std::string_view message,
                              merge_parent merged = {});
 

@@ -35,21 +35,6 @@ struct tree_listing {
   }
 };
 
-result<file_tree> files_changed(git_repository* repo, const git_commit* parent, git_tree* tree) {
-  tree_handle before;
-  if (parent != nullptr)
-    GITMEM_CHECK(checked(git_commit_tree(before.out(), parent), "read a tree"));
-  handle<git_diff, git_diff_free> diff;
-  GITMEM_CHECK(checked(git_diff_tree_to_tree(diff.out(), repo, before.get(), tree, nullptr),
-                       "compare two commits"));
-  file_tree changed;
-  for (std::size_t n = 0; n < git_diff_num_deltas(diff.get()); ++n)
-    if (const auto* delta = git_diff_get_delta(diff.get(), n); delta->status != GIT_DELTA_DELETED)
-      changed.emplace(delta->new_file.path,
-                      stored_file{git_oid_tostr_s(&delta->new_file.id), delta->new_file.mode});
-  return changed;
-}
-
 git_merge_file_input merge_input(std::string_view text) {
   return {.version = GIT_MERGE_FILE_INPUT_VERSION, .ptr = text.data(), .size = text.size()};
 }
@@ -146,8 +131,7 @@ std::string git_objects::merge_base(const std::string& one, const std::string& o
   return git_merge_base(&base, handle_.get(), &ours, &theirs) == 0 ? git_oid_tostr_s(&base) : "";
 }
 
-result<std::vector<stored_commit>> git_objects::commits_after(const std::string& known,
-                                                              const std::string& tip) const {
+result<strings> git_objects::commits_after(const std::string& known, const std::string& tip) const {
   handle<git_revwalk, git_revwalk_free> walk;
   GITMEM_CHECK(checked(git_revwalk_new(walk.out(), handle_.get()), "walk its commits"));
   git_revwalk_sorting(walk.get(), GIT_SORT_TOPOLOGICAL);
@@ -155,38 +139,13 @@ result<std::vector<stored_commit>> git_objects::commits_after(const std::string&
   GITMEM_CHECK(checked(git_revwalk_push(walk.get(), &id), "walk its commits"));
   if (id = oid_from(known); !known.empty())
     GITMEM_CHECK(checked(git_revwalk_hide(walk.get(), &id), "walk its commits"));
-  std::vector<stored_commit> commits;
+  strings commits;
   int status = 0;
-  while ((status = git_revwalk_next(&id, walk.get())) == 0) {
-    const std::string hash = git_oid_tostr_s(&id);
-    commit_handle commit;
-    GITMEM_CHECK(look_up(commit, handle_.get(), hash));
-    commits.push_back({hash, git_commit_message(commit.get()),
-                       contains(git_commit_raw_header(commit.get()), "\ngpgsig ")});
-  }
+  while ((status = git_revwalk_next(&id, walk.get())) == 0)
+    commits.emplace_back(git_oid_tostr_s(&id));
   if (status != GIT_ITEROVER)
     GITMEM_CHECK(checked(status, "walk its commits"));
   return commits;
-}
-
-result<std::vector<std::pair<std::string, stored_file>>> git_objects::files_new_in(
-    const std::string& commit) const {
-  commit_handle found;
-  GITMEM_CHECK(look_up(found, handle_.get(), commit));
-  tree_handle tree;
-  GITMEM_CHECK(checked(git_commit_tree(tree.out(), found.get()), "read a tree"));
-  file_tree news;
-  const auto parents = git_commit_parentcount(found.get());
-  for (unsigned n = 0; n < std::max(parents, 1U); ++n) {
-    commit_handle parent;
-    if (n < parents)
-      GITMEM_CHECK(checked(git_commit_parent(parent.out(), found.get(), n), "read a commit"));
-    GITMEM_TRY(auto changed, files_changed(handle_.get(), parent.get(), tree.get()));
-    if (n > 0)
-      std::erase_if(changed, [&](const auto& file) { return !news.contains(file.first); });
-    news = std::move(changed);
-  }
-  return std::vector<std::pair<std::string, stored_file>>{news.begin(), news.end()};
 }
 
 result<std::vector<text_hunk>> merge_hunks(std::string_view base, std::string_view ours,

@@ -29,12 +29,6 @@ class blob_store {
   virtual result<stored_file> write(std::string_view content) = 0;
 };
 
-struct stored_commit {
-  std::string id;
-  std::string message;
-  bool is_signed = false;
-};
-
 /// A memory repo's commits and their files. It adds objects, but moves no ref and leaves the work
 /// tree alone, so it needs no lock. An empty commit id is the commit before all others.
 class git_objects : public blob_store {
@@ -56,11 +50,7 @@ class git_objects : public blob_store {
   /// Empty for histories that began apart.
   std::string merge_base(const std::string& one, const std::string& other) const;
   /// The history of `tip` that `known` lacks, newest first.
-  result<std::vector<stored_commit>> commits_after(const std::string& known,
-                                                   const std::string& tip) const;
-  /// The versions of files, with their paths, that a commit has and none of its parents.
-  result<std::vector<std::pair<std::string, stored_file>>> files_new_in(
-      const std::string& commit) const;
+  result<strings> commits_after(const std::string& known, const std::string& tip) const;
 
  private:
   std::shared_ptr<git_repository> handle_;

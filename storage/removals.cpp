@@ -7,6 +7,8 @@
 
 #include "config/json.hpp"
 #include "config/paths.hpp"
+#include "messages/digest.hpp"
+#include "storage/fact_line.hpp"
 #include "storage/files.hpp"
 #include "storage/records.hpp"
 
@@ -14,6 +16,17 @@ namespace gitmem::storage {
 namespace {
 
 constexpr std::string_view special_characters = R"(\.^$*+?{}[]|()#&~- )";
+
+/// In Python's syntax and in RE2's.
+std::string literal_pattern(std::string_view text) {
+  std::string pattern = "^";
+  for (const char c : text) {
+    if (contains(special_characters, {&c, 1}))
+      pattern += '\\';
+    pattern += c;
+  }
+  return pattern + '$';
+}
 
 /// The objects on the lines of a committed file and its local twin.
 result<std::vector<json>> records_in_both(const repo_ref& repo, const char* shared,
@@ -36,6 +49,8 @@ std::vector<tombstone> tombstones_among(const std::vector<json>& records) {
                                      .author = record["author"].text(),
                                      .created = record["created"].time().value_or(timestamp{}),
                                      .expires = record["expires_at"].time()});
+    const auto quoted = whole_literal(item.match);
+    item.wording = quoted ? wording_digest(*quoted) : record["wording"].text();
     if (record["suppress_from"].is_array())
       item.suppress_from = record["suppress_from"].texts();
   }
@@ -54,6 +69,20 @@ result<std::multimap<timestamp, json>> read_ledger(const repo_ref& repo) {
 
 }  // namespace
 
+result<std::map<std::string, std::string>> forgotten_texts(const repo_ref& repo) {
+  GITMEM_TRY(const auto records, read_records(repo.root / forgotten_facts));
+  std::map<std::string, std::string> texts;
+  for (const auto& record : records)
+    if (auto item = decode_fact(record["line"].text(), {}))
+      texts[item->id] = std::move(item->text);
+  return texts;
+}
+
+std::string wording_digest(std::string_view text) {
+  constexpr std::size_t digits = 32;
+  return sha256_hex(wording_key(text)).substr(0, digits);
+}
+
 std::string encode_tombstone(const tombstone& item) {
   return json::object({{"author", item.author},
                        {"created", iso_time(item.created)},
@@ -61,7 +90,8 @@ std::string encode_tombstone(const tombstone& item) {
                        {"fact_id", json::text_or_null(item.fact_id)},
                        {"match", json::text_or_null(item.match)},
                        {"reason", item.reason},
-                       {"suppress_from", item.suppress_from}})
+                       {"suppress_from", item.suppress_from},
+                       {"wording", json::text_or_null(item.wording)}})
       .dump();
 }
 
@@ -84,19 +114,9 @@ std::optional<std::string> whole_literal(std::string_view pattern) {
   return literal_pattern(text) == pattern ? std::optional{text} : std::nullopt;
 }
 
-std::string literal_pattern(std::string_view text) {
-  std::string pattern = "^";
-  for (const char c : text) {
-    if (contains(special_characters, {&c, 1}))
-      pattern += '\\';
-    pattern += c;
-  }
-  return pattern + '$';
-}
-
 bool covers(const tombstone& item, std::string_view text) {
-  if (const auto literal = whole_literal(item.match))
-    return wording_key(*literal) == wording_key(text);
+  if (!item.wording.empty())
+    return item.wording == wording_digest(text);
   return !item.match.empty() &&
          RE2::PartialMatch({text.data(), text.size()}, RE2{item.match, RE2::Quiet});
 }
@@ -151,8 +171,8 @@ result<graveyard> graveyard::read(const repo_ref& repo, timestamp now) {
       continue;
     if (!item.fact_id.empty())
       found->ids.insert(item.fact_id);
-    if (const auto literal = whole_literal(item.match))
-      found->wordings.insert(wording_key(*literal));
+    if (!item.wording.empty())
+      found->wordings.insert(item.wording);
     else if (!item.match.empty())
       found->expressions.push_back(std::make_unique<RE2>(item.match, RE2::Quiet));
   }
@@ -169,7 +189,7 @@ bool graveyard::holds(const fact& item) const {
 bool graveyard::matches(std::string_view text) const {
   if (!patterns_)
     return false;
-  return (!patterns_->wordings.empty() && patterns_->wordings.contains(wording_key(text))) ||
+  return (!patterns_->wordings.empty() && patterns_->wordings.contains(wording_digest(text))) ||
          std::ranges::any_of(patterns_->expressions, [&](const auto& expression) {
            return RE2::PartialMatch({text.data(), text.size()}, *expression);
          });

@@ -10,19 +10,26 @@
 
 namespace gitmem::storage {
 
+/// What was forgotten on this machine, a record a line, with the fact as it was.
+inline constexpr auto forgotten_facts = "local/forgotten.jsonl";
+/// Their texts, by id.
+result<std::map<std::string, std::string>> forgotten_texts(const repo_ref& repo);
+
+/// Equal for texts of one wording. It is stored in tombstones, so it must never change.
+std::string wording_digest(std::string_view text);
+
 std::string encode_tombstone(const tombstone& item);
-/// Committed and local ones. Lines that cannot be read are passed over.
+/// Committed and local ones, with a `wording` also where they quote one. Lines that cannot be read
+/// are passed over.
 result<std::vector<tombstone>> read_tombstones(const repo_ref& repo);
 std::vector<tombstone> parse_tombstones(std::string_view content);
-/// A pattern that matches exactly this text, in Python's syntax and in RE2's.
-std::string literal_pattern(std::string_view text);
-/// The text of such a pattern; nothing for any other.
+/// The text of a pattern that matches just that, as earlier releases wrote for a forgotten fact.
 std::optional<std::string> whole_literal(std::string_view pattern);
 
 /// The ledger's action that cancels a removal.
 inline constexpr std::string_view restoration = "restore";
 
-/// Whether the tombstone's pattern takes in this text, be it in force or not.
+/// Whether the tombstone's wording or pattern takes in this text, be it in force or not.
 bool covers(const tombstone& item, std::string_view text);
 
 /// The ledger's line for a removal or, without a reason, a restoration. It holds no text.

@@ -1,25 +1,9 @@
 #include "storage/signing.hpp"
 
-#include "config/settings_file.hpp"
-#include "config/sync_settings.hpp"
-#include "storage/files.hpp"
 #include "storage/remote.hpp"
+#include "storage/repo_settings.hpp"
 
 namespace gitmem::storage {
-namespace {
-
-/// Changesets of many jobs share a commit, so the repo's own place says which settings hold.
-config::sync_settings settings_of_repo(const fs::path& root) {
-  const config::home above{root.parent_path()};
-  const bool is_project = above.root.filename() == "projects" && !stamp_of(above.config_file());
-  const auto home = is_project ? config::home{above.root.parent_path()} : above;
-  const auto settings = config::settings_file::read(home).and_then([&](const auto& file) {
-    return file.settings_for(is_project ? root.filename().string() : "");
-  });
-  return settings ? settings->of<config::sync_settings>() : config::sync_settings{};
-}
-
-}  // namespace
 
 result<std::string> sign_commit(const fs::path& root, const commit_parts& parts) {
   const auto settings = settings_of_repo(root);

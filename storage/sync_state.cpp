@@ -25,17 +25,11 @@ sync_state sync_state::read(const repo_ref& repo, const std::string& url) {
   const auto stored = read_json(repo.root / sync_state_file);
   if (stored["url"].text() != url)
     return {url};
-  return {url, stored["merged"].text(), stored["has_pushed"].boolean().value_or(false),
-          stored["held"].texts(), stored["kept"].texts()};
+  return {url, stored["merged"].text(), stored["held"].texts(), stored["kept"].texts()};
 }
 
 std::string sync_state::encode() const {
-  return json::object({{"url", url},
-                       {"merged", merged},
-                       {"has_pushed", has_pushed},
-                       {"held", held},
-                       {"kept", kept}})
-      .pretty();
+  return json::object({{"url", url}, {"merged", merged}, {"held", held}, {"kept", kept}}).pretty();
 }
 
 std::optional<queued_push> queued_push::read(const repo_ref& repo) {

@@ -23,7 +23,6 @@ std::set<std::string, std::less<>> arrived_sessions(const repo_ref& repo);
 struct sync_state {
   std::string url;     ///< The remote of which the rest speaks.
   std::string merged;  ///< Its last commit that has been taken in.
-  bool has_pushed = false;
   /// For each of its documents that is in quarantine here: its path, its version and ours.
   strings held;
   strings kept;  ///< The paths of our sessions that quote private text, and so stay here.

@@ -5,6 +5,7 @@
 #include "storage/fact_paths.hpp"
 #include "storage/files.hpp"
 #include "storage/git_state.hpp"
+#include "storage/kept_sessions.hpp"
 #include "storage/notes.hpp"
 #include "storage/removals.hpp"
 #include "storage/session_codec.hpp"
@@ -190,7 +191,7 @@ result<void> transaction::apply(const record_merge& step) {
     if (changes_.contains(path))
       return moved_on(path);
   for (const auto& [path, change] : changes_)
-    if (change.before && !is_machine_local(path) && !git_.tracks(path))
+    if (change.before && !is_machine_local(path) && !is_live_session(path) && !git_.tracks(path))
       return fail(errc::refused, "the merge would overwrite {}, which git does not have; move it",
                   (repo_.root / path).string());
   return {};

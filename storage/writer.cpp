@@ -10,6 +10,7 @@
 #include "storage/git_locks.hpp"
 #include "storage/git_state.hpp"
 #include "storage/history.hpp"
+#include "storage/kept_sessions.hpp"
 #include "storage/lock.hpp"
 #include "storage/process.hpp"
 #include "storage/staging.hpp"
@@ -179,6 +180,7 @@ result<batch_outcome> write_batch(const batch& work, const journal::observer& af
   repo_writer writer{work.repo, git, after_step};
   GITMEM_CHECK(writer.recover());
   sweep_staging(work.repo);
+  GITMEM_CHECK(follow_session_setting(work.repo));
   GITMEM_TRY(auto missing, groundwork(work.repo, git.head().empty()));
   GITMEM_CHECK(writer.write({std::make_shared<const changeset>(std::move(missing))}));
   GITMEM_TRY(auto outcome, writer.write(work.changesets));

@@ -54,6 +54,12 @@ std::string top_level_help(const command_table& table) {
          "New here? 'gitmem setup' connects your agents, and asks before it changes anything.";
 }
 
+/// The others print settings, scripts and stored secrets, which are of use only as they are.
+bool shows_memory(std::string_view path) {
+  const auto word = path.substr(0, path.find(' '));
+  return !contains({"config", "secret", "hooks", "manual", "completions", "eval", "daemon"}, word);
+}
+
 /// The commands of a table as CLI11 knows them.
 class parser {
  public:
@@ -259,6 +265,8 @@ int parse_and_run(const command_table& table, const strings& arguments, const jo
     return complain(folder.error(), app);
 
   context here{*folder, commands.wants_json(), engine};
+  if (shows_memory(typed_path(app)))
+    here.redact_output();
   const auto began = now();
   const auto outcome = chosen->run(here);
   count_command(typed_path(app), !outcome || here.failed, began, here);

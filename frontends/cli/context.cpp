@@ -42,6 +42,11 @@ result<any_report> context::run(any_request request, const fs::path& directory) 
   return report;
 }
 
+void context::redact_output() {
+  if (const auto where = found ? *found : find_workspace())
+    out.redact_with(redact::redactor::for_output(*where));
+}
+
 result<reading> context::read() {
   GITMEM_TRY(auto where, found ? *found : config::find_workspace(env, cwd));
   where.asked_by = asked_by;

@@ -49,6 +49,10 @@ class context {
     return *report.template as<typename Request::report>();
   }
 
+  /// For a command that shows what memory holds. A pattern or a secret may be newer than that text,
+  /// and people type into the files.
+  void redact_output();
+
   /// Has the engine catch the indexes up first, if they are behind.
   result<reading> read();
 

@@ -31,7 +31,7 @@ output::output()
     : terminal_{::isatty(STDOUT_FILENO) == 1}, colour_{terminal_ && !is_set("NO_COLOR")} {}
 
 std::string output::paint(const cell& part) const {
-  auto text = printable(part.text);
+  auto text = printable(redact_(part.text));
   if (!colour_ || part.look == style::plain)
     return text;
   return format("\x1b[{}m{}\x1b[0m", colour_codes.at(static_cast<std::size_t>(part.look)), text);
@@ -67,13 +67,14 @@ void output::table(const strings& heading, const std::vector<row>& rows) const {
 }
 
 void output::print(const json& value) const {
-  put(stdout, (terminal_ ? printable(value.pretty()) : value.dump()) + '\n');
+  const auto clean = redact_.within(value);
+  put(stdout, (terminal_ ? printable(clean.pretty()) : clean.dump()) + '\n');
 }
 
 void output::note(std::string_view text) const {
   std::fflush(stdout);
   status("");
-  put(stderr, printable(text) + '\n');
+  put(stderr, printable(redact_(text)) + '\n');
 }
 
 void output::status(std::string_view text) const {

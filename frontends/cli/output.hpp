@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "config/json.hpp"
+#include "pipeline/redact/redactor.hpp"
 
 namespace gitmem::cli {
 
@@ -28,6 +29,9 @@ class output {
   /// Whether a person is reading. If not, commands print the shapes that scripts rely on.
   bool is_terminal() const { return terminal_; }
 
+  /// All that is printed from now on goes through it.
+  void redact_with(redact::redactor rules) { redact_ = std::move(rules); }
+
   void line(std::string_view text = {}, style look = style::plain) const;
   /// Cells on one line, a space or another separator between them.
   void cells(const row& parts, std::string_view separator = " ") const;
@@ -47,6 +51,7 @@ class output {
 
   bool terminal_;
   bool colour_;
+  redact::redactor redact_;
 };
 
 }  // namespace gitmem::cli

@@ -31,6 +31,7 @@ json sync_as_json(const repo_sync& repo) {
                        {"pushed", repo.pushed},
                        {"queued", repo.queued},
                        {"sessions_kept", repo.sessions_kept},
+                       {"redacted", repo.redacted},
                        {"files_pulled", arrived.files},
                        {"facts_added", arrived.facts_added},
                        {"facts_removed", arrived.facts_removed},
@@ -77,6 +78,10 @@ void note_trouble(const output& out, const repo_sync& repo) {
         format("{}: kept {} with private text on this machine; `gitmem sync --rewrite-history` "
                "would share them without it",
                label, counted(repo.sessions_kept, "session")));
+  if (!repo.redacted.empty()) {
+    out.note(format("{}: secrets and private text in these stay on this machine:", label));
+    note_paths(out, repo.redacted);
+  }
   if (!arrived.ignored.empty()) {
     out.note(format("{}: links and files of another machine's own were not taken:", label));
     note_paths(out, arrived.ignored);
@@ -200,7 +205,7 @@ result<void> connect_and_sync(context& here, repo_kind repo, const std::string& 
                                                                : sync_extent::user_and_project};
   if (repo == repo_kind::project && !can_ask(here) && may_be_undecided(here, request))
     here.out.note(
-        "Sessions are shared too, until `gitmem config set sync.sessions keep --project .`");
+        "Sessions stay on this machine until `gitmem config set sync.sessions share --project .`");
   return sync_and_show(here, request);
 }
 

@@ -6,26 +6,26 @@
 #include "frontends/daemon/address.hpp"
 #include "messages/capture_job.hpp"
 #include "messages/dream_job.hpp"
+#include "pipeline/redact/redactor.hpp"
 
 namespace gitmem::daemon {
 
 result<daemon_log> daemon_log::open(const workspace& base) try {
   constexpr std::size_t largest_file = std::size_t{2} << 20;
   constexpr std::size_t older_files = 3;
-  GITMEM_TRY(auto redacted, redact::redactor::of(base));
   auto file = std::make_shared<spdlog::logger>(
       "daemon", std::make_shared<spdlog::sinks::rotating_file_sink_mt>(log_path(base.home).string(),
                                                                        largest_file, older_files));
   file->set_pattern("%v");
   file->flush_on(spdlog::level::info);
-  return daemon_log{std::move(file), std::move(redacted)};
+  return daemon_log{std::move(file), base.home};
 } catch (const spdlog::spdlog_ex& cause) {
   return fail(errc::io, "{}", cause.what());
 }
 
 std::string daemon_log::write(std::string_view text) const {
   auto line = format("{} {}", iso_time(std::chrono::floor<std::chrono::seconds>(now())),
-                     one_line(redacted_(text)));
+                     one_line(redact::redactor::for_logs(home_)(text)));
   file_->log(spdlog::level::info, spdlog::string_view_t{line});
   return line;
 }

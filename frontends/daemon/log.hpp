@@ -4,7 +4,6 @@
 
 #include "config/workspace.hpp"
 #include "messages/job.hpp"
-#include "pipeline/redact/redactor.hpp"
 
 namespace spdlog {
 class logger;
@@ -12,7 +11,8 @@ class logger;
 
 namespace gitmem::daemon {
 
-/// The daemon's rotating log. It never quotes a fact, and is redacted all the same.
+/// The daemon's rotating log. It never quotes a fact, and is redacted all the same, by the
+/// patterns and secrets as they are at each line.
 class daemon_log {
  public:
   static result<daemon_log> open(const workspace& base);
@@ -21,11 +21,11 @@ class daemon_log {
   std::string write(std::string_view text) const;
 
  private:
-  daemon_log(std::shared_ptr<spdlog::logger> file, redact::redactor redacted)
-      : file_{std::move(file)}, redacted_{std::move(redacted)} {}
+  daemon_log(std::shared_ptr<spdlog::logger> file, config::home home)
+      : file_{std::move(file)}, home_{std::move(home)} {}
 
   std::shared_ptr<spdlog::logger> file_;
-  redact::redactor redacted_;
+  config::home home_;
 };
 
 /// What became of a job; empty if that is not worth a line.

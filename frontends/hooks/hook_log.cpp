@@ -37,12 +37,11 @@ std::optional<timestamp> hook_log::last_call(std::string_view client) const {
   return stamp->modified();
 }
 
-void hook_log::note_failure(hook_failure failure, const config::settings& settings) const {
+void hook_log::note_failure(hook_failure failure) const {
   if (!storage::is_folder(home_))
     return;
-  const auto redact = redact::redactor::create(settings);
-  failure.message = redact ? shorten(one_line((*redact)(failure.message)), longest_message)
-                           : "redaction.patterns cannot be used";
+  const auto redact = redact::redactor::for_logs({home_});
+  failure.message = shorten(one_line(redact(failure.message)), longest_message);
   const auto file = failures_file();
   if (std::error_code raced; storage::stamp_of(file).value_or(file_stamp{}).size > largest_log)
     fs::rename(file, fs::path{file} += ".old", raced);

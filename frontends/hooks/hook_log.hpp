@@ -23,7 +23,7 @@ class hook_log {
   std::optional<timestamp> last_call(std::string_view client) const;
 
   /// Redacts the message.
-  void note_failure(hook_failure failure, const config::settings& settings) const;
+  void note_failure(hook_failure failure) const;
   /// Oldest first.
   std::vector<hook_failure> failures() const;
   void clear_failures() const;

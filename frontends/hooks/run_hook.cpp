@@ -14,6 +14,7 @@
 #include "messages/sync_job.hpp"
 #include "messages/upkeep_job.hpp"
 #include "pipeline/recall/recall.hpp"
+#include "pipeline/redact/redactor.hpp"
 #include "storage/files.hpp"
 #include "storage/process.hpp"
 #include "storage/sync_state.hpp"
@@ -109,6 +110,13 @@ std::optional<any_request> work_after(const hook_call& call, const workspace& wh
   return needs_repair ? std::optional<any_request>{index_request{}} : std::nullopt;
 }
 
+/// A pattern or a secret may be newer than the text, and people type into the files.
+void redact_answer(recall::answer& given, const workspace& where) {
+  for (auto* text : {&given.block, &given.refusal})
+    if (!text->empty())
+      *text = redact::redactor::for_output(where)(*text);
+}
+
 result<void> serve(const hook_call& call, const workspace& where) {
   result<recall::answer> answer;
   if (auto asked = call.asked) {
@@ -117,6 +125,7 @@ result<void> serve(const hook_call& call, const workspace& where) {
     answer = recall::answer_cue(*asked, where);
   }
   if (answer) {
+    redact_answer(*answer, where);
     std::fputs(render_reply(call, answer->block, answer->refusal).c_str(), stdout);
     std::fflush(stdout);
   }
@@ -138,7 +147,6 @@ struct hook_run {
   environment env = config::current_environment();
   hook_log log{config::home::of(env)};
   hook_failure about{.time = now()};
-  config::settings settings;
 
   result<void> answer(const strings& arguments) {
     const auto* named = config::find_client(arguments[1]);
@@ -161,8 +169,7 @@ struct hook_run {
       return {};  // a store of a later release, which `doctor` names
     log.note_call(about.client);
     GITMEM_TRY(const auto where, found);
-    settings = where.settings;
-    if (!settings.enabled || is_answered_elsewhere(call, where))
+    if (!where.settings.enabled || is_answered_elsewhere(call, where))
       return {};
     auto served = serve(call, where);
     daemon::count_run({storage::run_kind::hook, format("{} {}", about.client, about.event), !served,
@@ -196,7 +203,7 @@ std::optional<int> run_hook(const strings& arguments) {
     if (outcome.error().code == errc::usage)
       std::fputs(format("Error: {}\n", one_line(outcome.error().message)).c_str(), stderr);
     run.about.message = outcome.error().message;
-    run.log.note_failure(run.about, run.settings);
+    run.log.note_failure(run.about);
   }
   return 0;
 }

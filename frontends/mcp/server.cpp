@@ -280,7 +280,8 @@ result<json> server::run_tool(const tool& chosen, const json& arguments) const {
   if (!where.settings.enabled && chosen.effect != tool_effect::reads)
     return fail(errc::refused, "this project has opted out of gitmem");
   here.found = where;
-  GITMEM_TRY(const auto outcome, chosen.call({here, where, arguments, client_, allowed_}));
+  GITMEM_TRY(const auto found, chosen.call({here, where, arguments, client_, allowed_}));
+  auto outcome = redact::redactor::for_output(where).within(found);
   if (here.notices.empty() || !outcome.is_object())
     return outcome;
   auto members = outcome.entries();

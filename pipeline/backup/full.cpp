@@ -67,9 +67,9 @@ class bundle_door {
  public:
   static result<bundle_door> open(const bundle_files& files, const repo_ref& repo,
                                   const workspace& where) {
-    GITMEM_TRY(auto redacted, redact::redactor::create(where.settings));
-    GITMEM_TRY(auto by_format, sync::scrubber::create(where.settings, {}, true));
-    bundle_door door{std::move(redacted), std::move(by_format), repo.kind};
+    GITMEM_TRY(auto redacted, redact::redactor::of(where));
+    GITMEM_TRY(auto by_format, sync::scrubber::create(std::move(redacted), {}));
+    bundle_door door{std::move(by_format)};
     GITMEM_TRY(const auto purged, storage::purged_sessions::read(repo));
     std::map<std::string, purge::traces> gone;
     for (const auto& id : purged.ids())
@@ -80,7 +80,7 @@ class bundle_door {
       for (const auto line : lines_of(without_bom(content)))
         if (const auto item = storage::decode_fact(line, place.value());
             item && storage::is_fact_line(line))
-          door.look_at(*item, gone);
+          look_at(*item, gone);
     }
     for (auto& [id, traces] : gone)
       door.purges_.push_back(purge::scrubbing(std::move(traces)));
@@ -94,37 +94,21 @@ class bundle_door {
         return std::nullopt;
       content = std::move(*scrubbed);
     }
-    if (storage::is_machine_local(path))
-      return is_kept_as_it_is(path) ? content : by_format_.clean(path, content);
-    if (path.ends_with(".gz"))
-      return by_format_.clean(path, content);
-    for (const auto& [typed, clean] : secrets_)
-      content = replace_all(content, typed, clean);
-    const bool is_document = storage::is_markdown(path) && !storage::place_of(kind_, path) &&
-                             !path.starts_with("context/") && !path.starts_with("meta/");
-    return is_document || path.starts_with("sessions/") ? by_format_.clean(path, content) : content;
+    return is_kept_as_it_is(path) ? content : by_format_.clean(path, content);
   }
 
  private:
-  bundle_door(redact::redactor redacted, sync::scrubber by_format, repo_kind kind)
-      : redacted_{std::move(redacted)}, by_format_{std::move(by_format)}, kind_{kind} {}
+  explicit bundle_door(sync::scrubber by_format) : by_format_{std::move(by_format)} {}
 
-  void look_at(const fact& item, std::map<std::string, purge::traces>& gone) {
+  static void look_at(const fact& item, std::map<std::string, purge::traces>& gone) {
     if (const auto source = gone.find(item.from.session); source != gone.end()) {
       source->second.ids.insert(item.id);
       source->second.texts.insert(item.text);
     }
-    if (const auto clean = redacted_(item.text); clean != item.text && !is_local(item.place)) {
-      secrets_.emplace(item.text, clean);
-      secrets_.emplace(json{item.text}.dump(), json{clean}.dump());
-    }
   }
 
-  redact::redactor redacted_;
   sync::scrubber by_format_;
-  repo_kind kind_;
   std::vector<history_filter> purges_;
-  std::map<std::string, std::string> secrets_;  ///< Facts' texts, and what they become.
 };
 
 /// Both lists of purged sessions hold.

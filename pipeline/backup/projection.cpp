@@ -5,8 +5,8 @@
 
 #include "config/json.hpp"
 #include "config/limits.hpp"
+#include "messages/digest.hpp"
 #include "messages/id.hpp"
-#include "pipeline/capture/scrubber.hpp"
 #include "pipeline/extract/annotate.hpp"
 #include "pipeline/gather/conventions.hpp"
 #include "pipeline/lifecycle/rewording.hpp"
@@ -31,8 +31,7 @@ struct exported_memory {
   std::optional<fact> whole;  ///< With all its metadata. UMX 0.9.2 does not write it.
 
   bool had(const std::string& body) const {
-    return capture::sha256_hex(body) == body_sha256 ||
-           capture::sha256_hex(body + '\n') == body_sha256 ||
+    return sha256_hex(body) == body_sha256 || sha256_hex(body + '\n') == body_sha256 ||
            (whole && whole->text == fact_text(body));
   }
 };
@@ -201,7 +200,7 @@ result<std::map<std::string, std::optional<std::string>>> project_memories(
     files[path] = format("{} {} -->\n{}\n", header_opening,
                          replace_all(json::object(about).dump(), "-->", "--\\u003e"), item.text);
     about.insert(about.end(), {{"path", path},
-                               {"body_sha256", capture::sha256_hex(item.text)},
+                               {"body_sha256", sha256_hex(item.text)},
                                {"file", storage::path_of(item.place)},
                                {"line", storage::encode_fact(item)}});
     entries.push_back(json::object(about));

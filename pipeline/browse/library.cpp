@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include <re2/re2.h>
-
 #include "pipeline/conclude/manifest.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "storage/files.hpp"
@@ -34,23 +32,14 @@ bool has_terms(const storage::entry& item, const strings& wanted) {
   });
 }
 
-/// The wording that a tombstone of `forget` stands for; any other pattern as it is.
-std::string wording_of(const std::string& pattern) {
-  static const RE2 escape{R"(\\(.))"};
-  if (pattern.size() < 2)
-    return pattern;
-  auto text = pattern.substr(1, pattern.size() - 2);
-  RE2::GlobalReplace(&text, escape, R"(\1)");
-  return storage::literal_pattern(text) == pattern ? text : pattern;
-}
-
 result<void> add_graves(const repo_ref& repo, const source& from, std::vector<grave>& graves) {
   GITMEM_TRY(auto tombstones, storage::read_tombstones(repo));
   GITMEM_TRY(const auto graveyard, storage::graveyard::read(repo, from.where.now));
   GITMEM_TRY(const auto local, storage::read_records(repo.root / config::layout::local_tombstones));
+  GITMEM_TRY(auto forgotten, storage::forgotten_texts(repo));
   std::set<std::string> unshown;
   for (const auto& record : local)
-    unshown.insert(record["match"].text());
+    unshown.insert(record["fact_id"].text() + record["match"].text());
   std::set<std::string> listed;
   std::ranges::reverse(tombstones);
   for (const auto& [id, match, reason, author, created, expires, suppressed, wording] :
@@ -58,8 +47,8 @@ result<void> add_graves(const repo_ref& repo, const source& from, std::vector<gr
     if (!listed.insert(id + match).second || (!id.empty() && !graveyard.holds({.id = id})))
       continue;
     auto& added = graves.emplace_back(grave{id, "", reason, author, created, expires});
-    if (!unshown.contains(match))
-      added.text = wording_of(match);
+    if (!unshown.contains(id + match))
+      added.text = match.empty() ? forgotten[id] : storage::whole_literal(match).value_or(match);
     if (!added.text.empty() && !id.empty())
       added.choices = {{"r", "Restore", {deed::restore, id}}};
   }

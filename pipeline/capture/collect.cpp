@@ -4,6 +4,7 @@
 #include "messages/id.hpp"
 #include "pipeline/capture/credential_files.hpp"
 #include "pipeline/capture/document.hpp"
+#include "pipeline/capture/own_output.hpp"
 #include "pipeline/capture/scrubber.hpp"
 #include "pipeline/capture/session_update.hpp"
 #include "pipeline/curate/curate.hpp"
@@ -198,7 +199,9 @@ result<decision<collect_report>> decide(const collect_request& request, const wo
 
   std::string lines;
   credential_calls at_credentials;
+  memory_calls at_memory;
   for (auto& item : given.events) {
+    withhold_own_output(item, at_memory);
     if (scrub.redacts())
       withhold_credentials(item, at_credentials);
     lines += storage::encode_event(scrub.scrub(std::move(item)));

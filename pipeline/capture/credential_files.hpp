@@ -6,7 +6,8 @@
 
 namespace gitmem::capture {
 
-/// The calls that touch a file of credentials and have no result yet, by their ids.
+/// The calls that touch a file of credentials and have no result yet, by their ids. Any line
+/// of the result may be a value, unless the action is `shell`: that prints much else.
 using credential_calls = std::map<std::string, tool_action, std::less<>>;
 
 /// Takes the values out of what an agent wrote to, or read from, a file such as `.env`. There a

@@ -72,6 +72,8 @@ std::optional<position> read_position(const transcript& source, const repo_ref& 
   for (const auto& [id, action] : (*saved)["at_credentials"].entries())
     known.state.at_credentials[id] =
         from_name<tool_action>(action.text()).value_or(tool_action::read);
+  for (const auto& id : (*saved)["at_memory"].texts())
+    known.state.at_memory.insert(id);
   for (const auto& [type, count] : (*saved)["skipped"].entries())
     known.state.skipped[type] = size_of(count);
   known.state.held = {(*saved)["prompts"].count(), (*saved)["replies"].count(),
@@ -89,20 +91,22 @@ put_file write_position(const transcript& source, const position& reached) {
   json::members at_credentials;
   for (const auto& [id, action] : reached.state.at_credentials)
     at_credentials.emplace_back(id, name(action));
-  return {path_of(source), json::object({{"readers", readers_version},
-                                         {"session_id", reached.session_id},
-                                         {"session_size", reached.session_size},
-                                         {"cursors", json::object(cursors)},
-                                         {"open_calls", object_of(reached.state.open_calls)},
-                                         {"running", object_of(reached.state.running)},
-                                         {"waiting", object_of(reached.state.waiting)},
-                                         {"at_credentials", json::object(at_credentials)},
-                                         {"skipped", object_of(reached.state.skipped)},
-                                         {"prompts", reached.state.held.prompts},
-                                         {"replies", reached.state.held.replies},
-                                         {"commands", reached.state.held.commands},
-                                         {"unknown_calls", reached.state.held.unknown_calls}})
-                               .dump()};
+  return {path_of(source),
+          json::object({{"readers", readers_version},
+                        {"session_id", reached.session_id},
+                        {"session_size", reached.session_size},
+                        {"cursors", json::object(cursors)},
+                        {"open_calls", object_of(reached.state.open_calls)},
+                        {"running", object_of(reached.state.running)},
+                        {"waiting", object_of(reached.state.waiting)},
+                        {"at_credentials", json::object(at_credentials)},
+                        {"at_memory", json::array(reached.state.at_memory, std::identity{})},
+                        {"skipped", object_of(reached.state.skipped)},
+                        {"prompts", reached.state.held.prompts},
+                        {"replies", reached.state.held.replies},
+                        {"commands", reached.state.held.commands},
+                        {"unknown_calls", reached.state.held.unknown_calls}})
+              .dump()};
 }
 
 cursor cursor_at(const transcript& source, std::uint64_t offset) {

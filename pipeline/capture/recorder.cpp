@@ -31,11 +31,6 @@ bool is_ignored(agent tool, std::string_view type) {
   });
 }
 
-/// The MCP tools that answer with stored facts, under any client's prefix.
-bool recalls_memory(std::string_view tool) {
-  return tool.ends_with("read_memory") || tool.ends_with("search_memory");
-}
-
 std::string take(std::map<std::string, std::string, std::less<>>& entries, std::string_view key) {
   const auto found = entries.find(key);
   return found == entries.end() ? "" : std::move(entries.extract(found).mapped());
@@ -79,6 +74,7 @@ void recorder::count(const event& item) {
 void recorder::emit(event item) {
   item.time = time_;
   item.sidechain = sidechain_;
+  withhold_own_output(item, state_.at_memory);
   if (scrub_.redacts())
     withhold_credentials(item, state_.at_credentials);
   item = scrub_.scrub(std::move(item));
@@ -151,19 +147,18 @@ void recorder::result(std::string_view id, outcome ended) {
   auto started_by = take(state_.running, take(state_.waiting, id));
   if (started_by.empty())
     started_by = id;
-  const auto tool = take(state_.open_calls, id);
-  if (tool == script_tool)
+  if (take(state_.open_calls, id) == script_tool)
     return;
-  if (recalls_memory(tool))
+  if (state_.at_memory.contains(started_by))
     ended.output.clear();
   if (!ended.still_running.empty()) {
     state_.running[ended.still_running] = started_by;
     if (trim(ended.output).empty())
       return;
-    const auto shows_credentials = state_.at_credentials.contains(started_by);
+    const auto shown = state_.at_credentials.find(started_by);
     started_by += "-running";  // Only how it ends is the call's result.
-    if (shows_credentials)
-      state_.at_credentials.emplace(started_by, tool_action::shell);
+    if (shown != state_.at_credentials.end())
+      state_.at_credentials.emplace(started_by, shown->second);
   }
   emit({.role = event_role::tool_result,
         .content = without_reminders(std::move(ended.output)),

@@ -5,6 +5,7 @@
 #include "pipeline/capture/capture.hpp"
 #include "pipeline/capture/credential_files.hpp"
 #include "pipeline/capture/document.hpp"
+#include "pipeline/capture/own_output.hpp"
 #include "pipeline/capture/prompt_templates.hpp"
 #include "pipeline/capture/scrubber.hpp"
 
@@ -27,6 +28,7 @@ struct reading_state {
   /// The number of the command that a call waits for, by that call's id.
   std::map<std::string, std::string, std::less<>> waiting;
   credential_calls at_credentials;
+  memory_calls at_memory;
   skipped_records skipped;
   tally held;
 };

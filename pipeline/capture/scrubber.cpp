@@ -1,12 +1,12 @@
 #include "pipeline/capture/scrubber.hpp"
 
-#include <nettle/base16.h>
 #include <nettle/base64.h>
-#include <nettle/sha2.h>
 #include <re2/re2.h>
 
 #include "config/json.hpp"
 #include "config/limits.hpp"
+#include "messages/digest.hpp"
+#include "pipeline/redact/private_tags.hpp"
 #include "storage/staging.hpp"
 
 namespace gitmem::capture {
@@ -75,17 +75,6 @@ std::string head_and_tail(std::string_view text, std::size_t bytes) {
   return format("{}{}{}", head, gap(text.size() - head.size() - tail.size()), tail);
 }
 
-std::string sha256_hex(std::string_view bytes) {
-  sha256_ctx context{};
-  std::array<std::uint8_t, SHA256_DIGEST_SIZE> digest{};
-  sha256_init(&context);
-  sha256_update(&context, bytes.size(), reinterpret_cast<const std::uint8_t*>(bytes.data()));
-  sha256_digest(&context, digest.size(), digest.data());
-  std::string hex(BASE16_ENCODE_LENGTH(digest.size()), '\0');
-  base16_encode_update(hex.data(), digest.size(), digest.data());
-  return hex;
-}
-
 scrubber::scrubber(const workspace& where, bool dry_run)
     : repo_{where.repo()},
       dry_run_{dry_run},
@@ -148,20 +137,24 @@ std::string scrubber::without_media(std::string whole) {
 }
 
 std::string scrubber::text(std::string_view raw) {
-  return valid_utf8(redact_(raw));
+  return redact_(valid_utf8(raw));
 }
 
 std::string scrubber::bounded(std::string raw, std::size_t limit) {
-  const auto whole = without_own_blocks(without_media(std::move(raw)));
-  // Redaction sees well past each cut, so that no cut can hide half a secret from it.
+  const auto whole =
+      without_own_blocks(without_media(redact::without_private_parts(std::move(raw))));
+  // Redaction sees well past each cut, so that no cut can hide half a secret from it. What a cut
+  // leaves may read differently, and is redacted again.
   const auto seen = limit / 2 + kilobytes(16);
-  if (whole.size() <= 2 * seen)
-    return head_and_tail(text(whole), limit);
+  if (whole.size() <= 2 * seen) {
+    auto clean = text(whole);
+    return clean.size() <= limit ? clean : text(head_and_tail(clean, limit));
+  }
   const auto start = text(head_bytes(whole, seen));
   const auto end = text(tail_bytes(whole, seen));
   const auto head = ends_of(start, std::min(limit, start.size()) / 2).first;
   const auto tail = ends_of(end, std::min(limit, end.size()) / 2).second;
-  return format("{}{}{}", head, gap(whole.size() - head.size() - tail.size()), tail);
+  return text(format("{}{}{}", head, gap(whole.size() - head.size() - tail.size()), tail));
 }
 
 foreign_keys scrubber::scrub(foreign_keys keys) {
@@ -181,10 +174,13 @@ foreign_keys scrubber::scrub(foreign_keys keys) {
 event scrubber::scrub(event item) {
   const bool spoken = item.role == event_role::user || item.role == event_role::assistant;
   const bool repeats_command = item.content == item.command;
+  if (item.role == event_role::user)
+    item.content = redact::without_private_parts(std::move(item.content),
+                                                 redact::unclosed_tag::hides_the_rest);
   item.content =
       bounded(std::move(item.content), spoken ? limits::transcript_message : longest_output_);
-  if (spoken)
-    item.content = std::string{trim(item.content)};
+  if (const auto words = trim(item.content); spoken && words.size() < item.content.size())
+    item.content = text(words);
   if (!item.command.empty())
     item.command = repeats_command ? item.content : bounded(item.command, longest_output_);
   for (auto& path : item.paths)

@@ -18,8 +18,6 @@ std::string without_own_blocks(std::string text);
 /// At most `bytes` of the text's head and tail, around a line that says how much is left out.
 std::string head_and_tail(std::string_view text, std::size_t bytes);
 
-std::string sha256_hex(std::string_view bytes);
-
 /// Makes text fit to be stored: valid, redacted, bounded, and with its media in the blob store.
 class scrubber {
  public:

@@ -4,7 +4,7 @@
 
 #include "config/json.hpp"
 #include "config/limits.hpp"
-#include "pipeline/capture/scrubber.hpp"
+#include "messages/digest.hpp"
 #include "pipeline/lifecycle/lifecycle.hpp"
 #include "storage/bundle.hpp"
 #include "storage/files.hpp"
@@ -94,7 +94,7 @@ result<decision<kept_report>> decide(const store_blob_request& request, const wo
   if (storage::is_folder(request.file))
     return fail(errc::invalid, "{} is a folder; a blob is one file", request.file.string());
   GITMEM_TRY(const auto bytes, storage::read_file(request.file, limits::blob));
-  const auto key = format("{}/{}", capture::sha256_hex(bytes).substr(0, continuity::hash_digits),
+  const auto key = format("{}/{}", sha256_hex(bytes).substr(0, continuity::hash_digits),
                           continuity::blob_name(request.file));
   const auto path = format("{}/{}", continuity::blob_folder, key);
   storage::staged_writer staged{where.repo()};

@@ -38,14 +38,14 @@ result<std::vector<fact>> named_facts(const forget_request& request, const stora
               request.topic);
 }
 
-/// It quotes the fact, and a line that a person typed has not been redacted yet.
+/// A line that a person typed would be learned again in its redacted words.
 tombstone tombstone_for(const fact& item, const redact::redactor& redacted,
                         const workspace& where) {
   return {.fact_id = item.id,
-          .match = storage::literal_pattern(item.hand_edited ? redacted(item.text) : item.text),
           .reason = "forgot fact " + item.id,
           .author = where.asked_by == origin::person ? "human" : "agent",
-          .created = where.now};
+          .created = where.now,
+          .wording = storage::wording_digest(item.hand_edited ? redacted(item.text) : item.text)};
 }
 
 /// An id that no fact has may be a note's.

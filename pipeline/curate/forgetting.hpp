@@ -8,7 +8,8 @@ namespace gitmem::curate {
 /// The summaries are only made anew by a dream, and must not go on saying what no longer holds.
 result<void> strike_from_summaries(const std::vector<fact>& facts, changeset& changes);
 
-/// Keeps the repo's share of these facts on this machine for a while, so that a slip can be undone.
+/// Keeps the repo's share of these facts on this machine, so that a slip can be undone and no
+/// push quotes them.
 result<void> keep_for_restoring(const std::vector<fact>& facts, const workspace& where,
                                 changeset& changes);
 

@@ -90,14 +90,10 @@ result<fact> new_fact(const remember_request& request, const workspace& where) {
   return item;
 }
 
-/// A guard cannot be redacted and still match. A word such as `-p\S+` only describes a secret.
+/// A guard cannot be redacted and still match.
 result<void> refuse_secret_in(std::string_view guard, const workspace& where) {
   GITMEM_TRY(const auto redacted, redact::redactor::of(where));
-  std::string literal;
-  for (const auto word : split(guard))
-    if (word.find_first_of("\\*[(") == std::string_view::npos)
-      literal.append(word).push_back(' ');
-  if (redacted(literal) == literal)
+  if (!redacted.finds_in_pattern(guard))
     return {};
   return fail(errc::refused,
               "the guard holds a secret, and would be committed; put .* in its place, or add "

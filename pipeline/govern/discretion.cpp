@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "config/sync_settings.hpp"
+#include "pipeline/redact/stored_secrets.hpp"
 #include "pipeline/sync/private_texts.hpp"
 #include "storage/fact_line.hpp"
 
@@ -15,15 +16,16 @@ result<sync::scrubber> finder_of_private_text(const workspace& where) {
   for (const auto kind : all_of<repo_kind>()) {
     if (kind == repo_kind::project && !where.has_project())
       continue;
-    GITMEM_TRY(auto found, sync::find_private_texts({.where = where, .kind = kind}, false));
+    GITMEM_TRY(auto found, sync::find_private_texts(where, kind));
     append_all(all.everywhere, std::move(found.everywhere));
     append_all(all.outside_sessions, std::move(found.outside_sessions));
   }
-  return sync::scrubber::create(where.settings, all, false);
+  append_all(all.everywhere, redact::stored_secrets(where.home));
+  return sync::scrubber::create({}, all);
 }
 
 bool holds_private_text(std::string_view text, const sync::scrubber& finder) {
-  return finder.clean_message(text) != text;
+  return finder.hide(text) != text;
 }
 
 }  // namespace
@@ -44,7 +46,7 @@ result<private_parts> private_parts_of(const delta& changes, const workspace& wh
 }
 
 bool shares_sessions(const workspace& where) {
-  return where.settings.of<config::sync_settings>().sessions != config::session_sharing::keep;
+  return where.settings.of<config::sync_settings>().shares_sessions();
 }
 
 void withhold_quotations(std::vector<proposed_change>& lines, const workspace& where) {

@@ -51,6 +51,9 @@ result<decision<edit_report>> relocate(const fact& stored, const fact_place& pla
   if (is_local(stored.place) || stored.hand_edited) {
     GITMEM_TRY(const auto redacted, redact::redactor::of(where));
     moved.text = redacted(moved.text);
+    if (!is_local(place) && redacted.finds_in_pattern(moved.guard))
+      return fail(errc::refused, "the guard of {} holds a secret, and would be committed",
+                  stored.id);
   }
   GITMEM_TRY(const auto buried, storage::graveyard::read(where.repo(place.repo), where.now));
   if (buried.matches(moved.text))

@@ -4,7 +4,7 @@
 #include "pipeline/lifecycle/lifecycle.hpp"
 #include "pipeline/lifecycle/rewording.hpp"
 #include "pipeline/lint/contradictions.hpp"
-#include "pipeline/redact/typed_text.hpp"
+#include "pipeline/redact/redactor.hpp"
 #include "pipeline/review/relations.hpp"
 #include "storage/fact_line.hpp"
 #include "storage/fact_paths.hpp"
@@ -16,7 +16,6 @@
 namespace gitmem::curate {
 namespace {
 
-constexpr auto forgotten_facts = "local/forgotten.jsonl";
 constexpr double days_restorable = 30;
 
 bool is_restorable(const json& record, timestamp now) {
@@ -28,7 +27,7 @@ result<std::map<std::string, fact>> forgotten_with(std::string_view id_part,
                                                    const workspace& where) {
   std::map<std::string, fact> found;
   for (const auto& repo : storage::repos_of(where)) {
-    GITMEM_TRY(const auto records, storage::read_records(repo.root / forgotten_facts));
+    GITMEM_TRY(const auto records, storage::read_records(repo.root / storage::forgotten_facts));
     for (const auto& record : records)
       if (const auto place = storage::place_of(repo.kind, record["file"].text());
           place && is_restorable(record, where.now))
@@ -43,22 +42,18 @@ result<std::map<std::string, fact>> forgotten_with(std::string_view id_part,
 
 result<void> keep_for_restoring(const std::vector<fact>& facts, const workspace& where,
                                 changeset& changes) {
-  GITMEM_TRY(const auto before, storage::read_file_or_empty(changes.repo.root / forgotten_facts));
-  std::string after;
-  for (const auto& record : storage::parse_records(before))
-    if (is_restorable(record, where.now))
-      after += record.dump() + '\n';
+  GITMEM_TRY(const auto redacted, redact::redactor::of(where));
   for (auto item : facts) {
     if (item.place.repo != changes.repo.kind || item.place.scope == fact_scope::project_secret)
       continue;
-    redact::clean_typed_text(item);
-    after += json::object({{"ts", iso_time(where.now)},
-                           {"file", storage::path_of(item.place)},
-                           {"line", storage::encode_fact(item)}})
-                 .dump() +
-             '\n';
+    if (item.hand_edited)
+      item.text = redacted(item.text);
+    changes.operations.emplace_back(
+        append_line{storage::forgotten_facts, json::object({{"ts", iso_time(where.now)},
+                                                            {"file", storage::path_of(item.place)},
+                                                            {"line", storage::encode_fact(item)}})
+                                                  .dump()});
   }
-  changes.operations.emplace_back(put_file{forgotten_facts, std::move(after), before});
   return {};
 }
 

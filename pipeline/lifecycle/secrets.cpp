@@ -1,8 +1,13 @@
 #include "pipeline/lifecycle/secrets.hpp"
 
+#include <algorithm>
+
 #include "pipeline/lifecycle/lifecycle.hpp"
+#include "pipeline/redact/stored_secrets.hpp"
 #include "pipeline/review/relations.hpp"
+#include "storage/bundle.hpp"
 #include "storage/files.hpp"
+#include "storage/gzip.hpp"
 
 namespace gitmem::lifecycle {
 namespace {
@@ -15,7 +20,16 @@ result<std::string> secret_path(std::string_view key) {
         errc::invalid,
         "'{}' is no key; use one line of at most {} bytes, without slashes or a leading dot",
         shorten(one_line(key), 60), longest_key);
-  return format("local/secret/{}", key);
+  return format("{}/{}", redact::secrets_folder, key);
+}
+
+bool holds_value(const repo_ref& repo, std::string_view value) {
+  return std::ranges::any_of(storage::list_repo_files(repo), [&](const std::string& path) {
+    if (path.starts_with(redact::secrets_folder))
+      return false;
+    const auto content = storage::read_file(repo.root / path).value_or("");
+    return contains(path.ends_with(".gz") ? storage::gunzip(content).value_or("") : content, value);
+  });
 }
 
 }  // namespace
@@ -26,6 +40,16 @@ result<std::optional<std::string>> read_secret(const config::home& home, std::st
   if (!storage::stamp_of(file))
     return std::nullopt;
   return storage::read_file(file);
+}
+
+strings repos_holding(const config::home& home, std::string_view value) {
+  strings found;
+  if (holds_value(home.user_repo(), value))
+    found.emplace_back("user");
+  for (const auto& slug : storage::list_folders(home.projects()))
+    if (holds_value(home.project_repo(slug), value))
+      found.push_back(slug);
+  return found;
 }
 
 }  // namespace gitmem::lifecycle

@@ -4,10 +4,14 @@
 
 #include "config/paths.hpp"
 #include "messages/error.hpp"
+#include "messages/text.hpp"
 
 namespace gitmem::lifecycle {
 
 /// Nothing if no secret has this key.
 result<std::optional<std::string>> read_secret(const config::home& home, std::string_view key);
+
+/// The repos, by name, of which a file other than a secret holds the value.
+strings repos_holding(const config::home& home, std::string_view value);
 
 }  // namespace gitmem::lifecycle

@@ -6,14 +6,17 @@
 #include "pipeline/gather/watermarks.hpp"
 #include "pipeline/govern/outbox.hpp"
 #include "pipeline/lifecycle/lifecycle.hpp"
+#include "pipeline/purge/following.hpp"
 #include "pipeline/purge/offspring.hpp"
 #include "pipeline/review/relations.hpp"
 #include "storage/bundle.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/files.hpp"
+#include "storage/git.hpp"
 #include "storage/history.hpp"
 #include "storage/index/reader.hpp"
 #include "storage/index/vectors.hpp"
+#include "storage/kept_sessions.hpp"
 #include "storage/purged.hpp"
 #include "storage/removals.hpp"
 #include "storage/sessions.hpp"
@@ -187,6 +190,33 @@ purge_report report_on(const doomed_session& doomed, const fact_edits& edits) {
 }
 
 }  // namespace
+
+result<changeset> follow_purges(const strings& sessions, const workspace& where) {
+  std::vector<history_filter> filters;
+  for (const auto& id : sessions) {
+    GITMEM_TRY(auto found, offspring_of({.meta = {.id = id}}, "", where));
+    filters.push_back(scrubbing(std::move(found.gone)));
+  }
+  const history_filter of_own_files{
+      .file =
+          [&](std::string_view path, std::string_view content) {
+            std::optional<std::string> left{content};
+            for (const auto& filter : filters)
+              left = left ? filter.file(path, *left) : left;
+            return left;
+          },
+      .concerns =
+          [&](std::string_view path) {
+            return (storage::is_machine_local(path) || storage::is_live_session(path)) &&
+                   std::ranges::any_of(filters, [&](auto& one) { return one.concerns(path); });
+          }};
+  changeset changes{where.repo(), "umx: follow a purge"};
+  purge_report unreported;
+  GITMEM_CHECK(scrub_files(of_own_files, changes, unreported));
+  discard_indexes(changes);
+  return changes;
+}
+
 }  // namespace gitmem::purge
 
 namespace gitmem::curate {

@@ -3,7 +3,7 @@
 #include <unordered_set>
 
 #include "pipeline/recall/anchors.hpp"
-#include "pipeline/redact/typed_text.hpp"
+#include "pipeline/redact/redactor.hpp"
 #include "storage/removals.hpp"
 
 namespace gitmem::recall {
@@ -50,10 +50,11 @@ result<std::string> bridge_body(const storage::memory& memory, const workspace& 
   GITMEM_TRY(
       auto facts,
       memory.facts({.shared_only = true, .order = storage::fact_order::most_trusted_first}, repo));
+  GITMEM_TRY(const auto redacted, redact::redactor::of(where));
   strings lines;
   for (auto& item : facts)
     if (std::ssize(lines) < where.settings.bridge_max_facts && may_travel(item, where)) {
-      redact::clean_typed_text(item);
+      item.text = redacted(item.text);
       add_once(lines, "- " + line_of(item));
     }
   return join(lines, "\n");

@@ -9,7 +9,10 @@
 #include <re2/re2.h>
 
 #include "config/embedded.hpp"
+#include "config/json.hpp"
+#include "config/settings_file.hpp"
 #include "messages/plain_text.hpp"
+#include "pipeline/redact/private_tags.hpp"
 #include "pipeline/redact/stored_secrets.hpp"
 #include "pipeline/redact/values.hpp"
 
@@ -17,6 +20,7 @@ namespace gitmem::redact {
 namespace {
 
 constexpr std::string_view marker_start = "[REDACTED:";
+constexpr std::string_view stored_secret = "stored-secret";
 
 /// A part of the text under scan.
 struct secret {
@@ -65,10 +69,7 @@ class rule {
 
  private:
   std::string_view checked(std::string_view value) const {
-    const bool holds =
-        check_ == value_check::always ||
-        (check_ == value_check::literal ? !is_placeholder(value) : is_random_literal(value));
-    return holds ? value : std::string_view{};
+    return passes(check_, value) ? value : std::string_view{};
   }
 
   std::string_view kind_;
@@ -166,6 +167,19 @@ bool in_marker(std::string_view text, std::string_view part) {
   return closing != std::string_view::npos && start + part.size() <= from + closing + 1;
 }
 
+/// Whether `part` lies in the id of a fact or a note.
+bool in_id(std::string_view text, std::string_view part) {
+  constexpr std::string_view digits = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+  constexpr std::size_t id_size = 26;
+  const auto start = static_cast<std::size_t>(part.data() - text.data());
+  const auto from = start - std::min(start, id_size);
+  const auto near = text.substr(from, (2 * id_size) + 1);
+  const auto first = near.find_last_not_of(digits, start - from) + 1;
+  const auto end = std::min(near.find_first_not_of(digits, first), near.size());
+  return end - first == id_size && near[first] == '0' && from + first <= start &&
+         start + part.size() <= from + end;
+}
+
 std::string replaced(std::string_view text, std::vector<secret> found) {
   std::ranges::stable_sort(found, {}, [](const secret& one) { return one.bytes.data(); });
   std::string clean;
@@ -184,7 +198,7 @@ std::string replaced(std::string_view text, std::vector<secret> found) {
 
 struct redactor::rules {
   strings known;
-  bool by_shape = true;
+  bool is_on = true;
   std::deque<RE2> custom;
   std::deque<RE2> entropy_contexts;
   double entropy_threshold = 0;
@@ -194,7 +208,7 @@ struct redactor::rules {
     for (const auto& value : known)
       for (auto at = text.find(value); at != std::string_view::npos;
            at = text.find(value, at + value.size()))
-        found.push_back({text.substr(at, value.size()), "stored-secret"});
+        found.push_back({text.substr(at, value.size()), stored_secret});
   }
 
   void find_custom(std::string_view text, std::vector<secret>& found) const {
@@ -233,33 +247,53 @@ struct redactor::rules {
     }
   }
 
-  std::string applied_to(std::string_view text) const {
+  std::string applied_to(std::string_view text, const redactor& use) const {
     std::vector<secret> found;
+    const auto replace_found = [&](std::string_view in) {
+      if (use.spares_ids_)
+        std::erase_if(found, [&](const secret& one) {
+          return one.kind != stored_secret && in_id(in, one.bytes);
+        });
+      return replaced(in, std::exchange(found, {}));
+    };
+    const bool by_looks = is_on && use.goes_by_looks_;
     find_known(text, found);
-    if (!by_shape)
-      return replaced(text, std::move(found));
-    static const rule_book built_in;
-    built_in.find(text, found);
-    find_custom(text, found);
+    if (by_looks) {
+      static const rule_book built_in;
+      built_in.find(text, found);
+    }
+    if (is_on)
+      find_custom(text, found);
     // A run such as `_authToken-ghp_…` may start before a known token, whose kind says more.
-    const auto named = replaced(text, std::exchange(found, {}));
-    find_high_entropy(named, found);
-    return replaced(named, std::move(found));
+    auto named = replace_found(text);
+    if (by_looks)
+      find_high_entropy(named, found);
+    return found.empty() ? named : replace_found(named);
+  }
+
+  /// Colour codes part a name from its value, and cling to a token. Text without a secret keeps
+  /// them.
+  std::string applied_past_colours(std::string_view text, const redactor& use) const {
+    if (text.find('\x1b') != std::string_view::npos) {
+      const auto plain = without_colours(text);
+      if (auto clean = applied_to(plain, use); clean != plain)
+        return clean;
+    }
+    return applied_to(text, use);
   }
 };
 
 result<redactor> redactor::create(const config::settings& settings, strings known) {
   auto own = std::make_shared<rules>();
   own->known = std::move(known);
-  own->by_shape = settings.redact;
+  own->is_on = settings.redact;
   GITMEM_CHECK(compile(settings.redaction_patterns, "redaction.patterns", own->custom));
   GITMEM_CHECK(compile(settings.entropy_assignment_patterns, "sessions.entropy_assignment_patterns",
                        own->entropy_contexts));
   own->entropy_threshold = settings.entropy_threshold;
   own->entropy_min_length = static_cast<std::size_t>(std::max(settings.entropy_min_length, 1));
   redactor made;
-  if (own->by_shape || !own->known.empty())
-    made.rules_ = std::move(own);
+  made.rules_ = std::move(own);
   return made;
 }
 
@@ -277,17 +311,69 @@ redactor redactor::built_in(const config::home& home) {
   return create({}, stored_secrets(home)).value();
 }
 
+redactor redactor::for_logs(const config::home& home) {
+  const auto file = config::settings_file::read(home);
+  const auto made =
+      create({.redaction_patterns = file ? file->all_redaction_patterns() : strings{}},
+             stored_secrets(home));
+  return made ? *made : built_in(home);
+}
+
+redactor redactor::for_output(const workspace& where) {
+  const auto usual = of(where);
+  auto made = usual ? *usual : built_in(where.home);
+  made.spares_ids_ = true;
+  return made;
+}
+
+redactor redactor::named_by_user() const {
+  auto narrowed = *this;
+  narrowed.goes_by_looks_ = false;
+  return narrowed;
+}
+
 std::string redactor::operator()(std::string_view text) const {
   if (!rules_)
     return std::string{text};
-  // Colour codes part a name from its value, and cling to a token. Text without a secret keeps
-  // them.
-  if (text.find('\x1b') != std::string_view::npos) {
-    const auto plain = without_colours(text);
-    if (auto clean = rules_->applied_to(plain); clean != plain)
-      return clean;
+  // A marker changes how the text around it reads, so what has changed is gone over again. The
+  // limit is for a user's pattern that matches across a marker's edge.
+  constexpr int most_rounds = 8;
+  auto clean = without_private_parts(std::string{text});
+  for (int round = 0; round < most_rounds; ++round) {
+    auto cleaner = rules_->applied_past_colours(clean, *this);
+    if (cleaner == clean)
+      break;
+    clean = std::move(cleaner);
   }
-  return rules_->applied_to(text);
+  return clean;
+}
+
+json redactor::within(const json& value) const {
+  if (value.is_text())
+    return (*this)(value.text());
+  if (value.is_array())
+    return json::array(value.items(), [this](const json& item) { return within(item); });
+  if (!value.is_object())
+    return value;
+  auto members = value.entries();
+  for (auto& [key, member] : members)
+    member = within(member);
+  return json::object(members);
+}
+
+bool redactor::finds_in_pattern(std::string_view pattern) const {
+  static const re2::LazyRE2 escaped_sign{R"(\\([[:punct:] ]))"};
+  static const re2::LazyRE2 operators{R"(\\[A-Za-z]|[*\[(])"};
+  const auto holds = [](const redactor& by, const std::string& text) { return by(text) != text; };
+  std::string unescaped{pattern};
+  RE2::GlobalReplace(&unescaped, *escaped_sign, R"(\1)");
+  // A word such as `-p\S+` only describes a secret.
+  std::string literal;
+  for (const auto word : split(unescaped))
+    if (!RE2::PartialMatch(word, *operators))
+      literal.append(word).push_back(' ');
+  return holds(*this, literal) || holds(named_by_user(), std::string{pattern}) ||
+         holds(named_by_user(), unescaped);
 }
 
 }  // namespace gitmem::redact

@@ -118,7 +118,31 @@ bool is_bare_data(const assignment& found, std::string_view value) {
          (ends_line(found.rest) || found.rest.starts_with(" -"));
 }
 
+/// Neither a word nor a file, a version, a place, an address or a name in code.
+bool is_unusual_literal(std::string_view value) {
+  static const re2::LazyRE2 ordinary{
+      R"(.*/.*|.*\.[a-z]{1,4}(?::\d+)*|-.*|[vV]?\d[\d.:T-]*\w?|[A-Z][A-Z\d]*(?:[_-][A-Z\d]+)+|)"
+      R"([*_].*[*_]|(?i:(?:sha|md|aes|argon|pbkdf|base|utf|x|ed|rsa)-?\d+[\w-]*))"};
+  static const re2::LazyRE2 with_signs{R"([\w.-]*[A-Za-z][\w.-]*[!@#$%^&*+~][\w!@#$%^&*+~.-]+|)"
+                                       R"([a-z]{3,}(?:-[a-z]{3,}){2,})"};
+  return !is(value, ordinary) &&
+         (is_random_literal(value) || (is(value, with_signs) && !is_placeholder(value)));
+}
+
 }  // namespace
+
+bool passes(value_check check, std::string_view value) {
+  switch (check) {
+    case value_check::literal:
+      return !is_placeholder(value);
+    case value_check::random:
+      return is_random_literal(value);
+    case value_check::unusual:
+      return is_unusual_literal(value);
+    default:
+      return true;
+  }
+}
 
 std::string_view unquoted(std::string_view value) {
   for (const std::string_view quote : {"\\\"", "\"", "'"})

@@ -12,11 +12,15 @@ enum class value_check {
   always,    ///< Its shape says enough.
   literal,   ///< Anything but a placeholder.
   random,    ///< A literal that mixes letters and digits, as words do not.
+  unusual,   ///< A literal that is random, has signs in it, or is a chain of words.
   assigned,  ///< As `assigned_secret` decides.
 };
 constexpr auto names_of(value_check) {
-  return names("always", "literal", "random", "assigned");
+  return names("always", "literal", "random", "unusual", "assigned");
 }
+
+/// For all checks but `assigned`.
+bool passes(value_check check, std::string_view value);
 
 std::string_view unquoted(std::string_view value);
 /// `<TOKEN>`, `${TOKEN}`, `your_key_here`, `***` and the like.

@@ -55,8 +55,8 @@ class removal_judge {
       if (stone.expires || !contains(stone.suppress_from, "gather") || is_lifted)
         continue;
       buried_ids_.insert(stone.fact_id);
-      if (const auto text = storage::whole_literal(stone.match)) {
-        auto& last = buried_wordings_[wording_key(*text)];
+      if (!stone.wording.empty()) {
+        auto& last = buried_wordings_[stone.wording];
         last = std::max(last, stone.created);
       }
     }
@@ -64,7 +64,7 @@ class removal_judge {
 
   bool keeps(const fact& item, const fact* base) {
     const auto [restored, retracted, dreamed_away, removed] = fate_of(after_, item.id);
-    const auto forgotten = buried_wordings_.find(wording_key(item.text));
+    const auto forgotten = buried_wordings_.find(storage::wording_digest(item.text));
     const bool deleted_by_hand =
         base != nullptr && fate_of(before_, item.id) == fate_of(after_, item.id);
     if (deleted_by_hand || removed > restored || buried_ids_.contains(item.id) ||

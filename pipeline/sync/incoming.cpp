@@ -1,9 +1,13 @@
 #include <algorithm>
 
+#include "config/json.hpp"
 #include "config/sync_settings.hpp"
+#include "pipeline/purge/following.hpp"
 #include "pipeline/sync/file_kinds.hpp"
 #include "pipeline/sync/steps.hpp"
 #include "pipeline/sync/suitability.hpp"
+#include "storage/files.hpp"
+#include "storage/kept_sessions.hpp"
 #include "storage/signing.hpp"
 #include "storage/staging.hpp"
 
@@ -18,10 +22,7 @@ result<void> check_signatures(const repo_view& repo, const run& current) {
     return {};
   strings commits{current.theirs};
   if (!repo.state.merged.empty() && repo.objects.reaches(current.theirs, repo.state.merged)) {
-    GITMEM_TRY(const auto news, repo.objects.commits_after(repo.state.merged, current.theirs));
-    commits.clear();
-    for (const auto& commit : news)
-      commits.push_back(commit.id);
+    GITMEM_TRY(commits, repo.objects.commits_after(repo.state.merged, current.theirs));
   }
   return storage::verify_commits(current.repo(), current.where.env, commits);
 }
@@ -56,7 +57,12 @@ result<std::vector<operation>> writes_between(const file_tree& before, const fil
     if (holds_sessions(kind_of(path)))
       GITMEM_CHECK(staged.spill());
     GITMEM_TRY(auto payload, std::move(staged).finish());
-    operations.emplace_back(put_file{path, std::move(payload)});
+    put_file write{path, std::move(payload)};
+    // Git would not notice that a session which it does not track has grown meanwhile.
+    if (storage::is_live_session(path) && !repo.git.tracks(path)) {
+      GITMEM_TRY(write.decided_on, content_at(before, path, repo.objects));
+    }
+    operations.emplace_back(std::move(write));
   }
   return operations;
 }
@@ -83,8 +89,30 @@ writes state_update(const storage::sync_state& state, const run& current) {
   return {{current.repo(), "umx: sync", {put_file{storage::sync_state_file, state.encode()}}}};
 }
 
-result<versions<file_tree>> trees_to_merge(const repo_view& repo, const run& current,
-                                           bool was_replaced) {
+/// A session that is kept out of the commits here may be on the remote from another machine.
+result<void> add_kept_sessions(versions<file_tree>& trees, repo_view& repo, const fs::path& root) {
+  for (const auto& [path, file] : trees.theirs)
+    if (storage::is_live_session(path) && !trees.ours.contains(path) &&
+        kind_of(path) == file_kind::session && storage::stamp_of(root / path)) {
+      GITMEM_TRY(const auto content, storage::read_file(root / path));
+      GITMEM_TRY(trees.ours[path], repo.objects.write(content));
+    }
+  return {};
+}
+
+/// The sessions that the other side has purged since the last merge.
+result<strings> purges_between(const file_tree& before, const file_tree& after,
+                               const repo_view& repo) {
+  GITMEM_TRY(const auto known, content_at(before, config::layout::purged_sessions, repo.objects));
+  GITMEM_TRY(const auto all, content_at(after, config::layout::purged_sessions, repo.objects));
+  strings ids;
+  for (const auto line : lines_of(all))
+    if (!contains(known, line))
+      add_once(ids, json::parse_or_null(line)["session_id"].text());
+  return ids;
+}
+
+result<versions<file_tree>> trees_to_merge(repo_view& repo, const run& current, bool was_replaced) {
   const auto base =
       current.replaces_remote && repo.objects.reaches(current.theirs, repo.state.merged)
           ? repo.state.merged
@@ -93,6 +121,7 @@ result<versions<file_tree>> trees_to_merge(const repo_view& repo, const run& cur
   GITMEM_TRY(trees.base, repo.objects.files_of(base));
   GITMEM_TRY(trees.ours, repo.objects.files_of(repo.head));
   GITMEM_TRY(trees.theirs, repo.objects.files_of(current.theirs));
+  GITMEM_CHECK(add_kept_sessions(trees, repo, current.repo().root));
   if (base.empty())
     GITMEM_CHECK(check_is_memory(trees.theirs, current));
   if (was_replaced) {
@@ -150,7 +179,14 @@ result<writes> merge_remote(run& current) {
   if (!settings.is_governed() && differ_in_summaries(merged.files, trees.ours) &&
       differ_in_summaries(merged.files, trees.theirs))
     current.next = step::summarise;
-  return writes{{current.repo(), merge_message(merged.arrived), std::move(operations)}};
+  writes changes{{current.repo(), merge_message(merged.arrived), std::move(operations)}};
+  GITMEM_TRY(const auto purged, purges_between(trees.ours, merged.files, repo));
+  if (!purged.empty() && !is_new) {
+    GITMEM_TRY(changes.emplace_back(), purge::follow_purges(purged, current.where));
+    if (was_replaced)
+      changes.back().operations.emplace_back(drop_unreachable_objects());
+  }
+  return changes;
 }
 
 }  // namespace gitmem::sync

@@ -1,16 +1,11 @@
 #include "pipeline/sync/private_texts.hpp"
 
-#include <set>
-
 #include <re2/re2.h>
 
-#include "pipeline/redact/stored_secrets.hpp"
-#include "pipeline/sync/file_kinds.hpp"
 #include "storage/fact_file.hpp"
-#include "storage/fact_line.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/files.hpp"
-#include "storage/history.hpp"
+#include "storage/removals.hpp"
 
 namespace gitmem::sync {
 namespace {
@@ -28,66 +23,78 @@ std::string quoted_in_summary(std::string_view path, std::string_view line) {
   return text;
 }
 
-result<strings> quoted_but_never_shared(const repo_ref& repo) {
-  std::set<std::string> shared;
-  std::set<std::size_t> lines_read;
-  std::map<std::string, std::string> quoted;
-  const auto is_wanted = [](std::string_view path) {
-    return kind_of(path) == file_kind::facts ||
-           (kind_of(path) == file_kind::derived && path != config::layout::lint_report);
-  };
-  const auto read = [&](std::string_view path, std::string_view content) {
-    const bool is_summary = kind_of(path) == file_kind::derived;
-    for (const auto line : lines_of(without_bom(content))) {
-      if (!lines_read.insert((2 * std::hash<std::string_view>{}(line)) + (is_summary ? 1 : 0))
-               .second)
-        continue;
-      if (const auto text = is_summary ? quoted_in_summary(path, line) : ""; !text.empty())
-        quoted.emplace(wording_key(text), text);
-      else if (const auto item = storage::decode_fact(line, {}); item && !is_summary)
-        shared.insert(wording_key(fact_text(item->text)));
+/// The repo's shared fact files as one text, in lower case.
+std::string shared_text_of(const repo_ref& repo) {
+  std::string shared;
+  for (const auto& path : storage::list_fact_files(repo))
+    if (!path.starts_with("local/"))
+      shared += storage::read_file(repo.root / path).value_or("") + '\n';
+  return lower(shared);
+}
+
+/// Adds the texts of the facts in each file for which `list_for` names a list.
+result<void> add_texts(const repo_ref& repo, auto list_for) {
+  for (const auto& path : storage::list_fact_files(repo)) {
+    const auto place = storage::place_of(repo.kind, path).value_or(fact_place{});
+    if (strings* list = list_for(place)) {
+      GITMEM_TRY(const auto file, storage::fact_file::read(repo, place, {}));
+      for (auto& item : file.facts())
+        list->push_back(std::move(item.text));
     }
-  };
-  GITMEM_CHECK(storage::visit_history(repo, storage::commits::all, is_wanted, read));
-  strings texts;
-  for (const auto& [wording, text] : quoted)
-    if (!shared.contains(wording) && !contains(text, private_marker))
-      texts.push_back(text);
-  return texts;
+  }
+  return {};
 }
 
 }  // namespace
 
-result<private_texts> find_private_texts(const run& current, bool in_history) {
-  const auto repo = current.repo();
+result<private_texts> find_private_texts(const workspace& where, repo_kind kind) {
+  const auto repo = where.repo(kind);
   private_texts found;
-  if (in_history) {
-    GITMEM_TRY(found.outside_sessions, quoted_but_never_shared(repo));
-  }
-  strings shared_files;
-  for (const auto& path : storage::list_fact_files(repo)) {
-    const auto place = storage::place_of(repo.kind, path).value_or(fact_place{});
-    if (!is_local(place))
-      shared_files.push_back(path);
+  GITMEM_CHECK(add_texts(repo, [&](const fact_place& place) -> strings* {
     if (!is_local(place) || place.shelf == fact_shelf::drafts)
-      continue;
-    GITMEM_TRY(const auto file, storage::fact_file::read(repo, place, {}));
-    for (auto& item : file.facts())
-      (place.shelf == fact_shelf::quarantine ? found.outside_sessions : found.everywhere)
-          .push_back(std::move(item.text));
-  }
+      return nullptr;
+    return place.shelf == fact_shelf::quarantine ? &found.outside_sessions : &found.everywhere;
+  }));
+  if (kind == repo_kind::project)
+    GITMEM_CHECK(add_texts(where.repo(repo_kind::user), [&](const fact_place& place) {
+      return place.shelf == fact_shelf::drafts ? nullptr : &found.in_records;
+    }));
+  GITMEM_TRY(auto forgotten, storage::forgotten_texts(repo));
+  for (auto& [id, text] : forgotten)
+    found.in_records.push_back(std::move(text));
 
-  std::string shared;
-  if (!found.everywhere.empty() || !found.outside_sessions.empty())
-    for (const auto& path : shared_files)
-      shared += lower(storage::read_file(repo.root / path).value_or(""));
-  for (auto* texts : {&found.everywhere, &found.outside_sessions})
+  const std::array lists{&found.everywhere, &found.outside_sessions, &found.in_records};
+  if (std::ranges::all_of(lists, [](const strings* texts) { return texts->empty(); }))
+    return found;
+  const auto shared = shared_text_of(repo);
+  for (auto* texts : lists)
     std::erase_if(*texts, [&](const std::string& text) {
       return text.size() < shortest_private_text || valid_utf8(text) != text ||
              contains(shared, lower(text));
     });
-  append_all(found.everywhere, redact::stored_secrets(current.where.home));
   return found;
+}
+
+std::string summary_editor::without_strays(std::string_view path, std::string_view summary,
+                                           std::string_view known) {
+  if (!path.ends_with(".md") || path == config::layout::lint_report)
+    return std::string{summary};
+  const auto is_stray = [&](std::string_view line) {
+    const auto quoted = quoted_in_summary(path, line);
+    if (quoted.empty() || contains(known, line))
+      return false;
+    if (!shared_)
+      shared_ = shared_text_of(repo_);
+    return !contains(*shared_, lower(quoted));
+  };
+  std::string kept;
+  bool has_strays = false;
+  for (const auto line : lines_of(summary))
+    if (is_stray(line))
+      has_strays = true;
+    else
+      kept.append(line).push_back('\n');
+  return has_strays ? kept : std::string{summary};
 }
 
 }  // namespace gitmem::sync

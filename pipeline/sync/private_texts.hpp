@@ -1,13 +1,26 @@
 #pragma once
 
 #include "pipeline/sync/scrubber.hpp"
-#include "pipeline/sync/steps.hpp"
 
 namespace gitmem::sync {
 
-/// The repo's private, secret and quarantined facts, and the values of `gitmem secret`; but none
-/// that a shared fact says too. `in_history` adds what old summaries quote though no shared fact
-/// ever said it, which finds the private facts that have since been forgotten.
-result<private_texts> find_private_texts(const run& current, bool in_history);
+/// The repo's private, secret, quarantined and forgotten facts and, for a project, the user's own;
+/// but none that a shared fact of the repo says too.
+result<private_texts> find_private_texts(const workspace& where, repo_kind kind);
+
+/// A summary without the lines that quote what no shared fact says any more. Only a dream makes
+/// summaries anew, and those of gitmem 0.9.2 quoted private facts.
+class summary_editor {
+ public:
+  explicit summary_editor(repo_ref repo) : repo_{std::move(repo)} {}
+
+  /// The lines of `known` stay.
+  std::string without_strays(std::string_view path, std::string_view summary,
+                             std::string_view known);
+
+ private:
+  repo_ref repo_;
+  std::optional<std::string> shared_;  ///< Read when first needed.
+};
 
 }  // namespace gitmem::sync

@@ -1,9 +1,12 @@
 #include "pipeline/sync/scrubber.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <re2/re2.h>
 
+#include "pipeline/history/codebase.hpp"
+#include "pipeline/redact/private_tags.hpp"
 #include "pipeline/sync/file_kinds.hpp"
 #include "storage/gzip.hpp"
 #include "storage/text_files.hpp"
@@ -16,12 +19,12 @@ std::size_t hash_of_line(std::string_view line) {
 }
 
 /// Null if there is nothing to find.
-result<std::shared_ptr<const RE2>> finder_of(const strings& texts) {
+result<std::shared_ptr<const RE2>> finder_of(std::initializer_list<strings> lists) {
   // Commit messages and reports quote only the start of a long fact.
   constexpr std::size_t shortest_quotation = 60;
   constexpr std::int64_t most_memory = std::int64_t{256} << 20;
   strings patterns;
-  for (const auto& text : texts) {
+  for (const auto& text : lists | std::views::join) {
     const std::string head{head_bytes(text, shortest_quotation)};
     patterns.push_back(head == text ? RE2::QuoteMeta(text)
                                     : format("{}(?:{}|.*…)", RE2::QuoteMeta(head),
@@ -44,30 +47,39 @@ result<std::shared_ptr<const RE2>> finder_of(const strings& texts) {
 
 /// The rules for one file.
 struct scrubber::pass {
-  const redact::redactor* redact;
+  redact::redactor redact;
   const RE2* finder;
   std::unordered_set<std::size_t>* known_lines;
 
   std::string hide(std::string text) const {
     if (finder != nullptr)
-      RE2::GlobalReplace(&text, *finder, std::string{private_marker});
+      RE2::GlobalReplace(&text, *finder, std::string{redact::private_marker});
     return text;
   }
 
-  std::string words(std::string_view text) const {
-    return hide(redact != nullptr ? (*redact)(text) : std::string{text});
+  std::string words(std::string_view text) const { return hide(redact(text)); }
+
+  /// Ids and hashes look like secrets, so the built-in rules go over words only.
+  std::string text_at(std::string_view key, const std::string& text) const {
+    static const strings keys_of_words{
+        "content", "command", "text", "snip", "query", "resolution_context", "proposed_fact"};
+    static const strings keys_of_names{"paths", "path", "cwd", "branch", "tg",   "subj",  "val",
+                                       "word",  "run",  "ok",  "err",    "need", "reason"};
+    return contains(keys_of_words, key)   ? words(text)
+           : contains(keys_of_names, key) ? hide(redact.named_by_user()(text))
+                                          : hide(text);
   }
 
-  /// Nothing if it is clean. Ids and hashes look like secrets, so only words are redacted.
+  /// Nothing if it is clean.
   std::optional<json> value(const json& held, std::string_view key) const {
-    static const strings keys_of_words{
-        "content",      "command", "text", "snip", "guard", "query", "resolution_context",
-        "proposed_fact"};
+    // In a regular expression, a marker would match nearly everything.
+    if (held.is_text() && (key == "match" || key == "guard")) {
+      const auto literal = replace_all(held.text(), "\\", "");
+      const bool is_clean = !redact.finds_in_pattern(held.text()) && hide(literal) == literal;
+      return is_clean ? std::nullopt : std::optional{json{}};
+    }
     if (held.is_text()) {
-      // A tombstone's pattern; as one, the marker would match nearly every fact.
-      if (const auto literal = replace_all(held.text(), "\\", ""); key == "match")
-        return words(literal) == literal ? std::nullopt : std::optional{json{}};
-      auto text = contains(keys_of_words, key) ? words(held.text()) : hide(held.text());
+      const auto text = text_at(key, held.text());
       return text == held.text() ? std::nullopt : std::optional{json{text}};
     }
     bool changed = false;
@@ -161,7 +173,9 @@ struct scrubber::pass {
     return lines(content, [&](std::string_view line, std::string_view rest) {
       if (rest.size() < body)
         return labelled(line);
-      return std::optional{line.starts_with("title:") ? title(line) : hide(std::string{line})};
+      return std::optional{line.starts_with("title:") ? title(line)
+                           : line.starts_with("key:") ? hide(redact.named_by_user()(line))
+                                                      : hide(std::string{line})};
     });
   }
 
@@ -174,15 +188,13 @@ struct scrubber::pass {
   }
 };
 
-result<scrubber> scrubber::create(const config::settings& settings, const private_texts& texts,
-                                  bool redacts_sessions) {
+result<scrubber> scrubber::create(redact::redactor redact, const private_texts& texts) {
+  const auto& [everywhere, outside_sessions, in_records] = texts;
   scrubber made;
-  made.redacts_sessions_ = redacts_sessions;
-  GITMEM_TRY(made.redact_, redact::redactor::create(settings));
-  auto all = texts.everywhere;
-  append_all(all, texts.outside_sessions);
-  GITMEM_TRY(made.in_sessions_, finder_of(texts.everywhere));
-  GITMEM_TRY(made.elsewhere_, finder_of(all));
+  made.redact_ = std::move(redact);
+  GITMEM_TRY(made.in_sessions_, finder_of({everywhere, in_records}));
+  GITMEM_TRY(made.in_records_, finder_of({everywhere, outside_sessions, in_records}));
+  GITMEM_TRY(made.elsewhere_, finder_of({everywhere, outside_sessions}));
   return made;
 }
 
@@ -193,11 +205,11 @@ void scrubber::accept(std::string_view path, std::string_view content) {
 }
 
 std::string scrubber::clean(std::string_view path, std::string_view content) {
-  const bool of_sessions = holds_sessions(kind_of(path));
-  pass rules{!of_sessions || redacts_sessions_ ? &redact_ : nullptr,
-             (of_sessions ? in_sessions_ : elsewhere_).get(), &known_lines_};
-  if (rules.redact == nullptr && rules.finder == nullptr)
-    return std::string{content};
+  const auto kind = kind_of(path);
+  const bool is_record = kind == file_kind::log || kind == file_kind::derived ||
+                         path.starts_with(history::briefs_folder);
+  const auto& finder = holds_sessions(kind) ? in_sessions_ : is_record ? in_records_ : elsewhere_;
+  pass rules{redact_, finder.get(), &known_lines_};
   if (path.ends_with(".gz")) {
     const auto unpacked = storage::gunzip(content).value_or("");
     const auto cleaned = rules.records(unpacked);
@@ -210,12 +222,12 @@ std::string scrubber::clean(std::string_view path, std::string_view content) {
   if (storage::is_markdown(path))
     return rules.markdown(content);
   // Workflows and scripts speak of tokens without holding any.
-  rules.redact = nullptr;
+  rules.redact = redact_.named_by_user();
   return rules.lines(content, [](auto, auto) { return std::optional<std::string>{}; });
 }
 
-std::string scrubber::clean_message(std::string_view message) const {
-  return pass{nullptr, elsewhere_.get(), nullptr}.hide(std::string{message});
+std::string scrubber::hide(std::string_view text) const {
+  return pass{{}, elsewhere_.get(), nullptr}.hide(std::string{text});
 }
 
 }  // namespace gitmem::sync

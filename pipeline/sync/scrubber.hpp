@@ -12,25 +12,25 @@ class RE2;
 
 namespace gitmem::sync {
 
-inline constexpr std::string_view private_marker = "[REDACTED:private]";
-
+/// Texts that are to stay on this machine, by where they are looked for.
 struct private_texts {
   strings everywhere;
   strings outside_sessions;  ///< A session is where they came from, and may keep them.
+  /// In sessions, logs and summaries. In a fact or a document, the same words are their writer's.
+  strings in_records;
 };
 
 /// Takes secrets and private text out of a repo's files, and leaves each in its format. It reads
 /// a line only once, so the many versions of a growing file cost little more than the last.
 class scrubber {
  public:
-  /// Capture has redacted this machine's sessions, so `redacts_sessions` is for those of others.
-  static result<scrubber> create(const config::settings& settings, const private_texts& texts,
-                                 bool redacts_sessions);
+  static result<scrubber> create(redact::redactor redact, const private_texts& texts);
 
   /// Lets these lines pass from now on: the other side has them already.
   void accept(std::string_view path, std::string_view content);
   std::string clean(std::string_view path, std::string_view content);
-  std::string clean_message(std::string_view message) const;
+  /// Takes out the private texts alone, of words that are in no file.
+  std::string hide(std::string_view text) const;
 
  private:
   struct pass;
@@ -39,8 +39,8 @@ class scrubber {
 
   redact::redactor redact_;
   std::shared_ptr<const re2::RE2> in_sessions_;
+  std::shared_ptr<const re2::RE2> in_records_;
   std::shared_ptr<const re2::RE2> elsewhere_;
-  bool redacts_sessions_ = false;
   std::unordered_set<std::size_t> known_lines_;
 };
 

@@ -23,6 +23,9 @@ result<writes> merge_remote(run& current);
 result<writes> record_push(run& current);
 result<writes> inspect_outgoing(run& current);
 
+/// A rewrite that changes no commit, and so only clears away reflogs and what no ref leads to.
+filter_history drop_unreachable_objects();
+
 /// Ends a run before its work is done.
 void stop(run& current, sync_status status, std::string problem);
 

@@ -158,6 +158,12 @@ result<writes> push_outgoing(run& current) {
   return writes{};
 }
 
+bool has_news(const repo_view& repo) {
+  using storage::file_tree;
+  return repo.objects.files_of(repo.head).value_or(file_tree{}) !=
+         repo.objects.files_of(repo.state.merged).value_or(file_tree{});
+}
+
 result<writes> conclude_run(run& current) {
   const auto repo = current.repo();
   auto& report = current.report;
@@ -171,9 +177,9 @@ result<writes> conclude_run(run& current) {
   if (!current.request.pull_only) {
     const auto view = repo_view::open(current);
     // What only a person can clear up is not tried again by itself.
-    report.queued = view && view->head != view->state.merged &&
-                    (report.status == sync_status::offline ||
-                     (report.status == sync_status::failed && !current.outgoing.empty()));
+    report.queued = (report.status == sync_status::offline ||
+                     (report.status == sync_status::failed && !current.outgoing.empty())) &&
+                    view && has_news(*view);
     auto queued =
         storage::queued_push::read(repo).value_or(storage::queued_push{current.where.now});
     ++queued.attempts;

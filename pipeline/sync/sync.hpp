@@ -15,7 +15,7 @@ enum class step {
   fetch,
   merge,
   summarise,  ///< Makes the derived files again.
-  inspect,    ///< Chooses the commit to push, and looks through it.
+  inspect,    ///< Makes the commit to push.
   push,
   record,    ///< Takes in what was pushed.
   conclude,  ///< Queues what could not be pushed.

@@ -203,7 +203,8 @@ std::string held_entry(const std::string& path, const maybe_file& theirs, const 
 
 result<vetted> vet_arrivals(versions<storage::file_tree>& trees, storage::blob_store& blobs,
                             storage::sync_state& state, const run& current) {
-  GITMEM_TRY(auto secrets, scrubber::create(current.where.settings, {}, true));
+  GITMEM_TRY(const auto redacted, redact::redactor::of(current.where));
+  GITMEM_TRY(auto secrets, scrubber::create(redacted, {}));
   return arrival_vetter{trees, blobs, state, current, std::move(secrets)}.vet();
 }
 

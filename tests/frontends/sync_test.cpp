@@ -43,11 +43,16 @@ struct team {
   machine bob;
   fs::path remote = bare("remote.git");
 
+  void share_sessions() const {
+    for (const auto* each : {&ann, &bob})
+      each->run({"config", "set", "sync.sessions", "share"});
+  }
   fs::path bare(const std::string& folder) const {
     ann.git(ann.root, {"init", "-q", "--bare", "-b", "main", folder});
     return ann.root / folder;
   }
   void connect() const {
+    share_sessions();
     for (const auto* each : {&ann, &bob})
       each->run({"setup-remote", remote});
     ann.run({"sync"});
@@ -148,7 +153,7 @@ TEST_CASE_FIXTURE(team, "no two memories of a machine get one remote") {
   const auto own = bare("user.git");
   ann.run({"setup-remote", "--user", own});
   CHECK(ann.call({"setup-remote", own}).err == has{"a user's memory"});
-  CHECK(ann.call({"setup-remote", remote}).err == has{"Sessions are shared too"});
+  CHECK(ann.call({"setup-remote", remote}).err == has{"Sessions stay on this machine"});
   const auto ledger = ann.add_project("ledger", {{"ledger.c", "x"}});
   ann.run({"remember", "The ledger is confidential"}, "", ledger);
   CHECK(ann.call({"setup-remote", remote}, "", ledger).err == has{"that of shop"});
@@ -196,7 +201,7 @@ TEST_CASE_FIXTURE(team,
   CHECK_FALSE(contains(on_remote(), "unrelated"));
 }
 
-TEST_CASE_FIXTURE(team, "private text in the history is not pushed until it has been rewritten") {
+TEST_CASE_FIXTURE(team, "private text that an old release committed is not pushed") {
   const std::string key =
       "AKIA"
       "QWERTYUIOPASDFGH";
@@ -206,13 +211,9 @@ TEST_CASE_FIXTURE(team, "private text in the history is not pushed until it has 
       {{"meta/MEMORY.md", "- My seed dump is in scratch\n- A private fact, since forgotten\n"},
        {"sessions/undated/old.jsonl", format("{{\"role\":\"user\",\"content\":\"{}\"}}\n", key)}});
   ann.git(ann.memory, {"add", "-f", "local/private"});
-  ann.commit({{"meta/MEMORY.md", "- Deploys need a tag\n"}});
-  const auto refused = ann.call({"setup-remote", remote});
-  CHECK(refused.exit_code == 1);
-  CHECK(refused.err == has{"--rewrite-history"});
-  CHECK(refused.err == has{"meta/MEMORY.md"});
-  CHECK(on_remote() == "");
-  ann.run({"sync", "--rewrite-history"});
+  ann.commit({});
+  share_sessions();
+  CHECK(ann.call({"setup-remote", remote}).err == has{"sessions/undated/old.jsonl"});
   for (const auto& text : strings{"seed dump", "since forgotten", key})
     CHECK_FALSE(contains(on_remote(), text));
   CHECK(on_remote() == has{"need a tag"});
@@ -225,6 +226,7 @@ TEST_CASE_FIXTURE(team, "private text in the history is not pushed until it has 
   ann.run({"sync", "--rewrite-history"});
   CHECK(on_remote() == has{"As I said"});
   CHECK_FALSE(contains(on_remote(), "seed dump"));
+  CHECK_FALSE(contains(read(ann.memory / "sessions/undated/old.jsonl"), key));
   ann.check_sound();
 }
 
@@ -239,6 +241,7 @@ TEST_CASE_FIXTURE(team, "a team shares facts without sessions, and a terminal is
   CHECK(on_terminal("gitmem setup-remote " + remote.string()) == has{"Share the sessions of shop"});
   CHECK_FALSE(contains(on_terminal("gitmem sync"), "Share"));
   bob.say("2026-01-02-bob", "Bob shares his.");
+  bob.run({"config", "set", "sync.sessions", "share"});
   bob.run({"setup-remote", remote});
   ann.run({"forget", "--topic", "general"});
   ann.remember("Reviews need two people");

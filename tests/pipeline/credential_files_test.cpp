@@ -60,9 +60,46 @@ TEST_CASE("a shell that writes or shows such a file gives no value away") {
       contains(ran("cd api && grep -n DOOR .env .envrc", ".env:3:DOOR=sunshine"), "sunshine"));
 }
 
+TEST_CASE("lines that the output says are from such a file give no value away") {
+  for (const std::string_view output :
+       {"./api/.env:12:DOOR=@@", ".env.local-4-DOOR=@@", "deploy/secrets.yml:  door: @@",
+        "HEAD~2:.env:3:DOOR=@@", "/home/me/.pgpass:1:db:5432:shop:app:@@", "api/.env\n7:DOOR=@@",
+        "File: .env\nL7: DOOR=@@", "/srv/.env:\n  Line 7: DOOR=@@", "==> .env <==\nA=\n\nDOOR=@@",
+        "diff --git a/.env b/.env\nindex 1..2\n--- a/.env\n+++ b/.env\n@@ -1 +1 @@\n DOOR=@@",
+        "--- a/secrets.json\n+++ /dev/null\n@@ -1 +0,0 @@\n-{\"door\":\"@@\"}"}) {
+    const auto text = std::string{output}.replace(output.rfind("@@"), 2, "sunshine");
+    CAPTURE(text);
+    CHECK_FALSE(contains(ran("./look-around", text), "sunshine"));
+  }
+  const std::string other =
+      "diff --git a/.env b/.env\n+PORT=80\ndiff --git a/run.sh b/run.sh\n+QUEUE=orders\n"
+      "src/a.ts:3:const door = process.env.DOOR\n.env.example:1:DOOR=sample\n.env\nREADME";
+  CHECK(ran("./look-around", other) == "./look-around" + other);
+}
+
+TEST_CASE("a command that names such a file gives no value away, in any format") {
+  for (const auto& [command, output] : std::map<std::string, std::string>{
+           {"cat .env.*", "DOOR=sunshine"},
+           {"cat config/secrets.* && make", "door: blue sunshine"},
+           {"tail -n 3 ~/.pgpass", "db:5432:shop:app:sunshine"},
+           {"grep -n DOOR .env | cut -d= -f2", "sunshine"},
+           {"source .env && echo $DOOR", "sunshine"},
+           {"docker run --env-file=.env shop env", "DOOR=sunshine"},
+           {"git show HEAD:secrets.yaml", "doors:\n  - sunshine"},
+           {"jq -c . credentials.json", R"({"a":"b","door":"sunshine"})"},
+           {R"sh(python -c "print(open('secrets.toml').read())")sh", "door = 'sunshine'"},
+           {"echo 'db:5432:shop:app:sunshine' >> ~/.pgpass", ""},
+           {"cat > secrets.yaml <<EOF\ndoor: sunshine\nEOF", ""}}) {
+    CAPTURE(command);
+    CHECK_FALSE(contains(ran(command, '\n' + output), "sunshine"));
+  }
+  for (const auto* command : {"grep -rn process.env src", R"(grep -rn "\.env" src)", "ls .env"})
+    CHECK(ran(command, "\nsrc/a.ts:3: load()\nMakefile") == has{"src/a.ts:3: load()\nMakefile"});
+}
+
 TEST_CASE("a search in such a file gives no value away, unlike a search for its name") {
   const auto found = [](const std::string& input) {
-    return withheld({.content = input, .action = tool_action::search}, "\n.env:3:DOOR=sunshine");
+    return withheld({.content = input, .action = tool_action::search}, "\nDOOR=sunshine");
   };
   CHECK_FALSE(contains(found(R"({"pattern":"DOOR","path":"/srv/shop/.env"})"), "sunshine"));
   CHECK(contains(found(R"({"pattern":".env","path":"src"})"), "sunshine"));

@@ -197,6 +197,77 @@ TEST_CASE("a token is found among any bytes, and a second pass changes nothing")
   }
 }
 
+TEST_CASE("redacting again changes nothing, however secrets and their labels run together") {
+  const strings pieces{"password",
+                       "token",
+                       "API_KEY",
+                       "secret",
+                       "pw",
+                       "Bearer",
+                       "--token",
+                       "=",
+                       ": ",
+                       " is ",
+                       " ",
+                       "\n",
+                       "\"",
+                       "'",
+                       "://",
+                       "@",
+                       "app:",
+                       "\\n",
+                       "/",
+                       "\x1b[31m",
+                       "hunter22",
+                       "curl -u ",
+                       "mysql -p",
+                       "OPS-12",
+                       "[",
+                       "]",
+                       "<private>",
+                       "</private>",
+                       "old words",
+                       "sk-",
+                       random_text(24),
+                       random_text(40, 2)};
+  const auto redacted =
+      must(redact::redactor::create({.redaction_patterns = {R"(OPS-\d+)"}}, {"old words"}));
+  std::mt19937 random{5};
+  for (int round = 0; round < 5000; ++round) {
+    std::string text;
+    for (auto count = random() % 14; count > 0; --count)
+      text += pieces[random() % pieces.size()];
+    const auto once = redacted(text);
+    CAPTURE(text);
+    REQUIRE(redacted(once) == once);
+  }
+}
+
+TEST_CASE("a password is found a few words after its label") {
+  for (const std::string_view place :
+       {"keystore pw in case you want it: @@", "the db password (staging only) is @@.",
+        "Passphrase for the backup key, should it ask: @@", "sudo pw on that box - @@ and thanks",
+        "sign in as admin / @@", "creds: deploy / @@"})
+    for (const auto* password : {"Lark5pur!x", "larkspur4471", "lark*spur", "tin-lark-spur-oak"})
+      CHECK(clean(replace_all(place, "@@", password)) ==
+            replace_all(place, "@@", "[REDACTED:password]"));
+  for (const auto* text : {"wifi pw for the office: larkspur", "the password is \"larkspur\"",
+                           "gitmem secret set vault larkspur"})
+    CHECK_FALSE(contains(clean(text), "larkspur"));
+  for (const auto* text :
+       {"the password reset form is broken", "password hashing is argon2id.",
+        "Password checks moved to: src/auth/v2.ts", "the password column was added in: v1.12.0",
+        "password rules are tracked in: AUTH-1234", "log in with Google and GitHub"})
+    CHECK(clean(text) == text);
+}
+
+TEST_CASE("private tags hide what they enclose, also when nested") {
+  CHECK(clean("a <private>b <Private>c</private> d</PRIVATE> e <private>f</private>") ==
+        "a [REDACTED:private] e [REDACTED:private]");
+  CHECK(clean("<private>a <private>b</private> c") == "[REDACTED:private] c");
+  CHECK(clean("user <private> signed in") == "user <private> signed in");
+}
+
 TEST_CASE("a variable is known also after a diff's sign or an escaped line end") {
   for (const auto* lead : {"-", "+", R"(A=1\n)"})
     for (const auto* name : {"DB_PASSWORD", "GH_TOKEN", "PGPASS", "API_KEY"})

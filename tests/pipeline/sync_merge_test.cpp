@@ -98,10 +98,10 @@ struct replica {
     const auto time = next_moment();
     append(config::layout::removals, storage::encode_removal(item.id, reason, {time, "here"}));
     if (reason == removal_reason::forget)
-      append(
-          config::layout::tombstones,
-          storage::encode_tombstone(
-              {.fact_id = item.id, .match = storage::literal_pattern(item.text), .created = time}));
+      append(config::layout::tombstones,
+             storage::encode_tombstone({.fact_id = item.id,
+                                        .created = time,
+                                        .wording = storage::wording_digest(item.text)}));
   }
 
   /// What a user can see: each active fact's words, who stands for it, and its open conflicts.

@@ -200,7 +200,7 @@ TEST_CASE_FIXTURE(repo_fixture, "a removal is on record until the fact is restor
   const auto item = stored().at(0);
   must(apply({remove_fact{item},
               add_tombstone{
-                  {.fact_id = item.id, .match = literal_pattern(item.text), .created = now()}}}));
+                  {.fact_id = item.id, .created = now(), .wording = wording_digest(item.text)}}}));
   const auto kept_out = must(graveyard::read(repo, now()));
   CHECK(kept_out.holds(item));
   CHECK(kept_out.matches("uses (parens) and $HOME."));

@@ -38,6 +38,7 @@ struct hosted : reviewer {
             return json::object({{"name", trim(split(line, "|").front())}});
           }));
     run({"config", "set", "org", "acme"});
+    run({"config", "set", "sync.sessions", "share"});
     run({"setup-remote"});
   }
 

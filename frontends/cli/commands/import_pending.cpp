@@ -4,7 +4,7 @@
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/every_project.hpp"
 #include "frontends/cli/note_output.hpp"
-#include "pipeline/capture/scrubber.hpp"
+#include "messages/digest.hpp"
 #include "pipeline/notes/fields.hpp"
 #include "pipeline/notes/pending.hpp"
 #include "storage/files.hpp"
@@ -81,8 +81,7 @@ class import_pending_command final : public command {
     GITMEM_TRY(const auto record, notes::decode_pending(content));
     GITMEM_TRY(const auto folder, folder_for(record, file, here));
     GITMEM_TRY(auto report,
-               here.submit(pending_request{capture::sha256_hex(content), record.content, dry_run_},
-                           folder));
+               here.submit(pending_request{sha256_hex(content), record.content, dry_run_}, folder));
     if (dry_run_)
       return report;
     GITMEM_CHECK(follow_up(report, folder, here));

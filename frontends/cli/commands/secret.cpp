@@ -6,11 +6,22 @@
 #include "frontends/cli/command.hpp"
 #include "messages/store_job.hpp"
 #include "pipeline/lifecycle/secrets.hpp"
-#include "pipeline/review/relations.hpp"
+#include "pipeline/redact/stored_secrets.hpp"
 #include "storage/files.hpp"
 
 namespace gitmem::cli {
 namespace {
+
+void print_key(const context& here, const std::string& key) {
+  if (here.wants_json)
+    here.out.print(json::object({{"key", key}}));
+  else
+    here.out.line(key);
+}
+
+bool reads_as_words(std::string_view value) {
+  return lower(value).find_first_not_of("abcdefghijklmnopqrstuvwxyz -_") == std::string::npos;
+}
 
 class secret_set_command final : public command {
  public:
@@ -20,16 +31,32 @@ class secret_set_command final : public command {
   }
 
   result<void> run(context& here) override {
-    GITMEM_TRY(auto value, value_ == "-" ? read_value() : value_);
-    GITMEM_CHECK(here.submit(secret_request{key_, std::move(value)}));
-    if (here.wants_json)
-      here.out.print(json::object({{"key", key_}}));
-    else
-      here.out.line(key_);
+    GITMEM_TRY(const auto value, value_ == "-" ? read_value() : value_);
+    GITMEM_CHECK(here.submit(secret_request{key_, value}));
+    print_key(here, key_);
+    tell_what_follows(here, trim(value));
     return {};
   }
 
  private:
+  void tell_what_follows(const context& here, std::string_view value) const {
+    if (value.size() < redact::shortest_stored_secret) {
+      here.out.note(format("A value of fewer than {} bytes is kept, but not redacted elsewhere.",
+                           redact::shortest_stored_secret));
+      return;
+    }
+    if (reads_as_words(value))
+      here.out.note(
+          format("The value reads as ordinary words, and is now redacted wherever they stand; "
+                 "`gitmem secret remove {}` ends that.",
+                 key_));
+    if (const auto repos = lifecycle::repos_holding(here.home(), value); !repos.empty())
+      here.out.note(
+          format("Memory holds the value already ({}). It is no longer said or pushed, but a "
+                 "remote keeps what it has; `gitmem purge --session ID` erases a session.",
+                 shorten(join(repos, ", "), 200)));
+  }
+
   /// The line end that `echo` or an editor adds is no part of it.
   static result<std::string> read_value() {
     if (::isatty(STDIN_FILENO) != 0) {
@@ -70,6 +97,33 @@ class secret_get_command final : public command {
   std::string key_;
 };
 
+class secret_list_command final : public command {
+ public:
+  result<void> run(context& here) override {
+    const auto keys = redact::secret_keys(here.home());
+    if (here.wants_json)
+      here.out.print(json::object({{"keys", keys}}));
+    else
+      for (const auto& key : keys)
+        here.out.line(key);
+    return {};
+  }
+};
+
+class secret_remove_command final : public command {
+ public:
+  void declare(options& flags) override { flags.value("KEY", key_, "Its name").required(); }
+
+  result<void> run(context& here) override {
+    GITMEM_CHECK(here.submit(secret_request{key_, std::nullopt}));
+    print_key(here, key_);
+    return {};
+  }
+
+ private:
+  std::string key_;
+};
+
 }  // namespace
 
 void add_secret_commands(command_table& table) {
@@ -80,6 +134,11 @@ void add_secret_commands(command_table& table) {
                                  "gitmem secret set staging-token < token.txt"});
   table.add<secret_get_command>(
       {"secret get", group, "Print a value", "gitmem secret get staging-token"});
+  table.add<secret_list_command>(
+      {"secret list", group, "Print the keys, without their values", "gitmem secret list"});
+  table.add<secret_remove_command>({"secret remove", group,
+                                    "Delete a value, which is then no longer redacted",
+                                    "gitmem secret remove staging-token"});
 }
 
 }  // namespace gitmem::cli

@@ -13,7 +13,7 @@ class sync_command : public command {
     flags.value("--prefer", request_.prefer, "Whose text stands where both sides changed it");
     flags
         .flag("--rewrite-history", request_.rewrites_history,
-              "Take private text and secrets out of the commits that are still to go")
+              "Take private text and secrets out of this machine's files and commits too")
         .excludes(pull);
     flags
         .flag("--force-push", request_.forces_push,

@@ -5,6 +5,7 @@
 #include "config/limits.hpp"
 #include "messages/id.hpp"
 #include "pipeline/capture/import/passages.hpp"
+#include "pipeline/capture/import/personal_files.hpp"
 #include "pipeline/capture/import/sources.hpp"
 #include "pipeline/curate/curate.hpp"
 #include "pipeline/redact/redactor.hpp"
@@ -82,6 +83,10 @@ harvest read_sources(const import_request& request, const workspace& where,
         add_once(kept.adapters, adapter);
     }
   }
+  const auto personal = personal_among({found.read.begin(), found.read.end()}, where);
+  for (auto& offered : found.offers)
+    if (personal.contains(offered.content.source))
+      offered.content.shelf = note_shelf::local;
   return found;
 }
 
@@ -104,6 +109,8 @@ class note_update {
   void take(const offer& offered, bool asked) {
     const auto digest = offered.digest();
     const auto old = stored_.extract(offered.content.key);
+    if (old)
+      reshelve(old.mapped(), offered.content.shelf);
     if (!asked)
       return;
     if (old ? storage::field_of(old.mapped(), "digest") == digest : ledger_.contains(digest)) {
@@ -151,6 +158,16 @@ class note_update {
   }
 
  private:
+  /// A note follows its file into git, and out of it.
+  void reshelve(note& stored, note_shelf wanted) {
+    if (stored.shelf == wanted ||
+        (stored.shelf != note_shelf::shared && stored.shelf != note_shelf::local))
+      return;
+    change_.operations.emplace_back(remove_note{stored});
+    stored.shelf = wanted;
+    change_.operations.emplace_back(put_note{stored});
+  }
+
   note finished(const offer& offered, timestamp created) const {
     auto made = offered.content;
     made.id = derived_id({}, where_.repo(offered.repo).root.filename().string() + made.key);
