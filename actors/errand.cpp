@@ -4,6 +4,7 @@
 #include "messages/continuity_job.hpp"
 #include "messages/govern_job.hpp"
 #include "messages/upkeep_job.hpp"
+#include "pipeline/capture/filing.hpp"
 #include "pipeline/consult/embedding.hpp"
 #include "pipeline/govern/divert.hpp"
 #include "pipeline/govern/proposals.hpp"
@@ -16,9 +17,10 @@ constexpr std::size_t capture_credit = 256;
 
 /// Without a transcript to go by, the session that has ended is the one that has just grown.
 std::optional<any_request> ended_session(const catch_up_request& request,
-                                         const capture_report& captured) {
+                                         const capture_report& captured, const workspace& where) {
   for (const auto& session : captured.sessions)
-    if (request.ends_session && (request.transcript || session.events > 0))
+    if (request.ends_session && session.project == where.project.slug &&
+        (request.transcript || session.events > 0))
       return session_end_request{session.session_id};
   return std::nullopt;
 }
@@ -102,6 +104,8 @@ class errand {
   }
 
   task<any_report> carry_out(const dream_request& request) {
+    if (!where().has_project())
+      co_return dream_report{.skipped = "this folder is no project"};
     co_await create_repos(opened_);
     if (!asks_for_a_dream() && govern::leaves_dreams_to_actions(where()))
       co_return dream_report{.project = where().project.slug, .skipped = "a workflow dreams"};
@@ -161,16 +165,21 @@ class errand {
   /// One unreadable source must not keep the others from being dreamed, so it is reported last.
   task<any_report> carry_out(const catch_up_request& request) {
     co_await create_repos(opened_);
-    const capture_request transcripts{
-        .tool = request.tool, .file = request.transcript, .all = !request.transcript};
+    const capture_request transcripts{.tool = request.tool,
+                                      .file = request.transcript,
+                                      .all = !request.transcript,
+                                      .from_hook = true};
     const auto captured = co_await attempt(capture_all(transcripts));
     result<any_report> imported;
     if (const any_request notes = import_request{}; !request.tool)
       imported = co_await attempt(curate(notes));
-    if (const auto ended = captured ? ended_session(request, *captured) : std::nullopt)
+    if (const auto ended = captured ? ended_session(request, *captured, where()) : std::nullopt)
       imported = co_await attempt(curate(*ended));
     const dream_request forced{.force = true};
     auto dreamed = co_await carry_out(forced);
+    for (const auto& other : others_grown_)
+      if (!govern::leaves_dreams_to_actions(other.second))
+        co_await attempt(via_.ask<dream_order>(&crew::dreams, forced, other.second, via_.link()));
     if (const sync_request both_ways; request.then_syncs)
       co_await carry_out(both_ways);
     // What keeps commits from being read is for `doctor` to name, and fails no other work.
@@ -284,7 +293,10 @@ class errand {
   }
 
   task<capture_report> capture_all(const capture_request& request) {
-    const auto sources = co_await via_.ask<find_order>(&crew::capture, request, where());
+    auto sources = co_await via_.ask<find_order>(&crew::capture, request, where());
+    if (auto unfiled = request.all_projects ? capture::take_unfiled(sources) : std::string{};
+        !unfiled.empty())
+      via_.tell(std::move(unfiled));
     std::vector<task<std::vector<captured_session>>> reads;
     reads.reserve(sources.size());
     for (const auto& source : sources)
@@ -303,29 +315,48 @@ class errand {
     co_return report;
   }
 
+  /// Each project in which the session has turns reads it for its own.
   task<std::vector<captured_session>> capture_one(const capture::transcript& source,
                                                   const capture_request& request, std::size_t n,
                                                   std::size_t total) {
-    auto own = where();
-    const bool dry_run = request.dry_run;
-    if (request.all_projects && !source.cwd.empty()) {
-      const job there{job_.id, job_.asked_by, source.cwd, job_.env,
-                      capture_request{.dry_run = dry_run}};
-      own = (co_await via_.ask<open_order>(&crew::home, there)).where;
-      if (!own.settings.enabled)
-        co_return std::vector<captured_session>{};
+    std::vector<captured_session> stored;
+    std::vector<fs::path> folders{request.all_projects ? source.filed_in : fs::path{}};
+    strings done;
+    for (std::size_t next = 0; next < folders.size(); ++next) {
+      auto own = where();
+      bool dry_run = request.dry_run;
+      if (!folders[next].empty()) {
+        const job there{job_.id, job_.asked_by, folders[next], job_.env,
+                        capture_request{.dry_run = dry_run, .from_hook = true}};
+        own = (co_await via_.ask<open_order>(&crew::home, there)).where;
+      }
+      if (contains(done, project_label(own)))
+        continue;
+      done.push_back(project_label(own));
+      const bool is_off = !folders[next].empty() && !own.settings.enabled;
+      dry_run = dry_run || is_off;
+      via_.reached(own, "capture", n, total);
+      const std::vector<repo_ref> reads_no_index;
+      const std::function read = [&] {
+        return via_.ask<read_order>(&crew::capture, source, own, dry_run);
+      };
+      auto reports = co_await via_.settle(reads_no_index, read);
+      for (auto& report : reports) {
+        append_all(folders, std::move(report.also_in));
+        if (is_off || report.session_id.empty())
+          continue;
+        if (report.events > 0 && own.project.slug != where().project.slug)
+          others_grown_.try_emplace(own.project.slug, own);
+        stored.push_back(std::move(report));
+      }
     }
-    via_.reached(own, "capture", n, total);
-    const std::vector<repo_ref> reads_no_index;
-    const std::function read = [&] {
-      return via_.ask<read_order>(&crew::capture, source, own, dry_run);
-    };
-    co_return co_await via_.settle(reads_no_index, read);
+    co_return stored;
   }
 
   liaison<errand_self> via_;
   job job_;
   open_order::outcome opened_;
+  std::map<std::string, workspace> others_grown_;  ///< By a capture, beside the job's own project.
   bool has_proposed_ = false;
   bool has_settled_ = false;
 };

@@ -35,7 +35,7 @@ constexpr std::array job_variables{"HOME",
                                    "UMX_DAEMON",
                                    "UMX_NOW",
                                    "PATH",
-
+                                   "CLAUDE_PROJECT_DIR",
                                    "XDG_CONFIG_HOME",
                                    "XDG_DATA_HOME",
                                    "XDG_STATE_HOME",

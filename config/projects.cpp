@@ -2,31 +2,10 @@
 
 #include <algorithm>
 
-#include "config/registry.hpp"
+#include "config/access.hpp"
 
 namespace gitmem::config {
 namespace {
-
-/// A registered path may be gone, or hold another repository by now.
-bool still_belongs(const registration& entry, const registry& known) {
-  std::error_code missing;
-  if (!fs::is_directory(entry.path, missing))
-    return false;
-  const auto place = find_checkout(entry.path, {});
-  if (place.top != entry.path)
-    return entry.birthmark.empty();
-  if (!place.marker.empty())
-    return place.marker == entry.slug;
-  const auto* owner = known.find(place);
-  return owner != nullptr && owner->slug == entry.slug;
-}
-
-project_ref locate_project(const std::string& slug, const registry& known) {
-  const auto found = std::ranges::find_if(known.entries(), [&](const registration& entry) {
-    return entry.slug == slug && still_belongs(entry, known);
-  });
-  return {slug, found == known.entries().end() ? fs::path{} : found->path};
-}
 
 /// Empty if no project has the name.
 result<std::string> slug_named(std::string_view name, const home& where, const registry& known) {
@@ -63,7 +42,7 @@ std::vector<project_ref> list_projects(const home& where) {
   const auto known = registry::read(where);
   std::vector<project_ref> projects;
   for (const auto& slug : list_slugs(where))
-    projects.push_back(locate_project(slug, known));
+    projects.push_back({slug, known.checkout_of(slug)});
   return projects;
 }
 
@@ -87,8 +66,12 @@ result<fs::path> find_project_folder(std::string_view name, const environment& e
   const auto where = home::of(env);
   const auto known = registry::read(where);
   GITMEM_TRY(const auto slug, slug_named(wanted, where, known));
-  if (!slug.empty())
-    return folder_of(locate_project(slug, known), where);
+  if (!slug.empty()) {
+    auto folder = folder_of({slug, known.checkout_of(slug)}, where);
+    if (!calling_agent(env).empty())
+      GITMEM_CHECK(check_agent_may_reach(env, cwd, folder));
+    return folder;
+  }
   if (here && slug_from(project_label(*here)) == slug_from(wanted))
     return cwd;
   return fail(errc::not_found, "no project is named '{}'; `gitmem projects` lists them",

@@ -21,6 +21,7 @@ result<std::string> find_slug(std::string_view name, const home& where);
 
 /// The folder for `--project NAME`. A name is a slug in any letter case, or the name of one
 /// project's folder; `.` and the name of the project around `cwd`, registered or not, give `cwd`.
+/// An agent's shell is refused what a seal or an opt-out keeps from it.
 result<fs::path> find_project_folder(std::string_view name, const environment& env,
                                      const fs::path& cwd);
 

@@ -69,9 +69,9 @@ bool registry::has_had(std::string_view birthmark, std::string_view remote) cons
 /// Clones of one starter are one project until they get remotes of their own. The memory stays with
 /// the oldest checkout that has a remote, and the others are compared with that.
 bool registry::has_left(const checkout& place, std::string_view slug) const {
-  if (place.remote.empty())
-    return false;
   const auto* own = latest(place.birthmark);
+  if (place.remote.empty() || (own != nullptr && own->slug == slug && own->is_joined))
+    return false;
   for (const auto& entry : entries_ | std::views::reverse) {
     const auto* oldest = entry.slug == slug ? latest(entry.birthmark) : nullptr;
     if (oldest == nullptr || oldest->slug != slug || oldest->remote.empty())
@@ -97,10 +97,10 @@ bool registry::has_left(const checkout& place, std::string_view slug) const {
 }
 
 const registration* registry::find_by_marker(const checkout& place) const {
+  const auto* own = latest(place.birthmark);
   const auto found = std::ranges::find_if(entries_, [&](const registration& entry) {
     return entry.slug == place.marker &&
-           ((!entry.remote.empty() && entry.remote == place.remote) ||
-            (!entry.birthmark.empty() && entry.birthmark == place.birthmark) ||
+           ((!entry.remote.empty() && entry.remote == place.remote) || &entry == own ||
             (entry.path == place.main && !has_identity(entry)) ||
             is_same_marked_folder(entry, place));
   });
@@ -169,16 +169,21 @@ std::string encode(const registration& entry) {
                        {"remote", entry.remote},
                        {"root_commit", entry.root_commit},
                        {"birthmark", entry.birthmark},
-                       {"since", iso_time(entry.since)}})
+                       {"since", iso_time(entry.since)},
+                       {"joined", entry.is_joined}})
              .dump() +
          '\n';
 }
 
 registration decode_registration(std::string_view line) {
   const auto record = json::parse_or_null(line);
-  return {record["slug"].text(),      record["path"].text(),
-          record["remote"].text(),    record["root_commit"].text(),
-          record["birthmark"].text(), record["since"].time().value_or(timestamp{})};
+  return {record["slug"].text(),
+          record["path"].text(),
+          record["remote"].text(),
+          record["root_commit"].text(),
+          record["birthmark"].text(),
+          record["since"].time().value_or(timestamp{}),
+          record["joined"].boolean().value_or(false)};
 }
 
 std::optional<std::string> present_remote(const registration& entry) {

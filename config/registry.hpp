@@ -14,7 +14,8 @@ struct registration {
   std::string remote;
   std::string root_commit;
   std::string birthmark;
-  timestamp since;  ///< When it was at `path` at the latest, if that is known.
+  timestamp since;         ///< When it was at `path` at the latest, if that is known.
+  bool is_joined = false;  ///< A person has said that it belongs here, whatever its remote.
 };
 
 /// This machine's record of which checkout is which project. Later lines win.

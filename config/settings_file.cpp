@@ -163,6 +163,26 @@ result<json> typed_value(const std::string& name, const std::string& typed) {
   return known != nullptr ? known->get(probe) : value;
 }
 
+/// YAML reads `enabled:false` as one word, and a project under which it stands would stay on.
+result<void> check_overrides(const json& projects) {
+  constexpr auto advice = "must hold 'key: value' lines, with a plain space after the colon";
+  if (!projects.is_object() && !projects.is_null())
+    return fail(errc::invalid, "projects {}", advice);
+  for (const auto& [name, overrides] : projects.entries())
+    if (!overrides.is_object() && !overrides.is_null())
+      return fail(errc::invalid, "projects.{} {}", one_line(name), advice);
+  return {};
+}
+
+/// A slip in a key that keeps a project out must not let it in.
+result<void> check_not_misspelt(const std::string& name) {
+  if (const auto meant = nearest_word(name, {"enabled", "sealed"});
+      !meant.empty() && !is_known(name))
+    return fail(errc::invalid, "in config.yaml, there is no setting '{}'; did you mean {}?",
+                one_line(name), meant);
+  return {};
+}
+
 }  // namespace
 
 result<settings_file> settings_file::read(const home& where) {
@@ -188,12 +208,13 @@ result<settings_file> settings_file::parse(std::string text) {
   if (!document.is_object() && !document.is_null())
     return fail(errc::invalid, "it must hold 'key: value' lines");
   auto members = document.entries();
-  for (const auto& [key, value] : members)
-    if (lower(key) == "projects")
-      file.projects_key_ = key;
+  const auto is_projects = [](const json::member& each) { return lower(each.first) == "projects"; };
+  if (const auto found = std::ranges::find_if(members, is_projects); found != members.end())
+    file.projects_key_ = found->first;
   std::erase_if(members,
                 [&](const json::member& each) { return each.first == file.projects_key_; });
   file.projects_ = document[file.projects_key_];
+  GITMEM_CHECK(check_overrides(file.projects_));
   file.common_ = json::object(members);
   flatten(file.common_, "", file.values_);
   if (file.values_.size() < fewest_old_keys)
@@ -221,13 +242,15 @@ settings_file::values settings_file::overrides_of(std::string_view slug) const {
 result<settings> settings_file::settings_for(std::string_view slug) const {
   settings chosen;
   for (const auto& layer : {values_, overrides_of(slug)})
-    for (const auto& [name, value] : layer)
+    for (const auto& [name, value] : layer) {
+      GITMEM_CHECK(check_not_misspelt(name));
       if (const auto applied = apply(name, value, slug, chosen); !applied) {
         auto problem = format("in config.yaml, {}", applied.error().message);
         if (!is_for_a_service(name))
           return fail(error{errc::invalid, std::move(problem)});
         chosen.change<model_settings>().ignored.push_back(std::move(problem));
       }
+    }
   return chosen;
 }
 
@@ -264,6 +287,18 @@ result<setting> settings_file::get(std::string_view name, std::string_view slug)
   if (const auto found = std::ranges::find(all, wanted, &setting::name); found != all.end())
     return *found;
   return is_known(wanted) ? result<setting>{setting{wanted}} : unknown_key(name);
+}
+
+strings settings_file::project_names() const {
+  strings spelt;
+  for (const auto& [name, overrides] : projects_.entries())
+    spelt.push_back(name);
+  return spelt;
+}
+
+bool settings_file::sets_access_of(std::string_view slug) const {
+  const auto own = overrides_of(slug);
+  return own.contains("enabled") || own.contains("sealed");
 }
 
 std::vector<stray_key> settings_file::stray_keys() const {

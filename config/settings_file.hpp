@@ -40,6 +40,10 @@ class settings_file {
   result<setting> get(std::string_view name, std::string_view slug) const;
   /// The keys that mean nothing to gitmem or to UMX 0.9.2, the projects' too.
   std::vector<stray_key> stray_keys() const;
+  /// The keys under `projects`, as they are spelt.
+  strings project_names() const;
+  /// Whether the project has a value of its own for `enabled` or `sealed`.
+  bool sets_access_of(std::string_view slug) const;
 
   /// The file's text with a key set to what a person typed or, without that, unset.
   result<std::string> with(std::string_view name, const std::optional<std::string>& typed,

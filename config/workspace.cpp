@@ -1,11 +1,11 @@
 #include "config/workspace.hpp"
 
-#include <algorithm>
-
+#include "config/access.hpp"
 #include "config/providers.hpp"
 #include "config/registry.hpp"
 #include "config/schema.hpp"
 #include "config/settings_file.hpp"
+#include "config/sharing_settings.hpp"
 
 namespace gitmem::config {
 namespace {
@@ -17,49 +17,41 @@ std::optional<project_ref> project_of_memory(const workspace& where) {
       where.cwd.lexically_relative(fs::weakly_canonical(where.home.projects(), unreadable));
   if (unreadable || inside.empty() || !is_valid_slug(inside.begin()->string()))
     return std::nullopt;
-  project_ref project{*inside.begin()};
-  const auto known = registry::read(where.home);
-  for (const auto& entry : known.entries())
-    if (entry.slug == project.slug && project.checkout.empty() &&
-        fs::exists(entry.path, unreadable))
-      project.checkout = entry.path;
-  return project;
+  const std::string slug = *inside.begin();
+  return project_ref{slug, registry::read(where.home).checkout_of(slug)};
 }
 
-result<project_ref> identify(checkout place, const workspace& where) {
+result<project_ref> identify(const checkout& place, const registry& known, const workspace& where) {
   if (auto project = project_of_memory(where))
     return *project;
-  if (!place.marker.empty()) {
-    if (!is_valid_slug(place.marker))
-      return fail(errc::invalid, "{} names no valid project; correct or delete it",
-                  (place.top / project_marker).string());
+  if (!place.marker.empty() && !is_valid_slug(place.marker))
+    return fail(errc::invalid, "{} names no valid project; correct or delete it",
+                (place.top / project_marker).string());
+  if (!place.marker.empty() && !known.claims(place.marker))
     return project_ref{place.marker, place.top};
-  }
-  const auto known = registry::read(where.home);
   if (place.top.empty()) {
     if (const auto* entry = known.find_around(where.cwd, where.env["HOME"]))
       return project_ref{entry->slug, entry->path};
-    place.top = place.main = where.cwd;
   } else if (const auto* entry = known.find(place)) {
     return project_ref{entry->slug, place.top};
   }
   // A memory that no checkout claims was made by UMX 0.9.2, or on another machine.
   const auto slug = natural_slug(place);
   std::error_code missing;
-  const bool adopts =
-      !known.claims(slug) && fs::exists(where.home.project_repo(slug).root, missing);
-  return project_ref{adopts ? slug : "", place.top};
+  const bool adopts = place.marker.empty() && !known.claims(slug) &&
+                      fs::exists(where.home.project_repo(slug).root, missing);
+  return project_ref{adopts ? slug : "", place.top.empty() ? place.main : place.top};
 }
 
-/// A marker may arrive with any pull, and the name that it brings must not end an opt-out.
-bool is_off_by_former_name(const checkout& place, const settings_file& file, const home& where) {
-  const auto known = registry::read(where);
-  const auto entry = std::ranges::find(known.entries(), place.main, &registration::path);
-  const auto former = entry != known.entries().end() ? entry->slug : natural_slug(place);
-  const auto is_enabled = [&](std::string_view slug) {
-    return file.settings_for(slug).value_or(settings{}).enabled;
-  };
-  return former != place.marker && !is_enabled(former) && is_enabled("");
+/// A marker may arrive with any pull, and neither it nor a new remote may end an opt-out or a seal.
+void keep_closed(const std::string& former, const settings_file& file, settings& chosen) {
+  const auto before = file.settings_for(former).map(access_of).value_or(access::open);
+  if (before <= file.settings_for("").map(access_of).value_or(access::open))
+    return;
+  if (before == access::off)
+    chosen.enabled = false;
+  else
+    chosen.change<sharing_settings>().sealed = true;
 }
 
 }  // namespace
@@ -78,15 +70,25 @@ result<workspace> find_any_workspace(const environment& env, const fs::path& cwd
                   .asked_by = calling_agent(env).empty() ? origin::person : origin::agent,
                   .now = now(),
                   .machine = machine_name()};
-  const auto place = find_checkout(where.cwd, env["HOME"]);
+  auto place = find_checkout(where.cwd, env["HOME"]);
+  if (place.top.empty())
+    place.main = where.cwd;
   where.branch = place.branch;
-  GITMEM_TRY(where.project, identify(place, where));
+  const auto known = registry::read(where.home);
+  GITMEM_TRY(where.project, identify(place, known, where));
   GITMEM_TRY(const auto file, settings_file::read(where.home));
-  GITMEM_TRY(where.settings,
-             file.settings_for(where.has_project() ? where.project.slug : natural_slug(place)));
+  const auto slug = where.has_project() ? where.project.slug : natural_slug(place);
+  GITMEM_TRY(where.settings, file.settings_for(slug));
+  if (const auto former = former_slug(place, known, where.project.slug);
+      former != slug && !former.empty())
+    keep_closed(former, file, where.settings);
+  // People name a project after its folder, and its slug comes from its remote.
+  if (const auto folder = slug_from(place.main.filename().native());
+      folder != slug && !known.claims(folder) && !file.sets_access_of(slug))
+    keep_closed(folder, file, where.settings);
   const bool is_providers_run = where.cwd.filename() == provider_folder &&
                                 where.cwd.parent_path().filename() == where.home.state().filename();
-  if (is_providers_run || (!place.marker.empty() && is_off_by_former_name(place, file, where.home)))
+  if (is_providers_run)
     where.settings.enabled = false;
   return where;
 }

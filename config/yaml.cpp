@@ -152,9 +152,17 @@ result<json> parse_yaml(std::string_view text) try {
     return too_much_text();
   extent nodes;
   // YAML allows a CR alone as a line end, and yaml-cpp does not know it.
-  return to_value(
-      YAML::Load(contains(text, "\n") ? std::string{text} : replace_all(text, "\r", "\n")), 0,
-      nodes);
+  auto documents =
+      YAML::LoadAll(contains(text, "\n") ? std::string{text} : replace_all(text, "\r", "\n"));
+  const auto has_content = [](const YAML::Node& each) { return !each.IsNull(); };
+  const auto first = std::ranges::find_if(documents, has_content);
+  if (first == documents.end())
+    return json{};
+  if (const auto second = std::find_if(first + 1, documents.end(), has_content);
+      second != documents.end())
+    return fail(errc::invalid, "line {} starts a second document; remove the '---' above it",
+                second->Mark().line + 1);
+  return to_value(*first, 0, nodes);
 } catch (const YAML::DeepRecursion&) {
   return fail(errc::invalid, "it has more than {} levels", limits::nesting);
 } catch (const YAML::Exception& cause) {

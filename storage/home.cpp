@@ -5,16 +5,22 @@
 #include <sys/stat.h>
 
 #include "config/embedded.hpp"
-#include "config/registry.hpp"
+#include "config/locator.hpp"
+#include "config/projects.hpp"
 #include "config/reserved_keys.hpp"
 #include "config/schema.hpp"
 #include "config/settings_file.hpp"
+#include "messages/capture_job.hpp"
 #include "messages/curate_job.hpp"
+#include "messages/dream_job.hpp"
+#include "messages/lifecycle_job.hpp"
+#include "messages/promotion_job.hpp"
 #include "messages/store_job.hpp"
 #include "storage/bundle.hpp"
 #include "storage/files.hpp"
 #include "storage/lock.hpp"
 #include "storage/process.hpp"
+#include "storage/worktrees.hpp"
 
 namespace gitmem::storage {
 namespace {
@@ -38,6 +44,18 @@ result<workspace> found_again(const workspace& where) {
   return fresh;
 }
 
+/// Another name must not end an opt-out, a seal or the project's own redaction.
+result<void> carry_settings(std::string_view from, const std::string& to,
+                            const config::home& home) {
+  if (from == to || !stamp_of(home.config_file()))
+    return {};
+  GITMEM_TRY(const auto file, config::settings_file::read(home));
+  if (!contains(file.list(from), config::value_source::project, &config::setting::source))
+    return {};
+  GITMEM_TRY(const auto text, file.with_overrides_copied(from, to));
+  return replace_file(home.config_file(), text);
+}
+
 /// The checkout of a workspace, and what the registry knows of it.
 class enrolment {
  public:
@@ -52,19 +70,26 @@ class enrolment {
   bool is_recorded_as(std::string_view slug) const {
     const auto at_path = std::ranges::find(known_.entries(), place_.main, &registration::path);
     return at_path != known_.entries().end() && at_path->slug == slug &&
-           at_path->remote == place_.remote && at_path->birthmark == place_.birthmark;
+           at_path->remote == place_.remote && at_path->birthmark == place_.birthmark &&
+           (!at_path->root_commit.empty() || root_commit().empty());
   }
 
   /// The project that this checkout belongs to already, if any.
   std::string existing_slug() const {
     if (where_.has_project())
       return where_.project.slug;
-    const auto root = root_commit_of(place_.main, where_.env);
     for (const auto& entry : known_.entries())
-      if (!root.empty() && entry.root_commit == root &&
-          entry.path.filename() == place_.main.filename())
+      if ((entry.slug == place_.marker || entry.path.filename() == place_.main.filename()) &&
+          began_as(entry) && !has_another_remote(entry.slug))
         return entry.slug;
     return "";
+  }
+
+  /// Whether the project has the same first commit, so that a person may join the two.
+  bool is_related_to(const std::string& slug) const {
+    return std::ranges::any_of(known_.entries(), [&](const registration& entry) {
+      return entry.slug == slug && began_as(entry);
+    });
   }
 
   std::string natural_slug() const { return config::natural_slug(place_); }
@@ -80,10 +105,21 @@ class enrolment {
     return slug;
   }
 
-  result<workspace> record(const std::string& slug) const {
-    if (!is_recorded_as(slug)) {
-      const registration entry{slug, place_.main, place_.remote,
-                               root_commit_of(place_.main, where_.env), place_.birthmark};
+  result<workspace> record(const std::string& slug, bool joins = false) const {
+    if (joins || !is_recorded_as(slug)) {
+      const auto* own = known_.latest(place_.birthmark);
+      if (const auto former = config::former_slug(place_, known_, slug); !former.empty())
+        GITMEM_CHECK(carry_settings(former, slug, where_.home));
+      if (const auto folder = config::slug_from(place_.main.filename().native());
+          !known_.claims(folder))
+        GITMEM_CHECK(carry_settings(folder, slug, where_.home));
+      const registration entry{slug,
+                               place_.main,
+                               place_.remote,
+                               root_commit(),
+                               place_.birthmark,
+                               config::last_change_of(place_.main),
+                               joins || (own != nullptr && own->slug == slug && own->is_joined)};
       GITMEM_TRY(const auto before, read_file_or_empty(where_.home.registry_file()));
       GITMEM_CHECK(replace_file(where_.home.registry_file(), before + config::encode(entry)));
     }
@@ -91,9 +127,31 @@ class enrolment {
   }
 
  private:
+  const std::string& root_commit() const {
+    if (!root_commit_)
+      root_commit_ = root_commit_of(place_.main, where_.env);
+    return *root_commit_;
+  }
+
+  bool began_as(const registration& entry) const {
+    return !root_commit().empty() && entry.root_commit == root_commit();
+  }
+
+  /// A first commit is also shared by all that was made from one starter.
+  bool has_another_remote(const std::string& slug) const {
+    return !place_.remote.empty() &&
+           std::ranges::any_of(known_.entries(), [&](const registration& entry) {
+             const auto present = entry.slug == slug ? config::present_remote(entry) : std::nullopt;
+             return present ? *present != place_.remote
+                            : entry.slug == slug && !entry.remote.empty() &&
+                                  entry.remote != place_.remote;
+           });
+  }
+
   workspace where_;
   config::registry known_;
   config::checkout place_;
+  mutable std::optional<std::string> root_commit_;
 };
 
 result<workspace> register_project(const workspace& where) {
@@ -107,18 +165,6 @@ result<workspace> register_project(const workspace& where) {
   return checkout.record(slug.empty() ? checkout.free_slug() : slug);
 }
 
-/// Another name must not end an opt-out, a seal or the project's own redaction.
-result<void> carry_settings(std::string_view from, const std::string& to,
-                            const config::home& home) {
-  if (from == to || !stamp_of(home.config_file()))
-    return {};
-  GITMEM_TRY(const auto file, config::settings_file::read(home));
-  if (!contains(file.list(from), config::value_source::project, &config::setting::source))
-    return {};
-  GITMEM_TRY(const auto text, file.with_overrides_copied(from, to));
-  return replace_file(home.config_file(), text);
-}
-
 result<workspace> mark_project(const init_project_request& request, const workspace& where) {
   if (!request.slug.empty() && config::slug_from(request.slug) != lower(request.slug))
     return fail(errc::invalid,
@@ -130,7 +176,9 @@ result<workspace> mark_project(const init_project_request& request, const worksp
   const enrolment checkout{fresh};
   const auto own = checkout.existing_slug();
   auto slug = !request.slug.empty() ? request.slug : !own.empty() ? own : checkout.natural_slug();
-  if (slug != own && checkout.is_taken(slug)) {
+  const bool joins =
+      !request.slug.empty() && where.asked_by == origin::person && checkout.is_related_to(slug);
+  if (slug != own && !joins && checkout.is_taken(slug)) {
     if (!request.slug.empty() || !request.take_free_slug)
       return fail(
           errc::refused,
@@ -142,7 +190,7 @@ result<workspace> mark_project(const init_project_request& request, const worksp
   const auto marker = fresh.project.checkout / config::project_marker;
   if (trim(config::read_small_file(marker)) != slug)
     GITMEM_CHECK(replace_file(marker, slug + '\n'));
-  return checkout.record(slug);
+  return checkout.record(slug, joins && slug != own);
 }
 
 result<void> change_setting(const configure_request& request, const config::home& home) {
@@ -169,6 +217,46 @@ result<void> initialise(const init_request& request, const config::home& home) {
   if (stamp_of(home.config_file()))
     return {};
   return replace_file(home.config_file(), config::embedded("config.yaml"));
+}
+
+/// Where the job's project is by now.
+result<workspace> workspace_of(const job& work) {
+  const auto home = config::home::of(work.env);
+  auto where = config::find_workspace(work.env, work.cwd);
+  const bool is_there = is_folder(work.cwd) || config::path_within(work.cwd, home.projects());
+  if (is_there && (work.slug.empty() || !where || where->project.slug == work.slug))
+    return where;
+  const auto folder =
+      work.slug.empty()
+          ? config::locator{work.env}.at(work.cwd).folder
+          : config::folder_of({work.slug, config::registry::read(home).checkout_of(work.slug)},
+                              home);
+  if (!folder.empty())
+    return config::find_workspace(work.env, folder);
+  if (where && where->settings.enabled && work.request.starts_project())
+    return fail(errc::not_found, "{} is gone, and nothing tells its project", work.cwd.string());
+  return where;
+}
+
+result<void> check_agent_may_ask(const any_request& request, const workspace& where) {
+  if (request.is<index_request>() || request.is<enrol_request>())
+    return {};
+  const auto* saved = request.as<remember_request>();
+  const auto* moved = request.as<promote_request>();
+  const bool is_for_all_projects = (saved != nullptr && !saved->starts_project()) ||
+                                   (moved != nullptr && moved->to == promotion::user);
+  if (where.asked_by == origin::agent && is_for_all_projects && where.has_project() &&
+      config::access_of(where.settings) == config::access::sealed)
+    return fail(errc::refused,
+                "this project is sealed, so only a person can save from it for all projects");
+  return config::check_agent_may_act(where);
+}
+
+/// A dream in a folder that is no project would leave an empty memory of that name.
+bool has_nothing_to_dream(const job& work, const workspace& where) {
+  return work.request.is<dream_request>() && !where.has_project() &&
+         config::find_checkout(where.cwd, where.env["HOME"]).top.empty() &&
+         !is_folder(where.cwd / "workspace");
 }
 
 }  // namespace
@@ -205,20 +293,31 @@ result<workspace> prepare_home(const job& work) {
     GITMEM_CHECK(change_setting(*change, home));
     return workspace{.home = home};
   }
-  GITMEM_TRY(auto where, config::find_workspace(work.env, work.cwd));
+  GITMEM_TRY(auto where, workspace_of(work));
   where.asked_by = work.asked_by;
   if (const auto* request = work.request.as<init_request>()) {
     if (work.asked_by == origin::agent)
       GITMEM_CHECK(check_agent_may_init(*request, where.home));
     return initialise(*request, where.home).map([&] { return where; });
   }
+  // A session that began in such a project is only read for its turns in others.
+  if (const auto* request = work.request.as<capture_request>();
+      request != nullptr && (request->from_hook || request->all_projects) &&
+      !where.settings.enabled)
+    return where;
+  GITMEM_CHECK(check_agent_may_ask(work.request, where));
   if (const auto* request = work.request.as<init_project_request>())
     return mark_project(*request, where);
   if (const auto* request = work.request.as<intake_request>();
       request != nullptr && !request->dry_run && kind_of_bundle(request->folder) == repo_kind::user)
     return create_home(where.home).map([&] { return where; });
-  if (work.request.starts_project())
-    return register_project(where);
+  if (has_nothing_to_dream(work, where))
+    return where;
+  if (work.request.starts_project()) {
+    GITMEM_TRY(auto registered, register_project(where));
+    GITMEM_CHECK(note_worktree(registered));
+    return registered;
+  }
   if (work.request.is<remember_request>())
     GITMEM_CHECK(create_home(where.home));
   return where;

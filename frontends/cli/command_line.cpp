@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "config/access.hpp"
 #include "config/projects.hpp"
 #include "config/version.hpp"
 #include "frontends/cli/command.hpp"
@@ -79,6 +80,10 @@ class parser {
     const auto cwd = cwd_.value_or(fs::current_path());
     if (!storage::is_folder(cwd))
       return fail(errc::invalid, "{} is not a folder", cwd.string());
+    // An MCP server is started by the client, for the workspace that it names.
+    if (const auto env = config::current_environment();
+        cwd_ && !config::calling_agent(env).empty() && chosen().second->get_name() != "mcp")
+      GITMEM_CHECK(config::check_agent_may_reach(env, fs::current_path(), cwd));
     if (!project_)
       return cwd;
     if (std::ranges::count(with_own_project_, chosen().second) > 0)

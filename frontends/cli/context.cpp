@@ -1,6 +1,8 @@
 #include "frontends/cli/context.hpp"
 
+#include "config/access.hpp"
 #include "messages/id.hpp"
+#include "messages/promotion_job.hpp"
 #include "storage/files.hpp"
 #include "storage/journal.hpp"
 
@@ -23,6 +25,8 @@ context::context(fs::path directory, bool as_json, job_runner engine)
 
 result<any_report> context::run(any_request request, const fs::path& directory) {
   job work{new_id(), asked_by, directory.empty() ? cwd : directory, env, std::move(request)};
+  if (asked_by == origin::agent && !work.request.is<index_request>())
+    GITMEM_CHECK(config::check_agent_may_reach(env, cwd, work.cwd));
   const auto known = std::exchange(found, std::nullopt);
   if (const auto where =
           known && directory.empty() ? *known : config::find_workspace(env, work.cwd))
@@ -49,6 +53,11 @@ void context::redact_output() {
 
 result<reading> context::read() {
   GITMEM_TRY(auto where, found ? *found : config::find_workspace(env, cwd));
+  // Whether a marker that another checkout has too means the same project takes git to tell.
+  if (!where.has_project() && storage::stamp_of(where.project.checkout / config::project_marker) &&
+      submit(enrol_request{})) {
+    GITMEM_TRY(where, find_workspace());
+  }
   where.asked_by = asked_by;
   result<index_report> caught_up;
   if (needs_catching_up(where.repo(repo_kind::user)) ||

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <thread>
 
+#include "config/access.hpp"
 #include "frontends/cli/consultation.hpp"
 #include "frontends/cli/dream_output.hpp"
 #include "frontends/daemon/interruption.hpp"
@@ -39,7 +40,9 @@ result<void> dream_everywhere(const dream_request& request, const consult_reques
   auto projects = storage::list_folders(home.projects());
   std::erase_if(projects, [&](const std::string& slug) {
     const auto where = config::find_workspace(here.env, home.project_repo(slug).root);
-    return slug.starts_with('.') || (where && !where->settings.enabled);
+    return slug.starts_with('.') || (where && !where->settings.enabled) ||
+           (where && here.asked_by == origin::agent &&
+            !config::check_agent_may_reach(here.env, here.cwd, where->cwd));
   });
   const bool as_json = here.prints_json();
   std::vector<json> reports(projects.size());

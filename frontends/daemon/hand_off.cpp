@@ -7,8 +7,9 @@
 namespace gitmem::daemon {
 
 result<void> hand_off(any_request request, const workspace& where) {
-  const call message = job{new_id(),           origin::agent, where.cwd,           where.env,
-                           std::move(request), true,          project_label(where)};
+  const call message =
+      job{new_id(), origin::agent,        where.cwd,         where.env, std::move(request),
+          true,     project_label(where), where.project.slug};
   if (daemon_allowed(where.env) && connection::open(where.home, message, {}))
     return {};
   // The engine becomes the daemon, or finds the one that has just started, or works alone.

@@ -9,6 +9,7 @@
 #include "messages/upkeep_job.hpp"
 #include "pipeline/capture/capture.hpp"
 #include "pipeline/capture/folders.hpp"
+#include "pipeline/capture/routing.hpp"
 #include "storage/index/memory.hpp"
 #include "storage/index/reader.hpp"
 #include "storage/sync_state.hpp"
@@ -85,9 +86,12 @@ void lookout::capture(agent tool, const fs::path& file) {
   // What is no transcript, or not yet one, will be looked at when it changes again.
   const auto found = capture::find_transcripts(
       {.tool = tool, .file = file, .is_database = is_database, .all_projects = true}, base_);
-  if (found && !found->empty() && found->back().cwd.is_absolute())
-    submit(catch_up_request{tool, is_database ? std::nullopt : std::optional{file}},
-           found->back().cwd);
+  if (!found || found->empty())
+    return;
+  // One that began where gitmem is off may have been resumed where it is on.
+  const catch_up_request request{tool, is_database ? std::nullopt : std::optional{file}};
+  if (!submit(request, found->back().filed_in))
+    submit(request, capture::last_folder_of(found->back()));
 }
 
 /// For projects, `root` is the folder that holds their repos.
@@ -152,7 +156,7 @@ void lookout::retry_pushes() {
     if (!storage::is_push_due(repo, now()))
       return;
     if (const auto where = config::find_workspace(base_.env, repo.root);
-        where && where->settings.of<config::sync_settings>().automatic)
+        where && where->settings.enabled && where->settings.of<config::sync_settings>().automatic)
       submit_(job{new_id(), origin::agent, repo.root, base_.env, sync_request{extent}, true,
                   repo.root.filename()});
   };
@@ -161,12 +165,16 @@ void lookout::retry_pushes() {
     retry(base_.home.project_repo(slug), sync_extent::project);
 }
 
-void lookout::submit(any_request request, const fs::path& cwd) {
+bool lookout::submit(any_request request, const fs::path& cwd) {
+  if (!cwd.is_absolute())
+    return false;
   const auto where = config::find_workspace(base_.env, cwd);
-  if (where && where->settings.enabled &&
-      (where->has_project() || (takes_new_projects_ && storage::is_folder(cwd))))
-    submit_(job{new_id(), origin::agent, cwd, base_.env, std::move(request), true,
-                project_label(*where)});
+  if (!where || !where->settings.enabled ||
+      !(where->has_project() || (takes_new_projects_ && storage::is_folder(cwd))))
+    return false;
+  submit_(job{new_id(), origin::agent, cwd, base_.env, std::move(request), true,
+              project_label(*where), where->project.slug});
+  return true;
 }
 
 }  // namespace gitmem::daemon

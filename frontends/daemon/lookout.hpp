@@ -28,7 +28,7 @@ class lookout {
   void adopt_edits(const repo_ref& repo);
   void keep_up();
   void retry_pushes();
-  void submit(any_request request, const fs::path& cwd);
+  bool submit(any_request request, const fs::path& cwd);
 
   event_loop& loop_;
   workspace base_;

@@ -4,6 +4,7 @@
 
 #include "config/git_settings.hpp"
 #include "config/limits.hpp"
+#include "config/locator.hpp"
 #include "config/sync_settings.hpp"
 #include "frontends/daemon/address.hpp"
 #include "frontends/daemon/hand_off.hpp"
@@ -18,6 +19,7 @@
 #include "storage/files.hpp"
 #include "storage/process.hpp"
 #include "storage/sync_state.hpp"
+#include "storage/worktrees.hpp"
 
 namespace gitmem::hooks {
 namespace {
@@ -49,6 +51,18 @@ bool is_answered_elsewhere(const hook_call& call, const workspace& where) {
   const auto& host = call.caller->hook_host();
   return call.borrowed && (storage::stamp_of(host.locate(host.hooks_file, where.env)) ||
                            storage::stamp_of(where.project.checkout / host.project_hooks_file));
+}
+
+/// The payload's folder follows the agent's `cd`, which takes no session out of a closed project,
+/// and it may be a worktree that has just been removed. Empty if nothing tells its project.
+fs::path folder_to_act_in(const fs::path& cwd, const environment& env) {
+  const fs::path started_in = env["CLAUDE_PROJECT_DIR"];
+  if (!started_in.empty() && started_in != cwd.lexically_normal())
+    if (config::locator sites{env}; sites.has_closed())
+      if (const auto start = sites.at(started_in), here = sites.at(cwd);
+          sites.is_closed(start) && !here.is(start))
+        return sites.is_closed(here) ? fs::path{} : start.folder;
+  return storage::is_folder(cwd) ? cwd : config::locator{env}.at(cwd).folder;
 }
 
 collect_request collect_turn(const hook_call& call) {
@@ -162,13 +176,17 @@ struct hook_run {
     GITMEM_TRY(const auto call, read_call(*named, *event, payload, env));
     about.client = call.caller->name;
     const auto cwd = fs::absolute(fs::path{"."} / option(arguments, "--cwd") / call.cwd);
-    if (!storage::is_folder(cwd))
-      return {};  // such as a worktree that the agent has just removed
-    const auto found = config::find_workspace(env, cwd);
+    const auto folder = folder_to_act_in(cwd, env);
+    if (folder.empty())
+      return {};
+    const auto found = config::find_workspace(env, folder);
     if (!found && found.error().code == errc::refused)
       return {};  // a store of a later release, which `doctor` names
     log.note_call(about.client);
     GITMEM_TRY(const auto where, found);
+    // Also where gitmem is off, so that the turns of a removed worktree are known to be kept out.
+    if (call.event != hook_event::pre_tool_use && call.event != hook_event::post_tool_use)
+      std::ignore = storage::note_worktree(where);
     if (!where.settings.enabled || is_answered_elsewhere(call, where))
       return {};
     auto served = serve(call, where);

@@ -5,10 +5,12 @@
 
 #include "actors/mcp_front.hpp"
 #include "config/limits.hpp"
+#include "config/locator.hpp"
 #include "config/version.hpp"
 #include "frontends/daemon/interruption.hpp"
 #include "frontends/mcp/fitting.hpp"
 #include "frontends/mcp/framing.hpp"
+#include "frontends/mcp/roots.hpp"
 #include "storage/files.hpp"
 
 namespace gitmem::mcp {
@@ -175,6 +177,18 @@ std::string agent_named(std::string_view client) {
   return client.empty() ? "mcp" : topic_name(client);
 }
 
+/// Where an editor starts a server that is for all its windows: the home folder, or above it.
+bool is_no_workspace(const workspace& where) {
+  return config::path_within(config::resolved(where.env["HOME"]), where.cwd) &&
+         config::find_checkout(where.cwd, {}).marker.empty();
+}
+
+bool needs_roots(const fs::path& cwd) {
+  const auto env = config::current_environment();
+  const auto where = config::find_workspace(env, cwd);
+  return where && (is_no_workspace(*where) || config::find_checkout(cwd, env["HOME"]).top.empty());
+}
+
 }  // namespace
 
 std::string server::answer(const std::string& message) {
@@ -254,6 +268,37 @@ json server::call_tool(const json& parameters) const {
                          }));
 }
 
+result<workspace> server::workspace_for(const tool& chosen, const json& arguments,
+                                        const environment& env) const {
+  const auto starts = roots_.empty() ? std::vector{cwd_} : roots_;
+  const auto named = arguments[cwd_parameter.name].text();
+  const auto folder = named.empty() ? starts.front() : starts.front() / named;
+  if (!storage::is_folder(folder))
+    return fail(errc::invalid, "{} is not a folder", folder.string());
+  const auto may_reach = [&](const fs::path& from) {
+    return config::check_agent_may_reach(env, from, folder);
+  };
+  // Of a workspace with several projects, the agent may be working in any.
+  const auto is_same_project = [&](const fs::path& root) {
+    config::locator sites{env};
+    return sites.at(root).is(sites.at(folder));
+  };
+  if (!named.empty() && std::ranges::none_of(starts, is_same_project))
+    for (const auto& start : starts)
+      GITMEM_CHECK(may_reach(start));
+  GITMEM_TRY(auto where, config::find_workspace(env, folder));
+  where.asked_by = origin::agent;
+  if (chosen.effect == tool_effect::reads)
+    return where;
+  GITMEM_CHECK(config::check_agent_may_act(where));
+  if (named.empty() && starts.size() > 1 && !std::ranges::all_of(starts, is_same_project))
+    return fail(errc::invalid, "the workspace has several projects; give the folder of one as cwd");
+  if (is_no_workspace(where) && arguments["scope"].text() != "user")
+    return fail(errc::invalid, "{} is no project; give the project's folder as cwd",
+                where.cwd.string());
+  return where;
+}
+
 result<json> server::run_tool(const tool& chosen, const json& arguments) const {
   if (!offers(chosen))
     return fail(errc::refused, "this server is read-only, and {} writes", chosen.name);
@@ -269,16 +314,12 @@ result<json> server::run_tool(const tool& chosen, const json& arguments) const {
       (chosen.effect == tool_effect::changes ||
        (chosen.effect != tool_effect::reads && has_misspelling(unknown, chosen, arguments))))
     return fail(errc::invalid, "{}", complaint);
-  cli::context here{cwd_ / arguments["cwd"].text(), true, engine_};
+  cli::context here{cwd_, true, engine_};
   if (!unknown.empty())
     here.notices.push_back(complaint + ", which it ignored.");
   here.asked_by = origin::agent;
-  if (!storage::is_folder(here.cwd))
-    return fail(errc::invalid, "{} is not a folder", here.cwd.string());
-  GITMEM_TRY(auto where, config::find_workspace(here.env, here.cwd));
-  where.asked_by = origin::agent;
-  if (!where.settings.enabled && chosen.effect != tool_effect::reads)
-    return fail(errc::refused, "this project has opted out of gitmem");
+  GITMEM_TRY(const auto where, workspace_for(chosen, arguments, here.env));
+  here.cwd = where.cwd;
   here.found = where;
   GITMEM_TRY(const auto found, chosen.call({here, where, arguments, client_, allowed_}));
   auto outcome = redact::redactor::for_output(where).within(found);
@@ -292,20 +333,32 @@ result<json> server::run_tool(const tool& chosen, const json& arguments) const {
 void serve(const fs::path& cwd, const cli::job_runner& engine, permission allowed) {
   server protocol{cwd, engine, allowed};
   actors::mcp_front actor{[&](const std::string& message) { return protocol.answer(message); }};
-  while (const auto message = read_message(std::cin)) {
-    const auto text =
-        message->text.and_then([&](const std::string& body) { return actor.answer(body); });
-    const auto sent =
-        text ? *text
-             : refusal(message->text.and_then(json::parse).value_or(json{})["id"],
-                       message->text ? rpc_error::internal : rpc_error::invalid_request,
-                       text.error().message)
-                   .dump();
-    if (!sent.empty())
-      std::cout << frame(sent, message->style) << std::flush;
+  roots workspace_roots{needs_roots(cwd)};
+  const auto send = [](std::string_view text, framing style) {
+    if (!text.empty())
+      std::cout << frame(text, style) << std::flush;
+  };
+  const auto answer_all = [&](const std::vector<incoming>& messages) {
+    protocol.work_in(workspace_roots.folders());
+    for (const auto& [style, body] : messages) {
+      const auto text = body.and_then([&](const std::string& each) { return actor.answer(each); });
+      send(text ? *text
+                : refusal(body.and_then(json::parse).value_or(json{})["id"],
+                          body ? rpc_error::internal : rpc_error::invalid_request,
+                          text.error().message)
+                      .dump(),
+           style);
+    }
+  };
+  while (auto message = read_message(std::cin)) {
+    const auto style = message->style;
+    const auto next = workspace_roots.take(std::move(*message));
+    send(next.question, style);
+    answer_all(next.to_answer);
     if (daemon::interruption::happened())
       return;
   }
+  answer_all(workspace_roots.release());
 }
 
 }  // namespace gitmem::mcp

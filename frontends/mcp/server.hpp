@@ -12,6 +12,8 @@ class server {
 
   /// The reply to a message; empty if it takes none.
   std::string answer(const std::string& message);
+  /// The folders of the client's workspace, which stand for the one in which it was started.
+  void work_in(std::vector<fs::path> roots) { roots_ = std::move(roots); }
 
  private:
   std::optional<json> answer_one(const json& request);
@@ -19,9 +21,12 @@ class server {
   bool offers(const tool& each) const;
   json list_tools() const;
   json call_tool(const json& parameters) const;
+  result<workspace> workspace_for(const tool& chosen, const json& arguments,
+                                  const environment& env) const;
   result<json> run_tool(const tool& chosen, const json& arguments) const;
 
   fs::path cwd_;
+  std::vector<fs::path> roots_;
   cli::job_runner engine_;
   permission allowed_;
   std::string client_ = "mcp";

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "config/access.hpp"
 #include "config/projects.hpp"
 #include "frontends/cli/brief_view.hpp"
 #include "frontends/cli/dream_output.hpp"
@@ -36,6 +37,7 @@ result<strings> projects_to_search(const tool_call& call) {
   if (named == "*")
     return cli::catch_up_every_project(call.here);
   GITMEM_TRY(const auto folder, config::find_project_folder(named, call.here.env, call.here.cwd));
+  GITMEM_CHECK(config::check_agent_may_reach(call.here.env, call.here.cwd, folder));
   cli::context there{folder, true, call.here.engine()};
   GITMEM_TRY(const auto other, there.read());
   return other.where.has_project() ? strings{other.where.project.slug} : strings{};

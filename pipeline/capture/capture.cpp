@@ -30,17 +30,56 @@ bool can_go_on(const transcript& source, const position& known) {
                                        [&](const auto& each) { return can_go_on(each, known); });
 }
 
+/// Whether turns that were passed over have proved to be this project's, as a clone's do once it
+/// is registered.
+bool has_missed_turns(const position& known, session_sites& sites) {
+  return std::ranges::any_of(known.cursors, [&](const auto& part) {
+    return std::ranges::any_of(part.second.taken.stays, [&](const stay& each) {
+      return !each.is_kept && sites.is_own(each);
+    });
+  });
+}
+
+bool has_been_elsewhere(const position& known) {
+  return std::ranges::any_of(known.cursors, [](const auto& part) {
+    return contains(part.second.taken.stays, false, &stay::is_kept);
+  });
+}
+
+bool keeps_any(const position& known) {
+  return std::ranges::any_of(known.cursors, [](const auto& part) {
+    return contains(part.second.taken.stays, true, &stay::is_kept);
+  });
+}
+
+stay first_stay_of(const transcript& source) {
+  return {source.cwd, source.started.value_or(source.modified)};
+}
+
+/// A session that began in another project says nothing of that.
+transcript as_seen_from(const workspace& where, transcript source, session_sites& sites) {
+  if (!sites.is_own(first_stay_of(source))) {
+    if (contains(source.file.native(), dashed(source.cwd)))
+      source.file.clear();
+    source.cwd = where.project.checkout;
+    source.details.clear();
+  }
+  return source;
+}
+
 /// One reading of a transcript and its subagents' into one session.
 class session_reading {
  public:
-  session_reading(const transcript& source, const workspace& where, scrubber& scrub, position from,
-                  bool dry_run)
+  session_reading(const transcript& source, const workspace& where, scrubber& scrub,
+                  session_sites& sites, position from, bool dry_run)
       : source_{source},
         repo_{where.repo()},
+        user_home_{where.env["HOME"]},
         scrub_{scrub},
+        sites_{sites},
         at_{std::move(from)},
         stored_{scrub.failure() ? std::nullopt : stored_session(repo_, at_.session_id)},
-        meta_{scrub.scrub(meta_of(source, at_.session_id, where))},
+        meta_{scrub.scrub(meta_of(as_seen_from(where, source, sites), at_.session_id, where))},
         update_{repo_, stored_, dry_run} {}
 
   /// Adds what it wants written to `writes`, and what it found to `report`.
@@ -50,12 +89,12 @@ class session_reading {
     if (!source_.lineage.empty() && !scrub_.failure() && (at_.cursors.empty() || !stored_))
       GITMEM_CHECK(leave_out_originals(writes));
     const auto skipped_before = total(at_.state.skipped);
-    GITMEM_CHECK(read(source_));
-    for (const auto& subagent : source_.subagents)
-      GITMEM_CHECK(read(subagent));
+    GITMEM_CHECK(read_family());
     GITMEM_TRY(auto end, std::move(update_).finish(meta_, may_shrink()));
     if (end.write)
       writes.emplace_back(std::move(*end.write));
+    GITMEM_TRY(auto media, kept_media());
+    writes.insert(writes.begin(), media.begin(), media.end());
     report.events = end.new_events;
     report.skipped_lines = total(at_.state.skipped) - skipped_before;
     report.new_session = !stored_ && end.new_events > 0;
@@ -64,17 +103,47 @@ class session_reading {
   }
 
  private:
-  result<void> read(const transcript& part) {
-    auto& last = at_.cursors[part.source_session_id];
+  result<void> read_family() {
+    auto& main = at_.cursors[source_.source_session_id];
+    router turns{main.taken, sites_, first_stay_of(source_), user_home_};
+    for (const auto& subagent : source_.subagents)
+      if (sites_.locator().has_closed()) {
+        auto ahead = at_.cursors[subagent.source_session_id];
+        reading_state unused;
+        router scout{ahead.taken, sites_, first_stay_of(subagent), user_home_};
+        GITMEM_CHECK(read(subagent, ahead, unused, scout, [](const event&) {}));
+        turns.count_in(ahead.taken);
+      }
+    const auto store = [this](const event& item) {
+      if (contains(item.content, "[blob:"))
+        media_mentions_ += item.content;
+      update_.add(item);
+    };
+    GITMEM_CHECK(read(source_, main, at_.state, turns, store));
+    for (const auto& subagent : source_.subagents) {
+      auto& last = at_.cursors[subagent.source_session_id];
+      router work{last.taken, sites_, stay_at(main.taken, first_stay_of(subagent).since),
+                  user_home_};
+      GITMEM_CHECK(read(subagent, last, at_.state, work, store));
+    }
+    return {};
+  }
+
+  result<void> read(const transcript& part, cursor& last, reading_state& state, router& turns,
+                    const std::function<void(const event&)>& store) {
     if (last.revision == part.revision)
       return {};
     const auto& format = reader_of(part.tool);
-    recorder out{part, at_.state, scrub_, [&](const event& item) { update_.add(item); }};
+    recorder out{part, state, scrub_, [&](const event& item) {
+                   if (turns.keeps(item))
+                     store(item);
+                 }};
     if (format.read_whole != nullptr) {
-      last = {part.revision};
+      last.revision = part.revision;
       return format.read_whole(part, out);
     }
     GITMEM_TRY(const bool took_back, read_log(part, last, [&](node record) {
+                 turns.begin_record(format.folder_of != nullptr ? format.folder_of(record) : "");
                  record ? format.read_record(record, out) : out.skip("");
                }));
     took_back_ = took_back_ || took_back;
@@ -88,9 +157,19 @@ class session_reading {
     const auto is_same_file = [&](const auto& entry) {
       return entry.first == format.path_key && contains(meta_.foreign, entry);
     };
-    return took_back_ || format.read_whole != nullptr ||
+    return took_back_ || (format.read_whole != nullptr && keeps_any(at_)) ||
            (format.rewinds_in_place && stored &&
             std::ranges::any_of(stored->foreign, is_same_file));
+  }
+
+  /// The scrubber has also met the media of other projects' turns.
+  result<std::vector<operation>> kept_media() {
+    GITMEM_TRY(auto media, std::move(scrub_).blobs());
+    std::erase_if(media, [&](const operation& write) {
+      const fs::path file = std::get<put_file>(write).path;
+      return !contains(media_mentions_, file.lexically_relative("local/blobs").native());
+    });
+    return media;
   }
 
   /// Of a session and its forks, the first to be captured keeps the start that they share. Joining
@@ -118,7 +197,10 @@ class session_reading {
 
   const transcript& source_;
   repo_ref repo_;
+  fs::path user_home_;
   scrubber& scrub_;
+  session_sites& sites_;
+  std::string media_mentions_;
   position at_;
   std::optional<session_file> stored_;
   session_meta meta_;
@@ -127,26 +209,29 @@ class session_reading {
 };
 
 result<std::vector<operation>> read_changes(const transcript& source, const workspace& where,
-                                            std::optional<position> known, bool dry_run,
-                                            captured_session& report) {
+                                            std::optional<position>& known, session_sites& sites,
+                                            bool dry_run, captured_session& report) {
   const auto repo = where.repo();
   scrubber scrub{where, dry_run};
   // An archived session has size 0, and is written whole if it comes to life again.
   if (!known || known->session_size == 0 || scrub.failure() || !can_go_on(source, *known))
     known = position{report.session_id};
   std::vector<operation> writes;
-  GITMEM_TRY(const auto reached,
-             session_reading(source, where, scrub, std::move(*known), dry_run).run(writes, report));
+  GITMEM_TRY(
+      known,
+      session_reading(source, where, scrub, sites, std::move(*known), dry_run).run(writes, report));
+  const bool changes_session =
+      !writes.empty() && std::holds_alternative<append_events>(writes.back());
+  if (!changes_session && !keeps_any(*known))
+    return std::vector<operation>{};
   if (const auto& cause = scrub.failure()) {
     report.quarantined = true;
     report.session_file = repo.root / quarantine_path(report.session_id);
-    if (writes.empty())
-      return writes;
+    if (!changes_session)
+      return std::vector<operation>{};
     return quarantine(std::get<append_events>(writes.back()), repo, *cause, where.now);
   }
-  GITMEM_TRY(auto blobs, std::move(scrub).blobs());
-  append_all(writes, std::move(blobs));
-  writes.emplace_back(write_position(source, reached));
+  writes.emplace_back(write_position(source, *known));
   for (const auto* extension : {".jsonl", ".meta.json"})
     if (const auto path = quarantine_path(report.session_id, extension);
         storage::stamp_of(repo.root / path))
@@ -155,6 +240,20 @@ result<std::vector<operation>> read_changes(const transcript& source, const work
 }
 
 }  // namespace
+
+route route_of(const transcript& source, const workspace& where) {
+  auto known = read_position(source, where.repo());
+  if (!known || !known->covers(source)) {
+    session_sites sites{source, where};
+    captured_session unused{.session_id = session_id_of(source, where.repo())};
+    if (!read_changes(source, where, known, sites, true, unused))
+      return {{{.is_nobodys = true}}};
+  }
+  auto taken = std::move(known->cursors[source.source_session_id].taken);
+  if (taken.stays.empty())
+    taken.stays.push_back(first_stay_of(source));
+  return taken;
+}
 
 result<decision<std::vector<captured_session>>> read_transcript(const transcript& source,
                                                                 const workspace& where,
@@ -172,11 +271,20 @@ result<decision<std::vector<captured_session>>> read_transcript(const transcript
   GITMEM_TRY(const auto purged, storage::purged_sessions::read(repo));
   if (purged.holds(id) || purged.holds_transcript(report.tool, source.source_session_id))
     return decided;
-  if (!known || !known->covers(source)) {
-    GITMEM_TRY(auto writes, read_changes(source, where, std::move(known), dry_run, report));
-    if (!dry_run && !writes.empty())
-      decided.changes.push_back(
-          {repo, format("umx: capture {} session", report.tool), std::move(writes)});
+  if (!known || !known->covers(source) || has_been_elsewhere(*known)) {
+    session_sites sites{source, where};
+    if (known && has_missed_turns(*known, sites))
+      known.reset();
+    if (!known || !known->covers(source)) {
+      GITMEM_TRY(auto writes, read_changes(source, where, known, sites, dry_run, report));
+      if (!dry_run && !writes.empty())
+        decided.changes.push_back(
+            {repo, format("umx: capture {} session", report.tool), std::move(writes)});
+    }
+    for (const auto& [part, at] : known->cursors)
+      sites.add_others(at.taken, report.also_in);
+    if (!keeps_any(*known))
+      report.session_id.clear();
   }
   decided.report.push_back(std::move(report));
   return decided;

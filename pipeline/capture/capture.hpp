@@ -44,7 +44,8 @@ struct transcript {
 result<std::vector<transcript>> find_transcripts(const capture_request& request,
                                                  const workspace& where);
 
-/// Reads what is new in a transcript. With nothing new, the decision holds no changeset.
+/// Reads what is new in a transcript, and keeps the turns of this project. With nothing new, the
+/// decision holds no changeset; with no turn here, the report has no `session_id`.
 result<decision<std::vector<captured_session>>> read_transcript(const transcript& source,
                                                                 const workspace& where,
                                                                 bool dry_run);

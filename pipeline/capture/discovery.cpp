@@ -3,6 +3,7 @@
 #include <set>
 
 #include "config/registry.hpp"
+#include "pipeline/capture/filing.hpp"
 #include "pipeline/capture/position.hpp"
 #include "pipeline/capture/reader.hpp"
 
@@ -74,25 +75,6 @@ result<transcripts> sessions_in(const fs::path& named, const reader& format, con
   return found;
 }
 
-/// Keeps the sessions that ran in the asking project or, for `all_projects`, in any.
-void keep_own(transcripts& found, const workspace& where, bool all_projects) {
-  const auto is_own = [&](const fs::path& cwd) {
-    const auto there = config::find_workspace(where.env, cwd);
-    if (!there || !there->settings.enabled)
-      return false;
-    if (all_projects)
-      return there->has_project() || storage::is_folder(cwd);
-    return there->project.checkout == where.project.checkout ||
-           (there->has_project() && there->project.slug == where.project.slug);
-  };
-  std::map<fs::path, bool> verdicts;
-  std::erase_if(found, [&](const transcript& each) {
-    if (!verdicts.contains(each.cwd))
-      verdicts[each.cwd] = each.cwd.is_absolute() && is_own(each.cwd);
-    return !verdicts[each.cwd];
-  });
-}
-
 paths checkouts_of(const workspace& where, bool all_projects) {
   std::set<fs::path> folders{where.project.checkout, where.cwd};
   const auto known = config::registry::read(where.home);
@@ -110,15 +92,16 @@ result<transcripts> find_for(agent tool, const capture_request& request, const s
                                       : families(describe_all(format, format.files(scope), scope)));
   std::ranges::stable_sort(
       found, {}, [](const transcript& each) { return std::pair{each.modified, each.started}; });
+  file_sessions(found, request, scope.where);
   if (const auto& id = request.source_session_id; !id.empty()) {
     std::erase_if(found, [&](const transcript& family) {
       return !holds(family, [&](const transcript& each) { return each.source_session_id == id; });
     });
     if (found.empty())
       return fail(errc::not_found, "{} has no session '{}'; give its whole id", name(tool), id);
-  } else if (!one_file) {
-    keep_own(found, scope.where, request.all_projects);
-    if (request.tool && !request.all && !request.all_projects && !found.empty())
+  } else if (!one_file && !request.all_projects) {
+    keep_own(found, request, scope.where);
+    if (request.tool && !request.all && !found.empty())
       found.erase(found.begin(), found.end() - 1);
   }
   return found;

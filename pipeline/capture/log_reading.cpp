@@ -24,7 +24,8 @@ result<bool> read_log(const transcript& source, cursor& last,
                       const std::function<void(node)>& visit) {
   GITMEM_TRY(const auto survey, survey_of(source, last));
   if (last.offset > 0 && survey.reaches_back) {
-    last = {};  // It has just grown again, and the next read starts over.
+    last = {.taken =
+                std::move(last.taken)};  // It has just grown again, and the next read starts over.
     return false;
   }
   std::uint64_t end = 0;
@@ -35,7 +36,7 @@ result<bool> read_log(const transcript& source, cursor& last,
     };
     GITMEM_TRY(end, for_each_record_in(part.file, part.from, part.to, take));
   }
-  last = cursor_at(source, end);
+  last.advance(source, end);
   last.last_record = survey.last_record;
   if (survey.is_provisional)
     last.seal.clear();

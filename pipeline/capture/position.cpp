@@ -65,7 +65,7 @@ std::optional<position> read_position(const transcript& source, const repo_ref& 
     return std::nullopt;
   for (const auto& [id, at] : (*saved)["cursors"].entries())
     known.cursors[id] = {at["revision"].text(), size_of(at["offset"]), at["seal"].text(),
-                         at["last_record"].text()};
+                         at["last_record"].text(), decode_route(at["route"])};
   read_texts((*saved)["open_calls"], known.state.open_calls);
   read_texts((*saved)["running"], known.state.running);
   read_texts((*saved)["waiting"], known.state.waiting);
@@ -87,7 +87,8 @@ put_file write_position(const transcript& source, const position& reached) {
     cursors.emplace_back(id, json::object({{"revision", at.revision},
                                            {"offset", at.offset},
                                            {"seal", at.seal},
-                                           {"last_record", at.last_record}}));
+                                           {"last_record", at.last_record},
+                                           {"route", encode(at.taken)}}));
   json::members at_credentials;
   for (const auto& [id, action] : reached.state.at_credentials)
     at_credentials.emplace_back(id, name(action));
@@ -109,9 +110,10 @@ put_file write_position(const transcript& source, const position& reached) {
               .dump()};
 }
 
-cursor cursor_at(const transcript& source, std::uint64_t offset) {
-  const bool resumable = offset > 0 && !is_compressed(source.file);
-  return {source.revision, offset, resumable ? seal_of(source.file, offset) : ""};
+void cursor::advance(const transcript& source, std::uint64_t end) {
+  revision = source.revision;
+  offset = end;
+  seal = end > 0 && !is_compressed(source.file) ? seal_of(source.file, end) : "";
 }
 
 bool has_grown(const transcript& source, const cursor& last) {

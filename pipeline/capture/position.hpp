@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/capture/recorder.hpp"
+#include "pipeline/capture/routing.hpp"
 
 namespace gitmem::capture {
 
@@ -10,6 +11,9 @@ struct cursor {
   std::uint64_t offset = 0;
   std::string seal;         ///< Tells a file that grew from one that was rewritten.
   std::string last_record;  ///< Its id, where records name the one that they follow.
+  route taken;
+
+  void advance(const transcript& source, std::uint64_t end);
 };
 
 /// Where capture stopped with a session. It only saves time: without it, the transcript is read
@@ -29,7 +33,6 @@ struct position {
 std::optional<position> read_position(const transcript& source, const repo_ref& repo);
 put_file write_position(const transcript& source, const position& reached);
 
-cursor cursor_at(const transcript& source, std::uint64_t offset);
 /// Whether the file is what was read, with more behind it.
 bool has_grown(const transcript& source, const cursor& last);
 

@@ -82,8 +82,10 @@ class capture_command final : public command {
  private:
   std::string nothing_found() const {
     if (request_.file && !request_.is_database)
-      return format("{} holds no conversation yet, or one that was purged",
-                    request_.file->string());
+      return format(
+          "{} holds no conversation yet, one that was purged, or only turns of a project that is "
+          "sealed or has opted out",
+          request_.file->string());
     return format("Found no {} session{}", request_.tool ? name(*request_.tool) : "agent's",
                   request_.all_projects ? "" : " that ran in this project");
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "config/projects.hpp"
+#include "config/registry.hpp"
 #include "config/schema.hpp"
 #include "config/settings_file.hpp"
 #include "frontends/cli/command.hpp"
@@ -9,6 +11,7 @@
 #include "frontends/daemon/set_aside.hpp"
 #include "frontends/setup/checkup.hpp"
 #include "messages/lists.hpp"
+#include "messages/spelling.hpp"
 #include "messages/upkeep_job.hpp"
 #include "pipeline/doctor/providers.hpp"
 #include "pipeline/doctor/remotes.hpp"
@@ -57,6 +60,17 @@ void check_keys(const config::home& home, doctor::problems& found) {
                             home.config_file().string(), one_line(key)),
                      likely.empty() ? "correct or delete it; `gitmem config list` names them all"
                                     : format("correct it; did you mean {}?", likely)});
+  auto slugs = config::list_slugs(home);
+  const auto known = config::registry::read(home);
+  for (const auto& entry : known.entries())
+    add_once(slugs, entry.slug);
+  for (const auto& name : file.project_names())
+    if (const auto near = nearest_word(config::slug_from(name), slugs);
+        !near.empty() && !contains(slugs, config::find_slug(name, home).value_or(near)))
+      found.push_back({"settings",
+                       format("{} has settings for '{}', and no project has that name",
+                              home.config_file().string(), one_line(name)),
+                       format("correct it, if you meant {}", near)});
 }
 
 /// Whatever cannot be examined is one more problem, and the rest goes on.

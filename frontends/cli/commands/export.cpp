@@ -1,4 +1,4 @@
-#include "config/checkout.hpp"
+#include "config/access.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/every_project.hpp"
 #include "messages/store_job.hpp"
@@ -25,6 +25,7 @@ class export_command final : public command {
   result<void> run(context& here) override {
     const auto& folder = folder_.value();
     GITMEM_TRY(const auto known, here.read());
+    GITMEM_CHECK(config::check_agent_may_act(known.where));
     GITMEM_CHECK(storage::check_outside(folder, known.where.home.root));
     if (const auto top = config::find_checkout(fs::absolute(folder), here.env["HOME"]).top;
         format_ == export_format::full && !top.empty() &&

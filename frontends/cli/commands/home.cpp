@@ -76,9 +76,10 @@ class config_command : public command {
     if (!is_for_this_project())
       return project_.empty() ? project_ : config::find_slug(project_, here.home());
     return here.find_workspace().map([](const workspace& where) {
+      const auto place = config::find_checkout(where.cwd, where.env["HOME"]);
       return where.has_project()
                  ? where.project.slug
-                 : natural_slug(config::find_checkout(where.cwd, where.env["HOME"]));
+                 : natural_slug(place.top.empty() ? config::checkout{.main = where.cwd} : place);
     });
   }
 

@@ -106,6 +106,8 @@ class learn_command final : public command {
                input_.typed ? input_.read([this](auto text) { return decode(text); }) : learning{});
     if (!project_.empty()) {
       const auto folder = config::find_project_folder(project_, here.env, here.cwd);
+      if (!folder && folder.error().code == errc::refused)
+        return fail(folder.error());
       if (!folder)
         here.out.note(format("No one project is named '{}', so this goes to the current one.",
                              one_line(project_)));

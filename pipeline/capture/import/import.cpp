@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "config/access.hpp"
 #include "config/json.hpp"
 #include "config/limits.hpp"
 #include "messages/id.hpp"
@@ -67,7 +68,8 @@ harvest read_sources(const import_request& request, const workspace& where,
       continue;
     const auto document = outline_of(redact(*text));
     const bool about_user = source.owner == source_owner::user ||
-                            (source.owner == source_owner::project && document.type == "user");
+                            (source.owner == source_owner::project && document.type == "user" &&
+                             config::access_of(where.settings) == config::access::open);
     const auto repo = about_user ? repo_kind::user : repo_kind::project;
     std::map<std::string, std::size_t> repeats;
     for (const auto& part : document.passages) {

@@ -5,6 +5,7 @@
 #include "config/checkout.hpp"
 #include "config/clients.hpp"
 #include "config/embedded.hpp"
+#include "pipeline/capture/import/authorship.hpp"
 #include "pipeline/capture/reader.hpp"
 
 namespace gitmem::capture {
@@ -97,6 +98,7 @@ std::vector<import_source> find_import_sources(const workspace& where) {
           found.push_back(source);
       }
   }
+  keep_own_memories(found, where);
   return found;
 }
 

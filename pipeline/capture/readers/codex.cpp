@@ -278,7 +278,15 @@ void read_record(node record, recorder& out) {
 }
 
 std::string_view folder_of(node record) {
-  return record["type"].text() == "turn_context" ? record["payload"]["cwd"].text() : "";
+  const auto item = record["payload"] ? record["payload"] : record;
+  if (record["type"].text() == "turn_context")
+    return item["cwd"].text();
+  // Older versions log a turn's context after its prompt, and tell the model of a move before.
+  if (item["role"].text() == "user")
+    for (const auto& block : item["content"].items())
+      if (const auto text = block["text"].text(); text.starts_with("<environment_context>"))
+        return between(text, "<cwd>", "</cwd>");
+  return "";
 }
 
 }  // namespace

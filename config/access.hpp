@@ -1,0 +1,24 @@
+#pragma once
+
+#include "config/registry.hpp"
+#include "config/workspace.hpp"
+
+namespace gitmem::config {
+
+/// How far a project keeps to itself, the strictest last.
+enum class access { open, sealed, off };
+access access_of(const settings& chosen);
+
+/// The name that a checkout has gone by before it was `slug`, whose settings must go with it. Empty
+/// if there is none.
+std::string former_slug(const checkout& place, const registry& known, std::string_view slug);
+
+/// Refuses an agent that works in the folder `from` and asks for another project, in `to`, if
+/// either is sealed or has opted out.
+result<void> check_agent_may_reach(const environment& env, const fs::path& from,
+                                   const fs::path& to);
+
+/// Refuses an agent in a project that has opted out.
+result<void> check_agent_may_act(const workspace& where);
+
+}  // namespace gitmem::config
