@@ -128,7 +128,7 @@ std::optional<any_request> work_after(const hook_call& call, const workspace& wh
 void redact_answer(recall::answer& given, const workspace& where) {
   for (auto* text : {&given.block, &given.refusal})
     if (!text->empty())
-      *text = redact::redactor::for_output(where)(*text);
+      *text = redact::redactor::for_output(where).skimming(*text);
 }
 
 result<void> serve(const hook_call& call, const workspace& where) {

@@ -348,6 +348,15 @@ std::string redactor::operator()(std::string_view text) const {
   return clean;
 }
 
+std::string redactor::skimming(std::string_view lines) const {
+  const auto whole = named_by_user()(lines);
+  auto clean = whole;
+  for (const auto line : lines_of(whole))
+    if (may_hold_a_secret(line))
+      clean = replace_all(clean, line, (*this)(line));
+  return clean;
+}
+
 json redactor::within(const json& value) const {
   if (value.is_text())
     return (*this)(value.text());

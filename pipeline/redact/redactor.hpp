@@ -35,6 +35,9 @@ class redactor {
   redactor named_by_user() const;
 
   std::string operator()(std::string_view text) const;
+  /// For a hook's block, one item a line. The built-in rules skip the lines that show no sign of a
+  /// secret, which nearly all have been through them before.
+  std::string skimming(std::string_view lines) const;
   /// Goes over each text in the value.
   json within(const json& value) const;
 

@@ -194,6 +194,18 @@ std::string_view assigned_secret(assignment found) {
   return secret && !contains(value, " ") ? value : std::string_view{};
 }
 
+bool may_hold_a_secret(std::string_view text) {
+  constexpr std::size_t shortest = 8;
+  return std::ranges::any_of(split(text), [](std::string_view word) {
+    const bool is_id = word.starts_with('[') && word.ends_with(']');
+    const auto has = [&](auto sort) { return std::ranges::any_of(word, sort); };
+    return contains(word, "=") || (contains(word, "://") && contains(word, "@")) ||
+           (word.size() >= shortest && !is_id &&
+            ((has(is_digit) && (has(is_lower) || has(is_upper))) ||
+             contains(lower(word), "password")));
+  });
+}
+
 double entropy(std::string_view text) {
   std::array<std::size_t, 256> counts{};
   for (const unsigned char byte : text)

@@ -261,6 +261,14 @@ TEST_CASE("a password is found a few words after its label") {
     CHECK(clean(text) == text);
 }
 
+TEST_CASE("skimming a block finds tokens, assignments and known values") {
+  const auto redacted = must(redact::redactor::create({}, {"old words"}));
+  CHECK(redacted.skimming(format("- Say old words\n- Use ghp_{}\n- Set DB_PASS=sunny\n- Fine",
+                                 random_text(36))) ==
+        "- Say [REDACTED:stored-secret]\n- Use [REDACTED:github-token]\n"
+        "- Set DB_PASS=[REDACTED:secret]\n- Fine");
+}
+
 TEST_CASE("private tags hide what they enclose, also when nested") {
   CHECK(clean("a <private>b <Private>c</private> d</PRIVATE> e <private>f</private>") ==
         "a [REDACTED:private] e [REDACTED:private]");
