@@ -24,6 +24,14 @@ std::string former_slug(const checkout& place, const registry& known, std::strin
   return slug.empty() ? place.marker : natural_slug(place);
 }
 
+bool may_be_agent(origin asked_by, const environment& env) {
+  return asked_by == origin::agent || may_be_agent(env);
+}
+
+bool may_be_agent(const environment& env) {
+  return !calling_agent(env).empty() || !env["CLAUDECODE"].empty();
+}
+
 result<void> check_agent_may_reach(const environment& env, const fs::path& from,
                                    const fs::path& to) {
   if (from == to)
@@ -43,7 +51,7 @@ result<void> check_agent_may_reach(const environment& env, const fs::path& from,
 }
 
 result<void> check_agent_may_act(const workspace& where) {
-  if (where.asked_by == origin::agent && !where.settings.enabled)
+  if (may_be_agent(where.asked_by, where.env) && !where.settings.enabled)
     return fail(errc::refused, "this project has opted out of gitmem");
   return {};
 }

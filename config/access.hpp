@@ -13,6 +13,11 @@ access access_of(const settings& chosen);
 /// if there is none.
 std::string former_slug(const checkout& place, const registry& known, std::string_view slug);
 
+/// Seals and opt-outs also hold against a caller that could be either an agent or a person's script
+/// in an IDE's terminal.
+bool may_be_agent(const environment& env);
+bool may_be_agent(origin asked_by, const environment& env);
+
 /// Refuses an agent that works in the folder `from` and asks for another project, in `to`, if
 /// either is sealed or has opted out.
 result<void> check_agent_may_reach(const environment& env, const fs::path& from,

@@ -17,7 +17,8 @@ constexpr std::array clients{
            .folder = "~/.claude",
            .folder_variable = "CLAUDE_CONFIG_DIR",
            .transcript_folder = "projects",
-           .shell_variables = {"CLAUDECODE"},
+           // Not `CLAUDECODE`, which its IDE extensions set in the person's terminals too.
+           .shell_variables = {"CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_ENTRYPOINT"},
            .hooks = hook_format::groups,
            .hooks_file = "settings.json",
            .project_hooks_file = ".claude/settings.json",

@@ -111,6 +111,8 @@ environment current_environment() {
     take(row.folder_variable);
   for (const auto& each : shell_variables())
     take(each.variable);
+  if (isatty(STDIN_FILENO) == 0 && isatty(STDERR_FILENO) == 0)
+    take("CLAUDECODE");  // At a terminal it is an IDE's, and means nothing.
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view pair = *entry;
     const auto variable = pair.substr(0, pair.find('='));

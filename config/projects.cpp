@@ -68,7 +68,7 @@ result<fs::path> find_project_folder(std::string_view name, const environment& e
   GITMEM_TRY(const auto slug, slug_named(wanted, where, known));
   if (!slug.empty()) {
     auto folder = folder_of({slug, known.checkout_of(slug)}, where);
-    if (!calling_agent(env).empty())
+    if (may_be_agent(env))
       GITMEM_CHECK(check_agent_may_reach(env, cwd, folder));
     return folder;
   }

@@ -245,7 +245,7 @@ result<void> check_agent_may_ask(const any_request& request, const workspace& wh
   const auto* moved = request.as<promote_request>();
   const bool is_for_all_projects = (saved != nullptr && !saved->starts_project()) ||
                                    (moved != nullptr && moved->to == promotion::user);
-  if (where.asked_by == origin::agent && is_for_all_projects && where.has_project() &&
+  if (config::may_be_agent(where.asked_by, where.env) && is_for_all_projects && where.has_project() &&
       config::access_of(where.settings) == config::access::sealed)
     return fail(errc::refused,
                 "this project is sealed, so only a person can save from it for all projects");

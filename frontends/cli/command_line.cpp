@@ -82,7 +82,7 @@ class parser {
       return fail(errc::invalid, "{} is not a folder", cwd.string());
     // An MCP server is started by the client, for the workspace that it names.
     if (const auto env = config::current_environment();
-        cwd_ && !config::calling_agent(env).empty() && chosen().second->get_name() != "mcp")
+        cwd_ && config::may_be_agent(env) && chosen().second->get_name() != "mcp")
       GITMEM_CHECK(config::check_agent_may_reach(env, fs::current_path(), cwd));
     if (!project_)
       return cwd;

@@ -25,7 +25,7 @@ context::context(fs::path directory, bool as_json, job_runner engine)
 
 result<any_report> context::run(any_request request, const fs::path& directory) {
   job work{new_id(), asked_by, directory.empty() ? cwd : directory, env, std::move(request)};
-  if (asked_by == origin::agent && !work.request.is<index_request>())
+  if (config::may_be_agent(asked_by, env) && !work.request.is<index_request>())
     GITMEM_CHECK(config::check_agent_may_reach(env, cwd, work.cwd));
   const auto known = std::exchange(found, std::nullopt);
   if (const auto where =

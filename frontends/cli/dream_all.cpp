@@ -41,7 +41,7 @@ result<void> dream_everywhere(const dream_request& request, const consult_reques
   std::erase_if(projects, [&](const std::string& slug) {
     const auto where = config::find_workspace(here.env, home.project_repo(slug).root);
     return slug.starts_with('.') || (where && !where->settings.enabled) ||
-           (where && here.asked_by == origin::agent &&
+           (where && config::may_be_agent(here.asked_by, here.env) &&
             !config::check_agent_may_reach(here.env, here.cwd, where->cwd));
   });
   const bool as_json = here.prints_json();

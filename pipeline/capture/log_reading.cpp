@@ -24,8 +24,8 @@ result<bool> read_log(const transcript& source, cursor& last,
                       const std::function<void(node)>& visit) {
   GITMEM_TRY(const auto survey, survey_of(source, last));
   if (last.offset > 0 && survey.reaches_back) {
-    last = {.taken =
-                std::move(last.taken)};  // It has just grown again, and the next read starts over.
+    // It has just grown again, and the next read starts over.
+    last = {.taken = std::move(last.taken)};
     return false;
   }
   std::uint64_t end = 0;

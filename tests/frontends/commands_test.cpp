@@ -109,7 +109,7 @@ TEST_CASE_FIXTURE(commands, "a backup inside a checkout comes with a warning") {
 
 TEST_CASE_FIXTURE(commands, "an agent cannot speak for a person") {
   const auto vouched = remember("Releases are cut on Tuesdays");
-  env.variables["CLAUDECODE"] = "1";
+  env.variables["CLAUDE_CODE_CHILD_SESSION"] = "1";
   const auto saved = remember("The cache is in Redis");
   CHECK(run_json({"view", saved})["encoding_strength"].integer() == 3);
   CHECK(refusal({"confirm", saved}) == has{"only a person"});

@@ -94,7 +94,7 @@ TEST_CASE_FIXTURE(curator, "verifying dates a fact, and only a person frees it f
         has{iso_date(now())});
   CHECK(shown(plain)["encoding_strength"].integer() == 3);
   CHECK(refusal({"verify", anchored}) == has{"no longer has the code"});
-  env.variables.erase("CLAUDECODE");
+  env.variables.erase("CLAUDE_CODE_CHILD_SESSION");
   run({"verify", anchored});
   CHECK_FALSE(contains(run({"search", "limit"}), "[stale]"));
 }
@@ -115,7 +115,7 @@ TEST_CASE_FIXTURE(curator, "a fact travels to every project and back under one i
   const auto hidden = remember("The tunnel is called otter", {"--scope", "private"});
   become_agent();
   CHECK(refusal({"promote", hidden, "--to", "project"}) == has{"only a person"});
-  env.variables.erase("CLAUDECODE");
+  env.variables.erase("CLAUDE_CODE_CHILD_SESSION");
   run({"promote", hidden, "--to", "project"});
   CHECK(git(memory, {"grep", "-l", "otter"}) == has{"facts/topics/"});
 }

@@ -106,7 +106,7 @@ TEST_CASE("credentials are refused by kind, and a person may keep them private a
   CHECK(prompt_answer(box, "how do we publish the marmot package?").empty());
   CHECK_FALSE(
       contains(box.git(box.memory, {"cat-file", "--batch-all-objects", "--batch"}), "marmot"));
-  box.env.variables["CLAUDECODE"] = "1";
+  box.env.variables["CLAUDE_CODE_CHILD_SESSION"] = "1";
   CHECK(box.call(allowed).err == has{"only a person"});
   CHECK(box.call({"notes", "show", id}).exit_code == 1);
   CHECK(box.run({"notes"}).empty());

@@ -59,8 +59,17 @@ TEST_CASE_FIXTURE(opting, "one plain folder's opt-out leaves the others alone") 
   CHECK(is_enabled(root / "recipes"));
 }
 
-TEST_CASE_FIXTURE(opting, "an agent can make the settings stricter, and not looser") {
+TEST_CASE_FIXTURE(opting, "an IDE's variable makes no agent, but passes no opt-out from a script") {
   env.variables["CLAUDECODE"] = "1";
+  run({"remember", "Never wipe the cache", "--guard", "rm -rf cache"});
+  opt_out(".");
+  CHECK(call({"remember", "The shop is called walnut"}).exit_code == 1);
+  run({"config", "set", "enabled", "true", "--project", "."});
+  CHECK(is_enabled(project));
+}
+
+TEST_CASE_FIXTURE(opting, "an agent can make the settings stricter, and not looser") {
+  env.variables["CLAUDE_CODE_CHILD_SESSION"] = "1";
   opt_out(".");
   run({"config", "set", "sync.sessions", "keep"});
   run({"config", "set", "inject.prompt_max_tokens", "200"});
@@ -87,7 +96,7 @@ TEST_CASE_FIXTURE(opting, "a project's settings outlast a new slug, and its old 
 }
 
 TEST_CASE_FIXTURE(opting, "an agent cannot turn review off by way of init") {
-  env.variables["CLAUDECODE"] = "1";
+  env.variables["CLAUDE_CODE_CHILD_SESSION"] = "1";
   run({"init", "--mode", "local"});
   run({"config", "set", "dream.mode", "hybrid"});
   CHECK(call({"init", "--mode", "local"}).err == has{"only a person"});

@@ -233,7 +233,7 @@ TEST_CASE_FIXTURE(sandbox, "secrets are listed and removed, and a poor one is re
   CHECK(run_json({"secret", "list"})["keys"].texts() == strings{"pin", "vault"});
   remember("Orders live in postgres");
   CHECK(run({"view", "--list"}) == has{"in postgres"});
-  env.variables["CLAUDECODE"] = "1";
+  env.variables["CLAUDE_CODE_CHILD_SESSION"] = "1";
   CHECK(call({"secret", "remove", "vault"}).err == has{"only a person"});
 }
 

@@ -54,7 +54,7 @@ TEST_CASE_FIXTURE(reviewer, "private facts need no review, and agents cannot giv
   CHECK(refused({"review", "approve", branch}) == has{"only a person"});
   CHECK(refused({"config", "set", "dream.mode", "local"}) == has{"only a person"});
   CHECK(refused({"dream", "--mode", "local"}) == has{"only a person"});
-  env.variables.erase("CLAUDECODE");
+  env.variables.erase("CLAUDE_CODE_CHILD_SESSION");
   run({"review", "reject", branch});
   become_agent();
   CHECK(refused({"remember", "The cache is flushed nightly"}) == has{"has rejected"});

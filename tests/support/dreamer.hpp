@@ -26,7 +26,7 @@ class dreamer : public sandbox {
   fact stored(std::string_view words) const;
   std::string head() const;
   /// Makes the commands that follow an agent's.
-  void become_agent() { env.variables["CLAUDECODE"] = "1"; }
+  void become_agent() { env.variables["CLAUDE_CODE_CHILD_SESSION"] = "1"; }
 };
 
 }  // namespace gitmem::test
