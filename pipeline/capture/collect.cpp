@@ -5,6 +5,7 @@
 #include "pipeline/capture/credential_files.hpp"
 #include "pipeline/capture/document.hpp"
 #include "pipeline/capture/own_output.hpp"
+#include "pipeline/capture/routing.hpp"
 #include "pipeline/capture/scrubber.hpp"
 #include "pipeline/capture/session_update.hpp"
 #include "pipeline/curate/curate.hpp"
@@ -137,6 +138,19 @@ result<void> complete(session& given, const collect_request& request, collect_fo
   return storage::check_session_id(meta.id);
 }
 
+/// An agent's plugin sends each turn as it ends, and that may have touched a closed project.
+void keep_own_events(session& given, const workspace& where) {
+  const transcript source{.cwd = where.cwd, .modified = where.now, .filed_in = where.cwd};
+  session_sites sites{source, where};
+  route taken;
+  router turns{taken, sites, {where.cwd, where.now}, where.env["HOME"]};
+  std::vector<event> kept;
+  for (auto& item : given.events)
+    if (turns.keeps(item))
+      kept.push_back(std::move(item));
+  given.events = std::move(kept);
+}
+
 /// A new file would hide a session that lies in an archive or elsewhere, so it takes that along.
 result<void> carry_over(const session_file& stored, const repo_ref& repo, append_events& write) {
   GITMEM_TRY(auto earlier, storage::read_session(repo, stored));
@@ -174,6 +188,8 @@ result<decision<collect_report>> decide(const collect_request& request, const wo
   if (given.events.empty())
     return fail(errc::invalid, "there is nothing to collect; pipe text in, or use --file");
   GITMEM_CHECK(complete(given, request, report.format, where));
+  if (where.asked_by == origin::agent)
+    keep_own_events(given, where);
 
   const auto repo = where.repo();
   const auto id = given.meta.id;

@@ -2,8 +2,8 @@
 
 #include <sys/resource.h>
 
+#include "config/access.hpp"
 #include "config/settings_file.hpp"
-#include "config/sharing_settings.hpp"
 #include "storage/files.hpp"
 
 namespace gitmem::crossing {
@@ -29,7 +29,7 @@ bool is_private(const storage::entry& item) {
 }
 
 bool keeps_to_itself(const config::settings& settings) {
-  return !settings.enabled || settings.of<config::sharing_settings>().sealed;
+  return config::access_of(settings) != config::access::open;
 }
 
 result<workspace> workspace_of(const std::string& slug, const workspace& where) {
@@ -52,9 +52,10 @@ result<strings> open_to_others(strings slugs, const config::home& home) {
 result<std::vector<storage::index_reader>> open_projects(const strings& slugs,
                                                          const workspace& where) {
   GITMEM_TRY(const auto open, open_to_others(slugs, where.home));
+  const bool hears_others = where.asked_by == origin::person || !keeps_to_itself(where.settings);
   std::vector<repo_ref> repos;
   for (const auto& slug : slugs)
-    if (slug == where.project.slug || contains(open, slug))
+    if (slug == where.project.slug || (hears_others && contains(open, slug)))
       repos.push_back(where.home.project_repo(slug));
   repos.push_back(where.repo(repo_kind::user));
   allow_many_open_files();

@@ -42,8 +42,8 @@ bool is_same_remote(std::string_view one, std::string_view other) {
 }
 
 bool is_same_project(const registration& here, const registration& listed) {
-  if (!listed.remote.empty() && here.remote == listed.remote)
-    return true;
+  if (!listed.remote.empty() && !here.remote.empty())
+    return here.remote == listed.remote;
   return here.slug == listed.slug &&
          ((!listed.root_commit.empty() && here.root_commit == listed.root_commit) ||
           trim(config::read_small_file(here.path / config::project_marker)) == listed.slug);

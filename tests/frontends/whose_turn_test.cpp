@@ -99,6 +99,18 @@ TEST_CASE_FIXTURE(traveller, "the rest of a turn that touches a closed project s
   CHECK(holders("larch") == "shop");
 }
 
+TEST_CASE_FIXTURE(traveller, "so does the rest of a turn that a plugin sends") {
+  const auto file = opted_out("lawsuit") / "notes.md";
+  const auto events = json::array(
+      {json::object({{"role", "user"}, {"content", "Compare the ivy notes."}}),
+       json::object({{"role", "tool_use"}, {"content", "read"}, {"paths", strings{file}}}),
+       json::object({{"role", "assistant"}, {"content", "It says juniper."}})});
+  run({"hooks", "amp", "stop"}, payload({{"events", events}}));
+  settle();
+  CHECK(holders("ivy notes") == "shop");
+  CHECK_FALSE(holds("juniper"));
+}
+
 TEST_CASE_FIXTURE(traveller, "a folder that is no project, or is unknown here, moves no turn") {
   journey session{*this, "one", project};
   session.ask("Begin.").cd(root).ask("Sort the maple files.");
@@ -232,6 +244,7 @@ TEST_CASE_FIXTURE(traveller, "an agent crosses no seal and no opt-out, by shell 
   CHECK(use_tool("search_memory", {{"query", "keys"}, {"cwd", vault.string()}}) == has{"sealed"});
   become_agent();
   CHECK(run({"search", "keys"}, "", vault) == has{"fennel"});
+  CHECK_FALSE(contains(run({"search", "carts", "--all-projects"}, "", vault), "expire"));
   CHECK(refusal({"search", "keys", "--project", "vault"}) == has{"vault is sealed"});
   CHECK(refusal({"view", "--list", "--cwd", vault}) == has{"vault is sealed"});
   CHECK_FALSE(contains(run({"dream", "--all"}), "vault"));

@@ -3,7 +3,7 @@
 
 #include <fcntl.h>
 
-#include "config/registry.hpp"
+#include "config/access.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/setup/bridge.hpp"
 #include "frontends/setup/fittings.hpp"
@@ -192,10 +192,11 @@ class write_command final : public command {
   result<fs::path> folder_of_project(const context& here) const {
     if (const auto where = here.find_workspace(); where && project_label(*where) == project_)
       return here.cwd;
-    const auto known = config::registry::read(here.home());
-    for (const auto& entry : known.entries())
-      if (entry.slug == project_ && storage::is_folder(entry.path))
-        return entry.path;
+    if (auto checkout = config::registry::read(here.home()).checkout_of(project_); !checkout.empty()) {
+      if (here.asked_by == origin::agent)
+        GITMEM_CHECK(config::check_agent_may_reach(here.env, here.cwd, checkout));
+      return checkout;
+    }
     if (storage::is_folder(here.cwd / project_))
       return here.cwd / project_;
     return fail(errc::not_found, "no project on this machine is called '{}'; give its folder",
