@@ -2,8 +2,10 @@
 # label off, unless it only records a review.
 name: Approval gate
 
+# Unlike `pull_request`, this also runs for a pull request that conflicts. It runs main's copy of
+# this file with a token that can write, so it must never check out or run the pull request.
 on:
-  pull_request:
+  pull_request_target:
     branches: [main]
     types: [opened, reopened, synchronize, labeled, unlabeled]
 

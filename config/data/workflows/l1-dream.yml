@@ -38,12 +38,17 @@ jobs:
           fetch-depth: 0
           path: umx/projects/memory
           persist-credentials: false
+      # Only a container's global settings end with the job, so the others go into the checkout.
       - name: Make a home of the checkout
+        env:
+          CONTAINER: ${{ job.container.id }}
         run: |
-          git config --global --add safe.directory '*'
-          git config --global user.name 'github-actions[bot]'
-          git config --global user.email '41898282+github-actions[bot]@users.noreply.github.com'
-          git config --global "credential.$GITHUB_SERVER_URL.helper" '!gh auth git-credential'
+          if [[ -n $CONTAINER ]]; then git config --global --add safe.directory '*'; fi
+          memory=umx/projects/memory
+          git -C "$memory" config user.name 'github-actions[bot]'
+          git -C "$memory" config user.email '41898282+github-actions[bot]@users.noreply.github.com'
+          git -C "$memory" config --replace-all "credential.$GITHUB_SERVER_URL.helper" ''
+          git -C "$memory" config --add "credential.$GITHUB_SERVER_URL.helper" '!gh auth git-credential'
           mkdir -p project
           echo memory > project/.umx-project
           gitmem config set dream.mode remote

@@ -3,8 +3,10 @@
 # approval is left to the approval gate, which takes the label off.
 name: L2 review
 
+# Unlike `pull_request`, this also runs for a pull request that conflicts. It runs main's copy of
+# this file with a token that can write, so it must never check out or run the pull request.
 on:
-  pull_request:
+  pull_request_target:
     branches: [main]
     types: [opened, reopened, synchronize, labeled]
   workflow_dispatch:
@@ -45,12 +47,18 @@ jobs:
           fetch-depth: 0
           path: ${{ endsWith(github.repository, '/umx-user') && 'umx/user' || 'umx/projects/memory' }}
           persist-credentials: false
+      # Only a container's global settings end with the job, so the others go into the checkout.
       - name: Make a home of the checkout
+        env:
+          CONTAINER: ${{ job.container.id }}
         run: |
-          git config --global --add safe.directory '*'
-          git config --global user.name 'github-actions[bot]'
-          git config --global user.email '41898282+github-actions[bot]@users.noreply.github.com'
-          git config --global "credential.$GITHUB_SERVER_URL.helper" '!gh auth git-credential'
+          if [[ -n $CONTAINER ]]; then git config --global --add safe.directory '*'; fi
+          memory=umx/projects/memory
+          if [[ $GITHUB_REPOSITORY == */umx-user ]]; then memory=umx/user; fi
+          git -C "$memory" config user.name 'github-actions[bot]'
+          git -C "$memory" config user.email '41898282+github-actions[bot]@users.noreply.github.com'
+          git -C "$memory" config --replace-all "credential.$GITHUB_SERVER_URL.helper" ''
+          git -C "$memory" config --add "credential.$GITHUB_SERVER_URL.helper" '!gh auth git-credential'
           mkdir -p project
           echo memory > project/.umx-project
           gitmem config set dream.mode remote
