@@ -46,7 +46,7 @@ find_package(tl-expected REQUIRED)
 find_library(CAF_CORE caf_core REQUIRED)
 
 # Both programs take these as archives, which spares every hook the dynamic loader.
-foreach(name sqlite3 yaml-cpp re2 stemmer utf8proc z zstd nettle)
+foreach(name sqlite3 yaml-cpp re2 stemmer utf8proc z zstd nettle cmark)
   find_library(ARCHIVE_${name} lib${name}.a REQUIRED)
   list(APPEND THIN_LIBRARIES ${ARCHIVE_${name}})
 endforeach()

@@ -5,6 +5,7 @@
 #include "config/limits.hpp"
 #include "messages/id.hpp"
 #include "storage/fact_line.hpp"
+#include "storage/fact_passages.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/files.hpp"
 #include "storage/text_files.hpp"
@@ -53,8 +54,8 @@ class written_texts {
     auto& facts = last_commit_.emplace();
     const auto old = committed_ ? committed_(path_of(place_)) : "";
     if (old != content_)
-      for (const auto line : lines_of(without_bom(old)))
-        if (auto item = decode_fact(line, place_))
+      for (const auto& each : passages_of(old))
+        if (auto item = decode_fact(each.fact_line, place_))
           facts.emplace(item->id, *item);
     return facts;
   }
@@ -65,43 +66,6 @@ class written_texts {
   const committed_content& committed_;
   std::optional<std::map<std::string, fact>> last_commit_;
 };
-
-/// A line of a fact file, with the indented lines that continue a fact which a person typed.
-struct passage {
-  std::string text;
-  std::size_t line_number = 0;
-  bool is_fact = false;
-};
-
-std::vector<passage> passages_of(std::string_view content) {
-  std::vector<passage> passages;
-  std::size_t number = 0;
-  bool in_fence = false;
-  bool may_continue = false;
-  for (const auto line : lines_of(without_bom(content))) {
-    ++number;
-    const auto words = trim(line);
-    const bool is_fence = words.starts_with("```") || words.starts_with("~~~");
-    if (may_continue && !is_fence && !words.empty() && !is_fact_line(line) &&
-        (line.starts_with("  ") || line.starts_with('\t'))) {
-      passages.back().text += format("\n{}", line);
-      continue;
-    }
-    in_fence = in_fence != is_fence;
-    // A fence that was never closed must not hide stored facts.
-    const bool is_stored = contains(line, "<!-- umx:");
-    passages.push_back({std::string{line}, number, is_fact_line(line) && (is_stored || !in_fence)});
-    may_continue = passages.back().is_fact && !is_stored;
-  }
-  return passages;
-}
-
-result<fact> decode_passage(const passage& read, const fact_place& place, timestamp modified) {
-  if (!read.is_fact)
-    return fail(errc::not_found, "it is prose");
-  const bool is_wrapped = contains(read.text, "\n") && valid_utf8(read.text) == read.text;
-  return decode_fact(is_wrapped ? one_line(read.text) : read.text, place, modified);
-}
 
 /// The person's wording as a fact of its own. What was derived from the old words does not carry.
 fact rewording_of(const fact& edited) {
@@ -140,25 +104,23 @@ fact_file fact_file::parse(const fact_place& place, std::string_view content,
   std::vector<result<fact>> read;
   std::unordered_set<std::string> unedited;
   for (const auto& each : passages)
-    if (const auto& item = read.emplace_back(decode_passage(each, place, modified));
+    if (const auto& item = read.emplace_back(decode_fact(each.fact_line, place, modified));
         item && one_line(written.text_of(*item)) == one_line(item->text))
       unedited.insert(item->id);
 
   for (std::size_t n = 0; n < passages.size(); ++n) {
-    const auto& [text, line_number, is_fact] = passages[n];
+    const auto& [text, line_number, fact_line, problem, indent] = passages[n];
     if (!read[n]) {
       file.lines_.push_back({text, std::nullopt});
-      if (is_fact)
-        file.problems_.push_back({path_of(place), line_number, read[n].error().message});
-      else if (text.starts_with("<<<<<<< "))
+      if (!fact_line.empty() || !problem.empty())
         file.problems_.push_back(
-            {path_of(place), line_number, "git left a conflict here; keep one side"});
+            {path_of(place), line_number, fact_line.empty() ? problem : read[n].error().message});
       continue;
     }
     auto& item = *read[n];
     auto old_text = written.text_of(item);
     if (one_line(old_text) == one_line(item.text)) {
-      file.append_read(std::move(item), text);
+      file.append_read(std::move(item), text, indent);
       continue;
     }
     // A line that was copied and then changed is a new fact, and its model stays.
@@ -168,9 +130,9 @@ fact_file fact_file::parse(const fact_place& place, std::string_view content,
       item.text = std::move(old_text);
       item.superseded_by = reworded.id;
       item.hand_edited = true;
-      file.append_read(std::move(item), "");
+      file.append_read(std::move(item), "", indent);
     }
-    file.append_read(std::move(reworded), "");
+    file.append_read(std::move(reworded), "", indent);
   }
   return file;
 }
@@ -191,13 +153,13 @@ result<fact_file> fact_file::read(const repo_ref& repo, const fact_place& place,
 
 /// Of two lines with one id and one wording the later revision counts; another wording is a copy
 /// that a person changed.
-void fact_file::append_read(fact item, std::string_view text) {
+void fact_file::append_read(fact item, std::string_view text, const std::string& indent) {
   const auto* twin = find(item.id);
   if (twin == nullptr) {
-    insert(lines_.end(), {std::string{text}, std::move(item)});
+    insert(lines_.end(), {std::string{text}, std::move(item), indent});
   } else if (twin->revised == item.revised && twin->text != item.text) {
     if (auto copy = rewording_of(item); find(copy.id) == nullptr)
-      insert(lines_.end(), {"", std::move(copy)});
+      insert(lines_.end(), {"", std::move(copy), indent});
   } else if (twin->revised < item.revised) {
     put(std::move(item));
   }
@@ -239,17 +201,24 @@ void fact_file::put(fact item) {
     for (const auto text : lines_of(heading))
       lines_.push_back({std::string{text}});
   auto before = lines_.end();
+  std::string indent;
   if (const auto known = by_id_.find(item.id); known != by_id_.end()) {
     before = std::next(known->second);
+    indent = known->second->indent;
     erase(item.id);
   } else if (!by_id_.empty()) {
     while (!std::prev(before)->item)
       --before;
-    // Indented lines continue the fact above them.
-    while (before != lines_.end() && before->text.starts_with("  "))
-      ++before;
+    indent = std::prev(before)->indent;
+    // Lines that are indented further belong to the fact above them.
+    const auto is_inside = [&](const line& each) {
+      return each.text.starts_with(indent + "  ") || each.text.starts_with('\t');
+    };
+    for (auto next = before; next != lines_.end() && (is_inside(*next) || trim(next->text).empty());)
+      if (!trim((next++)->text).empty())
+        before = next;
   }
-  insert(before, {"", std::move(item)});
+  insert(before, {"", std::move(item), std::move(indent)});
 }
 
 void fact_file::erase(const std::string& id) {
@@ -271,21 +240,21 @@ bool fact_file::is_blank() const {
 
 std::string fact_file::render() const {
   std::string content;
-  for (const auto& [text, item] : lines_)
-    content.append(item && text.empty() ? encode_fact(*item) : text).push_back('\n');
+  for (const auto& [text, item, indent] : lines_)
+    content.append(item && text.empty() ? indent + encode_fact(*item) : text).push_back('\n');
   return content;
 }
 
 std::string fact_file::render(const std::function<std::string(const fact&)>& stand_in) const {
   std::string content;
-  for (const auto& [text, item] : lines_)
+  for (const auto& [text, item, indent] : lines_)
     content.append(item ? stand_in(*item) : text).push_back('\n');
   return content;
 }
 
 std::string fact_file::render_sidecar() const {
   std::map<std::string, json> entries;
-  for (const auto& [text, item] : lines_) {
+  for (const auto& [text, item, indent] : lines_) {
     if (!item || (item->hand_edited && !text.empty()))
       continue;  // Its line carries no id yet.
     std::map<std::string, json> entry;

@@ -56,12 +56,13 @@ class fact_file {
   struct line {
     std::string text;  ///< Empty for a fact that has to be encoded afresh.
     std::optional<fact> item;
+    std::string indent;
   };
   using position = std::list<line>::iterator;
 
   explicit fact_file(fact_place place) : place_{std::move(place)} {}
   void insert(position before, line added);
-  void append_read(fact item, std::string_view text);
+  void append_read(fact item, std::string_view text, const std::string& indent);
 
   fact_place place_;
   std::list<line> lines_;

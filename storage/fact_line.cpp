@@ -11,8 +11,6 @@ namespace {
 
 /// The last is what text from a web page has.
 constexpr auto bullets = names("- ", "-\t", "-\u00A0");
-constexpr std::string_view metadata_opens = "<!-- umx:";
-constexpr std::string_view metadata_closes = "-->";
 constexpr std::string_view deprecated = "[DEPRECATED]";
 constexpr auto verification_codes = names("sr", "cor", "sota", "hum");
 

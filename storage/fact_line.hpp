@@ -5,7 +5,10 @@
 
 namespace gitmem::storage {
 
-/// Whether a line of a fact file is meant as a fact.
+inline constexpr std::string_view metadata_opens = "<!-- umx:";
+inline constexpr std::string_view metadata_closes = "-->";
+
+/// Whether a line has a fact's bullet. Whether it is one depends on the lines around it.
 bool is_fact_line(std::string_view line);
 
 /// `- [S:3|V:sr] text <!-- umx:{…} -->`, without a line end.

@@ -144,6 +144,7 @@ result<std::vector<recorded_removal>> removals_of(std::string_view id_part, cons
 
 struct graveyard::patterns {
   std::set<std::string, std::less<>> ids;
+  std::set<std::string, std::less<>> deleted_lines;
   std::set<std::string> wordings;
   std::vector<std::unique_ptr<RE2>> expressions;
 };
@@ -170,7 +171,7 @@ result<graveyard> graveyard::read(const repo_ref& repo, timestamp now) {
         (restored != restored_at.end() && restored->second >= item.created))
       continue;
     if (!item.fact_id.empty())
-      found->ids.insert(item.fact_id);
+      (item.reason == deleted_line ? found->deleted_lines : found->ids).insert(item.fact_id);
     if (!item.wording.empty())
       found->wordings.insert(item.wording);
     else if (!item.match.empty())
@@ -181,6 +182,14 @@ result<graveyard> graveyard::read(const repo_ref& repo, timestamp now) {
 }
 
 bool graveyard::holds(const fact& item) const {
+  return hides(item) || (patterns_ && patterns_->deleted_lines.contains(item.id));
+}
+
+std::set<std::string, std::less<>> graveyard::deleted_lines() const {
+  return patterns_ ? patterns_->deleted_lines : std::set<std::string, std::less<>>{};
+}
+
+bool graveyard::hides(const fact& item) const {
   const auto removal = removal_of(item.id);
   return (removal && removal != removal_reason::retract) ||
          (patterns_ && patterns_->ids.contains(item.id)) || matches(item.text);

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "messages/error.hpp"
@@ -25,6 +26,9 @@ result<std::vector<tombstone>> read_tombstones(const repo_ref& repo);
 std::vector<tombstone> parse_tombstones(std::string_view content);
 /// The text of a pattern that matches just that, as earlier releases wrote for a forgotten fact.
 std::optional<std::string> whole_literal(std::string_view pattern);
+
+/// The reason of a tombstone for a line that a person took out of its file.
+inline constexpr std::string_view deleted_line = "deleted from its file";
 
 /// The ledger's action that cancels a removal.
 inline constexpr std::string_view restoration = "restore";
@@ -52,6 +56,10 @@ class graveyard {
 
   /// Whether a tombstone matches, or the id was removed for good and not restored.
   bool holds(const fact& item) const;
+  /// The same for a fact that is in a file. A line that a person has put back is not hidden.
+  bool hides(const fact& item) const;
+  /// The facts whose lines were deleted, as far as the records know.
+  std::set<std::string, std::less<>> deleted_lines() const;
   bool matches(std::string_view text) const;
   std::optional<removal_reason> removal_of(std::string_view id) const;
 

@@ -35,6 +35,7 @@ result<decision<any_report>> dispatch(const any_request& request, const workspac
   if (!decided || minds_review || govern::proposes(decided->changes))
     return decided;
   GITMEM_CHECK(redact_hand_edits(decided->changes, where));
+  GITMEM_CHECK(record_deleted_lines(decided->changes, where));
   GITMEM_CHECK(govern::divert(decided->changes, where));
   // Nothing else would keep a resent job from appending twice.
   if (only_appends)

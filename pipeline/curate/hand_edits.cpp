@@ -1,8 +1,12 @@
 #include "pipeline/curate/hand_edits.hpp"
 
+#include <set>
+
 #include "messages/names.hpp"
+#include "pipeline/gather/deletions.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "storage/fact_paths.hpp"
+#include "storage/files.hpp"
 #include "storage/index/memory.hpp"
 
 namespace gitmem::curate {
@@ -34,6 +38,24 @@ void put_clean_text(const fact& typed, const std::string& clean, changeset& chan
   changes.operations.emplace_back(revise_fact{typed, std::move(after)});
 }
 
+strings shared_fact_files(const changeset& changes) {
+  std::set<std::string> paths;
+  const auto add = [&](const fact& item) {
+    if (!is_local(item.place))
+      paths.insert(storage::path_of(item.place));
+  };
+  for (const auto& step : changes.operations)
+    std::visit(overloaded{[&](const add_fact& each) { add(each.added); },
+                          [&](const remove_fact& each) { add(each.before); },
+                          [&](const revise_fact& each) {
+                            add(each.before);
+                            add(each.after);
+                          },
+                          [](const auto& /*any_other_operation*/) {}},
+               step);
+  return {paths.begin(), paths.end()};
+}
+
 }  // namespace
 
 result<void> redact_hand_edits(std::vector<changeset>& changes, const workspace& where) {
@@ -47,6 +69,20 @@ result<void> redact_hand_edits(std::vector<changeset>& changes, const workspace&
     for (const auto& typed : edited)
       if (const auto clean = redacted(typed.text); clean != typed.text)
         put_clean_text(typed, clean, set);
+  }
+  return {};
+}
+
+result<void> record_deleted_lines(std::vector<changeset>& changes, const workspace& where) {
+  for (auto& set : changes) {
+    const auto paths = shared_fact_files(set);
+    if (paths.empty() || !storage::is_folder(set.repo.root / ".git"))
+      continue;
+    GITMEM_TRY(const auto git, storage::git_repo::open(set.repo.root));
+    GITMEM_TRY(const auto memory, storage::memory::open(where));
+    GITMEM_TRY(const auto deleted, gather::deleted_by_hand(set.repo, git, paths, memory));
+    for (const auto& id : deleted)
+      set.operations.insert(set.operations.begin(), gather::bury_deleted(id, where.now));
   }
   return {};
 }

@@ -9,4 +9,7 @@ namespace gitmem::curate {
 /// the secrets out of such lines too.
 result<void> redact_hand_edits(std::vector<changeset>& changes, const workspace& where);
 
+/// It also commits what a person has deleted. This gives such lines their tombstones.
+result<void> record_deleted_lines(std::vector<changeset>& changes, const workspace& where);
+
 }  // namespace gitmem::curate

@@ -9,6 +9,7 @@
 #include "pipeline/edits.hpp"
 #include "pipeline/extract/annotate.hpp"
 #include "pipeline/gather/conventions.hpp"
+#include "pipeline/gather/deletions.hpp"
 #include "pipeline/history/lessons.hpp"
 #include "pipeline/lifecycle/rewording.hpp"
 #include "pipeline/lint/contradictions.hpp"
@@ -182,6 +183,12 @@ result<decision<edit_report>> decide(const remember_request& request, const work
                                             : format("umx: remember {}\n\n{}", item.id, item.text);
   decision<edit_report> decided{edits.changesets(where, message), {std::move(changes)}};
   GITMEM_TRY(auto lifted, lift_tombstones(item, where));
+  // Its line is in the file, though the ledger has it as removed.
+  if (lifted.empty() && same != alike.end() && is_active(item)) {
+    GITMEM_TRY(const auto shown, memory.facts({.id = item.id, .with_secrets = true}));
+    if (shown.empty())
+      lifted.emplace_back(gather::record_restoration(item, where));
+  }
   if (!lifted.empty())
     decided.changes.insert(decided.changes.begin(), {where.repo(item.place.repo),
                                                      "umx: lift a tombstone", std::move(lifted)});

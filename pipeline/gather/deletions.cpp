@@ -2,31 +2,42 @@
 
 #include <unordered_set>
 
+#include "pipeline/govern/modes.hpp"
 #include "storage/fact_line.hpp"
+#include "storage/fact_passages.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/files.hpp"
+#include "storage/removals.hpp"
 #include "storage/text_files.hpp"
 
 namespace gitmem::gather {
 namespace {
 
-/// The ids on a file's committed lines that it no longer has, not even on an unreadable line.
+/// The ids on a file's committed lines that it no longer shows, not even on an unreadable line.
 result<strings> missing_ids(const repo_ref& repo, const storage::git_repo& git,
                             const fact_place& place) {
   const auto path = storage::path_of(place);
   GITMEM_TRY(const auto content,
              storage::read_file_or_empty(repo.root / storage::as_saved(repo.root, path)));
-  const auto quoted = split(content, "\"");
-  const std::unordered_set<std::string_view> present{quoted.begin(), quoted.end()};
   const auto committed = git.committed(path);
   strings ids;
-  if (valid_utf8(content) != content)
-    return ids;  // In another encoding, nothing can be said to be missing.
-  for (const auto line : lines_of(without_bom(committed)))
-    if (const auto item = storage::decode_fact(line, place);
+  // In another encoding, nothing can be said to be missing.
+  if (content == committed || valid_utf8(content) != content)
+    return ids;
+  std::unordered_set<std::string> present;
+  for (const auto& each : storage::passages_of(content))
+    for (const auto quoted : split(each.fact_line, "\""))
+      present.emplace(quoted);
+  for (const auto& each : storage::passages_of(committed))
+    if (const auto item = storage::decode_fact(each.fact_line, place);
         item && !item->hand_edited && !present.contains(item->id))
       ids.push_back(item->id);
   return ids;
+}
+
+result<std::vector<fact>> stored_under(const std::string& id, const storage::memory& memory,
+                                       std::optional<repo_kind> repo = {}) {
+  return memory.facts({.state = storage::standing::any, .id = id, .with_secrets = true}, repo);
 }
 
 }  // namespace
@@ -38,8 +49,7 @@ result<strings> deleted_by_hand(const repo_ref& repo, const storage::git_repo& g
     const auto place = storage::place_of(repo.kind, path);
     GITMEM_TRY(const auto ids, place ? missing_ids(repo, git, *place) : strings{});
     for (const auto& id : ids) {
-      GITMEM_TRY(const auto elsewhere,
-                 memory.facts({.state = storage::standing::any, .id = id, .with_secrets = true}));
+      GITMEM_TRY(const auto elsewhere, stored_under(id, memory));
       if (elsewhere.empty())
         deleted.push_back(id);
     }
@@ -48,7 +58,27 @@ result<strings> deleted_by_hand(const repo_ref& repo, const storage::git_repo& g
 }
 
 add_tombstone bury_deleted(const std::string& id, timestamp now) {
-  return {{.fact_id = id, .reason = "deleted from its file", .created = now}};
+  return {{.fact_id = id, .reason = std::string{storage::deleted_line}, .created = now}};
+}
+
+append_line record_restoration(const fact& item, const workspace& where) {
+  return {is_local(item.place) ? config::layout::local_removals : config::layout::removals,
+          storage::encode_removal(item.id, std::nullopt, {where.now, where.machine})};
+}
+
+result<std::vector<operation>> lines_put_back(repo_kind kind, const storage::memory& memory,
+                                              const workspace& where) {
+  std::vector<operation> records;
+  // There the line comes back through a review, whose result every machine takes as it is.
+  if (govern::is_governed(where, kind))
+    return records;
+  GITMEM_TRY(const auto buried, storage::graveyard::read(where.repo(kind), where.now));
+  for (const auto& id : buried.deleted_lines()) {
+    GITMEM_TRY(const auto found, stored_under(id, memory, kind));
+    if (!found.empty() && !buried.hides(found.front()))
+      records.emplace_back(record_restoration(found.front(), where));
+  }
+  return records;
 }
 
 }  // namespace gitmem::gather

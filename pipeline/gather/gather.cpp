@@ -48,6 +48,8 @@ result<void> look_at_work_tree(gathered& dream, const storage::memory& memory) {
   GITMEM_TRY(dream.deleted_by_hand, deleted_by_hand(repo, git, paths, memory));
   for (const auto& id : dream.deleted_by_hand)
     dream.bookkeeping.emplace_back(bury_deleted(id, dream.where.now));
+  GITMEM_TRY(auto restorations, lines_put_back(repo.kind, memory, dream.where));
+  append_all(dream.bookkeeping, std::move(restorations));
   return {};
 }
 

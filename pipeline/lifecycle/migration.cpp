@@ -9,6 +9,7 @@
 #include "storage/files.hpp"
 #include "storage/index/memory.hpp"
 #include "storage/index/reader.hpp"
+#include "storage/notes.hpp"
 #include "storage/text_files.hpp"
 
 namespace gitmem::curate {
@@ -36,12 +37,18 @@ result<std::optional<std::string>> with_version_line(std::string_view content,
     return fail(errc::invalid, "{} is not UTF-8; save it as UTF-8", file.string());
   const auto line_end = storage::line_end_of(text);
   auto body = text.substr(std::min(text.find_first_not_of("\r\n"), text.size()));
+  // Front matter is only that while it comes first.
+  std::string_view front;
+  if (const auto parts = storage::split_front_matter(body)) {
+    front = {body.begin(), parts->second.begin()};
+    body.remove_prefix(front.size());
+  }
   auto title = "# " + file.stem().string();
   if (body.starts_with("# ")) {
     title = lines_of(body).front();
     body.remove_prefix(std::min(body.size(), title.size() + line_end.size()));
   }
-  return format("{0}{1}{2} {3}{1}{4}", title, line_end, version_key, fact_file_version, body);
+  return format("{5}{0}{1}{2} {3}{1}{4}", title, line_end, version_key, fact_file_version, body, front);
 }
 
 /// What one side of a move names.

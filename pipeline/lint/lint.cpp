@@ -22,7 +22,7 @@ result<survey> take_survey(const fact_edits& edits, const gather::gathered& drea
   std::erase_if(memory.active, [&](const fact& item) {
     const bool is_other = !is_active(item) || item.place.repo != repo_kind::project ||
                           item.place.scope == fact_scope::project_secret ||
-                          memory.graveyard.holds(item);
+                          memory.graveyard.hides(item);
     if (is_other)
       memory.others.push_back(item);
     return is_other;

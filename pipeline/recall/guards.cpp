@@ -7,6 +7,7 @@
 
 #include "pipeline/shell/flags.hpp"
 #include "storage/fact_line.hpp"
+#include "storage/fact_passages.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/files.hpp"
 #include "storage/text_files.hpp"
@@ -104,10 +105,10 @@ std::vector<remark> guards_in_files(const repo_ref& repo, timestamp now) {
       continue;
     const auto content =
         storage::read_file(repo.root / storage::as_saved(repo.root, path)).value_or("");
-    for (const auto line : lines_of(without_bom(content)))
-      if (contains(line, R"("guard")"))
-        if (const auto item = storage::decode_fact(line, *place);
-            item && is_active(*item) && !kept_out.holds(*item))
+    if (contains(content, R"("guard")"))
+      for (const auto& each : storage::passages_of(content))
+        if (const auto item = storage::decode_fact(each.fact_line, *place);
+            item && !item->guard.empty() && is_active(*item) && !kept_out.hides(*item))
           guards.push_back({.why = reason::command,
                             .id = item->id,
                             .text = item->text,

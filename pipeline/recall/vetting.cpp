@@ -4,6 +4,7 @@
 
 #include "pipeline/recall/anchors.hpp"
 #include "storage/fact_line.hpp"
+#include "storage/fact_passages.hpp"
 #include "storage/files.hpp"
 
 namespace gitmem::recall {
@@ -32,10 +33,10 @@ bool is_named_in(std::string_view prompt, std::string_view condition) {
 
 /// Whether the file still has the fact as the index knows it.
 bool is_still_in(std::string_view content, const fact& item) {
-  return std::ranges::any_of(lines_of(without_bom(content)), [&](std::string_view line) {
-    if (!contains(line, item.text))
+  return std::ranges::any_of(storage::passages_of(content), [&](const storage::passage& each) {
+    if (!contains(each.fact_line, item.text))
       return false;
-    const auto read = storage::decode_fact(line, item.place);
+    const auto read = storage::decode_fact(each.fact_line, item.place);
     return read && read->text == item.text && read->superseded_by.empty() &&
            read->task == item.task;
   });
@@ -98,7 +99,7 @@ bool vetting::is_buried(const fact& item, const storage::index_reader& index) {
     index_behind_ = true;
     kept_out = storage::graveyard::read(index.repo(), where_.now).value_or(storage::graveyard{});
   }
-  return kept_out && kept_out->holds(item);
+  return kept_out && kept_out->hides(item);
 }
 
 }  // namespace gitmem::recall

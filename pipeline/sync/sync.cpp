@@ -80,6 +80,8 @@ result<std::vector<operation>> edits_written_back(const run& current, const stor
   GITMEM_TRY(const auto deleted, gather::deleted_by_hand(current.repo(), git, edited, memory));
   for (const auto& id : deleted)
     operations.emplace_back(gather::bury_deleted(id, current.where.now));
+  GITMEM_TRY(auto restorations, gather::lines_put_back(current.kind, memory, current.where));
+  append_all(operations, std::move(restorations));
   return operations;
 }
 
@@ -90,8 +92,8 @@ result<writes> commit_edits(run& current) {
   current.next = step::fetch;
   writes changes;
   GITMEM_TRY(const auto edited, view.git.changed_paths());
-  if (!edited.empty()) {
-    GITMEM_TRY(auto operations, edits_written_back(current, view.git, edited));
+  GITMEM_TRY(auto operations, edits_written_back(current, view.git, edited));
+  if (!edited.empty() || !operations.empty()) {
     operations.emplace_back(commit_work_tree{});
     changes.push_back({repo, "umx: edits by hand", std::move(operations)});
     GITMEM_CHECK(govern::divert(changes, current.where));

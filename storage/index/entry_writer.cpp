@@ -18,7 +18,7 @@ shelf standing_of(const entry& item, const graveyard& kept_out) {
                                                                 : shelf::listed_note;
   if (!held->superseded_by.empty())
     return shelf::superseded;
-  if (kept_out.holds(*held))
+  if (kept_out.hides(*held))
     return shelf::buried;
   if (held->place.shelf == fact_shelf::drafts)
     return shelf::draft;

@@ -13,7 +13,7 @@ endfunction()
 
 sources_matching(parsers
   messages/* config/json config/yaml pipeline/redact/redactor
-  storage/fact_* storage/notes storage/records storage/removals storage/gzip storage/session_??code
+  storage/fact_* storage/markdown storage/notes storage/records storage/removals storage/gzip storage/session_??code
   pipeline/capture/readers/* pipeline/capture/reader pipeline/capture/lines pipeline/capture/document
   pipeline/capture/recorder pipeline/capture/scrubber pipeline/capture/tool_calls
   pipeline/capture/credential_files pipeline/redact/values
@@ -41,4 +41,4 @@ target_compile_options(gitmem-fuzz PRIVATE -fsanitize=fuzzer,address,undefined -
 target_link_options(gitmem-fuzz PRIVATE -fsanitize=fuzzer,address,undefined
   -Wl,--allow-multiple-definition,--gc-sections,-z,start-stop-gc)
 target_link_libraries(gitmem-fuzz PRIVATE targets ${archives}
-  git2 nettle re2 simdjson sqlite3 stemmer utf8proc yaml-cpp z zstd)
+  cmark git2 nettle re2 simdjson sqlite3 stemmer utf8proc yaml-cpp z zstd)

@@ -5,6 +5,7 @@
 
 #include "storage/fact_file.hpp"
 #include "storage/fact_line.hpp"
+#include "storage/fact_passages.hpp"
 #include "storage/notes.hpp"
 #include "tests/fuzz/targets.hpp"
 
@@ -30,14 +31,13 @@ void check_line(const fact& item) {
   require(storage::encode_fact(*again) == line, "a fact keeps its metadata");
 }
 
-/// Only an indented line can be part of the fact above it.
 void check_prose(std::string_view before, std::string_view after) {
   std::set<std::string_view> kept;
   for (const auto line : lines_of(after))
     kept.insert(trim(line));
-  for (const auto line : lines_of(without_bom(before)))
-    if (!storage::is_fact_line(line) && !line.starts_with("  ") && !line.starts_with('\t'))
-      require(kept.contains(trim(line)), "prose is written back");
+  for (const auto& each : storage::passages_of(before))
+    if (each.fact_line.empty())
+      require(kept.contains(trim(each.text)), "prose is written back");
 }
 
 void check_file(const std::string& content, const std::string& sidecar, const std::string& old) {
