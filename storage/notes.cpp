@@ -101,6 +101,11 @@ std::string field_of(const note& item, std::string_view key) {
   return found == item.foreign.end() ? "" : text_of(json::parse_or_null(found->second));
 }
 
+std::string condition_of(const note& item) {
+  const auto paths = quotes_a_file(item.kind) ? field_of(item, paths_field) : "";
+  return paths.empty() ? "" : format(" (only for {})", paths);
+}
+
 void set_field(note& item, const std::string& key, const json& value) {
   std::erase_if(item.foreign, [&](const auto& field) { return field.first == key; });
   if (contains(note_keys, key))

@@ -12,6 +12,11 @@ std::string path_of(const note& item);
 strings list_note_files(const repo_ref& repo, std::optional<note_shelf> only = std::nullopt);
 strings list_indexed_note_files(const repo_ref& repo);
 
+/// The field with the patterns of the files for which an imported rule holds.
+inline constexpr auto paths_field = "paths";
+/// ` (only for src/**)` for such a note, and otherwise nothing. It goes wherever the rule is said.
+std::string condition_of(const note& item);
+
 /// A key of the front matter that `note` has no member for, as text. Empty if it is not there.
 std::string field_of(const note& item, std::string_view key);
 /// An empty value removes the key. One of the note's own keys gets `given_` in front.

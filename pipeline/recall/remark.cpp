@@ -22,6 +22,7 @@ remark remark_of(indexed_entry found, reason why) {
     const bool has_file = quotes_a_file(written.kind) && !written.source.empty();
     made.source = has_file ? written.source : storage::path_of(written);
     made.title = has_file ? fs::path{made.source}.filename().string() : written.title;
+    made.title += storage::condition_of(written);
     made.context = quotes_a_file(written.kind) ? "" : written.title;
   }
   return made;

@@ -9,6 +9,7 @@
 #include "pipeline/recall/topic_links.hpp"
 #include "pipeline/recall/turn_ranking.hpp"
 #include "pipeline/redact/typed_text.hpp"
+#include "storage/notes.hpp"
 
 namespace gitmem::recall {
 namespace {
@@ -45,6 +46,8 @@ entry_hit describe(ranked_entry found, const query& asked, const workspace& wher
     redact::clean_typed_text(*held);
   entry_hit described{{found.score, found.relevance}};
   described.text = storage::schema::own_text(found.item);
+  if (const auto* written = std::get_if<note>(&found.item))
+    described.text += storage::condition_of(*written);
   described.excerpt = make_snippet(described.text, asked, entry_snippet_bytes);
   std::visit(overloaded{[&](const fact& held) {
                           described.id = held.id;

@@ -26,9 +26,11 @@ struct offer {
   note content;
   repo_kind repo = repo_kind::project;
   strings adapters;
+  std::string paths;
+  std::string included_by;
 
   /// Of the source's words, so it survives a person's edit of the note.
-  std::string digest() const { return hex_hash(content.key + '\n' + content.body); }
+  std::string digest() const { return hex_hash(content.key + '\n' + content.body + paths); }
 };
 
 struct harvest {
@@ -71,13 +73,14 @@ harvest read_sources(const import_request& request, const workspace& where,
                             (source.owner == source_owner::project && document.type == "user" &&
                              config::access_of(where.settings) == config::access::open);
     const auto repo = about_user ? repo_kind::user : repo_kind::project;
+    const auto& paths = document.paths.empty() ? source.paths : document.paths;
     std::map<std::string, std::size_t> repeats;
     for (const auto& part : document.passages) {
       auto made = note_of(source, part, ++repeats[shorten(part.heading, longest_title)]);
       const auto [place, is_new] =
-          by_text.try_emplace({repo, one_line(part.text)}, found.offers.size());
+          by_text.try_emplace({repo, one_line(part.text) + paths}, found.offers.size());
       if (is_new)
-        found.offers.push_back({std::move(made), repo});
+        found.offers.push_back({std::move(made), repo, {}, paths, source.included_by});
       auto& kept = found.offers[place->second];
       for (const auto& agent : source.loaded_by)
         add_once(kept.content.loaded_by, agent);
@@ -141,7 +144,7 @@ class note_update {
       const auto adapters = storage::field_of(left, "adapters");
       const bool asked = !only || contains(split(adapters, ","), name(*only));
       if (!asked || (!machine.empty() && machine != where_.machine) ||
-          (!found.read.contains(left.source) &&
+          (!found.read.contains(left.source) && !is_included_no_more(left, found) &&
            storage::stamp_of(file_of_label(left.source, where_))))
         continue;
       ledger_.erase(storage::field_of(left, "digest"));
@@ -170,6 +173,12 @@ class note_update {
     change_.operations.emplace_back(put_note{stored});
   }
 
+  bool is_included_no_more(const note& left, const harvest& found) const {
+    const auto includer = storage::field_of(left, "included_by");
+    return !includer.empty() &&
+           (found.read.contains(includer) || !storage::stamp_of(file_of_label(includer, where_)));
+  }
+
   note finished(const offer& offered, timestamp created) const {
     auto made = offered.content;
     made.id = derived_id({}, where_.repo(offered.repo).root.filename().string() + made.key);
@@ -177,9 +186,11 @@ class note_update {
     made.updated = where_.now;
     made.foreign = {{"digest", json{offered.digest()}.dump()},
                     {"adapters", json{join(offered.adapters, ",")}.dump()}};
+    storage::set_field(made, storage::paths_field, offered.paths);
+    storage::set_field(made, "included_by", offered.included_by);
     if (!contains(made.tags, tag::untrusted))
       made.foreign.emplace_back("machine", json{where_.machine}.dump());
-    if (const auto threat = redact::screen(made.title + '\n' + made.body)) {
+    if (const auto threat = redact::screen(made.title + '\n' + offered.paths + '\n' + made.body)) {
       made.shelf = note_shelf::quarantine;
       made.tags.push_back(tag::for_reason(name(*threat)));
     }

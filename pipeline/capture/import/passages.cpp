@@ -22,6 +22,25 @@ bool says_nothing(std::string_view line) {
   return RE2::FullMatch(trim(line), *shape);
 }
 
+/// Claude Code has `paths`, Copilot `applyTo` and Cursor `globs`, which it does not write as YAML.
+std::string paths_in(const std::string& front) {
+  static const re2::LazyRE2 field{R"((?im)^(?:paths|applyTo|globs) *:(.*(?:\n(?:[ \t-].*|$))*))"};
+  static const re2::LazyRE2 always{R"((?im)^alwaysApply *: *true)"};
+  static const re2::LazyRE2 remark{R"((?m)(^|\s)#.*)"};
+  static const re2::LazyRE2 pattern{R"re("([^"]+)"|'([^']+)'|((?:\{[^}]*\}|[^\s,\[\]"'])+))re"};
+  std::string value;
+  if (RE2::PartialMatch(front, *always) || !RE2::PartialMatch(front, *field, &value))
+    return "";
+  RE2::GlobalReplace(&value, *remark, "");
+  strings patterns;
+  re2::StringPiece rest{value};
+  for (std::array<std::string, 3> found;
+       RE2::FindAndConsume(&rest, *pattern, found.data(), &found[1], &found[2]);)
+    if (const auto glob = found[0] + found[1] + found[2]; glob != "-" && glob != "null")
+      add_once(patterns, glob);
+  return contains(patterns, "**") || contains(patterns, "**/*") ? "" : join(patterns, ", ");
+}
+
 class splitter {
  public:
   explicit splitter(std::string heading) : heading_{std::move(heading)} {}
@@ -107,7 +126,7 @@ outline outline_of(std::string_view markdown) {
   const auto lines = lines_of(text);
   for (std::size_t n = 0; n < lines.size(); ++n)
     parts.take(lines[n], n + 1 < lines.size() ? lines[n + 1] : "");
-  outline found{lower(field("type:")), std::move(parts).finish()};
+  outline found{lower(field("type:")), std::move(parts).finish(), paths_in(front)};
   if (auto summary = field("\ndescription:"); found.passages.empty() && !summary.empty())
     found.passages.push_back({field("\nname:"), std::move(summary)});
   return found;

@@ -17,6 +17,7 @@ struct passage {
 struct outline {
   std::string type;  ///< From the front matter, as Claude Code's memory files have it.
   std::vector<passage> passages;
+  std::string paths;  ///< The patterns of the files to which its front matter limits it, if any.
 };
 
 /// Splits Markdown at its headings, and then between paragraphs or lines into about 800 bytes.

@@ -6,7 +6,10 @@
 #include "config/clients.hpp"
 #include "config/embedded.hpp"
 #include "pipeline/capture/import/authorship.hpp"
+#include "pipeline/capture/import/includes.hpp"
 #include "pipeline/capture/reader.hpp"
+#include "storage/checkout_files.hpp"
+#include "storage/records.hpp"
 
 namespace gitmem::capture {
 namespace {
@@ -34,6 +37,21 @@ paths gemini_projects(const fs::path& projects, const paths& checkouts) {
   return found;
 }
 
+/// Where a settings file of Claude Code's has moved its memory to.
+paths moved_memory(const fs::path& settings, const workspace& where) {
+  const auto folder = storage::read_json(settings)["autoMemoryDirectory"].text();
+  return folder.starts_with("~/") || folder.starts_with('/') ? paths{file_of_label(folder, where)}
+                                                             : paths{};
+}
+
+/// Like Claude Code, this takes no such setting from a file that came with the checkout.
+paths moved_project_memory(const workspace& where) {
+  constexpr auto settings = ".claude/settings.local.json";
+  const auto& top = where.project.checkout;
+  auto folders = moved_memory(top / settings, where);
+  return folders.empty() || storage::is_committed(settings, top, where.env) ? paths{} : folders;
+}
+
 places places_of(const workspace& where) {
   const fs::path home = where.env["HOME"];
   const auto& top = where.project.checkout;
@@ -48,6 +66,8 @@ places places_of(const workspace& where) {
       {"{settings}", {config::settings_home(where.env), home / "Library/Application Support"}}};
   for (const auto& row : config::all_clients())
     named[format("{{{}}}", row.name)] = {row.settings_folder(where.env)};
+  named["{claude-project-memory}"] = moved_project_memory(where);
+  named["{claude-memory}"] = moved_memory(named["{claude-code}"].at(0) / "settings.json", where);
   return named;
 }
 
@@ -89,17 +109,22 @@ std::vector<import_source> find_import_sources(const workspace& where) {
     const auto place = columns.at(4);
     for (const auto& folder : folders.at(std::string{place.substr(0, place.find('/'))}))
       for (const auto& file : matching(folder / place.substr(place.find('/') + 1))) {
-        const auto in_home = config::path_within(file, where.env["HOME"]);
         source.file = file;
-        source.label = source.is_in_checkout() ? config::path_within(file, checkout).value_or("")
-                       : in_home               ? "~" / *in_home
-                                               : file;
+        source.label = label_of(source, where);
         if (!source.is_in_checkout() || stays_in(file, checkout))
           found.push_back(source);
       }
   }
   keep_own_memories(found, where);
+  add_included_files(found, where);
   return found;
+}
+
+std::string label_of(const import_source& source, const workspace& where) {
+  if (source.is_in_checkout())
+    return config::path_within(source.file, where.project.checkout).value_or("");
+  const auto in_home = config::path_within(source.file, where.env["HOME"]);
+  return in_home ? "~" / *in_home : source.file;
 }
 
 fs::path file_of_label(std::string_view label, const workspace& where) {

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "pipeline/capture/import/sources.hpp"
+
+namespace gitmem::capture {
+
+/// Adds the documents that instruction files pull in with `@path`, and those that these pull in.
+void add_included_files(std::vector<import_source>& sources, const workspace& where);
+
+}  // namespace gitmem::capture
