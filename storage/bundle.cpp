@@ -4,6 +4,8 @@
 
 #include "config/json.hpp"
 #include "config/paths.hpp"
+#include "storage/backup_ids.hpp"
+#include "storage/durability.hpp"
 #include "storage/files.hpp"
 #include "storage/lock.hpp"
 #include "storage/records.hpp"
@@ -14,6 +16,9 @@ namespace {
 
 constexpr auto bundle_manifest = "backup-manifest.json";
 constexpr auto bundle_snapshot = "snapshot";
+/// A new backup is made under these names, and counts from when its manifest is there.
+constexpr auto new_manifest = "backup-manifest.new.json";
+constexpr auto new_snapshot = "snapshot.new";
 constexpr int bundle_version = 1;
 
 tl::unexpected<error> cannot_write(const fs::path& path, std::error_code cause) {
@@ -26,12 +31,35 @@ result<void> copy_snapshot(const repo_ref& repo, const strings& paths, const fs:
   GITMEM_CHECK(make_folders(snapshot));
   // It holds private facts, like the home.
   fs::permissions(snapshot, fs::perms::owner_all, problem);
+  std::vector<fs::path> copies;
   for (const auto& path : paths) {
-    GITMEM_CHECK(make_folders((snapshot / path).parent_path()));
-    if (!fs::copy_file(repo.root / path, snapshot / path, problem))
-      return cannot_write(snapshot / path, problem);
+    const auto& copy = copies.emplace_back(snapshot / path);
+    GITMEM_CHECK(make_folders(copy.parent_path()));
+    if (!fs::copy_file(repo.root / path, copy, problem))
+      return cannot_write(copy, problem);
   }
-  return {};
+  return sync_files(copies);
+}
+
+fs::path manifest_in(const fs::path& folder) {
+  return folder / (stamp_of(folder / new_manifest) ? new_manifest : bundle_manifest);
+}
+
+fs::path snapshot_in(const fs::path& folder) {
+  const bool is_pending = stamp_of(folder / new_manifest) && is_folder(folder / new_snapshot);
+  return folder / (is_pending ? new_snapshot : bundle_snapshot);
+}
+
+/// Gives a new backup that is whole the usual names.
+result<void> finish_bundle(const fs::path& folder) {
+  std::error_code problem;
+  if (snapshot_in(folder) != folder / bundle_snapshot) {
+    fs::remove_all(folder / bundle_snapshot, problem);
+    fs::rename(folder / new_snapshot, folder / bundle_snapshot, problem);
+  }
+  if (!problem && stamp_of(folder / new_manifest))
+    fs::rename(folder / new_manifest, folder / bundle_manifest, problem);
+  return problem ? cannot_write(folder, problem) : result<void>{};
 }
 
 }  // namespace
@@ -46,7 +74,7 @@ bool is_repo_content(std::string_view path) {
                        (path.starts_with("local/") || path.starts_with("meta/"));
   const bool is_of_a_remote = path.starts_with("local/sync/") || path == push_queue_file;
   return !is_index && !is_lock && !is_of_a_remote && !path.starts_with(".git/") &&
-         path != layout::recent_jobs && !path.starts_with(format("{}/", layout::journal)) &&
+         path != layout::recent_jobs && path != repo_backup_ids && !path.starts_with(format("{}/", layout::journal)) &&
          !path.starts_with(format("{}/", layout::staging));
 }
 
@@ -61,43 +89,91 @@ strings list_repo_files(const repo_ref& repo) {
   return paths;
 }
 
-result<strings> write_bundle(const repo_ref& repo, const fs::path& folder) {
-  std::error_code problem;
-  if (fs::exists(folder, problem) && !stamp_of(folder / bundle_manifest) &&
-      !(is_folder(folder) && fs::is_empty(folder, problem)))
-    return fail(errc::refused, "{} is neither an empty folder nor a backup; name a new folder",
-                folder.string());
+bool bundle_label::belongs_to(const repo_ref& owner) const {
+  return name == owner.root.filename() && lists_backup(owner.root / repo_backup_ids, id);
+}
+
+std::optional<bundle_label> label_of_bundle(const fs::path& folder) {
+  if (!stamp_of(manifest_in(folder)))
+    return std::nullopt;
+  const auto manifest = read_json(manifest_in(folder));
+  return bundle_label{from_name<repo_kind>(manifest["repo"].text()).value_or(repo_kind::project),
+                      manifest["name"].text(), manifest["id"].text(), manifest["synced"].text()};
+}
+
+bool holds_no_backup_yet(const fs::path& folder) {
+  const auto is_left_over = [](const std::string& name) {
+    return name == new_snapshot || (name != new_manifest && contains(name, new_manifest));
+  };
+  return !stamp_of(folder) && std::ranges::all_of(list_files(folder, ""), is_left_over) &&
+         std::ranges::all_of(list_folders(folder), is_left_over);
+}
+
+result<strings> replace_bundle(const repo_ref& repo, const fs::path& folder) {
   GITMEM_TRY(const auto lock, lock_file(repo.root / config::layout::write_lock));
+  GITMEM_CHECK(finish_bundle(folder));
   auto paths = list_repo_files(repo);
-  // An earlier backup stays whole until this one is.
-  const auto aside = folder / "snapshot.new";
-  if (const auto copied = copy_snapshot(repo, paths, aside); !copied) {
-    fs::remove_all(aside, problem);
+  if (const auto copied = copy_snapshot(repo, paths, folder / new_snapshot); !copied) {
+    std::error_code ignored;
+    fs::remove_all(folder / new_snapshot, ignored);
     return fail(copied.error());
   }
-  fs::remove_all(folder / bundle_snapshot, problem);
-  fs::rename(aside, folder / bundle_snapshot, problem);
-  if (problem)
-    return cannot_write(folder / bundle_snapshot, problem);
-
   strings entries;
   for (const auto& path : paths)
     add_once(entries, path.substr(0, path.find('/')));
-  const auto manifest = json::object({{"entries", entries},
-                                      {"files", paths},
-                                      {"format_version", bundle_version},
-                                      {"repo", name(repo.kind)}});
-  GITMEM_CHECK(replace_file(folder / bundle_manifest, manifest.pretty() + '\n'));
+  const auto earlier = label_of_bundle(folder).value_or(bundle_label{});
+  const auto manifest =
+      json::object({{"entries", entries},
+                    {"files", paths},
+                    {"format_version", bundle_version},
+                    {"id", next_backup_id(repo.root / repo_backup_ids, earlier.id)},
+                    {"name", repo.root.filename().string()},
+                    {"repo", name(repo.kind)},
+                    {"synced", read_json(repo.root / sync_state_file)["merged"].text()}});
+  GITMEM_CHECK(replace_file(folder / new_manifest, manifest.pretty() + '\n'));
+  GITMEM_CHECK(finish_bundle(folder));
   return paths;
 }
 
-repo_kind kind_of_bundle(const fs::path& folder) {
-  const auto manifest = read_json(folder / bundle_manifest);
-  return from_name<repo_kind>(manifest["repo"].text()).value_or(repo_kind::project);
+result<void> copy_bundle(const fs::path& from, const fs::path& to) {
+  GITMEM_CHECK(make_folders(to));
+  std::error_code problem;
+  if (is_folder(snapshot_in(from)))
+    fs::copy(snapshot_in(from), to / bundle_snapshot,
+             fs::copy_options::recursive | fs::copy_options::copy_symlinks, problem);
+  if (!problem)
+    fs::copy_file(manifest_in(from), to / bundle_manifest, problem);
+  return problem ? cannot_write(to, problem) : result<void>{};
+}
+
+fs::path folder_for_earlier(const fs::path& backup) {
+  const auto day = iso_date(now());
+  auto folder = backup / "earlier" / day;
+  for (int n = 2; is_folder(folder); ++n)
+    folder.replace_filename(format("{}-{}", day, n));
+  return folder;
+}
+
+result<written_bundle> write_bundle(const repo_ref& repo, const fs::path& folder) {
+  const auto label = label_of_bundle(folder);
+  if (!label && !holds_no_backup_yet(folder))
+    return fail(errc::refused, "{} is neither an empty folder nor a backup; name a new folder",
+                folder.string());
+  written_bundle written;
+  if (label && label->id.empty())
+    GITMEM_CHECK(copy_bundle(folder, written.earlier.emplace(folder_for_earlier(folder))));
+  else if (label && !label->belongs_to(repo))
+    return fail(errc::refused,
+                "{} holds a backup of {} that this memory neither wrote nor was restored from; "
+                "name a new folder, or restore it first with 'gitmem import --full'",
+                folder.string(), one_line(label->name));
+  GITMEM_TRY(written.paths, replace_bundle(repo, folder));
+  return written;
 }
 
 result<std::map<std::string, fs::path>> read_bundle(const fs::path& folder) {
-  const auto file = folder / bundle_manifest;
+  const auto file = manifest_in(folder);
+  const auto snapshot = snapshot_in(folder);
   if (!stamp_of(file))
     return fail(errc::not_found, "{} is no backup, since it has no {}; 'gitmem export' writes one",
                 folder.string(), bundle_manifest);
@@ -111,11 +187,11 @@ result<std::map<std::string, fs::path>> read_bundle(const fs::path& folder) {
   if (listed.texts().empty() || listed.texts().size() != listed.items().size())
     return fail(errc::invalid, "{}: files must be an array of paths", file.string());
 
-  if (std::error_code missing; fs::is_symlink(folder / bundle_snapshot, missing))
-    return fail(errc::refused, "{} is a symlink", (folder / bundle_snapshot).string());
+  if (std::error_code missing; fs::is_symlink(snapshot, missing))
+    return fail(errc::refused, "{} is a symlink", snapshot.string());
   std::map<std::string, fs::path> files;
   for (const auto& path : listed.texts()) {
-    GITMEM_TRY(auto source, file_within(folder / bundle_snapshot, path));
+    GITMEM_TRY(auto source, file_within(snapshot, path));
     if (auto normal = fs::path{path}.lexically_normal().string(); is_repo_content(normal))
       files.emplace(std::move(normal), std::move(source));
   }

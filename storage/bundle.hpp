@@ -15,11 +15,35 @@ bool is_repo_content(std::string_view path);
 /// Those that are, local ones included.
 strings list_repo_files(const repo_ref& repo);
 
-/// Copies the repo as it is between two writes. `folder` must be new, empty or an earlier backup.
-result<strings> write_bundle(const repo_ref& repo, const fs::path& folder);
+/// What a backup says of itself.
+struct bundle_label {
+  repo_kind repo = repo_kind::project;  ///< UMX 0.9.2 wrote only projects'.
+  std::string name;                     ///< Of the repo's folder.
+  std::string id;                       ///< Empty if an earlier release wrote it.
+  std::string synced;                   ///< The remote's last commit that the repo had taken in.
 
-/// Whose backup the folder is. UMX 0.9.2 wrote only projects'.
-repo_kind kind_of_bundle(const fs::path& folder);
+  /// Whether the repo wrote this very backup, or was restored from it.
+  bool belongs_to(const repo_ref& owner) const;
+};
+/// Nothing unless the folder holds a whole backup.
+std::optional<bundle_label> label_of_bundle(const fs::path& folder);
+/// Whether the folder holds nothing, or only what a first export leaves when it is killed.
+bool holds_no_backup_yet(const fs::path& folder);
+
+/// Copies the repo as it is between two writes. Whenever the process dies, the folder holds the
+/// backup that it held, or the new one.
+result<strings> replace_bundle(const repo_ref& repo, const fs::path& folder);
+result<void> copy_bundle(const fs::path& from, const fs::path& to);
+
+/// A new folder inside a backup, for what an export may not replace.
+fs::path folder_for_earlier(const fs::path& backup);
+
+struct written_bundle {
+  strings paths;
+  std::optional<fs::path> earlier;  ///< Where the folder's last backup went, if it was kept.
+};
+/// `folder` must be new, empty or a backup of this repo. One that does not say whose it is, is kept.
+result<written_bundle> write_bundle(const repo_ref& repo, const fs::path& folder);
 
 /// The backup's files by their paths in a repo. Refuses it whole if one is missing, is a symlink or
 /// would lie outside the repo or in `.git`.

@@ -309,7 +309,7 @@ result<workspace> prepare_home(const job& work) {
   if (const auto* request = work.request.as<init_project_request>())
     return mark_project(*request, where);
   if (const auto* request = work.request.as<intake_request>();
-      request != nullptr && !request->dry_run && kind_of_bundle(request->folder) == repo_kind::user)
+      request != nullptr && !request->dry_run && label_of_bundle(request->folder).value_or(bundle_label{}).repo == repo_kind::user)
     return create_home(where.home).map([&] { return where; });
   if (has_nothing_to_dream(work, where))
     return where;

@@ -10,11 +10,17 @@ namespace gitmem::storage {
 struct home_backup {
   std::size_t files = 0;
   strings projects;
+  /// The repos of the folder's last backup that were not replaced but kept, and where they are.
+  strings kept;
+  fs::path earlier;
 };
 
-/// `folder` must be new, empty or an earlier backup of a home.
+/// `folder` must be new, empty or a backup of this home. One that does not say whose it is, is kept,
+/// and so is the backup of a project that has been deleted since.
 result<home_backup> write_home_backup(const config::home& home, const fs::path& folder);
 bool is_home_backup(const fs::path& folder);
+/// Whether the first export to the folder never ended, so that repos may be missing.
+bool is_unfinished_backup(const fs::path& folder);
 
 /// The user's repo if there is one, and each project's.
 std::vector<repo_ref> repos_in(const config::home& home);

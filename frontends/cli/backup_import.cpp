@@ -1,6 +1,7 @@
 #include "frontends/cli/backup_import.hpp"
 
 #include "messages/store_job.hpp"
+#include "storage/bundle.hpp"
 #include "storage/home_backup.hpp"
 #include "storage/sync_state.hpp"
 
@@ -12,6 +13,11 @@ result<intake_report> restore_repos(context& here, const intake_request& request
   intake_report total;
   for (const auto& bundle : storage::repos_in(config::home{request.folder})) {
     const auto place = bundle.root.lexically_relative(request.folder);
+    if (storage::holds_no_backup_yet(bundle.root)) {
+      total.remarks.push_back(format("{} is left out: its export has not ended.", place.string()));
+      here.failed = true;
+      continue;
+    }
     auto one = request;
     one.folder = bundle.root;
     GITMEM_TRY(const auto report, here.submit(one, here.home().root / place));
@@ -39,6 +45,10 @@ result<intake_report> restore_home(context& here, const intake_request& request)
   GITMEM_TRY(auto report, restore_repos(here, request));
   const config::home backup{request.folder};
   GITMEM_TRY(const bool has_its_settings, storage::restore_settings(backup, here.home()));
+  if (storage::is_unfinished_backup(request.folder)) {
+    report.remarks.emplace_back("The export of this backup has not ended, so it may lack projects.");
+    here.failed = true;
+  }
   if (!has_its_settings)
     report.remarks.push_back(format("Your settings stay as they are; the backup's are in {}.",
                                     backup.config_file().string()));

@@ -10,6 +10,7 @@
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/review/relations.hpp"
 #include "pipeline/sync/scrubber.hpp"
+#include "storage/backup_ids.hpp"
 #include "storage/bundle.hpp"
 #include "storage/fact_line.hpp"
 #include "storage/fact_paths.hpp"
@@ -17,6 +18,7 @@
 #include "storage/git.hpp"
 #include "storage/purged.hpp"
 #include "storage/staging.hpp"
+#include "storage/sync_state.hpp"
 #include "storage/text_files.hpp"
 
 namespace gitmem::backup {
@@ -145,7 +147,8 @@ result<decision<intake_report>> restore_bundle(const intake_request& request,
                                                const workspace& where) {
   GITMEM_TRY(const auto files, storage::read_bundle(request.folder));
   GITMEM_CHECK(check_bundle_schema(files));
-  const auto repo = where.repo(storage::kind_of_bundle(request.folder));
+  const auto label = storage::label_of_bundle(request.folder).value_or(storage::bundle_label{});
+  const auto repo = where.repo(label.repo);
   const bool is_users = repo.kind == repo_kind::user;
   GITMEM_TRY(auto door, bundle_door::open(files, repo, where));
   const auto present = is_users || where.has_project() ? storage::list_repo_files(repo) : strings{};
@@ -197,6 +200,10 @@ result<decision<intake_report>> restore_bundle(const intake_request& request,
                 "{} has a memory already, which the backup would replace; export it first if you "
                 "want to keep it, then add --force",
                 is_users ? "the user repo" : where.project.slug);
+  if (!label.id.empty() && !storage::lists_backup(repo.root / storage::repo_backup_ids, label.id))
+    changes.operations.emplace_back(append_line{storage::repo_backup_ids, label.id});
+  if (!report.changed.empty() && storage::is_folder(repo.root / ".git"))
+    changes.operations.emplace_back(put_file{storage::restored_file, label.synced + '\n'});
   return decision<intake_report>{{std::move(changes)}, std::move(report)};
 }
 

@@ -99,6 +99,22 @@ bool is_projected(const fact& item) {
   return item.place.shelf != fact_shelf::episodic;
 }
 
+/// An export replaces the folder's files, so the memory must know, or have removed, some of them.
+result<void> check_is_own(const std::map<std::string, exported_memory>& earlier,
+                          const storage::memory& memory, const workspace& where) {
+  GITMEM_TRY(const auto buried, storage::graveyard::read(where.repo(), where.now));
+  for (const auto& [path, listed] : earlier) {
+    GITMEM_TRY(const auto stored, review::fact_with_id(memory, listed.fact_id));
+    if (stored || buried.removal_of(listed.fact_id) || buried.holds({.id = listed.fact_id}))
+      return {};
+  }
+  if (earlier.empty())
+    return {};
+  return fail(errc::refused,
+              "the folder holds the facts of another memory; name a new one, or take them in first "
+              "with 'gitmem import --memories'");
+}
+
 /// Decides file by file what an import makes of the facts.
 class memory_intake {
  public:
@@ -184,7 +200,7 @@ class memory_intake {
 }  // namespace
 
 result<std::map<std::string, std::optional<std::string>>> project_memories(
-    const fs::path& folder, const storage::memory& memory) {
+    const fs::path& folder, const storage::memory& memory, const workspace& where) {
   GITMEM_TRY(auto facts, memory.facts({.shared_only = true}, repo_kind::project));
   std::erase_if(facts, std::not_fn(is_projected));
   std::set<std::string> texts;
@@ -206,6 +222,7 @@ result<std::map<std::string, std::optional<std::string>>> project_memories(
     entries.push_back(json::object(about));
   }
   GITMEM_TRY(const auto earlier, read_manifest(folder));
+  GITMEM_CHECK(check_is_own(earlier, memory, where));
   for (const auto& [path, listed] : earlier) {
     const auto file = read_memory_file(folder, path);
     if (file && !listed.had(file->body) && !texts.contains(fact_text(file->body)))

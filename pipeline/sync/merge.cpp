@@ -109,8 +109,10 @@ class tree_merger {
     if (const auto* settled = files.settled())
       return take(path, *settled);
     const bool one_removed = !files.ours || !files.theirs;
-    if (one_removed && (kind == derived || kind == note))
+    if (one_removed && kind == derived)
       return take(path, std::nullopt);
+    if (one_removed && kind == note)
+      return keep_edited_note(path, files);
     // One machine has archived the session, and another has gone on with it.
     if (one_removed && kind == session)
       return take(path, files.ours ? files.ours : files.theirs);
@@ -128,6 +130,22 @@ class tree_merger {
     if (const auto* newer = kind == note ? newer_import(path, texts) : nullptr)
       return put(path, *newer);
     return one_removed ? leave_to_a_person(path) : merge_document(path, std::move(texts));
+  }
+
+  /// An edit outlasts a removal. A later import of the same file is no edit, and a purge takes what
+  /// came of its session in any case.
+  result<void> keep_edited_note(const std::string& path, const versions<maybe_file>& files) {
+    GITMEM_TRY(const auto texts, texts_at(path));
+    GITMEM_TRY(const auto purged, purged_in(files.ours ? trees_.theirs : trees_.ours, blobs_));
+    const auto& text = files.ours ? texts.ours : texts.theirs;
+    const auto before = storage::decode_note(texts.base, path).value_or(note{});
+    const auto after = storage::decode_note(text, path).value_or(note{});
+    const bool is_imported_again = quotes_a_file(after.kind) && after.updated != before.updated;
+    const bool is_purged = std::ranges::any_of(
+        purged, [&](const std::string& id) { return contains(text, json{id}.dump()); });
+    return take(path, is_imported_again || is_purged ? std::nullopt
+                      : files.ours                   ? files.ours
+                                                     : files.theirs);
   }
 
   result<void> merge_document(const std::string& path, versions<std::string> texts) {
@@ -221,10 +239,7 @@ class tree_merger {
   }
 
   result<void> drop_purged_sessions() {
-    GITMEM_TRY(const auto list, content_at(merged_.files, config::layout::purged_sessions, blobs_));
-    std::set<std::string> purged;
-    for (const auto& record : storage::parse_records(list))
-      purged.insert(record["session_id"].text());
+    GITMEM_TRY(const auto purged, purged_in(merged_.files, blobs_));
     std::erase_if(merged_.files, [&](const auto& file) {
       return !purged.empty() && file.first.starts_with("sessions/") &&
              purged.contains(fs::path{file.first}.stem());
@@ -273,6 +288,14 @@ result<std::string> content_at(const file_tree& tree, std::string_view path,
   return blobs.read(file->blob).map_error([&](const error& cause) {
     return error{cause.code, format("{}: {}", path, cause.message)};
   });
+}
+
+result<std::set<std::string>> purged_in(const file_tree& tree, const storage::blob_store& blobs) {
+  GITMEM_TRY(const auto list, content_at(tree, config::layout::purged_sessions, blobs));
+  std::set<std::string> purged;
+  for (const auto& record : storage::parse_records(list))
+    purged.insert(record["session_id"].text());
+  return purged;
 }
 
 strings differing_paths(const file_tree& one, const file_tree& other) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "messages/sync_job.hpp"
 #include "messages/time.hpp"
@@ -35,6 +36,9 @@ void set_file(storage::file_tree& tree, const std::string& path, const maybe_fil
 /// Empty for a file that the tree lacks.
 result<std::string> content_at(const storage::file_tree& tree, std::string_view path,
                                const storage::blob_store& blobs);
+/// The ids of the sessions that a tree has purged.
+result<std::set<std::string>> purged_in(const storage::file_tree& tree,
+                                        const storage::blob_store& blobs);
 /// The sorted paths at which two trees differ.
 strings differing_paths(const storage::file_tree& one, const storage::file_tree& other);
 

@@ -39,8 +39,8 @@ class export_command final : public command {
                   "this project has no memory yet, so there is nothing to export; --all takes "
                   "every project");
     GITMEM_TRY(const auto paths, format_ == export_format::full
-                                     ? storage::write_bundle(known.where.repo(), folder)
-                                     : write_memories(folder, known.memory));
+                                     ? write_backup(here, known.where.repo(), folder)
+                                     : write_memories(folder, known.memory, known.where));
     if (here.prints_json())
       here.out.print(json::object({{"out_dir", folder.string()}, {"files_copied", paths.size()}}));
     else
@@ -59,6 +59,11 @@ class export_command final : public command {
       return fail(errc::not_found, "there is no memory in {} to export", where.home.root.string());
     GITMEM_CHECK(catch_up_every_project(here));  // which finishes an interrupted write
     GITMEM_TRY(const auto written, storage::write_home_backup(where.home, folder));
+    if (!written.kept.empty())
+      here.out.note(format(
+          "The folder's last backup of {} may be of another memory, or of one that is gone. It is now "
+          "in {}; delete that when you no longer need it.",
+          join(written.kept, ", "), written.earlier.string()));
     if (here.prints_json())
       here.out.print(json::object({{"out_dir", folder.string()},
                                    {"files_copied", written.files},
@@ -72,17 +77,33 @@ class export_command final : public command {
     return {};
   }
 
-  static result<strings> write_memories(const fs::path& folder, const storage::memory& memory) {
-    GITMEM_TRY(auto files, backup::project_memories(folder, memory));
+  static result<strings> write_backup(const context& here, const repo_ref& repo,
+                                      const fs::path& folder) {
+    GITMEM_TRY(auto written, storage::write_bundle(repo, folder));
+    if (written.earlier)
+      here.out.note(format(
+          "The folder's last backup does not say whose it is. It is now in {}; delete that when "
+          "you no longer need it.",
+          written.earlier->string()));
+    return std::move(written.paths);
+  }
+
+  static result<strings> write_memories(const fs::path& folder, const storage::memory& memory,
+                                        const workspace& where) {
+    GITMEM_TRY(auto files, backup::project_memories(folder, memory, where));
     const auto manifest = files.extract(backup::projection_manifest);
     GITMEM_CHECK(storage::make_folders(folder));
     strings written;
     for (const auto& [path, content] : files) {
-      std::error_code gone;
-      fs::remove(folder / path, gone);
+      // A link that somebody has left here is replaced, and not written through.
+      if (std::error_code gone; !content || fs::is_symlink(folder / path, gone))
+        fs::remove(folder / path, gone);
       if (!content)
         continue;
-      GITMEM_CHECK(storage::append_to_file(folder / path, *content));
+      if (!storage::stamp_of(folder / path))
+        GITMEM_CHECK(storage::append_to_file(folder / path, *content));
+      else if (storage::read_file(folder / path) != *content)
+        GITMEM_CHECK(storage::replace_file(folder / path, *content));
       written.push_back(path);
     }
     GITMEM_CHECK(storage::replace_file(folder / manifest.key(), manifest.mapped().value()));
