@@ -84,7 +84,17 @@ struct read_order {
   workspace where;
   bool dry_run = false;
 };
-using capture_actor = actor_of<find_order, read_order>;
+/// A hook's turn is held where no commit is needed, and released into its session afterwards.
+struct hold_order {
+  using outcome = decision<collect_report>;
+  collect_request turn;
+  workspace where;
+};
+struct release_order {
+  using outcome = decision<std::size_t>;
+  workspace where;
+};
+using capture_actor = actor_of<find_order, read_order, hold_order, release_order>;
 
 /// Any request that `curate::decide` takes.
 struct curate_order {

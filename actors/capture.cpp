@@ -1,4 +1,5 @@
 #include "actors/spawn.hpp"
+#include "pipeline/capture/waiting_turns.hpp"
 
 namespace gitmem::actors {
 
@@ -9,7 +10,9 @@ capture_actor::behavior_type capture_step(capture_actor::pointer self) {
           },
           [](const parcel<read_order>& order) {
             return pack(capture::read_transcript(order->source, order->where, order->dry_run));
-          }};
+          },
+          [](const parcel<hold_order>& order) { return pack(capture::hold_turn(order->turn, order->where)); },
+          [](const parcel<release_order>& order) { return pack(capture::release_turns(order->where)); }};
 }
 
 }  // namespace gitmem::actors

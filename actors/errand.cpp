@@ -5,6 +5,7 @@
 #include "messages/govern_job.hpp"
 #include "messages/upkeep_job.hpp"
 #include "pipeline/capture/filing.hpp"
+#include "pipeline/capture/waiting_turns.hpp"
 #include "pipeline/consult/embedding.hpp"
 #include "pipeline/govern/divert.hpp"
 #include "pipeline/govern/proposals.hpp"
@@ -45,7 +46,7 @@ class errand {
     auto work =
         start<init_request, init_project_request, configure_request, index_request, capture_request,
               ingest_request, dream_request, consult_request, embed_request, catch_up_request,
-              upkeep_request, connect_request, sync_request>();
+              upkeep_request, connect_request, sync_request, collect_request>();
     auto outcome = co_await attempt(std::move(work));
     has_settled_ = outcome && (job_.request.is<settle_request>() || job_.request.is<l2_request>());
     co_await see_proposals_off();
@@ -103,10 +104,31 @@ class errand {
     co_return co_await capture_all(request);
   }
 
+  task<any_report> carry_out(const collect_request& request) {
+    if (!job_.in_background)
+      co_return co_await curate(job_.request);
+    auto held = co_await via_.ask<hold_order>(&crew::capture, request, where());
+    for (auto& each : held.changes)
+      each.only_once_for = job_.id;
+    co_await via_.write(std::move(held.changes));
+    co_await release_waiting_turns();
+    co_return held.report;
+  }
+
+  task<std::size_t> release_waiting_turns() {
+    if (!capture::has_waiting_turns(where()))
+      co_return std::size_t{0};
+    const std::vector<repo_ref> reads_no_index;
+    const std::function release = [&] { return via_.ask<release_order>(&crew::capture, where()); };
+    co_return co_await via_.settle(reads_no_index, release);
+  }
+
   task<any_report> carry_out(const dream_request& request) {
     if (!where().has_project())
       co_return dream_report{.skipped = "this folder is no project"};
     co_await create_repos(opened_);
+    if (!request.dry_run)
+      co_await attempt(release_waiting_turns());
     if (!asks_for_a_dream() && govern::leaves_dreams_to_actions(where()))
       co_return dream_report{.project = where().project.slug, .skipped = "a workflow dreams"};
     auto dreamed = co_await via_.ask<dream_order>(&crew::dreams, request, where(), via_.link());

@@ -6,8 +6,11 @@
 
 #include "config/embedded.hpp"
 #include "frontends/setup/blocks.hpp"
+#include "frontends/setup/former_state.hpp"
+#include "frontends/setup/json_text.hpp"
 #include "storage/files.hpp"
 #include "storage/home.hpp"
+#include "storage/records.hpp"
 
 namespace gitmem::setup {
 namespace {
@@ -69,6 +72,12 @@ fs::path original_of(const fitting& item) {
   return item.home.state() / "blank-files" / hex_hash(item.file.native());
 }
 
+/// A file of nothing but comments gains an object, which stays when our entries go.
+bool left_of_comments(const std::string& original, const std::string& left) {
+  const auto parsed = json_text::parse(original);
+  return parsed && left != original && parsed->text() == left;
+}
+
 /// Keeps the text of a file such as `{}`, of which nothing would be left once our entries go.
 result<void> keep_if_blank(const fitting& item) {
   if (!storage::stamp_of(item.file)) {
@@ -76,10 +85,30 @@ result<void> keep_if_blank(const fitting& item) {
     return {};
   }
   GITMEM_TRY(const auto text, read_guest_file(item.file));
-  if (item.remove(text) != text || item.add(text).and_then(item.remove) != "")
+  const auto left = item.add(text).and_then(item.remove);
+  if (item.remove(text) != text || (left != "" && !left_of_comments(text, left.value_or(text))))
     return {};
   GITMEM_CHECK(storage::create_home(item.home));
   return storage::replace_file(original_of(item), text);
+}
+
+fs::path former_state_of(const fitting& item) {
+  return item.home.state() / "former-settings" /
+         format("{}-{}.json", hex_hash(item.file.native()), name(item.what));
+}
+
+/// Only a first install sees the file as its owner left it.
+result<void> keep_former_state(const fitting& item) {
+  GITMEM_TRY(const auto text, read_guest_file(item.file));
+  if (item.remove(text) != text)
+    return {};
+  const auto former = former_state::of(text, item.add, item.remove).encode().dump();
+  if (former == former_state{}.encode().dump()) {
+    ::unlink(former_state_of(item).c_str());
+    return {};
+  }
+  GITMEM_CHECK(storage::create_home(item.home));
+  return storage::replace_file(former_state_of(item), former);
 }
 
 }  // namespace
@@ -103,8 +132,10 @@ result<fitting_state> fitting::state() const {
 }
 
 result<file_outcome> fitting::install(bool dry_run) const {
-  if (!dry_run)
+  if (!dry_run) {
     GITMEM_CHECK(keep_if_blank(*this));
+    GITMEM_CHECK(keep_former_state(*this));
+  }
   return rewrite_file(
       file, add, {.dry_run = dry_run, .for_owner_only = what == part::hooks || what == part::mcp});
 }
@@ -113,7 +144,13 @@ result<file_outcome> fitting::uninstall(bool dry_run) const {
   rewrite_options options{.dry_run = dry_run};
   if (auto original = storage::read_file(original_of(*this)))
     options.when_emptied = std::move(*original);
-  GITMEM_TRY(const auto outcome, rewrite_file(file, remove, options));
+  const auto former = former_state::decode(storage::read_json(former_state_of(*this)));
+  const auto undo = [&](text_in text) {
+    const auto& original = options.when_emptied;
+    auto left = former.undo(text, remove);
+    return left && left != text && original && left_of_comments(*original, *left) ? *original : left;
+  };
+  GITMEM_TRY(const auto outcome, rewrite_file(file, undo, options));
   if (outcome == file_outcome::deleted && !dry_run)
     for (const auto& folder : folders)
       ::rmdir(folder.c_str());  // unlike `fs::remove`, it leaves a symlink alone

@@ -98,6 +98,16 @@ json json_text::at(const path& where) const {
   return json::parse_or_null(without_trailing_commas(value));
 }
 
+std::string json_text::text_at(const path& where) const {
+  const auto found = find(where);
+  return found ? text_.substr(found->begin, found->end - found->begin) : "";
+}
+
+void json_text::replace(const path& where, std::string_view written) {
+  if (const auto found = find(where))
+    splice(*found, written);
+}
+
 bool json_text::is_blank() const {
   return trim(without_bom(text_), "{} \t\r\n").empty();
 }

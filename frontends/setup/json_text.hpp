@@ -20,6 +20,10 @@ class json_text {
   const std::string& text() const { return text_; }
   /// Null if there is nothing.
   json at(const path& where) const;
+  /// The value as it is written; empty if there is none.
+  std::string text_at(const path& where) const;
+  /// Puts JSON text in the place of a value that is there.
+  void replace(const path& where, std::string_view written);
   /// Whether the text is an empty object without a comment.
   bool is_blank() const;
 

@@ -8,7 +8,9 @@
 #include "pipeline/capture/routing.hpp"
 #include "pipeline/capture/scrubber.hpp"
 #include "pipeline/capture/session_update.hpp"
+#include "pipeline/capture/waiting_turns.hpp"
 #include "pipeline/curate/curate.hpp"
+#include "storage/files.hpp"
 #include "storage/purged.hpp"
 #include "storage/session_codec.hpp"
 #include "storage/sessions.hpp"
@@ -174,13 +176,41 @@ result<std::vector<operation>> held_back(const append_events& write, const works
   return writes;
 }
 
-}  // namespace
-}  // namespace gitmem::capture
+result<void> write_to_session(append_events write, changeset& change) {
+  const auto stored = storage::find_session(change.repo, write.meta.id);
+  if (stored && stored->path != storage::session_path(write.meta.id)) {
+    if (!write.replaces)
+      GITMEM_CHECK(carry_over(*stored, change.repo, write));
+    if (!stored->archived)
+      change.operations.emplace_back(remove_file{stored->path});
+  }
+  change.operations.emplace_back(std::move(write));
+  return {};
+}
 
-namespace gitmem::curate {
+result<void> write_to_waiting(append_events write, changeset& change) {
+  change.operations.emplace_back(
+      append_line{format("{}/{}.jsonl", waiting_turns, write.meta.id),
+                  storage::encode_meta(write.meta) + std::get<std::string>(write.lines)});
+  return {};
+}
 
-result<decision<collect_report>> decide(const collect_request& request, const workspace& where) {
-  using namespace capture;
+/// Each turn in the file has the session's `_meta` in front of it, of which the first counts.
+result<append_events> read_waiting(std::string_view content) {
+  append_events write;
+  std::string events;
+  for (const auto line : lines_of(content))
+    if (!line.starts_with(R"({"_meta")")) {
+      events.append(line).push_back('\n');
+    } else if (write.meta.id.empty()) {
+      GITMEM_TRY(write.meta, storage::decode_meta(line));
+    }
+  write.lines = std::move(events);
+  return write;
+}
+
+result<decision<collect_report>> collect(const collect_request& request, const workspace& where,
+                                         result<void> (*store)(append_events, changeset&)) {
   if (trim(request.tool).empty())
     return fail(errc::usage, "name the tool that the input comes from with --tool");
   collect_report report{.format = request.format};
@@ -197,9 +227,8 @@ result<decision<collect_report>> decide(const collect_request& request, const wo
   if (purged.holds(id))
     return fail(errc::refused, "the session {} has been purged, and is never stored again", id);
   const auto sessions = storage::list_sessions(repo);
-  const auto stored = std::ranges::find(sessions, id, &session_file::id);
   scrubber scrub{where, request.dry_run};
-  const bool is_new = stored == sessions.end();
+  const bool is_new = !contains(sessions, id, &session_file::id);
   const bool is_held = scrub.failure().has_value();
   report.session_count = sessions.size() + (is_new && !is_held ? 1 : 0);
   report.session = {
@@ -229,14 +258,46 @@ result<decision<collect_report>> decide(const collect_request& request, const wo
     return decision<collect_report>{{std::move(change)}, std::move(report)};
   }
   GITMEM_TRY(change.operations, std::move(scrub).blobs());
-  if (!is_new && stored->path != storage::session_path(id)) {
-    if (request.append)
-      GITMEM_CHECK(carry_over(*stored, repo, write));
-    if (!stored->archived)
-      change.operations.emplace_back(remove_file{stored->path});
-  }
-  change.operations.emplace_back(std::move(write));
+  GITMEM_CHECK(store(std::move(write), change));
   return decision<collect_report>{{std::move(change)}, std::move(report)};
+}
+
+}  // namespace
+
+result<decision<collect_report>> hold_turn(const collect_request& turn, const workspace& where) {
+  return collect(turn, where, write_to_waiting);
+}
+
+bool has_waiting_turns(const workspace& where) {
+  return where.has_project() &&
+         !storage::list_files(where.repo().root / waiting_turns, ".jsonl").empty();
+}
+
+result<decision<std::size_t>> release_turns(const workspace& where) {
+  changeset change{where.repo(), "umx: collect the turns of hooks"};
+  GITMEM_TRY(const auto purged, storage::purged_sessions::read(change.repo));
+  std::size_t grown = 0;
+  for (const auto& file : storage::list_files(change.repo.root / waiting_turns, ".jsonl")) {
+    const auto path = format("{}/{}", waiting_turns, file);
+    GITMEM_TRY(const auto content, storage::read_file_or_empty(change.repo.root / path));
+    auto write = read_waiting(content);
+    if (!write || write->meta.id.empty())
+      continue;
+    change.operations.emplace_back(remove_file{path, content.size()});
+    if (purged.holds(write->meta.id))
+      continue;
+    GITMEM_CHECK(write_to_session(std::move(*write), change));
+    ++grown;
+  }
+  return decision<std::size_t>{{std::move(change)}, grown};
+}
+
+}  // namespace gitmem::capture
+
+namespace gitmem::curate {
+
+result<decision<collect_report>> decide(const collect_request& request, const workspace& where) {
+  return capture::collect(request, where, capture::write_to_session);
 }
 
 }  // namespace gitmem::curate

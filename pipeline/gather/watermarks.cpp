@@ -3,6 +3,7 @@
 #include "config/json.hpp"
 #include "storage/files.hpp"
 #include "storage/records.hpp"
+#include "storage/sessions.hpp"
 
 namespace gitmem::gather {
 namespace {
@@ -93,6 +94,13 @@ put_file watermarks::store() const {
       content +=
           format("{}\t{}\t{}\t{}\n", name, known.state, iso_time(*known.set_aside), known.reason);
   return {watermark_file, std::move(content), as_read_};
+}
+
+result<std::size_t> count_undreamed(const repo_ref& repo) {
+  GITMEM_TRY(auto marks, watermarks::read(repo));
+  for (const auto& file : storage::list_sessions(repo))
+    marks.advance(file);
+  return marks.advanced().size();
 }
 
 std::string state_of(const file_stamp& stamp) {

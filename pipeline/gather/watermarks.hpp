@@ -74,6 +74,9 @@ class watermarks {
   std::vector<input> advanced_;
 };
 
+/// The stored sessions that are new or have grown.
+result<std::size_t> count_undreamed(const repo_ref& repo);
+
 /// A state for `watermarks::advance`.
 std::string state_of(const file_stamp& stamp);
 

@@ -35,7 +35,7 @@ bool is_under(std::string_view path, std::initializer_list<std::string_view> fol
 trace_holder holder_at(std::string_view path, const std::string& session) {
   using enum trace_holder;
   const auto file = path.substr(path.rfind('/') + 1);
-  if (is_under(path, {"sessions/", "local/quarantine/"}) &&
+  if (is_under(path, {"sessions/", "local/quarantine/", "local/waiting/"}) &&
       (file == session + ".jsonl" || file == session + ".meta.json"))
     return transcript;
   if (path.starts_with("sessions/"))

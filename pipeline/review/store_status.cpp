@@ -18,11 +18,8 @@ result<void> add_project(const storage::memory& memory, const repo_ref& repo,
       status.facts += file.facts;
   }
   GITMEM_TRY(const auto tombstones, storage::read_tombstones(repo));
-  GITMEM_TRY(auto dreamed, gather::watermarks::read(repo));
-  for (const auto& file : storage::list_sessions(repo)) {
-    ++status.sessions;
-    status.undreamed_sessions += dreamed.advance(file) ? 1U : 0U;
-  }
+  GITMEM_TRY(status.undreamed_sessions, gather::count_undreamed(repo));
+  status.sessions = storage::list_sessions(repo).size();
   status.tombstones = tombstones.size();
   status.last_dream = gather::read_dream_times(repo).last_dream;
   status.has_conventions = storage::stamp_of(repo.root / config::layout::conventions).has_value();

@@ -11,6 +11,7 @@
 #include "messages/id.hpp"
 #include "messages/lists.hpp"
 #include "messages/upkeep_job.hpp"
+#include "pipeline/gather/watermarks.hpp"
 #include "storage/files.hpp"
 
 namespace gitmem::cli {
@@ -57,18 +58,21 @@ result<learning> learn_from_transcripts(context& here) {
   for (const auto& failure : captured.failures)
     here.out.note(failure);
   learning learned;
-  std::set<std::string> slugs;
-  for (const auto& session : captured.sessions)
-    if (session.events > 0) {
-      ++learned.sessions;
-      slugs.insert(session.project);
-    }
-  learned.projects = slugs.size();
+  // What is still to be dreamed counts, so that a run which was cut short is finished.
+  std::set<std::string> seen;
   const auto known = config::registry::read(here.home());
-  for (const auto& project : known.entries())
-    if (storage::is_folder(project.path) && slugs.erase(project.slug) > 0)
-      if (const auto done = dream_project(here, project, learned); !done)
-        here.out.note(format("{}: {}", project.slug, done.error().message));
+  for (const auto& project : known.entries()) {
+    if (!storage::is_folder(project.path) || !seen.insert(project.slug).second)
+      continue;
+    const auto sessions = gather::count_undreamed(here.home().project_repo(project.slug));
+    const auto where = config::find_workspace(here.env, project.path);
+    if (sessions == 0U || (where && !where->settings.enabled))
+      continue;
+    learned.sessions += sessions.value_or(0);
+    ++learned.projects;
+    if (const auto done = dream_project(here, project, learned); !done)
+      here.out.note(format("{}: {}", project.slug, done.error().message));
+  }
   std::ranges::stable_sort(learned.best, std::greater{},
                            [](const lesson& each) { return each.item.strength; });
   keep_first(learned.best, most_facts_shown);
