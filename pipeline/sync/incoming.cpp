@@ -4,6 +4,7 @@
 #include "config/sync_settings.hpp"
 #include "pipeline/purge/following.hpp"
 #include "pipeline/sync/file_kinds.hpp"
+#include "pipeline/sync/missing_sessions.hpp"
 #include "pipeline/sync/steps.hpp"
 #include "pipeline/sync/suitability.hpp"
 #include "storage/files.hpp"
@@ -83,10 +84,16 @@ result<bool> has_one_commit(const repo_view& repo) {
   return commits.size() == 1;
 }
 
+bool was_restored(const run& current) {
+  return storage::stamp_of(current.repo().root / storage::restored_file).has_value();
+}
+
 writes state_update(const storage::sync_state& state, const run& current) {
-  if (state == storage::sync_state::read(current.repo(), state.url))
+  if (state == storage::sync_state::read(current.repo(), state.url) && !was_restored(current))
     return {};
-  return {{current.repo(), "umx: sync", {put_file{storage::sync_state_file, state.encode()}}}};
+  return {{current.repo(),
+           "umx: sync",
+           {put_file{storage::sync_state_file, state.encode()}, remove_file{storage::restored_file}}}};
 }
 
 /// A session that is kept out of the commits here may be on the remote from another machine.
@@ -112,11 +119,32 @@ result<strings> purges_between(const file_tree& before, const file_tree& after,
   return ids;
 }
 
+/// What the remote has lost stays here, and is not pushed back unasked.
+result<void> keep_missing_sessions(versions<file_tree>& trees, repo_view& repo) {
+  GITMEM_TRY(const auto missing, missing_sessions(trees.base, trees.theirs, repo.objects));
+  for (const auto& path : missing) {
+    trees.base.erase(path);
+    if (trees.ours.contains(path) && !trees.theirs.contains(path))
+      repo.state.kept.push_back(path);
+  }
+  return {};
+}
+
+/// A restored repo is merged like a machine that has been offline since its backup was written.
+/// What it lacks of the remote's news is not something that it has deleted.
+std::string base_of_merge(const repo_view& repo, const run& current) {
+  if (was_restored(current)) {
+    const std::string synced{
+        trim(storage::read_file(current.repo().root / storage::restored_file).value_or(""))};
+    return repo.objects.reaches(current.theirs, synced) ? synced : "";
+  }
+  return current.replaces_remote && repo.objects.reaches(current.theirs, repo.state.merged)
+             ? repo.state.merged
+             : repo.objects.merge_base(repo.head, current.theirs);
+}
+
 result<versions<file_tree>> trees_to_merge(repo_view& repo, const run& current, bool was_replaced) {
-  const auto base =
-      current.replaces_remote && repo.objects.reaches(current.theirs, repo.state.merged)
-          ? repo.state.merged
-          : repo.objects.merge_base(repo.head, current.theirs);
+  const auto base = base_of_merge(repo, current);
   versions<file_tree> trees;
   GITMEM_TRY(trees.base, repo.objects.files_of(base));
   GITMEM_TRY(trees.ours, repo.objects.files_of(repo.head));
@@ -128,6 +156,7 @@ result<versions<file_tree>> trees_to_merge(repo_view& repo, const run& current, 
     GITMEM_TRY(const auto last_merged, repo.objects.files_of(repo.state.merged));
     rebase_on_last_merge(trees, last_merged);
   }
+  GITMEM_CHECK(keep_missing_sessions(trees, repo));
   return trees;
 }
 
@@ -137,7 +166,8 @@ result<writes> merge_remote(run& current) {
   GITMEM_TRY(auto repo, repo_view::open(current));
   const auto& settings = current.where.settings.of<config::sync_settings>();
   current.next = step::inspect;
-  if (repo.objects.reaches(repo.head, current.theirs)) {
+  const bool has_their_commits = repo.objects.reaches(repo.head, current.theirs);
+  if (has_their_commits && (!was_restored(current) || current.theirs.empty())) {
     repo.state.merged = current.theirs;
     return state_update(repo.state, current);
   }
@@ -168,11 +198,12 @@ result<writes> merge_remote(run& current) {
   append_all(operations, std::move(checked.local_writes));
   repo.state.merged = current.theirs;
   operations.emplace_back(put_file{storage::sync_state_file, repo.state.encode()});
+  operations.emplace_back(remove_file{storage::restored_file});
   // A new repo has no history to keep, so somebody who may only read can join.
   GITMEM_TRY(const bool is_new,
              trees.base.empty() && !current.replaces_remote ? has_one_commit(repo) : false);
   // Whichever history was given up must not become an ancestor, or it would be pushed again.
-  operations.emplace_back(record_merge{repo.head, current.replaces_remote ? "" : current.theirs,
+  operations.emplace_back(record_merge{repo.head, current.replaces_remote || has_their_commits ? "" : current.theirs,
                                        was_replaced || is_new});
   current.report.arrived += merged.arrived;
   current.report.arrived += checked.kept_out;

@@ -9,6 +9,7 @@
 #include "pipeline/purge/traces.hpp"
 #include "pipeline/redact/stored_secrets.hpp"
 #include "pipeline/sync/file_kinds.hpp"
+#include "pipeline/sync/missing_sessions.hpp"
 #include "pipeline/sync/private_texts.hpp"
 #include "storage/notes.hpp"
 #include "storage/purged.hpp"
@@ -65,8 +66,9 @@ class packer {
     GITMEM_TRY(redact_, redact::redactor::of(run_.where));
     has_new_purges_ = file_at(load_.files, config::layout::purged_sessions) !=
                       file_at(theirs_, config::layout::purged_sessions);
+    GITMEM_TRY(const auto missing, missing_sessions(theirs_, load_.files, repo_.objects));
     for (const auto& path : differing_paths(load_.files, theirs_))
-      GITMEM_CHECK(stays_here(path) ? leave_as_it_is(path) : look_through(path));
+      GITMEM_CHECK(stays_here(path) || std::ranges::binary_search(missing, path) ? leave_as_it_is(path) : look_through(path));
     leave_out_personal_notes();
     return std::move(load_);
   }

@@ -118,6 +118,69 @@ struct colleagues : exporter {
   }
 };
 
+TEST_CASE_FIXTURE(colleagues, "sessions that are deleted to free a disk stay everywhere else") {
+  other.say("2020-01-05-old", "An old remark", 2000);
+  other.say("recent", "A recent remark");
+  other.run({"archive-sessions"});
+  sync_both();
+  const auto theirs = sessions_of(other);
+  REQUIRE(theirs.size() == 3);
+
+  fs::remove_all(memory / "sessions");
+  say("2020-01-09-mine", "Another old remark", 2000);
+  sync_both();
+  run({"archive-sessions"});
+  sync_both();
+  for (const auto& file : theirs) {
+    CHECK(contains(sessions_of(other), file));
+    CHECK(on_remote() == has{file});
+  }
+  for (const auto* words : {"An old remark", "Another old remark"})
+    CHECK(other.run({"search", "--raw", "old remark"}) == has{words});
+  CHECK_FALSE(contains(sessions_of(*this), "undated/recent.jsonl"));
+}
+
+TEST_CASE_FIXTURE(colleagues, "sessions that plain git has taken off the remote stay here") {
+  other.say("recent", "A recent remark");
+  sync_both();
+  git(memory, {"rm", "-rq", "sessions"});
+  git(memory, {"commit", "-qm", "Make room"});
+  git(memory, {"push", "-q", "origin", "main"});
+  other.run({"sync"});
+  CHECK(sessions_of(other) == strings{"undated/recent.jsonl"});
+  CHECK_FALSE(contains(on_remote(), "recent"));
+}
+
+TEST_CASE_FIXTURE(colleagues, "after a restore, a sync brings back what the team has done since") {
+  const auto outdated = remember("Invoices go out by post");
+  write(memory / "procedures/pay.md", "# Pay\n\nBy cheque.\n");
+  sync_both();
+  remember("Credit notes are negative invoices");
+  run({"export", "--out", backup});
+
+  other.remember("Refunds need a reason");
+  other.run({"forget", outdated});
+  other.say("recent", "A recent remark");
+  write(other.memory / "procedures/pay.md", "# Pay\n\nBy transfer.\n");
+  other.run({"sync"});
+  run({"sync"});
+  run({"import", "--full", backup, "--force"});
+  CHECK_FALSE(contains(listed(), "Refunds"));
+  sync_both();
+  for (const agent_user* each : std::array<const agent_user*, 2>{this, &other}) {
+    CHECK(each->listed() == has{"Refunds"});
+    CHECK(each->listed() == has{"Credit notes"});
+    CHECK_FALSE(contains(each->listed(), "by post"));
+    CHECK(read(each->memory / "procedures/pay.md") == has{"transfer"});
+    CHECK(sessions_of(*each).size() == 1);
+  }
+
+  const auto file = memory / format("facts/topics/{}.md", stored("Refunds").place.topic);
+  fs::remove(file);
+  sync_both();
+  CHECK_FALSE(contains(other.listed(), "Refunds"));
+}
+
 TEST_CASE_FIXTURE(colleagues, "a note that one edits while another removes it stays") {
   const auto learned = run_json({"learn", "--goal", "Trim the logs", "--decision", "Rotate daily"});
   sync_both();
