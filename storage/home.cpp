@@ -223,7 +223,7 @@ result<void> initialise(const init_request& request, const config::home& home) {
 result<workspace> workspace_of(const job& work) {
   const auto home = config::home::of(work.env);
   auto where = config::find_workspace(work.env, work.cwd);
-  const bool is_there = is_folder(work.cwd) || config::path_within(work.cwd, home.projects());
+  const bool is_there = is_folder(work.cwd) || config::path_within(work.cwd, home.root);
   if (is_there && (work.slug.empty() || !where || where->project.slug == work.slug))
     return where;
   const auto folder =
