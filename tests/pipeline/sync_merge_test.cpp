@@ -369,7 +369,7 @@ TEST_CASE("scrubbing leaves each file in its format, and a clean one as it is") 
       "AKIA"
       "QWERTYUIOPASDFGH";
   auto secrets =
-      must(sync::scrubber::create({}, {{"Zoë keeps the keys"}, {"Held in quarantine"}}, true));
+      must(sync::scrubber::create(must(redact::redactor::create({})), {{"Zoë keeps the keys"}, {"Held in quarantine"}}));
   CHECK(secrets.clean("sessions/a.jsonl",
                       R"({"content": "Zo\u00eb keeps the keys. Held in quarantine"})") ==
         R"({"content":"[REDACTED:private]. Held in quarantine"})");
