@@ -49,7 +49,7 @@ config::dream_mode mode_of(const workspace& where, repo_kind repo) {
     return *chosen;
   const auto mode = configured_mode(where, repo);
   const bool is_guarded =
-      storage::stamp_of(where.repo(repo).root / ".github/workflows/main-guard.yml").has_value();
+      storage::stamp_of(where.repo(repo).root / main_guard_file).has_value();
   return mode == local && is_guarded ? hybrid : mode;
 }
 

@@ -9,6 +9,9 @@ namespace gitmem::govern {
 /// In a job's environment, it stands in for `dream.mode`.
 inline constexpr auto mode_variable = "UMX_DREAM_MODE";
 
+/// The workflow that reverts what was not reviewed.
+inline constexpr auto main_guard_file = ".github/workflows/main-guard.yml";
+
 /// The branch of the hypothesis that is being tried; empty if there is none.
 std::string current_hypothesis(const repo_ref& repo);
 

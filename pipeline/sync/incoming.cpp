@@ -7,6 +7,7 @@
 #include "pipeline/sync/missing_sessions.hpp"
 #include "pipeline/sync/steps.hpp"
 #include "pipeline/sync/suitability.hpp"
+#include "pipeline/sync/unreviewed.hpp"
 #include "storage/files.hpp"
 #include "storage/kept_sessions.hpp"
 #include "storage/signing.hpp"
@@ -194,7 +195,9 @@ result<writes> merge_remote(run& current) {
     return writes{};
   }
 
+  GITMEM_TRY(auto proposal, propose_unreviewed(merged.files, trees, repo.objects, current));
   GITMEM_TRY(auto operations, writes_between(trees.ours, merged.files, repo, current));
+  append_all(operations, std::move(proposal));
   append_all(operations, std::move(checked.local_writes));
   repo.state.merged = current.theirs;
   operations.emplace_back(put_file{storage::sync_state_file, repo.state.encode()});

@@ -172,6 +172,29 @@ TEST_CASE_FIXTURE(actions,
   CHECK(guard(reverted, tip()) == 0);
 }
 
+TEST_CASE_FIXTURE(actions, "what a machine knew before it joined is proposed, and not reverted") {
+  INFO(log);
+  remember("Tags are signed");
+  approve_the_one();
+  const auto before = tip();
+  dreamer newcomer;
+  hub.log_in(newcomer, "colleague");
+  newcomer.remember("Refunds need a reason");
+  newcomer.dream();
+  newcomer.run({"setup-remote", "https://github.com/acme/shop.git"});
+  newcomer.run({"sync"});
+  CHECK(guard(before, tip()) == 0);
+  CHECK_FALSE(contains(git(hub.bare("acme/shop"), {"log", "-p", "main"}), "Refunds"));
+
+  CHECK(only_branch() == has{"joined"});
+  approve_the_one();
+  newcomer.run({"sync"});
+  for (const auto* words : {"Tags are signed", "Refunds need a reason"}) {
+    CHECK(listed() == has{words});
+    CHECK(newcomer.listed() == has{words});
+  }
+}
+
 TEST_CASE_FIXTURE(actions, "a line that a reviewer deletes on GitHub is not proposed again") {
   say("one", pnpm_said);
   say("two", tabs_said);
