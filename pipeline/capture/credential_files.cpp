@@ -66,8 +66,29 @@ strings operands_of(const shell::command& run) {
   return operands;
 }
 
-/// Whether any line of the output may be a value: the command prints little else, or the file is
-/// one whose values do not stand out as `NAME=value`. A search among other files names each.
+/// Whether values are printed without their names: cut out of the file's lines, or echoed once the
+/// file has been read into variables.
+bool parts_values_from_names(std::string_view command) {
+  static const re2::LazyRE2 substitution{R"(\$\([^()]*\))"};
+  static const re2::LazyRE2 cutting{R"((?:^|[\s|(])(?:cut|awk|sed -[nE]|sed ['"]?s|grep -\w*o))"};
+  static const re2::LazyRE2 loading{R"re((?m)(?:^|[;&(])\s*(?:source|\.) |(?:=|export |eval )"?\$\()re"};
+  static const re2::LazyRE2 echoing{
+      R"((?m)\b(?:(?:echo|printf) [^;&|>\n]*\$(?:\(|\{?[A-Za-z_]\w*(?:[^\w:]|$))|printenv \w))"};
+  std::string printing{command};
+  RE2::GlobalReplace(&printing, *substitution, "");
+  const auto cuts_file = [](std::string_view pipeline) {
+    return mentions_credentials(pipeline) && RE2::PartialMatch(pipeline, *cutting);
+  };
+  const auto echoes_file = [](std::string_view pipeline) {
+    return mentions_credentials(pipeline) && RE2::PartialMatch(pipeline, *echoing);
+  };
+  return std::ranges::any_of(split(printing, ";&\n"), cuts_file) ||
+         std::ranges::any_of(split(command, ";&\n"), echoes_file) ||
+         (RE2::PartialMatch(command, *loading) && RE2::PartialMatch(command, *echoing));
+}
+
+/// Whether any line of the output may be a value: the command prints little else, or the values do
+/// not stand out as `NAME=value`. A search among other files names each.
 bool prints_bare_values(std::string_view command) {
   static const re2::LazyRE2 of_variables{R"((?i).*(?:env|\.vars)[^/]*)"};
   static const re2::LazyRE2 opened{R"((?:open|readFileSync|File\.read)\(\\?["']([^"'\\]+))"};
@@ -87,8 +108,9 @@ bool prints_bare_values(std::string_view command) {
   const auto has_variables = [](const auto& file) { return RE2::FullMatch(file, *of_variables); };
   if (std::string file; RE2::PartialMatch(command, *opened, &file) && holds_credentials(file))
     return !has_variables(file);
-  return !files.empty() && (only_prints || (handles_credentials(command) &&
-                                            !std::ranges::all_of(files, has_variables)));
+  return parts_values_from_names(command) ||
+         (!files.empty() && (only_prints || (handles_credentials(command) &&
+                                             !std::ranges::all_of(files, has_variables))));
 }
 
 /// A search names no paths of its own, so its input says where it looks.

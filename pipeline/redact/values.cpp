@@ -129,6 +129,18 @@ bool is_unusual_literal(std::string_view value) {
          (is_random_literal(value) || (is(value, with_signs) && !is_placeholder(value)));
 }
 
+/// A participle, an adjective or an adverb, by its ending or because it is a usual one.
+bool is_remark(std::string_view word) {
+  static const re2::LazyRE2 remark{
+      R"((?i)[a-z]+(?:ed|ing|ly|[ai]ble|al|ive|ous|less|ful|[ae]nt|[ao]ry|ic|wn|where|thing)|)"
+      R"((?:in|un|non|re)?(?:correct|valid|secure|safe|set|sent|read|kept|lost|given|taken|chosen|)"
+      R"(hidden|stolen|broken|written|forgotten|empty|blank|wrong|right|weak|strong|short|long|)"
+      R"((?:weak|strong|short|long)er|simple|complex|unique|random|plain|clear|(?:plain|clear)text|)"
+      R"(private|fine|good|okay|stale|ready|gone|done|here|there|above|below|enough|again|truthy|)"
+      R"(falsy|default|same|yours|mine|that|this|what))"};
+  return is(word, remark);
+}
+
 }  // namespace
 
 bool passes(value_check check, std::string_view value) {
@@ -139,6 +151,9 @@ bool passes(value_check check, std::string_view value) {
       return is_random_literal(value);
     case value_check::unusual:
       return is_unusual_literal(value);
+    case value_check::word:
+      return !is_placeholder(value) && !names_a_secret(value) && !is_code(value) &&
+             !is_remark(value);
     default:
       return true;
   }

@@ -13,10 +13,11 @@ enum class value_check {
   literal,   ///< Anything but a placeholder.
   random,    ///< A literal that mixes letters and digits, as words do not.
   unusual,   ///< A literal that is random, has signs in it, or is a chain of words.
+  word,      ///< A literal that is no remark on a password, as "wrong" or "hashed" are.
   assigned,  ///< As `assigned_secret` decides.
 };
 constexpr auto names_of(value_check) {
-  return names("always", "literal", "random", "unusual", "assigned");
+  return names("always", "literal", "random", "unusual", "word", "assigned");
 }
 
 /// For all checks but `assigned`.

@@ -84,6 +84,11 @@ TEST_CASE("a command that names such a file gives no value away, in any format")
            {"tail -n 3 ~/.pgpass", "db:5432:shop:app:sunshine"},
            {"grep -n DOOR .env | cut -d= -f2", "sunshine"},
            {"source .env && echo $DOOR", "sunshine"},
+           {"grep DOOR .env | cut -d= -f2 && make", "sunshine"},
+           {"make; awk -F= '{print $2}' .env.local", "sunshine"},
+           {"source .env && echo \"door: $DOOR\" && make", "door: sunshine"},
+           {"D=$(grep DOOR .env | cut -d= -f2); make; echo $D", "sunshine"},
+           {"make && echo $(grep DOOR .env | cut -d= -f2)", "sunshine"},
            {"docker run --env-file=.env shop env", "DOOR=sunshine"},
            {"git show HEAD:secrets.yaml", "doors:\n  - sunshine"},
            {"jq -c . credentials.json", R"({"a":"b","door":"sunshine"})"},
@@ -95,6 +100,9 @@ TEST_CASE("a command that names such a file gives no value away, in any format")
   }
   for (const auto* command : {"grep -rn process.env src", R"(grep -rn "\.env" src)", "ls .env"})
     CHECK(ran(command, "\nsrc/a.ts:3: load()\nMakefile") == has{"src/a.ts:3: load()\nMakefile"});
+  for (const auto* command :
+       {"source .env && make; echo $?", "export D=$(grep DOOR .env | cut -d= -f2) && make"})
+    CHECK(ran(command, "\nerror: no rule") == has{"error: no rule"});
 }
 
 TEST_CASE("a search in such a file gives no value away, unlike a search for its name") {

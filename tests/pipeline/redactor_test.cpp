@@ -252,12 +252,15 @@ TEST_CASE("a password is found a few words after its label") {
       CHECK(clean(replace_all(place, "@@", password)) ==
             replace_all(place, "@@", "[REDACTED:password]"));
   for (const auto* text : {"wifi pw for the office: larkspur", "the password is \"larkspur\"",
-                           "gitmem secret set vault larkspur"})
+                           "gitmem secret set vault larkspur", "The password is larkspur.",
+                           "the pw for staging is just larkspur, so try again"})
     CHECK_FALSE(contains(clean(text), "larkspur"));
   for (const auto* text :
        {"the password reset form is broken", "password hashing is argon2id.",
         "Password checks moved to: src/auth/v2.ts", "the password column was added in: v1.12.0",
-        "password rules are tracked in: AUTH-1234", "log in with Google and GitHub"})
+        "password rules are tracked in: AUTH-1234", "log in with Google and GitHub",
+        "It fails if the password is wrong.", "once a passphrase is given, it is hashed",
+        "The password is optional", "the password is kept in the vault."})
     CHECK(clean(text) == text);
 }
 
