@@ -101,6 +101,9 @@ class story_reader {
     if (std::ranges::any_of(ran.commands, edits_files))
       note_edit(number);
     const bool status_is_known = result.exit_code.has_value();
+    // VS Code logs neither a status nor output, so nothing tells that the command worked.
+    if (!status_is_known && !refused && result.content.empty())
+      return;
     ran.failed |= std::ranges::any_of(ran.commands,
                                       [&](const auto& command) {
                                         return is_goal(command) &&
