@@ -14,6 +14,7 @@
 #include "messages/curate_job.hpp"
 #include "messages/dream_job.hpp"
 #include "messages/lifecycle_job.hpp"
+#include "messages/note_job.hpp"
 #include "messages/promotion_job.hpp"
 #include "messages/store_job.hpp"
 #include "storage/bundle.hpp"
@@ -238,15 +239,20 @@ result<workspace> workspace_of(const job& work) {
   return where;
 }
 
-result<void> check_agent_may_ask(const any_request& request, const workspace& where) {
+result<void> check_agent_may_ask(const any_request& request, workspace where) {
   if (request.is<index_request>() || request.is<enrol_request>())
     return {};
   const auto* saved = request.as<remember_request>();
+  // Whoever imports a pending record, an agent left it.
+  if (const auto* left = request.as<pending_request>()) {
+    saved = std::get_if<remember_request>(&left->record);
+    where.asked_by = origin::agent;
+  }
   const auto* moved = request.as<promote_request>();
   const bool is_for_all_projects = (saved != nullptr && !saved->starts_project()) ||
                                    (moved != nullptr && moved->to == promotion::user);
-  if (config::may_be_agent(where.asked_by, where.env) && is_for_all_projects && where.has_project() &&
-      config::access_of(where.settings) == config::access::sealed)
+  if (config::may_be_agent(where.asked_by, where.env) && is_for_all_projects &&
+      where.has_project() && config::access_of(where.settings) == config::access::sealed)
     return fail(errc::refused,
                 "this project is sealed, so only a person can save from it for all projects");
   return config::check_agent_may_act(where);
@@ -309,7 +315,8 @@ result<workspace> prepare_home(const job& work) {
   if (const auto* request = work.request.as<init_project_request>())
     return mark_project(*request, where);
   if (const auto* request = work.request.as<intake_request>();
-      request != nullptr && !request->dry_run && label_of_bundle(request->folder).value_or(bundle_label{}).repo == repo_kind::user)
+      request != nullptr && !request->dry_run &&
+      label_of_bundle(request->folder).value_or(bundle_label{}).repo == repo_kind::user)
     return create_home(where.home).map([&] { return where; });
   if (has_nothing_to_dream(work, where))
     return where;

@@ -11,8 +11,8 @@ namespace {
 
 result<workspace> workspace_if_sandboxed(const error& cause, const context& here) {
   auto where = here.find_workspace();
-  const bool is_the_askers =
-      cause.code == errc::usage || cause.code == errc::invalid || cause.code == errc::cancelled;
+  const bool is_the_askers = cause.code == errc::usage || cause.code == errc::invalid ||
+                             cause.code == errc::refused || cause.code == errc::cancelled;
   if (is_the_askers || !where || storage::can_write_home(*where))
     return fail(cause);
   where->asked_by = here.asked_by;

@@ -71,7 +71,8 @@ strings operands_of(const shell::command& run) {
 bool parts_values_from_names(std::string_view command) {
   static const re2::LazyRE2 substitution{R"(\$\([^()]*\))"};
   static const re2::LazyRE2 cutting{R"((?:^|[\s|(])(?:cut|awk|sed -[nE]|sed ['"]?s|grep -\w*o))"};
-  static const re2::LazyRE2 loading{R"re((?m)(?:^|[;&(])\s*(?:source|\.) |(?:=|export |eval )"?\$\()re"};
+  static const re2::LazyRE2 loading{
+      R"re((?m)(?:^|[;&(])\s*(?:source|\.) |(?:=|export |eval )"?\$\()re"};
   static const re2::LazyRE2 echoing{
       R"((?m)\b(?:(?:echo|printf) [^;&|>\n]*\$(?:\(|\{?[A-Za-z_]\w*(?:[^\w:]|$))|printenv \w))"};
   std::string printing{command};

@@ -48,8 +48,7 @@ config::dream_mode mode_of(const workspace& where, repo_kind repo) {
   if (const auto chosen = from_name<config::dream_mode>(where.env[mode_variable]))
     return *chosen;
   const auto mode = configured_mode(where, repo);
-  const bool is_guarded =
-      storage::stamp_of(where.repo(repo).root / main_guard_file).has_value();
+  const bool is_guarded = storage::stamp_of(where.repo(repo).root / main_guard_file).has_value();
   return mode == local && is_guarded ? hybrid : mode;
 }
 

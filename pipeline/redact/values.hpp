@@ -38,8 +38,9 @@ struct assignment {
 /// The part of the value that is a secret; empty if none is.
 std::string_view assigned_secret(assignment found);
 
-/// Whether text has any of what most secrets show: an assignment, the word "password", or a long word
-/// with a digit in it. It takes no time, whereas a rule takes a hook up to a millisecond to compile.
+/// Whether text has any of what most secrets show: an assignment, the word "password", or a long
+/// word with a digit in it. It takes no time, whereas a rule takes a hook up to a millisecond to
+/// compile.
 bool may_hold_a_secret(std::string_view text);
 
 /// Shannon entropy in bits a character.

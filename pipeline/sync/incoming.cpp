@@ -92,9 +92,10 @@ bool was_restored(const run& current) {
 writes state_update(const storage::sync_state& state, const run& current) {
   if (state == storage::sync_state::read(current.repo(), state.url) && !was_restored(current))
     return {};
-  return {{current.repo(),
-           "umx: sync",
-           {put_file{storage::sync_state_file, state.encode()}, remove_file{storage::restored_file}}}};
+  return {
+      {current.repo(),
+       "umx: sync",
+       {put_file{storage::sync_state_file, state.encode()}, remove_file{storage::restored_file}}}};
 }
 
 /// A session that is kept out of the commits here may be on the remote from another machine.
@@ -206,8 +207,9 @@ result<writes> merge_remote(run& current) {
   GITMEM_TRY(const bool is_new,
              trees.base.empty() && !current.replaces_remote ? has_one_commit(repo) : false);
   // Whichever history was given up must not become an ancestor, or it would be pushed again.
-  operations.emplace_back(record_merge{repo.head, current.replaces_remote || has_their_commits ? "" : current.theirs,
-                                       was_replaced || is_new});
+  operations.emplace_back(
+      record_merge{repo.head, current.replaces_remote || has_their_commits ? "" : current.theirs,
+                   was_replaced || is_new});
   current.report.arrived += merged.arrived;
   current.report.arrived += checked.kept_out;
   if (!settings.is_governed() && differ_in_summaries(merged.files, trees.ours) &&

@@ -33,11 +33,11 @@ result<std::vector<operation>> propose_unreviewed(storage::file_tree& merged,
   for (const auto& path : paths)
     set_file(merged, path, file_at(trees.theirs, path));
   if (!ours.empty())
-    operations.emplace_back(govern::store(
-        {.branch = govern::branch_for(govern::kinds::edit,
-                                      format("joined-{}", short_id(new_id(now)))),
-         .unsent = std::move(ours),
-         .writes = 1}));
+    operations.emplace_back(
+        govern::store({.branch = govern::branch_for(govern::kinds::edit,
+                                                    format("joined-{}", short_id(new_id(now)))),
+                       .unsent = std::move(ours),
+                       .writes = 1}));
   return operations;
 }
 

@@ -65,12 +65,15 @@ TEST_CASE_FIXTURE(sandbox, "import takes one adapter's files, once") {
 TEST_CASE_FIXTURE(dreamer, "a command whose outcome nobody logged is not learned as working") {
   for (const auto* id : {"one", "two", "three"}) {
     const auto log = root / format("{}.jsonl", id);
-    write(log, replace_all(
-      R"({"type":"session.start","data":{"sessionId":"@@","startTime":"2026-03-01T10:00:00Z"}}
+    write(
+        log,
+        replace_all(
+            R"({"type":"session.start","data":{"sessionId":"@@","startTime":"2026-03-01T10:00:00Z"}}
 {"type":"user.message","data":{"content":"Check part @@."}}
 {"type":"tool.execution_start","data":{"toolCallId":"c","toolName":"run_in_terminal","arguments":{"command":"make test"}}}
 {"type":"tool.execution_complete","data":{"toolCallId":"c","success":true}}
-)", "@@", id));
+)",
+            "@@", id));
     run({"capture", "copilot", "--file", log});
   }
   dream({"--force"});

@@ -256,6 +256,30 @@ TEST_CASE_FIXTURE(traveller, "an agent crosses no seal and no opt-out, by shell 
   CHECK_FALSE(holds("heather"));
 }
 
+TEST_CASE_FIXTURE(traveller, "a pending record crosses no seal and no opt-out") {
+  add_project("atlas");
+  const auto vault = sealed("vault");
+  const auto leave = [](const fs::path& checkout, const char* word, const char* scope) {
+    write(checkout / format(".gitmem_pending/{}.json", word),
+          json::object({{"format", "gitmem-pending"},
+                        {"version", 1},
+                        {"command", "remember"},
+                        {"text", format("The client is {}", word)},
+                        {"scope", scope},
+                        {"project", "atlas"}})
+              .dump());
+  };
+  leave(vault, "larkspur", "project");
+  leave(vault, "foxglove", "user");
+  leave(opted_out("lawsuit"), "harebell", "project");
+  const auto done = call({"import-pending"});
+  CHECK(done.err == has{"is sealed"});
+  CHECK(done.err == has{"has opted out"});
+  CHECK(holders("larkspur") == "vault");
+  for (const auto* word : {"foxglove", "harebell"})
+    CHECK_FALSE(contains(bytes_in(umx), word));
+}
+
 TEST_CASE_FIXTURE(traveller, "an MCP server in the home folder asks for its workspace") {
   const auto roots = [](int question, const std::vector<fs::path>& folders) {
     const auto listed = json::array(folders, [](const fs::path& folder) {

@@ -1,5 +1,6 @@
 #include "config/checkout.hpp"
 #include "config/limits.hpp"
+#include "config/locator.hpp"
 #include "config/projects.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/every_project.hpp"
@@ -60,13 +61,15 @@ class import_pending_command final : public command {
     return days_ && days_between(modified, now) > static_cast<double>(*days_);
   }
 
-  /// The project that it names, if there is one; else the checkout that it lies in; else a project
-  /// of that name, or its folder.
+  /// The closed project that it lies in; else the project that it names, if there is one; else the
+  /// checkout that it lies in; else a project of that name, or its folder.
   static result<fs::path> folder_for(const notes::pending_record& record, const fs::path& file,
                                      context& here) {
     const auto parent = file.parent_path();
     const auto around =
         parent.filename().native().ends_with("_pending") ? parent.parent_path() : parent;
+    if (config::locator sites{here.env}; sites.is_closed(sites.at(around)))
+      return around;
     if (auto named = config::find_project_folder(record.project, here.env, around))
       return named;
     const bool is_documents = around == fs::path{here.env["HOME"]} / "Documents";
