@@ -63,6 +63,9 @@ class notes_show_command final : public command {
     GITMEM_TRY(const auto found, notes::find_note(name_, store.where));
     if (is_for_people_only(found.item.shelf))
       GITMEM_CHECK(review::require_person(store.where, "read this note"));
+    // A person has kept its credentials on purpose, and asks for them.
+    if (found.item.shelf == note_shelf::secret)
+      here.out.redact_with({});
     if (!here.wants_json) {
       here.out.line(trim(without_bom(found.content)));
       return {};
