@@ -174,22 +174,43 @@ listing projects_listing(const listing_query& query, const viewer::desk& at) {
   return list;
 }
 
+result<listing> listing_of(const listing_query& query, const browse::source& from) {
+  switch (query.shown) {
+    case tab::inbox:
+      return inbox_listing(from);
+    case tab::tasks:
+      return tasks_listing(from);
+    case tab::dreams:
+      return dreams_listing(query, from);
+    default:
+      return facts_listing(query, from);
+  }
+}
+
+void redact_all(document& text, const redact::redactor& clean) {
+  for (auto& each : text)
+    each.body.text = clean(each.body.text);
+}
+
+void redact_all(list_entry& entry, const redact::redactor& clean) {
+  for (auto& part : entry.title)
+    part.text = clean(part.text);
+  for (auto& each : entry.choices)
+    each.act.text = clean(each.act.text);
+  redact_all(entry.about, clean);
+}
+
 }  // namespace
 
 result<listing> read_listing(const listing_query& query, const viewer::desk& at) {
   if (query.shown == tab::projects)
     return projects_listing(query, at);
-  return at.read(query.project, [&](const browse::source& from) {
-    switch (query.shown) {
-      case tab::inbox:
-        return inbox_listing(from);
-      case tab::tasks:
-        return tasks_listing(from);
-      case tab::dreams:
-        return dreams_listing(query, from);
-      default:
-        return facts_listing(query, from);
-    }
+  return at.read(query.project, [&](const browse::source& from) -> result<listing> {
+    GITMEM_TRY(auto list, listing_of(query, from));
+    const auto clean = viewer::redactor_for(from);
+    for (auto& entry : list.entries)
+      redact_all(entry, clean);
+    return list;
   });
 }
 
@@ -198,11 +219,14 @@ document read_detail(const list_entry& entry, const std::string& project, const 
   for (const auto& id : entry.facts) {
     if (!text.empty())
       text.push_back(blank_row);
-    if (const auto shown =
-            at.read(project, [&](auto& from) { return browse::show_fact(id, from); }))
-      describe_fact(*shown, entry.facts.size() == 1, text);
-    else
-      text.push_back({{}, {shown.error().message, tone::bad}});
+    const auto described = at.read(project, [&](const browse::source& from) {
+      return browse::show_fact(id, from).map([&](const browse::fact_detail& shown) {
+        describe_fact(shown, entry.facts.size() == 1, text);
+        redact_all(text, viewer::redactor_for(from));
+      });
+    });
+    if (!described)
+      text.push_back({{}, {described.error().message, tone::bad}});
   }
   return text;
 }

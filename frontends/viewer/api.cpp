@@ -82,6 +82,19 @@ result<json> summary_of(const question& /*asked*/, const source& from) {
                        {"for_agent", from.where.asked_by == origin::agent}});
 }
 
+/// But for what the page only sends back, which a user's pattern might match by chance.
+json redacted(const json& value, const redact::redactor& clean) {
+  if (value.is_array())
+    return json::array(value.items(), [&](const json& item) { return redacted(item, clean); });
+  if (!value.is_object())
+    return clean.within(value);
+  auto members = value.entries();
+  for (auto& [key, member] : members)
+    if (!member.is_text() || !contains({"id", "seen", "session", "from", "to"}, key))
+      member = redacted(member, clean);
+  return json::object(members);
+}
+
 using project_reader = result<json> (*)(const question& asked, const source& from);
 
 // clang-format off
@@ -131,7 +144,10 @@ result<json> answer_read(std::string_view name, const parameters& given, const d
     return fail(errc::not_found, "there is no such view");
   if (name == "features" || name == "graph")
     at.catch_up_history(project);
-  return at.read(project, [&](const source& from) { return reader->second(asked, from); });
+  return at.read(project, [&](const source& from) {
+    return reader->second(asked, from).map(
+        [&](const json& view) { return redacted(view, redactor_for(from)); });
+  });
 }
 
 result<json> answer_write(std::string_view name, const json& body, desk& at) {

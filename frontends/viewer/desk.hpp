@@ -6,6 +6,7 @@
 #include "frontends/cli/context.hpp"
 #include "frontends/viewer/dream_watch.hpp"
 #include "pipeline/browse/card.hpp"
+#include "pipeline/redact/redactor.hpp"
 
 namespace gitmem::viewer {
 
@@ -19,6 +20,11 @@ struct outcome {
   std::string message;
   std::optional<std::size_t> undo;  ///< The ticket that takes it back, if anything can.
 };
+
+/// For what is shown: a secret or a pattern may have been set after the text was stored.
+inline redact::redactor redactor_for(const browse::source& from) {
+  return redact::redactor::for_output(from.where).named_by_user();
+}
 
 /// Where the page and the terminal interface read and act. Every write is a job. Any thread may
 /// use it.

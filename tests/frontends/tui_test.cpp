@@ -53,6 +53,14 @@ class terminal_box : public dreamer {
   std::string socket_ = root / "tmux";
 };
 
+TEST_CASE_FIXTURE(terminal_box, "the TUI hides a secret that was set after its text was stored") {
+  say("2026-01-01-talk", "From now on, always deploy to quincefield first.");
+  dream({"--force"});
+  run({"secret", "set", "host", "quincefield"});
+  start();
+  CHECK_FALSE(contains(await("REDACTED"), "quincefield"));
+}
+
 TEST_CASE_FIXTURE(terminal_box, "the TUI searches, shows evidence, edits, forgets and undoes") {
   say("2026-01-01-talk", "That broke again. Always use pnpm instead of npm.");
   dream({"--force"});

@@ -48,6 +48,16 @@ describe("the viewer's server", () => {
     assert.ok(box.stored("Deploys go through staging"));
   });
 
+  it("hides what a later pattern matches, and spares the digest that an action needs", async () => {
+    const ticket = box.run("remember", "Refunds follow ticket cafe1234");
+    box.run("config", "set", "redaction.patterns", '["[0-9a-f]{8}"]');
+    const detail = await get(`fact?id=${ticket}`);
+    assert.equal(detail.fact.text, "Refunds follow ticket [REDACTED:custom]");
+    const forgetIt = { action: detail.choices.find(({ key }) => key === "x").act };
+    assert.equal((await post(JSON.stringify(forgetIt))).status, 200);
+    box.run("config", "unset", "redaction.patterns");
+  });
+
   it("never serves the secret scope", async () => {
     assert.match(box.run("view", secret), /marmalade/);
     const views = [
