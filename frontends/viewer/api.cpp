@@ -145,8 +145,9 @@ result<json> answer_read(std::string_view name, const parameters& given, const d
   if (name == "features" || name == "graph")
     at.catch_up_history(project);
   return at.read(project, [&](const source& from) {
-    return reader->second(asked, from).map(
-        [&](const json& view) { return redacted(view, redactor_for(from)); });
+    return reader->second(asked, from).map([&](const json& view) {
+      return redacted(view, redactor_for(from));
+    });
   });
 }
 

@@ -242,7 +242,7 @@ TEST_CASE_FIXTURE(with_supervisor, "a transcript that cannot be read spoils no o
   others.answer<open_order>();
   others.answer<find_order>(std::vector<capture::transcript>(2));
   others.answer<read_order>(fail(errc::invalid, "no transcript"));
-  others.answer<read_order>(decision<std::vector<captured_session>>{{}, {captured_session{}}});
+  others.answer<read_order>(decision<std::vector<captured_session>>{{}, {{.session_id = "one"}}});
   const auto report = *must(captured->value()).as<capture_report>();
   CHECK(report.sessions.size() == 1);
   CHECK(report.failures == strings{"no transcript"});

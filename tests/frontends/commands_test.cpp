@@ -181,7 +181,9 @@ TEST_CASE_FIXTURE(commands, "a forgotten fact leaves the summaries at once") {
   run({"dream", "--force", "--force-lint"});
   REQUIRE(read(memory / "meta/MEMORY.md") == has{"quokka"});
   run({"forget", id});
-  CHECK(git(memory, {"grep", "-l", "quokka"}) == "meta/tombstones.jsonl\n");
+  const auto tracked = git(memory, {"ls-files"});
+  for (const auto file : lines_of(tracked))
+    CHECK_MESSAGE(!contains(read(memory / file), "quokka"), file);
 }
 
 TEST_CASE_FIXTURE(commands, "old sessions are archived, and stay searchable") {

@@ -204,6 +204,7 @@ TEST_CASE("three machines edit one topic offline, and what one forgets stays gon
   const std::array<agent_user, 3> machines;
   const auto& [ann, bob, eve] = machines;
   const auto remote = ann.bare_remote();
+  ann.run({"config", "set", "sync.sessions", "share"});
   ann.end_turn(pnpm_rule);
   for (const auto& each : machines)
     each.run({"setup-remote", remote});

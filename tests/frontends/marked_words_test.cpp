@@ -52,8 +52,8 @@ class world : public traveller {
       const auto checkout = privacy == access::open     ? add_project(slug)
                             : privacy == access::sealed ? sealed(slug)
                                                         : opted_out(slug);
-      projects_.push_back({slug, privacy, {checkout}, root / format("{}.git", slug),
-                           root / "backups" / slug});
+      projects_.push_back(
+          {slug, privacy, {checkout}, root / format("{}.git", slug), root / "backups" / slug});
       git(root, {"init", "-q", "--bare", "-b", "main", projects_.back().remote});
       if (privacy != access::off)
         run({"setup-remote", projects_.back().remote}, "", checkout);
@@ -63,10 +63,10 @@ class world : public traveller {
   }
 
   void step() {
-    static constexpr std::array deeds{&world::take_turn, &world::take_turn,  &world::take_turn,
-                                      &world::take_turn, &world::take_turn,  &world::save_fact,
-                                      &world::save_fact, &world::look_up,    &world::change_worktree,
-                                      &world::sync,      &world::export_one, &world::kill_one};
+    static constexpr std::array deeds{
+        &world::take_turn,       &world::take_turn, &world::take_turn,  &world::take_turn,
+        &world::take_turn,       &world::save_fact, &world::save_fact,  &world::look_up,
+        &world::change_worktree, &world::sync,      &world::export_one, &world::kill_one};
     (this->*pick(deeds))();
   }
 
@@ -86,7 +86,7 @@ class world : public traveller {
       if (word.owner == nullptr)
         CHECK_FALSE(contains(machine, word.text));
     }
-    CHECK(join(config::list_slugs({umx}), " ") == "atlas bazaar crypt vault");
+    CHECK(join(config::list_slugs({umx}), " ") == "atlas bazaar crypt shop vault");
   }
 
  private:
@@ -166,12 +166,14 @@ class world : public traveller {
     const auto& other = pick(projects_);
     const auto asked = tool_call("search_memory", {{"query", "deliveries retried report"},
                                                    {"cwd", other.folders.front().string()}});
-    const auto said = as_agent({"search", "deliveries retried", "--all-projects"}, from).out +
-                      as_agent({"search", "report", "--raw", "--all-projects"}, from).out +
-                      (from.is_closed() || other.is_closed() ? as_agent({"mcp"}, from, asked).out : "");
+    const auto said =
+        as_agent({"search", "deliveries retried", "--all-projects"}, from).out +
+        as_agent({"search", "report", "--raw", "--all-projects"}, from).out +
+        (from.is_closed() || other.is_closed() ? as_agent({"mcp"}, from, asked).out : "");
     for (const auto& word : words_)
-      if (word.owner != &from && (word.owner == nullptr || word.owner->is_closed() ||
-                                  from.privacy == access::sealed || word.kind == carrier::private_fact)) {
+      if (word.owner != &from &&
+          (word.owner == nullptr || word.owner->is_closed() || from.privacy == access::sealed ||
+           word.kind == carrier::private_fact)) {
         INFO(word.text, " is said in ", from.slug);
         CHECK_FALSE(contains(said, word.text));
       }
@@ -203,9 +205,7 @@ class world : public traveller {
     return found;
   }
 
-  modelled_project& some_kept_project() {
-    return projects_.at(random_() % (projects_.size() - 1));
-  }
+  modelled_project& some_kept_project() { return projects_.at(random_() % (projects_.size() - 1)); }
 
   void sync() {
     auto& place = some_kept_project();
@@ -233,7 +233,8 @@ class world : public traveller {
     append_all(command, {"--cwd", place.folders.front()});
     // The remotes' own git is spared, as a server's would be.
     const auto done = call_under(
-        {"timeout", "--foreground", "-s", "KILL", format("0.{:03}", 10 + (random_() % 150))}, command);
+        {"timeout", "--foreground", "-s", "KILL", format("0.{:03}", 10 + (random_() % 150))},
+        command);
     if (saves)
       words_.back().is_acknowledged = done.exit_code == 0;
     settle();

@@ -234,6 +234,8 @@ TEST_CASE_FIXTURE(dreamer, "remote mode leaves dreams only to a workflow that do
   note_dream(4);
   CHECK_FALSE(govern::leaves_dreams_to_actions(where()));
   note_dream(1);
+  CHECK_FALSE(govern::leaves_dreams_to_actions(where()));
+  run({"config", "set", "sync.sessions", "share"});
   CHECK(govern::leaves_dreams_to_actions(where()));
   run({"config", "set", "sync.sessions", "keep"});
   CHECK_FALSE(govern::leaves_dreams_to_actions(where()));

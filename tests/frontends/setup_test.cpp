@@ -413,12 +413,13 @@ TEST_CASE("doctor names the keys that have no effect, and what may have been mea
         "inject:\n  promt_max_tokens: 9\nidle_seconds: 5\nsealed: false\n"
         "projects:\n  shop:\n    enabeld: false\n    wallpaper: blue\n");
   const auto advice = box.run_json({"doctor"})["advice"].texts();
-  REQUIRE(advice.size() == 4);
-  CHECK(advice[0] == has{"daemon.idle_seconds?"});
-  CHECK(advice[1] == has{"inject.prompt_max_tokens?"});
-  CHECK(advice[2] == has{"'projects.shop.enabeld'"});
-  CHECK(advice[2] == has{"mean enabled?"});
-  CHECK(advice[3] == has{"config list"});
+  REQUIRE(advice.size() == 5);
+  CHECK(advice[0] == has{"hooks say nothing"});
+  CHECK(advice[1] == has{"daemon.idle_seconds?"});
+  CHECK(advice[2] == has{"inject.prompt_max_tokens?"});
+  CHECK(advice[3] == has{"'projects.shop.enabeld'"});
+  CHECK(advice[3] == has{"mean enabled?"});
+  CHECK(advice[4] == has{"config list"});
 }
 
 }  // namespace

@@ -21,6 +21,7 @@ void check_hook(const config::client& caller, config::hook_event event, const js
   const auto context = format("{} {}", call->asked->prompt, call->asked->command);
   const auto reply = json::parse(hooks::render_reply(*call, context, "")).value_or(json{});
   require(reply["additionalContext"].text() == context ||
+              reply["additional_context"].text() == context ||
               reply["hookSpecificOutput"]["additionalContext"].text() == context,
           "any text reaches the client as text");
 }

@@ -126,7 +126,8 @@ class Tour(Machine):
                       "artifact add 'The cap protects the tax service' --id cap --evidence app/cart.py "
                       "--invalidates-when 'app/cart.py changes'", "artifact list", "artifact show cap",
                       "blob store README.md", "blob list", "blob get README.md --output ../copy", "blob purge",
-                      "secret set pin not-a-real-value", "secret get pin", "cleanup-generated")
+                      "secret set pin not-a-real-value", "secret get pin", "secret list", "secret remove pin",
+                      "cleanup-generated")
         self.show("context", "--session")
         self.show("handover read", "--all")
 
