@@ -351,6 +351,24 @@ TEST_CASE("a shim prints the memory, or writes it") {
   CHECK(read(file) == has{"Carts expire daily"});
 }
 
+TEST_CASE("a shim's file in a checkout is never committed") {
+  sandbox box;
+  box.remember("My tenant is larkspur", {"--scope", "private"});
+  box.git(box.project, {"add", "-A"});
+  const auto before = box.git(box.project, {"status", "--porcelain"});
+  for (const auto* name : {"memory.md", "new folder/[agent].md", "memory.md"}) {
+    box.run({"shim", "aider", "--output", name});
+    CHECK(read(box.project / name) == has{"larkspur"});
+  }
+  CHECK(box.git(box.project, {"status", "--porcelain"}) == before);
+  CHECK(std::ranges::count(lines_of(read(box.project / ".git/info/exclude")), "/memory.md") == 1);
+
+  write(box.project / "notes.md", "Ours\n");
+  box.git(box.project, {"add", "notes.md"});
+  CHECK(box.call({"shim", "aider", "--output", "notes.md"}).err == has{"git tracks"});
+  CHECK(read(box.project / "notes.md") == "Ours\n");
+}
+
 TEST_CASE("an agent without hooks brings up the daemon, until that is a service") {
   sandbox box;
   must(storage::make_folders(box.home / ".aider"));  // whose transcripts no daemon watches

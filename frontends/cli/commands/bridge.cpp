@@ -6,6 +6,7 @@
 #include "pipeline/recall/bridging.hpp"
 #include "pipeline/recall/recall.hpp"
 #include "storage/files.hpp"
+#include "storage/ignoring.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -186,8 +187,10 @@ class shim_command final : public command {
   result<void> run(context& here) override {
     GITMEM_TRY(const auto opened, here.read());
     GITMEM_TRY(const auto block, recall::injection_block(asked_, opened.where));
-    if (output_)
+    if (output_) {
+      GITMEM_CHECK(storage::keep_out_of_git(*output_, here.env));
       GITMEM_CHECK(storage::replace_file(*output_, block));
+    }
     if (here.wants_json)
       here.out.print(json::object(
           {{"content", block}, {"path", json::text_or_null(output_.value_or("").native())}}));
