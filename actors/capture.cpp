@@ -11,8 +11,12 @@ capture_actor::behavior_type capture_step(capture_actor::pointer self) {
           [](const parcel<read_order>& order) {
             return pack(capture::read_transcript(order->source, order->where, order->dry_run));
           },
-          [](const parcel<hold_order>& order) { return pack(capture::hold_turn(order->turn, order->where)); },
-          [](const parcel<release_order>& order) { return pack(capture::release_turns(order->where)); }};
+          [](const parcel<hold_order>& order) {
+            return pack(capture::hold_turn(order->turn, order->where));
+          },
+          [](const parcel<release_order>& order) {
+            return pack(capture::release_turns(order->where));
+          }};
 }
 
 }  // namespace gitmem::actors

@@ -63,7 +63,8 @@ step_pools spawn_pools(caf::actor_system& system, scheduler kind, std::size_t wo
   pool_builder build{system, kind, pools};
   pools.steps = {
       .home = build.add<open_order>("home", home_step, workers),
-      .capture = build.add<find_order, read_order, hold_order, release_order>("capture", capture_step, workers),
+      .capture = build.add<find_order, read_order, hold_order, release_order>(
+          "capture", capture_step, workers),
       .curate = build.add<curate_order>("curate", curate_step, workers),
       .gather = build.add<gather_order>("gather", gather_step, workers),
       .extract = build.add<extract_order>("extract", extract_step, workers),

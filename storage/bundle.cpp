@@ -74,7 +74,8 @@ bool is_repo_content(std::string_view path) {
                        (path.starts_with("local/") || path.starts_with("meta/"));
   const bool is_of_a_remote = path.starts_with("local/sync/") || path == push_queue_file;
   return !is_index && !is_lock && !is_of_a_remote && !path.starts_with(".git/") &&
-         path != layout::recent_jobs && path != repo_backup_ids && !path.starts_with(format("{}/", layout::journal)) &&
+         path != layout::recent_jobs && path != repo_backup_ids &&
+         !path.starts_with(format("{}/", layout::journal)) &&
          !path.starts_with(format("{}/", layout::staging));
 }
 

@@ -42,7 +42,8 @@ struct written_bundle {
   strings paths;
   std::optional<fs::path> earlier;  ///< Where the folder's last backup went, if it was kept.
 };
-/// `folder` must be new, empty or a backup of this repo. One that does not say whose it is, is kept.
+/// `folder` must be new, empty or a backup of this repo. One that does not say whose it is, is
+/// kept.
 result<written_bundle> write_bundle(const repo_ref& repo, const fs::path& folder);
 
 /// The backup's files by their paths in a repo. Refuses it whole if one is missing, is a symlink or

@@ -214,7 +214,8 @@ void fact_file::put(fact item) {
     const auto is_inside = [&](const line& each) {
       return each.text.starts_with(indent + "  ") || each.text.starts_with('\t');
     };
-    for (auto next = before; next != lines_.end() && (is_inside(*next) || trim(next->text).empty());)
+    for (auto next = before;
+         next != lines_.end() && (is_inside(*next) || trim(next->text).empty());)
       if (!trim((next++)->text).empty())
         before = next;
   }

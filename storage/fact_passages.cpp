@@ -132,8 +132,7 @@ std::vector<marked_line> marked_lines(std::string_view content) {
 /// Puts the lines of a fact on one: `Never run: a; b (only on CI)`.
 class fact_joiner {
  public:
-  explicit fact_joiner(const marked_line& first)
-      : top_{std::max<std::size_t>(first.depth, 1)} {
+  explicit fact_joiner(const marked_line& first) : top_{std::max<std::size_t>(first.depth, 1)} {
     add_words(first.text);
   }
 
@@ -228,7 +227,8 @@ std::vector<passage> passages_of(std::string_view content) {
       read.indent = indent_of(first.text);
     fact_joiner joined{first};
     for (auto next = n; next < lines.size(); ++next) {
-      if (lines[next].is == role::blank || (lines[next].is == role::comment && lines[next].depth > 0))
+      if (lines[next].is == role::blank ||
+          (lines[next].is == role::comment && lines[next].depth > 0))
         continue;
       if (!joined.take(lines[next]))
         break;

@@ -15,8 +15,8 @@ struct home_backup {
   fs::path earlier;
 };
 
-/// `folder` must be new, empty or a backup of this home. One that does not say whose it is, is kept,
-/// and so is the backup of a project that has been deleted since.
+/// `folder` must be new, empty or a backup of this home. One that does not say whose it is, is
+/// kept, and so is the backup of a project that has been deleted since.
 result<home_backup> write_home_backup(const config::home& home, const fs::path& folder);
 bool is_home_backup(const fs::path& folder);
 /// Whether the first export to the folder never ended, so that repos may be missing.

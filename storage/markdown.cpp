@@ -10,7 +10,8 @@ namespace {
 
 constexpr std::string_view comment_opens = "<!--";
 
-/// Calls `visit(node, enters)` on the way into each node, and on the way out of those with children.
+/// Calls `visit(node, enters)` on the way into each node, and on the way out of those with
+/// children.
 void walk(std::string_view text, auto visit) {
   const std::unique_ptr<cmark_node, decltype(&cmark_node_free)> document{
       cmark_parse_document(text.data(), text.size(), CMARK_OPT_VALIDATE_UTF8), cmark_node_free};
@@ -58,13 +59,13 @@ std::vector<markdown_block> blocks_of(const strings& lines) {
     if (type > CMARK_NODE_LAST_BLOCK || type == CMARK_NODE_DOCUMENT || type == CMARK_NODE_LIST)
       return;
     if (enters && quotations == 0) {
-      auto& block = blocks.emplace_back(markdown_block{
-          .kind = type == CMARK_NODE_ITEM        ? block_kind::item
-                  : type == CMARK_NODE_PARAGRAPH ? block_kind::paragraph
-                                                 : block_kind::other,
-          .first = static_cast<std::size_t>(cmark_node_get_start_line(node) - 1),
-          .end = static_cast<std::size_t>(cmark_node_get_end_line(node)),
-          .depth = depth});
+      auto& block = blocks.emplace_back(
+          markdown_block{.kind = type == CMARK_NODE_ITEM        ? block_kind::item
+                                 : type == CMARK_NODE_PARAGRAPH ? block_kind::paragraph
+                                                                : block_kind::other,
+                         .first = static_cast<std::size_t>(cmark_node_get_start_line(node) - 1),
+                         .end = static_cast<std::size_t>(cmark_node_get_end_line(node)),
+                         .depth = depth});
       if (type == CMARK_NODE_HTML_BLOCK || type == CMARK_NODE_CODE_BLOCK)
         describe_literal(block, node, lines);
       block.end = std::clamp(block.end, block.first + 1, lines.size());

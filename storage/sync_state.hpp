@@ -15,7 +15,8 @@ inline constexpr auto sync_state_file = "local/sync/state.json";
 inline constexpr auto sync_problem_file = "local/sync/problem";
 /// The ids of the sessions that came from a remote, one a line.
 inline constexpr auto arrived_sessions_file = "local/sync/arrived";
-/// There from a restore until the next merge. It names the remote's last commit that the backup had.
+/// There from a restore until the next merge. It names the remote's last commit that the backup
+/// had.
 inline constexpr auto restored_file = "local/sync/restored";
 inline constexpr auto push_queue_file = "local/push-queue.jsonl";
 

@@ -46,7 +46,8 @@ result<intake_report> restore_home(context& here, const intake_request& request)
   const config::home backup{request.folder};
   GITMEM_TRY(const bool has_its_settings, storage::restore_settings(backup, here.home()));
   if (storage::is_unfinished_backup(request.folder)) {
-    report.remarks.emplace_back("The export of this backup has not ended, so it may lack projects.");
+    report.remarks.emplace_back(
+        "The export of this backup has not ended, so it may lack projects.");
     here.failed = true;
   }
   if (!has_its_settings)

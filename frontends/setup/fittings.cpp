@@ -148,7 +148,8 @@ result<file_outcome> fitting::uninstall(bool dry_run) const {
   const auto undo = [&](text_in text) {
     const auto& original = options.when_emptied;
     auto left = former.undo(text, remove);
-    return left && left != text && original && left_of_comments(*original, *left) ? *original : left;
+    return left && left != text && original && left_of_comments(*original, *left) ? *original
+                                                                                  : left;
   };
   GITMEM_TRY(const auto outcome, rewrite_file(file, undo, options));
   if (outcome == file_outcome::deleted && !dry_run)

@@ -54,8 +54,7 @@ json former_state::encode() const {
   const auto encode_section = [](const auto& section) {
     return json::object({{"keys", section.first}, {"text", section.second}});
   };
-  return json::object({{"empty", json::array(empty_sections_, encode_section)},
-                       {"added", added_}});
+  return json::object({{"empty", json::array(empty_sections_, encode_section)}, {"added", added_}});
 }
 
 result<std::string> former_state::undo(const std::string& text, const rewrite& remove) const {

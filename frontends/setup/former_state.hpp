@@ -7,8 +7,8 @@
 
 namespace gitmem::setup {
 
-/// What of a settings file cannot be told once gitmem's entries are in it, and is needed to give its
-/// bytes back. It is no copy of the file, which may hold keys and goes on changing.
+/// What of a settings file cannot be told once gitmem's entries are in it, and is needed to give
+/// its bytes back. It is no copy of the file, which may hold keys and goes on changing.
 class former_state {
  public:
   /// Of a text that has none of our entries yet.

@@ -4,8 +4,9 @@
 #include "messages/capture_job.hpp"
 #include "pipeline/decision.hpp"
 
-/// A turn that comes with a hook has no transcript from which it could be read again. So it is first
-/// written, redacted, to a file that needs no commit, and waits there until its session can grow.
+/// A turn that comes with a hook has no transcript from which it could be read again. So it is
+/// first written, redacted, to a file that needs no commit, and waits there until its session can
+/// grow.
 namespace gitmem::capture {
 
 inline constexpr auto waiting_turns = "local/waiting";

@@ -48,7 +48,8 @@ result<std::optional<std::string>> with_version_line(std::string_view content,
     title = lines_of(body).front();
     body.remove_prefix(std::min(body.size(), title.size() + line_end.size()));
   }
-  return format("{5}{0}{1}{2} {3}{1}{4}", title, line_end, version_key, fact_file_version, body, front);
+  return format("{5}{0}{1}{2} {3}{1}{4}", title, line_end, version_key, fact_file_version, body,
+                front);
 }
 
 /// What one side of a move names.

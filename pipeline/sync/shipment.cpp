@@ -68,7 +68,9 @@ class packer {
                       file_at(theirs_, config::layout::purged_sessions);
     GITMEM_TRY(const auto missing, missing_sessions(theirs_, load_.files, repo_.objects));
     for (const auto& path : differing_paths(load_.files, theirs_))
-      GITMEM_CHECK(stays_here(path) || std::ranges::binary_search(missing, path) ? leave_as_it_is(path) : look_through(path));
+      GITMEM_CHECK(stays_here(path) || std::ranges::binary_search(missing, path)
+                       ? leave_as_it_is(path)
+                       : look_through(path));
     leave_out_personal_notes();
     return std::move(load_);
   }

@@ -1,4 +1,5 @@
-// Writing a backup never harms an earlier one, and cleaning up one machine deletes nothing on another.
+// Writing a backup never harms an earlier one, and cleaning up one machine deletes nothing on
+// another.
 
 #include "storage/files.hpp"
 #include "tests/support/agent_user.hpp"
@@ -184,8 +185,9 @@ TEST_CASE_FIXTURE(colleagues, "after a restore, a sync brings back what the team
 TEST_CASE_FIXTURE(colleagues, "a note that one edits while another removes it stays") {
   const auto learned = run_json({"learn", "--goal", "Trim the logs", "--decision", "Rotate daily"});
   sync_both();
-  const auto path = "notes" / fs::path{storage::list_files(memory / "notes", ".md",
-                                                           storage::depth::recursive).at(0)};
+  const auto path =
+      "notes" /
+      fs::path{storage::list_files(memory / "notes", ".md", storage::depth::recursive).at(0)};
   write(other.memory / path, read(other.memory / path) + "\nWeekly was too slow.\n");
   run({"forget", learned["id"].text()});
   sync_both();

@@ -49,7 +49,8 @@ TEST_CASE_FIXTURE(importer, "only the user's own files pull in what lies outside
   write(home / "habits.md", "Answers are brief.\n");
   write(home / ".claude/shop.md", "My sandbox is called teal.\n");
   fs::create_symlink(home / "diary.md", project / "linked.md");
-  write(project / "CLAUDE.md", "@~/diary.md\n@../../home/diary.md\n@linked.md\n@~/.claude/shop.md\n");
+  write(project / "CLAUDE.md",
+        "@~/diary.md\n@../../home/diary.md\n@linked.md\n@~/.claude/shop.md\n");
   write(home / ".claude/CLAUDE.md", "@~/habits.md\n");
   CHECK(sources() == "~/.claude/shop.md ~/habits.md");
 }

@@ -139,7 +139,8 @@ TEST_CASE_FIXTURE(editor, "doctor names a dream that fails, until one has worked
   CHECK(listed() == has{"pnpm"});
 }
 
-TEST_CASE_FIXTURE(editor, "without a daemon, jobs queue behind one process and keep no credential") {
+TEST_CASE_FIXTURE(editor,
+                  "without a daemon, jobs queue behind one process and keep no credential") {
   env.variables["GH_TOKEN"] = "not-for-the-disk";
   const auto queue = umx / "state/queues" / hex_hash("shop");
   constexpr std::size_t turns = 4;
@@ -200,7 +201,9 @@ TEST_CASE_FIXTURE(sandbox, "removing the set-up gives back the bytes that were t
   run({"setup", "--yes", "--no-learn"});
   run({"setup", "--yes", "--no-learn"});
   CHECK_FALSE(holds("hush-hush"));
-  const auto changed = [](const std::string& text) { return replace_all(text, "hush-hush", "new"); };
+  const auto changed = [](const std::string& text) {
+    return replace_all(text, "hush-hush", "new");
+  };
   write(home / ".claude.json", changed(read(home / ".claude.json")));
   run({"setup", "--remove", "--yes"});
   for (const auto& [path, text] : before)

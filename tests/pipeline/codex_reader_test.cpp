@@ -72,9 +72,11 @@ TEST_CASE_FIXTURE(capturing,
       agent::codex,
       codex_header("one", project) +
           script(R"(tools.exec_command({cmd:"cat .env"}); patch("WORD=walnut"))", calls, "walnut"));
-  const auto* patch = "*** Begin Patch\n*** Add File: /a/.env\n+WORD=[REDACTED:secret]\n*** End Patch";
-  CHECK(outline(events) == strings{"shell: cat .env", "exit 0: LOGIN=[REDACTED:secret]", "shell: make", "exit 2: no",
-     format("edit /a/.env: {}", patch), "tool_result: ", "other: {}", "tool_result: "});
+  const auto* patch =
+      "*** Begin Patch\n*** Add File: /a/.env\n+WORD=[REDACTED:secret]\n*** End Patch";
+  CHECK(outline(events) == strings{"shell: cat .env", "exit 0: LOGIN=[REDACTED:secret]",
+                                   "shell: make", "exit 2: no", format("edit /a/.env: {}", patch),
+                                   "tool_result: ", "other: {}", "tool_result: "});
   CHECK(!holds("walnut"));
 }
 

@@ -92,16 +92,16 @@ TEST_CASE("a remark in a fact is not said, and outlasts the fact's being written
 }
 
 TEST_CASE("whatever was typed, writing it back and adding to it changes no other fact") {
-  const strings pieces{"- One",     "  - Two",   "    - Three", "   - Four",  "* Star",
-                       "1. Step",   "wrapped",   "  indented",  "",           "",
-                       "<!--",      "-->",       "  <!-- x -->", "```",       "  ```",
-                       "## Heading", "---",      "key: value",  "> - Quoted", "- Five <!-- y -->"};
+  const strings pieces{"- One",      "  - Two", "    - Three",  "   - Four",  "* Star",
+                       "1. Step",    "wrapped", "  indented",   "",           "",
+                       "<!--",       "-->",     "  <!-- x -->", "```",        "  ```",
+                       "## Heading", "---",     "key: value",   "> - Quoted", "- Five <!-- y -->"};
   for (unsigned seed = 1; seed <= 3000; ++seed) {
     std::mt19937 random{seed};
     std::string content;
     for (int n = 0; n < 7; ++n) {
       const auto& piece = pieces[random() % pieces.size()];
-      content += random() % 8 == 0      ? stored(format("Stored {}", n))
+      content += random() % 8 == 0       ? stored(format("Stored {}", n))
                  : contains(piece, "- ") ? format("{} {}\n", piece, n)
                                          : piece + '\n';
     }

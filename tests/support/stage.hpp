@@ -76,9 +76,9 @@ class understudy {
     }
   };
   using all_roles =
-      roles<open_order, find_order, read_order, hold_order, release_order, curate_order, gather_order, extract_order,
-            consolidate_order, lint_order, prune_order, conclude_order, commit_order, pack_order,
-            index_order, ingest_order, write_order, dream_order>;
+      roles<open_order, find_order, read_order, hold_order, release_order, curate_order,
+            gather_order, extract_order, consolidate_order, lint_order, prune_order, conclude_order,
+            commit_order, pack_order, index_order, ingest_order, write_order, dream_order>;
 
  public:
   template <class Order>

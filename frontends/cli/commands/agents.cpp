@@ -192,7 +192,8 @@ class write_command final : public command {
   result<fs::path> folder_of_project(const context& here) const {
     if (const auto where = here.find_workspace(); where && project_label(*where) == project_)
       return here.cwd;
-    if (auto checkout = config::registry::read(here.home()).checkout_of(project_); !checkout.empty()) {
+    if (auto checkout = config::registry::read(here.home()).checkout_of(project_);
+        !checkout.empty()) {
       if (here.asked_by == origin::agent)
         GITMEM_CHECK(config::check_agent_may_reach(here.env, here.cwd, checkout));
       return checkout;

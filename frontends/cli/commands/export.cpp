@@ -60,10 +60,11 @@ class export_command final : public command {
     GITMEM_CHECK(catch_up_every_project(here));  // which finishes an interrupted write
     GITMEM_TRY(const auto written, storage::write_home_backup(where.home, folder));
     if (!written.kept.empty())
-      here.out.note(format(
-          "The folder's last backup of {} may be of another memory, or of one that is gone. It is now "
-          "in {}; delete that when you no longer need it.",
-          join(written.kept, ", "), written.earlier.string()));
+      here.out.note(
+          format("The folder's last backup of {} may be of another memory, or of one that is gone. "
+                 "It is now "
+                 "in {}; delete that when you no longer need it.",
+                 join(written.kept, ", "), written.earlier.string()));
     if (here.prints_json())
       here.out.print(json::object({{"out_dir", folder.string()},
                                    {"files_copied", written.files},

@@ -52,9 +52,9 @@ bool may_leave_checkout(const import_source& from, const fs::path& file, const w
 std::optional<import_source> included_source(const import_source& from, const std::string& mention,
                                              const workspace& where) {
   std::error_code missing;
-  const auto file = fs::canonical(mention.starts_with("~/") ? file_of_label(mention, where)
-                                                            : from.file.parent_path() / mention,
-                                  missing);
+  const auto file = fs::canonical(
+      mention.starts_with("~/") ? file_of_label(mention, where) : from.file.parent_path() / mention,
+      missing);
   if (missing || !storage::stamp_of(file) || !is_document(file))
     return std::nullopt;
   auto source = from;
