@@ -10,10 +10,10 @@
 #include "messages/history_job.hpp"
 #include "messages/job.hpp"
 #include "pipeline/capture/capture.hpp"
+#include "pipeline/consolidate/consolidate.hpp"
 #include "pipeline/consult/consult.hpp"
 #include "pipeline/decision.hpp"
 #include "pipeline/edits.hpp"
-#include "pipeline/extract/extract.hpp"
 #include "pipeline/gather/gather.hpp"
 #include "pipeline/sync/sync.hpp"
 #include "storage/index/update.hpp"
@@ -122,7 +122,7 @@ struct extract_order {
 using extract_actor = actor_of<extract_order>;
 
 struct consolidate_order {
-  using outcome = fact_edits;
+  using outcome = consolidate::consolidated;
   parcel<gather::gathered> dream;
   std::vector<extract::findings> found;
 };
@@ -145,7 +145,7 @@ using prune_actor = actor_of<prune_order>;
 struct conclude_order {
   using outcome = decision<dream_report>;
   parcel<gather::gathered> dream;
-  fact_edits edits;
+  consolidate::consolidated decided;
   std::vector<lint_finding> findings;
 };
 using conclude_actor = actor_of<conclude_order>;

@@ -7,7 +7,7 @@ namespace gitmem::actors {
 conclude_actor::behavior_type conclude_step(conclude_actor::pointer self) {
   contain_exceptions(self);
   return {[](const parcel<conclude_order>& order) {
-    return pack(conclude::conclude(order->edits, order->findings, *order->dream));
+    return pack(conclude::conclude(order->decided, order->findings, *order->dream));
   }};
 }
 

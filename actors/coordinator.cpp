@@ -61,13 +61,13 @@ task<decision<dream_report>> run_steps(const dreamer& via, const workspace& wher
   }
   auto found = co_await extract_all(via, dream, current);
   via.reached(where, "consolidate");
-  auto edits = co_await via.ask<consolidate_order>(&crew::consolidate, dream, std::move(found));
+  auto decided = co_await via.ask<consolidate_order>(&crew::consolidate, dream, std::move(found));
   via.reached(where, "lint");
-  auto findings = co_await via.ask<lint_order>(&crew::lint, dream, edits);
+  auto findings = co_await via.ask<lint_order>(&crew::lint, dream, decided.edits);
   via.reached(where, "prune");
-  edits = co_await via.ask<prune_order>(&crew::prune, dream, std::move(edits));
+  decided.edits = co_await via.ask<prune_order>(&crew::prune, dream, std::move(decided.edits));
   via.reached(where, "commit");
-  co_return co_await via.ask<conclude_order>(&crew::conclude, dream, std::move(edits),
+  co_return co_await via.ask<conclude_order>(&crew::conclude, dream, std::move(decided),
                                              std::move(findings));
 }
 

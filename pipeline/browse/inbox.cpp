@@ -9,6 +9,7 @@
 #include "pipeline/gather/gaps.hpp"
 #include "pipeline/notes/shelves.hpp"
 #include "pipeline/redact/redactor.hpp"
+#include "pipeline/review/approval.hpp"
 #include "pipeline/review/quarantine.hpp"
 #include "pipeline/review/relations.hpp"
 #include "storage/files.hpp"
@@ -63,7 +64,7 @@ result<inbox_items> waiting_stale_facts(const source& from) {
 }
 
 result<inbox_items> waiting_drafts(const source& from) {
-  GITMEM_TRY(const auto drafts, from.memory.facts({.state = storage::standing::draft}));
+  GITMEM_TRY(const auto drafts, review::waiting_drafts(from.memory));
   inbox_items items;
   for (const auto& item : drafts)
     items.push_back(item_about(card_of(item, from), inbox_kind::draft,

@@ -8,6 +8,7 @@
 #include "pipeline/govern/delta.hpp"
 #include "pipeline/govern/divert.hpp"
 #include "pipeline/govern/dreams.hpp"
+#include "pipeline/recall/standing.hpp"
 
 namespace gitmem::conclude {
 namespace {
@@ -18,7 +19,8 @@ constexpr std::size_t longest_message_line = 100;
 std::vector<fact_change> news_of(const fact_edits& edits) {
   auto changes = edits.describe();
   std::erase_if(changes, [&](const fact_change& change) {
-    return govern::only_settles(*edits.find(change.id));
+    const auto& edit = *edits.find(change.id);
+    return govern::only_settles(edit) || recall::is_candidate(govern::subject_of(edit));
   });
   for (auto& change : changes) {
     const auto& [before, after, reason, restores] = *edits.find(change.id);
@@ -47,7 +49,7 @@ logged_dream log_of(const dream_report& report, const fact_edits& edits,
     logged.sessions.push_back(file.id);
   for (auto& edit : edits.all())
     if (!govern::only_settles(edit) && !(edit.before && edit.before->hand_edited) &&
-        !is_proposed(edit, dream.where))
+        !is_proposed(edit, dream.where) && !recall::is_candidate(govern::subject_of(edit)))
       logged.edits.push_back({govern::subject_of(edit).id, edit.before, outcome_of(edit.after)});
   return logged;
 }
@@ -100,11 +102,11 @@ std::string tally(const std::vector<fact_change>& changes) {
   return join(counts, ", ");
 }
 
-result<decision<dream_report>> conclude(const fact_edits& all_edits,
+result<decision<dream_report>> conclude(const consolidate::consolidated& decided,
                                         const std::vector<lint_finding>& findings,
                                         const gather::gathered& dream) {
   const auto& where = dream.where;
-  GITMEM_TRY(const auto edits, govern::news_among(all_edits, dream));
+  GITMEM_TRY(const auto edits, govern::news_among(decided.edits, dream));
   decision<dream_report> outcome{
       .report = {.project = where.project.slug,
                  .skipped = dream.skipped,
@@ -131,6 +133,7 @@ result<decision<dream_report>> conclude(const fact_edits& all_edits,
                        writes);
       if (!logged.edits.empty())
         append_all(writes, log_dream(logged, where.repo()));
+      append_all(writes, decided.bookkeeping);
       append_all(writes, dream.bookkeeping);
     }
     if (kind == repo_kind::project ? dream.uncommitted : !writes.empty())

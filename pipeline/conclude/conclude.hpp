@@ -2,9 +2,8 @@
 
 #include <vector>
 
+#include "pipeline/consolidate/consolidate.hpp"
 #include "pipeline/decision.hpp"
-#include "pipeline/edits.hpp"
-#include "pipeline/gather/gather.hpp"
 
 namespace gitmem::conclude {
 
@@ -13,7 +12,7 @@ std::string tally(const std::vector<fact_change>& changes);
 
 /// A dream's one commit: its edits, the summaries that they outdate, and its bookkeeping.
 /// A dry run reports the same and holds no changeset.
-result<decision<dream_report>> conclude(const fact_edits& edits,
+result<decision<dream_report>> conclude(const consolidate::consolidated& decided,
                                         const std::vector<lint_finding>& findings,
                                         const gather::gathered& dream);
 

@@ -1,347 +1,62 @@
 #include "pipeline/consolidate/consolidate.hpp"
 
 #include <algorithm>
-#include <set>
 
-#include "messages/id.hpp"
-#include "pipeline/consolidate/ledger.hpp"
-#include "pipeline/consolidate/matching.hpp"
-#include "pipeline/consolidate/precedence.hpp"
-#include "pipeline/consult/advice.hpp"
+#include "pipeline/consolidate/consolidator.hpp"
+#include "pipeline/consolidate/recurrence.hpp"
 #include "pipeline/extract/annotate.hpp"
-#include "pipeline/extract/extractors.hpp"
 #include "pipeline/redact/redactor.hpp"
-#include "pipeline/review/approval.hpp"
-#include "storage/removals.hpp"
 #include "storage/sync_state.hpp"
 
 namespace gitmem::consolidate {
 namespace {
 
-constexpr std::string_view under_review = "review";
-
-bool is_draft(const fact& item) {
-  return item.place.shelf == fact_shelf::drafts;
+/// An earlier release may have worded a fact otherwise, and so given it another id. What was
+/// dismissed then is known by the time in its id, which is that of the person's message.
+result<extract::findings> without_dismissed(extract::findings found, const repo_ref& repo) {
+  constexpr std::size_t digits_of_time = 10;
+  std::vector<extract::suggestion> kept;
+  for (auto& each : found.suggestions) {
+    if (each.does != extract::effect::asserts)
+      continue;
+    GITMEM_TRY(const auto removals,
+               storage::removals_of(each.proposed.id.substr(0, digits_of_time), repo));
+    if (std::ranges::all_of(removals, [&](const storage::recorded_removal& removal) {
+          return removal.reason == removal_reason::retract || removal.id == each.proposed.id;
+        }))
+      kept.push_back(std::move(each));
+  }
+  found.suggestions = std::move(kept);
+  return found;
 }
 
-bool waits_for(const fact& item, std::string_view code) {
-  return contains(item.tags, tag::for_reason(code));
+/// Returns what stores the candidates.
+result<std::vector<operation>> weigh_sightings(const std::vector<extract::findings>& found,
+                                               const gather::gathered& dream, consolidator& work) {
+  if (found.empty())
+    return {};
+  GITMEM_TRY(auto known, candidates::read(dream.where.repo()));
+  for (const auto& session : found)
+    known.replace(session.session, session.sightings);
+  for (const auto& session : found)
+    known.note_successes(session);
+  GITMEM_TRY(const auto redact, redact::redactor::of(dream.where));
+  for (const auto& [id, sightings] : known.changed()) {
+    auto wanted = fact_of(id, sightings, dream);
+    // A pattern or a secret may have been set since the words were kept.
+    if (wanted && redact(wanted->text) != wanted->text)
+      wanted.reset();
+    GITMEM_CHECK(work.take_candidate(id, std::move(wanted), known.is_in_doubt(id)));
+  }
+  return std::vector<operation>{std::move(known).store()};
 }
-
-void release(fact& item) {
-  item.place.shelf = fact_shelf::facts;
-  tag::drop_reason(item.tags);
-}
-
-class consolidator {
- public:
-  consolidator(const workspace& where, storage::memory memory,
-               std::array<storage::graveyard, 2> graveyards)
-      : where_{where}, facts_{where, std::move(memory)}, graveyards_{std::move(graveyards)} {}
-
-  void resume(const std::vector<fact_edit>& under_review) {
-    for (const auto& edit : under_review)
-      facts_.resume(edit);
-  }
-
-  result<void> write_back_hand_edits() {
-    GITMEM_TRY(const auto edited, facts_.hand_edited());
-    if (edited.empty())
-      return {};
-    GITMEM_TRY(const auto redact, redact::redactor::of(where_));
-    for (const auto& item : edited) {
-      auto after = item;
-      if (item.place.scope != fact_scope::project_secret) {
-        after.text = redact(item.text);
-        extract::annotate(after);
-      }
-      after.hand_edited = false;
-      facts_.revise(item, std::move(after));
-    }
-    return {};
-  }
-
-  result<void> take(const extract::findings& found) {
-    supported_.clear();
-    for (const auto& [proposed, does, is_news] : found.candidates)
-      GITMEM_CHECK(does == extract::effect::asserts     ? assert_fact(proposed, is_news)
-                   : does == extract::effect::withdraws ? withdraw(proposed)
-                                                        : complete(proposed));
-    return retract_unsupported(found.session);
-  }
-
-  /// Its own machine reviews a session that came from a remote. Here it may add to the project's
-  /// facts, but takes nothing away and speaks for no other project.
-  result<void> take_arrived(const extract::findings& found) {
-    for (const auto& [proposed, does, is_news] : found.candidates) {
-      // Only a checkout can tell that what such a fact describes is ignored by git, and so private.
-      const bool may_be_private = where_.project.checkout.empty() && !proposed.cues.paths.empty();
-      if (does == extract::effect::asserts && is_active(proposed) && !may_be_private &&
-          proposed.place.repo == repo_kind::project)
-        GITMEM_CHECK(assert_fact(proposed, is_news));
-    }
-    return {};
-  }
-
-  result<void> assert_fact(fact item, bool is_news = false) {
-    GITMEM_TRY(const auto known, facts_.with_id(item.id));
-    if (known) {
-      supported_.insert(known->id);
-      // The session has grown, and now bears out what was a doubt.
-      if (is_draft(*known) && !is_draft(item) && known->superseded_by.empty() &&
-          !waits_for(*known, under_review))
-        return promote(*known, *known);
-      return {};
-    }
-    if (std::ranges::any_of(graveyards_,
-                            [&](const auto& graveyard) { return graveyard.holds(item); }))
-      return {};
-    GITMEM_TRY(const auto twin, restated_by(item));
-    if (twin)
-      return merge(*twin, item);
-    supported_.insert(item.id);
-    if (where_.settings.dream_review && is_active(item)) {
-      item.place.shelf = fact_shelf::drafts;
-      item.tags.push_back(tag::for_reason(under_review));
-    }
-    if (is_active(item))
-      GITMEM_CHECK(settle(item, is_news));
-    facts_.add(std::move(item));
-    return {};
-  }
-
-  /// The facts may have moved on since the model saw them.
-  result<void> follow(const gather::model_ruling& ruling) {
-    GITMEM_TRY(const auto judged, facts_.with_id(ruling.id));
-    GITMEM_TRY(const auto rival, facts_.with_id(ruling.rival));
-    if (!judged)
-      return {};
-    if (ruling.rival.empty() && is_draft(*judged)) {
-      if (ruling.stands)
-        return promote(*judged, consult::judged_by(*judged, ruling.judge));
-      facts_.remove(*judged, removal_reason::prune);
-    } else if (rival && is_active(*judged) && is_active(*rival) &&
-               !consult::is_above_models(*rival)) {
-      auto winner = *judged;
-      auto loser = consult::judged_by(*rival, ruling.judge);
-      review::supersede(winner, loser);
-      facts_.revise(*judged, std::move(winner));
-      facts_.revise(*rival, std::move(loser));
-    }
-    return {};
-  }
-
-  fact_edits take_edits() && { return std::move(facts_).take_edits(); }
-
- private:
-  /// The fact that says the same already.
-  result<std::optional<fact>> restated_by(const fact& item) {
-    GITMEM_TRY(auto same, facts_.with_wording(item.text));
-    GITMEM_TRY(const auto on_subject, facts_.with_subject(item.subject));
-    std::ranges::copy_if(on_subject, std::back_inserter(same),
-                         [&](const fact& other) { return other.value == item.value; });
-    if (item.task) {
-      GITMEM_TRY(const auto tasks, facts_.open_tasks());
-      std::ranges::copy_if(tasks, std::back_inserter(same), [&](const fact& other) {
-        return is_same_work(other.text, item.text) && is_same_work(item.text, other.text);
-      });
-    }
-    // A value may come back after it was replaced, and work after it was done.
-    std::erase_if(same, [&](const fact& other) {
-      const bool has_ended = !other.superseded_by.empty() || (other.task && !is_open_task(other));
-      const bool has_told = std::ranges::any_of(
-          other.support, [&](const evidence& seen) { return contains(item.support, seen); });
-      // What waits to hold in every project gains nothing by being said in one more.
-      const bool waits_elsewhere = is_draft(other) && other.place.repo != item.place.repo;
-      return waits_elsewhere || !overlap(item.applies_to, other.applies_to) ||
-             (has_ended && !has_told && is_first_said(item, other));
-    });
-    const auto best = std::ranges::max_element(same, {}, is_active);
-    return best == same.end() ? std::nullopt : std::optional{*best};
-  }
-
-  static bool is_first_said(const fact& item, const fact& ended) {
-    return item.source != source_type::llm_inference && item.created > last_supported(ended);
-  }
-
-  result<void> merge(const fact& holder, const fact& restatement) {
-    supported_.insert(holder.id);
-    if (!holder.superseded_by.empty() || restatement.place.shelf == fact_shelf::quarantine)
-      return {};
-    // A doubtful restatement is no evidence for a fact, but two doubts may bear each other out.
-    auto after =
-        is_draft(restatement) && !is_draft(holder) ? holder : with_support(holder, restatement);
-    if (restatement.anchor && holder.anchor && restatement.created > holder.created)
-      after.anchor = restatement.anchor;
-    const bool is_borne_out =
-        !is_draft(restatement) || (after.verified != holder.verified &&
-                                   waits_for(holder, name(extract::doubt::may_be_one_off)));
-    if (is_draft(holder) && is_borne_out)
-      return promote(holder, std::move(after));
-    facts_.revise(holder, std::move(after));
-    return {};
-  }
-
-  result<void> promote(const fact& draft, fact after) {
-    if (!where_.settings.dream_review && !waits_for(draft, under_review)) {
-      release(after);
-      GITMEM_CHECK(settle(after));
-    }
-    facts_.revise(draft, std::move(after));
-    return {};
-  }
-
-  /// Decides between a fact that is about to be active and those that give its subject another
-  /// value.
-  result<void> settle(fact& item, bool is_news = false) {
-    if (item.task)
-      return {};
-    std::vector<outdated> rivals;
-    if (item.source == source_type::user_prompt) {
-      GITMEM_TRY(rivals, outdated_by(item, is_news, facts_));
-    }
-    const auto is_rival = [&](const fact& other) {
-      return std::ranges::any_of(rivals,
-                                 [&](const outdated& rival) { return rival.held.id == other.id; });
-    };
-    if (item.kind == fact_kind::rule) {
-      GITMEM_TRY(const auto rules, rules_choosing_otherwise(item, facts_));
-      for (const auto& other : rules)
-        if (!is_rival(other))
-          rivals.push_back({other});
-    }
-    GITMEM_TRY(const auto on_subject, facts_.with_subject(item.subject));
-    for (const auto& other : on_subject)
-      if (is_active(other) && other.value != item.value && !other.task && !is_rival(other)) {
-        const auto statements = extract::statements_in(other.text);
-        rivals.push_back({other, {statements.begin() + 1, statements.end()}});
-      }
-    for (const auto& rival : rivals)
-      if (rival.held.id != item.id && overlap(item.applies_to, rival.held.applies_to))
-        decide(item, rival);
-    return {};
-  }
-
-  void decide(fact& item, const outdated& rival) {
-    auto other = rival.held;
-    const auto outcome = judge(item, other, where_);
-    if (outcome == verdict::holder_wins) {
-      item.superseded_by = is_active(other) ? other.id : item.superseded_by;
-      return;
-    }
-    if (outcome == verdict::open) {
-      add_once(item.conflicts_with, other.id);
-      add_once(other.conflicts_with, item.id);
-    } else {
-      other.superseded_by = item.id;
-      if (item.supersedes.empty())
-        item.supersedes = other.id;
-      for (const auto& text : rival.remainder)
-        keep_remainder(rival.held, text);
-    }
-    facts_.revise(rival.held, std::move(other));
-  }
-
-  void keep_remainder(fact whole, const std::string& text) {
-    whole.id = derived_id(whole.created, whole.id + wording_key(text));
-    whole.text = text;
-    whole.subject.clear();
-    whole.revised.reset();
-    whole.from.extracted_by = "consolidate";
-    extract::annotate(whole);
-    facts_.add(std::move(whole));
-  }
-
-  result<void> withdraw(const fact& words) {
-    GITMEM_TRY(const auto rules, withdrawn_by(words, facts_));
-    for (const auto& rule : rules)
-      if (!is_confirmed(rule) && !where_.settings.dream_review)
-        facts_.remove(rule, removal_reason::withdraw);
-      else
-        GITMEM_CHECK(dispute(rule, words));
-    return {};
-  }
-
-  /// Only a person can take back what a person confirmed, or anything under review.
-  result<void> dispute(const fact& rule, fact words) {
-    supported_.insert(words.id);
-    GITMEM_TRY(const auto known, facts_.with_id(words.id));
-    if (known || graveyards_.front().holds(words))
-      return {};
-    if (where_.settings.dream_review) {
-      words.place.shelf = fact_shelf::drafts;
-      words.tags.push_back(tag::for_reason(under_review));
-      words.supersedes = rule.id;
-    } else {
-      decide(words, {rule});
-    }
-    facts_.add(std::move(words));
-    return {};
-  }
-
-  result<void> complete(const fact& report) {
-    GITMEM_TRY(const auto tasks, facts_.open_tasks());
-    for (const auto& task : tasks) {
-      const auto& seen = report.support.front();
-      const bool is_later = !task.support.empty() && task.support.back().session == seen.session
-                                ? task.support.back().event < seen.event
-                                : last_supported(task) < seen.time;
-      if (!is_later || !is_same_work(task.text, report.text))
-        continue;
-      auto done = task;
-      done.task = task_status::resolved;
-      done.last_verified = seen.time;
-      facts_.revise(task, std::move(done));
-    }
-    return {};
-  }
-
-  result<void> retract_unsupported(const std::string& session) {
-    GITMEM_TRY(const auto held, facts_.from_session(session));
-    for (const auto& item : held) {
-      if (supported_.contains(item.id) ||
-          !item.from.extracted_by.starts_with(extract::extractor_prefix) || is_confirmed(item) ||
-          item.verified > verification::corroborated || !item.superseded_by.empty())
-        continue;
-      if (auto rest = without_support(item, session); !rest.support.empty()) {
-        facts_.revise(item, std::move(rest));
-        continue;
-      }
-      facts_.remove(item, removal_reason::retract);
-      GITMEM_CHECK(forget_links_to(item));
-    }
-    return {};
-  }
-
-  /// What a retracted fact replaced or contradicted stands again.
-  result<void> forget_links_to(const fact& gone) {
-    auto ids = gone.conflicts_with;
-    add_once(ids, gone.supersedes);
-    for (const auto& id : ids) {
-      GITMEM_TRY(const auto other, facts_.with_id(id));
-      if (!other)
-        continue;
-      auto after = *other;
-      std::erase(after.conflicts_with, gone.id);
-      if (after.superseded_by == gone.id)
-        after.superseded_by.clear();
-      facts_.revise(*other, std::move(after));
-    }
-    return {};
-  }
-
-  const workspace& where_;
-  ledger facts_;
-  std::array<storage::graveyard, 2> graveyards_;  ///< The project's and the user's.
-  std::set<std::string> supported_;               ///< By the session at hand.
-};
 
 }  // namespace
 
-result<fact_edits> consolidate(const std::vector<extract::findings>& found,
-                               const gather::gathered& dream) {
+result<consolidated> consolidate(const std::vector<extract::findings>& found,
+                                 const gather::gathered& dream) {
   if (!dream.skipped.empty())
-    return fact_edits{};
+    return consolidated{};
   const auto& where = dream.where;
   GITMEM_TRY(auto memory, storage::memory::open(where));
   GITMEM_TRY(auto buried, storage::graveyard::read(where.repo(), where.now));
@@ -355,19 +70,27 @@ result<fact_edits> consolidate(const std::vector<extract::findings>& found,
   for (const auto& session : found)
     in_order.push_back(&session);
   std::ranges::stable_sort(in_order, {}, [](const extract::findings* session) {
-    return session->candidates.empty() ? timestamp{} : session->candidates.front().proposed.created;
+    return session->suggestions.empty() ? timestamp{}
+                                        : session->suggestions.front().proposed.created;
   });
   const auto arrived = storage::arrived_sessions(where.repo());
   for (const auto* session : in_order)
-    GITMEM_CHECK(arrived.contains(session->session) ? work.take_arrived(*session)
-                                                    : work.take(*session));
+    if (arrived.contains(session->session)) {
+      GITMEM_CHECK(work.take_arrived(*session));
+    } else if (dream.read_before.contains(session->session)) {
+      GITMEM_TRY(const auto kept, without_dismissed(*session, where.repo()));
+      GITMEM_CHECK(work.take(kept));
+    } else {
+      GITMEM_CHECK(work.take(*session));
+    }
+  GITMEM_TRY(auto bookkeeping, weigh_sightings(found, dream, work));
   for (auto proposal : dream.proposals) {
     extract::annotate(proposal);
     GITMEM_CHECK(work.assert_fact(std::move(proposal)));
   }
   for (const auto& ruling : dream.rulings)
     GITMEM_CHECK(work.follow(ruling));
-  return std::move(work).take_edits();
+  return consolidated{std::move(work).take_edits(), std::move(bookkeeping)};
 }
 
 }  // namespace gitmem::consolidate

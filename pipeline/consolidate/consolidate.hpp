@@ -7,8 +7,13 @@
 
 namespace gitmem::consolidate {
 
+struct consolidated {
+  fact_edits edits;
+  std::vector<operation> bookkeeping;  ///< The candidates, to be written with the edits.
+};
+
 /// Decides what the findings, and the dream's proposals, change in the stored facts.
-result<fact_edits> consolidate(const std::vector<extract::findings>& found,
-                               const gather::gathered& dream);
+result<consolidated> consolidate(const std::vector<extract::findings>& found,
+                                 const gather::gathered& dream);
 
 }  // namespace gitmem::consolidate

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "pipeline/consolidate/same_words.hpp"
 #include "pipeline/crossing/likeness.hpp"
 #include "pipeline/extract/phrase.hpp"
+#include "pipeline/recall/standing.hpp"
 
 namespace gitmem::consolidate {
 namespace {
@@ -94,16 +96,28 @@ result<std::vector<outdated>> outdated_by(const fact& change, bool is_news, ledg
   return found;
 }
 
-result<std::vector<fact>> rules_choosing_otherwise(const fact& rule, ledger& facts) {
+result<std::vector<fact>> opposite_rules(const fact& rule, ledger& facts) {
   const crossing::stance asked{rule};
-  const auto rivals = asked.rival_words();
-  if (rivals.empty())
-    return {};
-  GITMEM_TRY(auto found, facts.mentioning(terms_in(join(rivals, " "))));
+  const auto words = format("{} {}", recall::point_of(rule.text), join(asked.rival_words(), " "));
+  GITMEM_TRY(auto found, facts.mentioning(terms_in(words)));
   std::erase_if(found, [&](const fact& held) {
-    return !crossing::is_rule(held) || !asked.chooses_otherwise(crossing::stance{held});
+    return !is_active(held) || !crossing::is_rule(held) ||
+           !asked.is_opposite_of(crossing::stance{held});
   });
   return found;
+}
+
+result<std::optional<fact>> said_in_other_words(const fact& item, ledger& facts) {
+  if (item.source != source_type::user_prompt)
+    return std::nullopt;
+  const gist_of_words gist{recall::point_of(item.text)};
+  GITMEM_TRY(const auto related, facts.mentioning(terms_in(recall::point_of(item.text))));
+  const auto twin = std::ranges::find_if(related, [&](const fact& held) {
+    return is_active(held) && held.source == source_type::user_prompt && !held.task &&
+           recall::has_earned_its_place(held) &&
+           gist.likeness_to(gist_of_words{recall::point_of(held.text)}) >= same_words;
+  });
+  return twin == related.end() ? std::nullopt : std::optional{*twin};
 }
 
 result<std::vector<fact>> withdrawn_by(const fact& words, ledger& facts) {
@@ -116,7 +130,7 @@ result<std::vector<fact>> withdrawn_by(const fact& words, ledger& facts) {
   std::vector<fact> found;
   std::size_t best = 1;
   for (const auto& held : related) {
-    const auto own = terms_in(held.text);
+    const auto own = terms_in(recall::point_of(held.text));
     const auto shared = count_shared(terms, own);
     const bool is_about_it =
         !(excuses.in(words.text) && forbids.in(held.text)) &&

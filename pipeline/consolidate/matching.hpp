@@ -18,8 +18,11 @@ struct outdated {
 /// What a fact replaces if it announces a change, or came as news.
 result<std::vector<outdated>> outdated_by(const fact& change, bool is_news, ledger& facts);
 
-/// The rules that ask for the same as this one, but with another tool or style.
-result<std::vector<fact>> rules_choosing_otherwise(const fact& rule, ledger& facts);
+/// The active fact that gives the same instruction, if a person's words made this one.
+result<std::optional<fact>> said_in_other_words(const fact& item, ledger& facts);
+
+/// The rules that this one says the opposite of, or asks for with another tool or style.
+result<std::vector<fact>> opposite_rules(const fact& rule, ledger& facts);
 
 /// The rules and decisions that these words take back.
 result<std::vector<fact>> withdrawn_by(const fact& words, ledger& facts);

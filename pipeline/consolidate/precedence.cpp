@@ -9,9 +9,6 @@
 namespace gitmem::consolidate {
 namespace {
 
-/// A fact line keeps its first evidence and the latest few.
-constexpr std::size_t most_evidence = 5;
-
 bool is_first_hand(const fact& item) {
   return item.source == source_type::user_prompt || item.source == source_type::tool_output ||
          item.source == source_type::ground_truth_code;

@@ -6,6 +6,9 @@
 
 namespace gitmem::consolidate {
 
+/// A fact line keeps its first evidence and the latest few.
+inline constexpr std::size_t most_evidence = 5;
+
 /// Whether there is a place where both hold.
 bool overlap(const conditions& one, const conditions& other);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pipeline/extract/phrase.hpp"
+#include "pipeline/scorer/scorer.hpp"
 #include "pipeline/shell/output.hpp"
 
 namespace gitmem::consult {
@@ -17,24 +18,21 @@ constexpr std::size_t runs_of_a_turn = 6;
 constexpr std::size_t closing_sentences = 2;
 constexpr std::size_t words_of_a_statement = 4;
 
-constexpr std::array signs_of_a_lesson{phrase{"names-cause"}, phrase{"cause-label"},
-                                       phrase{"remedy"}, phrase{"settled-by-agent"}};
-constexpr std::array signs_of_a_rule{extract::lasting,   extract::negation, extract::reason,
-                                     phrase{"absolute"}, phrase{"choice"},  phrase{"news"}};
+/// Far below what makes a fact, since a model is there for what the scorer misses.
+constexpr double worth_a_look = 0.15;
 
-bool has_sign(std::span<const phrase> signs, const extract::passage& words) {
-  return std::ranges::any_of(signs, [&](const phrase& sign) { return sign.in(words.own_words()); });
-}
+constexpr phrase explains{"explains"};
 
-/// Anything but a bare order or small talk, since a model is there for what patterns miss.
-bool may_last(const extract::clause& said) {
-  return said.for_the_record || has_sign(signs_of_a_rule, said.words) ||
-         (said.words.word_count() >= words_of_a_statement &&
-          !extract::request.in(said.words.own_words()));
+bool may_last(const extract::statement& said) {
+  const auto& words = said.words.own_words();
+  const bool is_order = extract::order.find(words).value_or(extract::span{1}).begin == 0;
+  return extract::negation.in(words) || extract::reason.in(words) ||
+         (said.words.word_count() >= words_of_a_statement && !is_order && !said.asks) ||
+         scorer::score_of(said.typed.text()).lasts() >= worth_a_look;
 }
 
 bool teaches(const extract::sentence& reply) {
-  return has_sign(signs_of_a_lesson, reply.words);
+  return explains.in(reply.words.own_words());
 }
 
 bool is_promising(const extract::story& told, const extract::turn& current) {

@@ -16,8 +16,6 @@ constexpr std::size_t shortest_quotation = 12;
 constexpr std::size_t longest_proposal = 1000;
 
 constexpr extract::phrase program_word{"known-program"};
-constexpr extract::phrase verb_of_an_order{"task-verb"};
-constexpr extract::phrase taken_as_given{"hypothetical"};
 
 constexpr auto numbers_in_words = names("zero", "one", "two", "three", "four", "five", "six",
                                         "seven", "eight", "nine", "ten", "eleven", "twelve");
@@ -56,7 +54,7 @@ std::string comparable(std::string_view word) {
 
 bool is_everyday_word(std::string_view word) {
   const auto terms = storage::terms_of(word);
-  return extract::stop_word.is(word) || extract::negation.is(word) || verb_of_an_order.is(word) ||
+  return extract::is_empty_word(word) || extract::negation.is(word) || extract::order.is(word) ||
          contains(sentence_openers, lower(word)) ||
          (terms.size() == 1 &&
           (recall::is_plain(terms.front()) || recall::is_common(terms.front())));
@@ -145,7 +143,7 @@ bool denies(std::string_view text) {
 bool reads_otherwise(std::string_view text, const quotation& found) {
   return (denies(text) != denies(found.words) && denies(text) != denies(found.sentence)) ||
          (!denies(text) && denies(found.sentence.substr(0, found.sentence.find(found.words)))) ||
-         extract::hedge.in(found.sentence) || taken_as_given.in(found.sentence) ||
+         extract::hedge.in(found.sentence) || extract::hypothetical.in(found.sentence) ||
          found.sentence.ends_with('?');
 }
 

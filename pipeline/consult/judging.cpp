@@ -29,8 +29,8 @@ struct open_case {
 bool is_open_to_a_model(const fact& draft) {
   using enum extract::doubt;
   const auto reason = from_name<extract::doubt>(tag::reason_among(draft.tags));
-  return (reason == may_be_one_off || reason == from_a_brief || reason == unproven) &&
-         !draft.support.empty() && draft.superseded_by.empty() && !rests_on_a_model(draft) &&
+  return (reason == may_be_one_off || reason == unproven) && !draft.support.empty() &&
+         draft.superseded_by.empty() && !rests_on_a_model(draft) &&
          !contains(draft.tags, tag::untrusted);
 }
 

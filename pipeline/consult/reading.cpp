@@ -26,11 +26,11 @@ struct studied_session {
   extract::story told;
   /// Its stored facts, and all that the built-in extractors find: a forgotten fact must not return
   /// in new words.
-  std::vector<extract::candidate> known;
+  std::vector<extract::suggestion> known;
   excerpt part;
 };
 
-bool restates(const extract::lead& found, const extract::candidate& known) {
+bool restates(const extract::lead& found, const extract::suggestion& known) {
   const auto terms = extract::terms_in(found.text);
   const auto others = extract::terms_in(known.proposed.text);
   const auto shared = extract::count_shared(terms, others);
@@ -59,7 +59,7 @@ result<understood> understand_reading(const studied_session& studied, std::strin
         std::ranges::any_of(studied.known,
                             [&](const auto& known) { return restates(*found, known); }))
       continue;
-    auto item = extract::candidate_of(*found, studied.told, studied.dream).proposed;
+    auto item = extract::suggestion_of(*found, studied.told, studied.dream).proposed;
     item.from.extracted_by = format("{}{}", model_prefix, model);
     // A model may have put a planted order into milder words.
     if (const auto danger = redact::screen(offered.quote))
@@ -91,7 +91,7 @@ result<std::optional<inquiry>> next_reading(bookmarks& marks, const discretion& 
     const auto studied = std::make_shared<studied_session>(
         filter.redacted(std::move(stored)), gather::gathered{.where = where, .rules = rules});
     GITMEM_TRY(auto built_in, extract::extract(studied->source, studied->dream));
-    studied->known = std::move(built_in.candidates);
+    studied->known = std::move(built_in.suggestions);
     GITMEM_TRY(auto held, memory.facts({.state = storage::standing::any, .session = file.id}));
     for (auto& item : held)
       if (!item.support.empty())

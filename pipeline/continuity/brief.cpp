@@ -6,10 +6,10 @@
 #include "messages/id.hpp"
 #include "pipeline/continuity/diary.hpp"
 #include "pipeline/notes/shelves.hpp"
-#include "pipeline/recall/anchors.hpp"
 #include "pipeline/recall/artifacts.hpp"
 #include "pipeline/recall/documents.hpp"
 #include "pipeline/recall/rendering.hpp"
+#include "pipeline/recall/standing.hpp"
 #include "pipeline/recall/work_in_progress.hpp"
 #include "pipeline/redact/typed_text.hpp"
 
@@ -66,12 +66,10 @@ void add_facts(std::vector<fact> facts, const cue& asked, const workspace& where
                brief_material& material) {
   for (auto& item : facts) {
     if ((item.task && !is_open_task(item)) || (item.expires && *item.expires <= where.now) ||
-        !recall::applies(item, asked, where))
+        !recall::applies(item, asked, where) || !recall::has_earned_its_place(item))
       continue;
     redact::clean_typed_text(item);
-    const bool is_stale =
-        item.anchor && item.place.repo == repo_kind::project &&
-        recall::is_stale(recall::check_anchor(*item.anchor, where.project.checkout));
+    const bool is_stale = recall::is_stale(item, where);
     const bool has_path = is_path_scope(item.place.scope);
     material[section_for(item, where)].push_back(
         {format("{}{}{}", is_stale ? "[stale] " : "",

@@ -2,8 +2,7 @@
 #include <ranges>
 
 #include "config/json.hpp"
-#include "pipeline/extract/extract.hpp"
-#include "pipeline/extract/story.hpp"
+#include "pipeline/extract/extractors.hpp"
 #include "pipeline/gather/handovers.hpp"
 #include "pipeline/lifecycle/lifecycle.hpp"
 #include "pipeline/redact/screen.hpp"
@@ -74,17 +73,6 @@ strings open_steps_of(const session& source) {
   return {};
 }
 
-result<strings> work_left_open(const extract::story& told, const workspace& where) {
-  const gather::gathered dream{.where = where};
-  GITMEM_TRY(const auto found, extract::extract(told.source, dream));
-  strings tasks;
-  for (const auto& [item, does, is_news] : found.candidates)
-    if (does == extract::effect::asserts && is_open_task(item) && is_active(item) &&
-        item.support.front().event >= told.turns.back().event && tasks.size() < most_listed)
-      tasks.push_back(item.text);
-  return tasks;
-}
-
 std::string edited_files(const extract::story& told) {
   strings paths;
   for (const auto number : told.edits | std::views::reverse)
@@ -104,11 +92,12 @@ std::string_view last_request(const extract::story& told) {
 }
 
 /// Empty if the session finished what it did last.
-result<strings> loose_ends(const extract::story& told, const workspace& where) {
+strings loose_ends(const extract::story& told) {
   strings lines;
   add_once(lines, interruption_of(told));
   add_once(lines, failure_of(told, !lines.empty()));
-  GITMEM_TRY(const auto tasks, work_left_open(told, where));
+  auto tasks = extract::loose_ends_of(told.turns.back());
+  keep_first(tasks, most_listed);
   for (const auto& list : {tasks, open_steps_of(told.source)})
     for (const auto& line : list)
       add_once(lines, line);
@@ -141,7 +130,7 @@ result<decision<kept_report>> decide(const session_end_request& request, const w
   const auto told = extract::read_story(source, where.project.checkout);
   if (told.turns.empty() || source.events.empty())
     return decided;
-  GITMEM_TRY(const auto lines, was_handed_over(told, repo) ? strings{} : loose_ends(told, where));
+  const auto lines = was_handed_over(told, repo) ? strings{} : loose_ends(told);
   GITMEM_TRY(const auto before, storage::read_file_or_empty(file));
   const auto mark =
       format("<!-- automatic, for the session {} -->\n", json{request.session}.dump());

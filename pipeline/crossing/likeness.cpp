@@ -6,6 +6,7 @@
 #include "config/embedded.hpp"
 #include "messages/format.hpp"
 #include "pipeline/extract/phrase.hpp"
+#include "pipeline/recall/standing.hpp"
 #include "pipeline/recall/wording.hpp"
 #include "storage/index/terms.hpp"
 
@@ -47,7 +48,7 @@ std::vector<alternative> ruled_out_by(const strings& wanted) {
 }  // namespace
 
 stance::stance(const fact& item) : subject_{item.subject}, value_{item.value} {
-  const auto text = for_every_project(item.text);
+  const auto text = for_every_project(recall::point_of(item.text));
   const recall::gist meaning{text};
   denied_ = meaning.denied;
   std::ranges::set_difference(meaning.terms, denied_, std::back_inserter(wanted_));
@@ -82,13 +83,24 @@ bool stance::contradicts(const stance& other) const {
          turns_it_round || forbids_what(other) || other.forbids_what(*this);
 }
 
-bool stance::chooses_otherwise(const stance& other) const {
+bool stance::is_opposite_of(const stance& other) const {
   strings ours;
   strings theirs;
   std::ranges::set_difference(wanted_, other.wanted_, std::back_inserter(ours));
   std::ranges::set_difference(other.wanted_, wanted_, std::back_inserter(theirs));
-  return denied_ == other.denied_ && ours.size() == 1 && theirs.size() == 1 &&
-         contains(ruled_out_by(ours), theirs.front(), &alternative::term);
+  // A ban that names more than the other rule does holds for a narrower case.
+  const auto bans_only = [](const stance& banning, const strings& choice, const stance& choosing) {
+    return !choice.empty() && std::ranges::includes(banning.denied_, choice) &&
+           std::ranges::all_of(banning.denied_, [&](const std::string& term) {
+             return contains(choosing.wanted_, term) || contains(choosing.denied_, term) ||
+                    contains(ruled_out_by(choice), term, &alternative::term);
+           });
+  };
+  if (ours.size() == 1 && theirs.size() == 1 &&
+      contains(ruled_out_by(ours), theirs.front(), &alternative::term))
+    return true;
+  return (ours.size() <= theirs.size() && bans_only(*this, theirs, other)) ||
+         (theirs.size() <= ours.size() && bans_only(other, ours, *this));
 }
 
 strings stance::rival_words() const {

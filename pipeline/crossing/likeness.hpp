@@ -12,8 +12,8 @@ class stance {
   /// Equal for statements that are alike. Empty if the text says nothing.
   std::string key() const;
   bool contradicts(const stance& other) const;
-  /// Whether the two ask the same but for one choice, as of `yarn` against `npm`.
-  bool chooses_otherwise(const stance& other) const;
+  /// Whether one bans what the other asks for, or they differ in one choice, as `yarn` and `npm`.
+  bool is_opposite_of(const stance& other) const;
   /// Words that a contradiction may have and this statement has not, such as `yarn` for `pnpm`.
   strings rival_words() const;
 

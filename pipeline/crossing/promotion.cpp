@@ -12,6 +12,7 @@
 #include "pipeline/govern/divert.hpp"
 #include "pipeline/govern/kinds.hpp"
 #include "pipeline/recall/remark.hpp"
+#include "pipeline/recall/standing.hpp"
 #include "storage/fact_paths.hpp"
 #include "storage/index/memory.hpp"
 #include "storage/removals.hpp"
@@ -25,6 +26,8 @@ constexpr std::string_view disputed_reason = "recurs_but_disputed";
 bool may_be_promoted(const fact& item) {
   return is_active(item) && item.place.repo == repo_kind::project &&
          item.place.scope == fact_scope::project && !item.task &&
+         recall::has_earned_its_place(item) &&
+         !item.from.extracted_by.starts_with(recall::seen_prefix) &&
          !contains(item.tags, tag::untrusted) && !contains(item.tags, tag::work_in_progress);
 }
 
@@ -81,6 +84,7 @@ result<void> take_polls(std::vector<poll>& polls, const workspace& where) {
 fact fact_for_the_user(const fact& item, const workspace& where) {
   auto cues = item.cues;
   cues.words.clear();
+  cues.needs.clear();
   return {.id = derived_id({}, "promotion " + stance{item}.key()),
           .text = for_every_project(item.text),
           .place = {repo_kind::user, fact_scope::user, fact_shelf::facts, item.place.topic},

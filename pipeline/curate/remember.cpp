@@ -8,6 +8,7 @@
 #include "pipeline/curate/forgetting.hpp"
 #include "pipeline/edits.hpp"
 #include "pipeline/extract/annotate.hpp"
+#include "pipeline/extract/needs.hpp"
 #include "pipeline/gather/conventions.hpp"
 #include "pipeline/gather/deletions.hpp"
 #include "pipeline/history/lessons.hpp"
@@ -82,6 +83,7 @@ result<fact> new_fact(const remember_request& request, const workspace& where) {
   extract::annotate(item);
   if (item.kind == fact_kind::task)
     item.task = task_status::open;
+  extract::note_needs(item, where);
   if (by_person) {
     confirm(item, where.now);
   } else if (const auto threat = redact::screen(item.text)) {

@@ -17,8 +17,9 @@ std::string_view as_typed(const concrete_value& value, std::string_view text) {
   return trim(text.substr(value.begin, value.end - value.begin), marks_around_a_value);
 }
 
-/// Nothing unless exactly one of the clause's values can be the one that was wrong.
-std::optional<clause> with_value(clause said, const concrete_value& right, std::string_view typed) {
+/// Nothing unless exactly one of the statement's values can be the one that was wrong.
+std::optional<statement> with_value(statement said, const concrete_value& right,
+                                    std::string_view typed) {
   auto text = said.words.text();
   auto values = values_in(text);
   std::erase_if(values, [&](const concrete_value& value) { return value.shape != right.shape; });
@@ -26,7 +27,7 @@ std::optional<clause> with_value(clause said, const concrete_value& right, std::
     return std::nullopt;
   const auto wrong = as_typed(values.front(), text);
   text.replace(static_cast<std::size_t>(wrong.data() - text.data()), wrong.size(), typed);
-  said.words = passage{std::move(text)};
+  said.typed = said.words = passage{std::move(text)};
   return said;
 }
 

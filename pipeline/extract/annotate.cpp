@@ -1,6 +1,7 @@
 #include "pipeline/extract/annotate.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <deque>
 
 #include <re2/re2.h>
@@ -15,7 +16,7 @@ namespace gitmem::extract {
 namespace {
 
 constexpr phrase subcommand{"subcommand"};
-constexpr phrase requirement{"requirement"};
+constexpr phrase requirement{"rule-word"};
 
 constexpr std::size_t longest_annotated = 2000;
 
@@ -23,6 +24,7 @@ constexpr std::size_t longest_annotated = 2000;
 struct mention {
   std::string command;
   bool forbidden = false;
+  bool has_object = false;  ///< As in "never git commit the plans", which bans no command.
 };
 
 struct activity {
@@ -66,7 +68,7 @@ std::vector<mention> mentions_in(std::string_view text, const strings& programs)
     const bool has_option =
         name == program && n + 1 < words.size() && words[n + 1].starts_with("--");
     if (name.empty() || !(known_program.is(name) || contains(programs, name) || opens_code ||
-                          (has_option && !stop_word.is(name))))
+                          (has_option && !is_empty_word(name))))
       continue;
     const auto begin = static_cast<std::size_t>(words[n].data() - text.data());
     std::string command{name};
@@ -81,7 +83,10 @@ std::vector<mention> mentions_in(std::string_view text, const strings& programs)
                                               : trim(words[n + 1], punctuation)},
           ++n;
     const auto end = static_cast<std::size_t>(words[n].data() - text.data()) + words[n].size();
-    mentions.push_back({std::move(command), is_forbidden(text, begin, end - 1)});
+    const bool has_object = !opens_code && n + 1 < words.size() &&
+                            std::isalpha(words[n].back() & 0xFF) != 0 &&
+                            contains(names("the", "these", "those", "our"), words[n + 1]);
+    mentions.push_back({std::move(command), is_forbidden(text, begin, end - 1), has_object});
   }
   return mentions;
 }
@@ -90,9 +95,9 @@ std::vector<mention> mentions_in(std::string_view text, const strings& programs)
 void add_command_cues(fact& item, const strings& programs) {
   const auto mentions = mentions_in(item.text, programs);
   const bool forbids = std::ranges::any_of(mentions, &mention::forbidden);
-  for (const auto& [command, forbidden] : mentions) {
+  for (const auto& [command, forbidden, has_object] : mentions) {
     const auto parsed = shell::parse(command);
-    if (parsed.empty())
+    if (parsed.empty() || (forbidden && has_object))
       continue;
     const auto core = join(core_of(parsed.back()), " ");
     if (forbidden) {

@@ -8,20 +8,22 @@
 #include "messages/format.hpp"
 #include "pipeline/extract/phrase.hpp"
 #include "pipeline/extract/prose.hpp"
+#include "pipeline/recall/vocabulary.hpp"
 #include "storage/index/terms.hpp"
 
 namespace gitmem::extract {
 namespace {
 
+constexpr phrase light_word{"light-word"};
 constexpr phrase link_word{"link-word"};
 constexpr phrase qualifier{"qualifier"};
-constexpr phrase change{"change"};
 constexpr phrase before_former{"before-former"};
 constexpr phrase before_retired{"before-retired"};
 constexpr phrase before_banned{"before-banned"};
 constexpr phrase after_banned{"after-banned"};
 constexpr phrase duration_unit{"duration-unit"};
 constexpr phrase size_unit{"size-unit"};
+constexpr phrase number_word{"number-word"};
 constexpr phrase calendar{"calendar"};
 constexpr phrase host{"host"};
 constexpr phrase path{"path"};
@@ -50,7 +52,7 @@ std::optional<value_shape> shape_of_unit(std::string_view unit) {
 }
 
 std::optional<value_shape> shape_of(std::string_view word, bool in_code) {
-  static const RE2 number{R"([v$€£^~:]?\d[\d.,]*[%+kx]?)"};
+  static const RE2 number{R"([v$€£^~:]?\d[\d.,]*([%+k]|x\d*)?)"};
   if (host.is(word))
     return value_shape::host;
   if (path.is(word))
@@ -77,7 +79,7 @@ std::optional<concrete_value> last_name(std::string_view text) {
                            words[n - 1].find_last_of(".:!") != words[n - 1].size() - 1;
     const bool is_the_setting = n > 1 && words[n - 1] == "is" && setting.is(words[n - 2]) &&
                                 (n + 1 == words.size() || word != words[n]);
-    if ((is_proper || is_the_setting) && !stop_word.is(word) && !setting.is(word))
+    if ((is_proper || is_the_setting) && !is_empty_word(word) && !setting.is(word))
       name = {value_shape::name, lower(word), begin, begin + words[n].size()};
   }
   return name;
@@ -172,12 +174,20 @@ bool can_stand_in(const concrete_value& later, const concrete_value& earlier) {
 
 }  // namespace
 
+bool is_empty_word(std::string_view word) {
+  return recall::is_stop_word(word) || light_word.is(word);
+}
+
 std::vector<concrete_value> values_in(std::string_view text) {
   std::vector<concrete_value> values;
   const auto words = split(text);
   for (std::size_t n = 0; n < words.size(); ++n) {
     const auto word = bare(words[n]);
-    const auto shape = word.empty() ? std::nullopt : shape_of(word, words[n].starts_with('`'));
+    const bool is_count =
+        number_word.is(word) || (word == "one" && n > 0 && words[n - 1] == "only");
+    const auto shape = is_count       ? value_shape::number
+                       : word.empty() ? std::nullopt
+                                      : shape_of(word, words[n].starts_with('`'));
     if (!shape)
       continue;
     const auto begin = static_cast<std::size_t>(words[n].data() - text.data());
@@ -200,7 +210,7 @@ strings terms_in(std::string_view text) {
     // One digit is all that tells `schema1.sql` from `schema2.sql`.
     const bool numbers_a_name = is_digit(word.front()) && token.begin > 0 &&
                                 std::isalpha(text[token.begin - 1] & 0xFF) != 0;
-    if (!token.overlaps && (word.size() > 1 || numbers_a_name) && !stop_word.is(word) &&
+    if (!token.overlaps && (word.size() > 1 || numbers_a_name) && !is_empty_word(word) &&
         !link_word.is(word))
       add_once(terms, token.term == "db" ? "databas" : token.term);
   });

@@ -23,6 +23,9 @@ struct concrete_value {
   std::size_t end = 0;
 };
 
+/// Whether a word says nothing of a subject.
+bool is_empty_word(std::string_view word);
+
 /// The hosts, paths, quantities, dates and identifiers of a text, in order.
 std::vector<concrete_value> values_in(std::string_view text);
 

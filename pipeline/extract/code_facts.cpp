@@ -10,9 +10,11 @@ namespace gitmem::extract {
 namespace {
 
 constexpr phrase document{"document"};
-constexpr phrase states_a_setting{"states-a-setting"};
+constexpr phrase narration{"narration"};
 
 constexpr std::size_t longest_snippet = 200;
+constexpr std::size_t longest_question = 120;
+constexpr std::size_t longest_answer = 25;  ///< In words.
 constexpr std::size_t most_recent_views = 8;
 constexpr std::size_t most_code_facts = 3;
 constexpr std::size_t shortest_unmistakable_value = 5;
@@ -52,7 +54,7 @@ bool reports(const std::string& text, const assignment& setting, const std::stri
   const auto value = trim(setting.value, "^~v");
   const auto is_value = [&](std::string_view word) { return trim(word, ".^~v") == value; };
   if (value.empty() || std::ranges::none_of(split(text, " ,;`\"'()"), is_value) ||
-      values_in(value).empty())
+      values_in(value).empty() || values_in(value).front().shape == value_shape::name)
     return false;
   const auto key = terms_in(setting.key);
   const bool names_key = !key.empty() && 2 * count_shared(key, terms_in(text)) >= key.size();
@@ -109,17 +111,26 @@ std::optional<lead> anchored(const sentence& reply, const story& told) {
 
 leads code_facts_in(const story& told) {
   leads found;
-  for (const auto& current : told.turns)
+  for (const auto& current : told.turns) {
+    // A value that comes up in the middle of other work belongs to that work.
+    const bool only_asks = !current.edits && current.said.size() == 1 &&
+                           current.said.front().asks && current.prompt.size() <= longest_question &&
+                           !polite_request.in(current.prompt);
+    if (!only_asks || current.replies.empty())
+      continue;
+    const auto asked = terms_in(current.prompt);
     for (const auto& reply : current.replies) {
       const auto& words = reply.words.own_words();
-      const bool follows_a_view = !told.views.empty() && told.views.front().event < reply.event;
-      if (!follows_a_view || found.size() == most_code_facts || !states_a_setting.in(words) ||
-          narration.in(words) || hedge.in(words) || status.in(words) || words.ends_with('?') ||
-          words.ends_with(':') || values_in(reply.words.text()).empty())
+      if (reply.event != current.replies.back().event || found.size() == most_code_facts ||
+          reply.listed || !stative.in(words) || narration.in(words) || hedge.in(words) ||
+          2 * count_shared(asked, terms_in(reply.words.text())) < asked.size() ||
+          leans_back.in(words) || words.ends_with('?') || words.ends_with(':') ||
+          reply.words.word_count() > longest_answer)
         continue;
       if (auto fact = anchored(reply, told))
         found.push_back(std::move(*fact));
     }
+  }
   return found;
 }
 

@@ -1,19 +1,22 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
+#include "messages/sighting.hpp"
 #include "pipeline/gather/gather.hpp"
 
 namespace gitmem::extract {
 
 enum class effect {
   asserts,
+  updates,    ///< It gives a new value, and is kept only if a fact has the old one.
   withdraws,  ///< Its text takes back an earlier rule or decision, and is not itself kept.
   completes,  ///< Its text reports finished work, and is not itself kept.
 };
 
 /// A fact as one session suggests it. Its shelf says whether it is sure, a draft or quarantined.
-struct candidate {
+struct suggestion {
   fact proposed;
   effect does = effect::asserts;
   /// Its message says that something has changed, whether or not its own text does.
@@ -23,11 +26,11 @@ struct candidate {
 /// All that one session supports, read from its start, in the order in which it came up.
 struct findings {
   std::string session;
-  std::vector<candidate> candidates;
+  std::vector<suggestion> suggestions;  ///< What needs no other session.
+  std::vector<sighting> sightings;      ///< What is weighed together with other sessions.
+  timestamp started;
+  std::set<std::string> worked;  ///< Commands, in the forms by which a mistake is known.
 };
-
-/// How `provenance::extracted_by` starts for what these extractors found.
-inline constexpr std::string_view extractor_prefix = "dream:";
 
 result<findings> extract(const session& source, const gather::gathered& dream);
 

@@ -8,10 +8,10 @@
 
 namespace gitmem::extract {
 
-/// Why a candidate is only a draft.
-enum class doubt { may_be_one_off, from_a_brief, skips_a_check, unproven, too_long };
+/// Why a fact is only a draft.
+enum class doubt { may_be_one_off, unproven, too_long };
 constexpr auto names_of(doubt) {
-  return names("may_be_one_off", "from_a_brief", "skips_a_check", "unproven", "too_long");
+  return names("may_be_one_off", "unproven", "too_long");
 }
 
 /// What an extractor found. Ids, provenance, topics and screening are added for all alike.
@@ -30,9 +30,9 @@ struct lead {
 };
 using leads = std::vector<lead>;
 
-/// A clause with what surrounds it.
+/// A statement with what surrounds it.
 struct utterance {
-  const clause& said;
+  const statement& said;
   const turn& now;
   const story& told;
 
@@ -40,10 +40,25 @@ struct utterance {
 };
 
 /// For a lead from elsewhere, which becomes a fact by the same steps as the extractors' own.
-candidate candidate_of(const lead& found, const story& told, const gather::gathered& dream);
+suggestion suggestion_of(const lead& found, const story& told, const gather::gathered& dream);
 
-#define GITMEM_CLAUSE_EXTRACTOR(name) std::optional<lead> name(const utterance& heard);
+/// Makes a fact private if it describes a path that git ignores.
+void place_by_its_paths(fact& item, const workspace& where);
+
+/// The clauses that would be rules or facts if they recurred, of a statement that is none alone.
+std::vector<sighting> possible_rules_in(const utterance& heard);
+
+/// A mistake's text, for a command that has also worked as it was.
+std::string as_intermittent(std::string_view advice);
+/// For `findings::worked`.
+std::set<std::string> what_worked_in(const story& told);
+
+/// What the agent's closing message of a turn says is still to do.
+strings loose_ends_of(const turn& current);
+
+#define GITMEM_STATEMENT_EXTRACTOR(name) std::optional<lead> name(const utterance& heard);
 #define GITMEM_STORY_EXTRACTOR(name) leads name(const story& told);
+#define GITMEM_SIGHTING_EXTRACTOR(name) std::vector<sighting> name(const story& told);
 #include "pipeline/extract/extractors.inc"
 
 }  // namespace gitmem::extract

@@ -5,29 +5,27 @@
 
 #include "messages/format.hpp"
 #include "pipeline/extract/phrase.hpp"
+#include "pipeline/recall/vocabulary.hpp"
 
 namespace gitmem::extract {
 namespace {
 
 constexpr phrase inspection{"inspects"};
+constexpr phrase looks{"looks"};
 constexpr phrase edit{"edits"};
 constexpr phrase chore{"chore"};
 constexpr phrase inline_code{"inline-code"};
 constexpr phrase test_filter{"test-filter"};
+constexpr phrase interpreter{"interpreter"};
 constexpr phrase config_file{"config-file"};
-constexpr phrase runs_scripts{"runs-scripts"};
-constexpr phrase names_its_job{"names-its-job"};
-constexpr phrase one_call{"one-call"};
 constexpr phrase takes_no_subcommand{"takes-no-subcommand"};
 
-constexpr std::pair<purpose, phrase> purposes[] = {{purpose::type_check, phrase{"type-checks"}},
-                                                   {purpose::lint, phrase{"lints"}},
-                                                   {purpose::test, phrase{"tests"}},
-                                                   {purpose::format, phrase{"formats"}},
-                                                   {purpose::deploy, phrase{"deploys"}},
-                                                   {purpose::build, phrase{"builds"}},
-                                                   {purpose::check, phrase{"checks"}},
-                                                   {purpose::serve, phrase{"serves"}}};
+/// The first that fits is taken: `ruff format` formats, and `test:build` tests.
+constexpr std::pair<purpose, phrase> purposes[] = {
+    {purpose::format, phrase{"formats"}}, {purpose::type_check, phrase{"type-checks"}},
+    {purpose::lint, phrase{"lints"}},     {purpose::test, phrase{"tests"}},
+    {purpose::deploy, phrase{"deploys"}}, {purpose::build, phrase{"builds"}},
+    {purpose::check, phrase{"checks"}}};
 
 constexpr std::size_t most_core_words = 3;
 constexpr std::size_t most_words_read = 12;
@@ -52,19 +50,16 @@ bool takes_value(std::string_view option) {
          !cosmetic_flag.is(option);
 }
 
-std::optional<purpose> purpose_named_by(std::string_view word) {
-  const auto parts = split(word, "-_:./()=");
-  for (const auto& named : purposes)
-    if (std::ranges::any_of(parts, [&](auto part) { return named.second.is(part); }))
-      return named.first;
-  return std::nullopt;
-}
-
 }  // namespace
 
 bool inspects(const shell::command& run) {
-  return run.filters || inspection.is(line_of(shell::innermost(run))) ||
-         contains(run.text(), " --help");
+  constexpr std::size_t reach = 3;
+  const auto words = shell::innermost(run);
+  const auto program = shell::program_name(words.front().text);
+  return run.filters || recall::is_text_program(program) || program == "sed" ||
+         inspection.is(program) || contains(run.text(), " --help") ||
+         std::ranges::any_of(words.first(std::min(words.size(), reach)),
+                             [](const shell::word& word) { return looks.is(word.text); });
 }
 
 bool edits_files(const shell::command& run) {
@@ -75,13 +70,12 @@ bool is_step(const shell::command& run) {
   const auto line = line_of(shell::innermost(run));
   const bool is_program =
       line.substr(0, line.find(' ')).find_first_of("$(=\"") == std::string::npos;
-  return is_program && !inspects(run) && !edit.is(line) &&
-         (one_call.is(run.words.back().text) ||
-          (!inline_code.is(line_of(run.words)) && !inline_code.is(line)));
+  return is_program && !inspects(run) && !edit.is(line) && !inline_code.is(line_of(run.words)) &&
+         !inline_code.is(line);
 }
 
 bool is_goal(const shell::command& run) {
-  return is_step(run) && !chore.is(line_of(shell::innermost(run)));
+  return is_step(run) && !chore.is(shell::program_name(shell::innermost(run).front().text));
 }
 
 std::optional<std::string> shown_file(const std::vector<shell::command>& commands) {
@@ -107,8 +101,7 @@ strings core_of(const shell::command& run) {
     return core;
   for (std::size_t n = 1; n < words.size() && core.size() < most_core_words; ++n) {
     const auto& word = words[n].text;
-    const bool is_script =
-        core.size() == 1 && source_file.is(word) && runs_scripts.is(core.front());
+    const bool is_script = core.size() == 1 && source_file.is(word) && interpreter.is(core.front());
     if (is_script)
       core.emplace_back(shell::program_name(word));
     else if (word.starts_with('-') && core.size() == 1)
@@ -123,24 +116,27 @@ strings core_of(const shell::command& run) {
 }
 
 std::optional<purpose> purpose_of(const shell::command& run) {
-  const auto core = core_of(run);
-  if (std::ranges::any_of(core, [](const auto& word) { return scaffolds.is(word); }) ||
-      (core.size() > 1 && installs.is(core[1])))
+  auto core = core_of(run);
+  keep_first(core, 2);
+  if (core.size() > 1 && installs.is(core[1]))
     return std::nullopt;
-  for (const auto& word : core)
-    if (const auto what = purpose_named_by(word))
-      return what;
-  // `cmake --build out` and `Rscript -e 'devtools::test()'` name theirs further on.
-  for (const auto& word : shell::innermost(run).subspan(1))
-    if (const auto what = names_its_job.is(word.text) ? purpose_named_by(word.text) : std::nullopt)
-      return what;
+  // `docker:build:worker` is one of many builds.
+  if (core.size() > 1 && std::ranges::count(core[1], ':') > 1)
+    return std::nullopt;
+  return purpose_named_by(join(core, " ") + (contains(run.text(), " --build") ? " build" : ""));
+}
+
+std::optional<purpose> purpose_named_by(std::string_view words) {
+  const auto parts = split(words, " -_:./");
+  for (const auto& named : purposes)
+    if (std::ranges::any_of(parts, [&](auto part) { return named.second.is(part); }))
+      return named.first;
   return std::nullopt;
 }
 
 shell::command in_general(shell::command run) {
   const auto what = purpose_of(run);
-  const bool takes_files =
-      what && what != purpose::deploy && what != purpose::build && what != purpose::serve;
+  const bool takes_files = what && what != purpose::deploy && what != purpose::build;
   const auto fixed = run.words.size() - shell::innermost(run).size() + 1;
   std::vector<shell::word> kept{run.words.begin(),
                                 run.words.begin() + static_cast<std::ptrdiff_t>(fixed)};
@@ -153,9 +149,7 @@ shell::command in_general(shell::command run) {
       n += option == word ? 1U : 0U;
     else if (word == "--" ? n + 1 < run.words.size() : !cosmetic_flag.is(word))
       if (!takes_files || !source_file.is(word) || word.starts_with('-') || is_value ||
-          contains(core, shell::program_name(word)) ||
-          (core.size() == 1 && !takes_no_subcommand.is(core.front()) &&
-           !purpose_named_by(core.front())))
+          contains(core, shell::program_name(word)))
         kept.push_back(run.words[n]);
   }
   if (kept.size() > 1 && kept.back().text == "--")
@@ -165,8 +159,8 @@ shell::command in_general(shell::command run) {
 }
 
 std::string spelled(const shell::command& run) {
-  const bool is_relative = !run.directory.empty() && run.directory.find_first_of("/~$.-") != 0;
-  return is_relative ? format("cd {} && {}", run.directory, run.text()) : run.text();
+  const bool is_subfolder = !run.directory.empty() && run.directory.find_first_of("/.-") != 0;
+  return is_subfolder ? format("cd {} && {}", run.directory, run.text()) : run.text();
 }
 
 }  // namespace gitmem::extract

@@ -19,10 +19,14 @@ std::optional<std::string> shown_file(const std::vector<shell::command>& command
 /// The program inside all runners, with its subcommands: `manage.py test`, `npm build`.
 strings core_of(const shell::command& run);
 
-enum class purpose { type_check, lint, test, format, deploy, build, check, serve };
+enum class purpose { test, lint, type_check, format, build, check, deploy };
+constexpr auto names_of(purpose) {
+  return names("test", "lint", "type-check", "format", "build", "check", "deploy");
+}
 
 /// What a command does for a project, as far as its words tell.
 std::optional<purpose> purpose_of(const shell::command& run);
+std::optional<purpose> purpose_named_by(std::string_view words);
 
 /// The command without what belonged to one use: source files, test filters and verbosity.
 shell::command in_general(shell::command run);

@@ -1,7 +1,6 @@
 #include "pipeline/extract/phrase.hpp"
 
 #include <array>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <stdexcept>
@@ -11,13 +10,9 @@
 #include "config/embedded.hpp"
 #include "messages/format.hpp"
 #include "messages/names.hpp"
-#include "messages/text.hpp"
 
 namespace gitmem::extract {
 namespace {
-
-/// The long lists fall back to a far slower matcher within RE2's default of 8 MB.
-constexpr std::int64_t memory_for_a_list = std::int64_t{32} << 20;
 
 enum class extent { part, whole };
 
@@ -26,67 +21,42 @@ struct lazy_matcher {
   std::unique_ptr<RE2> matcher;
 };
 
-struct phrase_list {
-  strings patterns;
-  mutable std::array<lazy_matcher, 2> matchers;  ///< By extent.
-};
-using lexicon = std::map<std::string_view, phrase_list>;
-
 bool is_heading(std::string_view line) {
   return line.starts_with('[') && line.ends_with(']') &&
          trim(line, "abcdefghijklmnopqrstuvwxyz-[]").empty();
 }
 
-lexicon read_lexicon() {
-  lexicon lists;
-  for (const auto file : names("grammar", "people", "agents", "commands", "crossing")) {
-    phrase_list* current = nullptr;
-    for (const auto line : config::embedded_lines(format("dream/{}.txt", file)))
-      if (is_heading(line))
-        current = &lists[trim(line, "[]")];
-      else if (current != nullptr)
-        current->patterns.push_back(replace_all(line, "'", "'?"));
-  }
-  return lists;
-}
-
-const lexicon& all_lists() {
-  static const auto lists = read_lexicon();
-  return lists;
-}
-
-const phrase_list& list_named(std::string_view name) {
-  const auto found = all_lists().find(name);
-  if (found == all_lists().end())
-    throw std::logic_error{format("there is no phrase list [{}]", name)};
-  return found->second;
-}
-
-std::string expression_of(const phrase_list& list) {
-  auto expression = join(list.patterns, "|");
-  for (const auto& [name, included] : all_lists())
+std::string expression_of(const strings& patterns) {
+  auto expression = join(patterns, "|");
+  for (const auto& [name, included] : all_phrase_lists())
     if (const auto reference = format("{{{}}}", name); contains(expression, reference))
-      expression =
-          replace_all(expression, reference, format("(?:{})", join(included.patterns, "|")));
+      expression = replace_all(expression, reference, format("(?:{})", expression_of(included)));
   return expression;
 }
 
 const RE2& compiled(std::string_view name, extent how) {
-  const auto& list = list_named(name);
-  auto& [once, matcher] = list.matchers.at(static_cast<std::size_t>(how));
-  std::call_once(once, [&] {
+  static auto matchers = [] {
+    std::map<std::string_view, std::array<lazy_matcher, 2>> by_extent;
+    for (const auto& [list, patterns] : all_phrase_lists())
+      by_extent[list];
+    return by_extent;
+  }();
+  const auto found = matchers.find(name);
+  if (found == matchers.end())
+    throw std::logic_error{format("there is no phrase list [{}]", name)};
+  auto& lazy = found->second.at(static_cast<std::size_t>(how));
+  std::call_once(lazy.once, [&] {
     RE2::Options options{RE2::Quiet};
     options.set_case_sensitive(false);
-    options.set_max_mem(memory_for_a_list);
     // A phrase may start and end anywhere but inside a word.
-    const auto expression = expression_of(list);
-    matcher = std::make_unique<RE2>(
+    const auto expression = expression_of(all_phrase_lists().at(name));
+    lazy.matcher = std::make_unique<RE2>(
         how == extent::whole ? expression : format(R"((?:\b|^|\W)({})(?:\b|$|\W))", expression),
         options);
   });
-  if (!matcher->ok())
-    throw std::logic_error{format("phrase list [{}]: {}", name, matcher->error())};
-  return *matcher;
+  if (!lazy.matcher->ok())
+    throw std::logic_error{format("phrase list [{}]: {}", name, lazy.matcher->error())};
+  return *lazy.matcher;
 }
 
 }  // namespace
@@ -110,11 +80,27 @@ std::optional<span> phrase::find(std::string_view text, std::size_t from) const 
   return span{begin, begin + groups[1].size()};
 }
 
-std::vector<phrase> all_phrases() {
-  std::vector<phrase> phrases;
-  for (const auto& [name, list] : all_lists())
-    phrases.emplace_back(name);
-  return phrases;
+void read_phrase_lists(const std::vector<std::string_view>& lines, phrase_lists& lists) {
+  strings* current = nullptr;
+  for (const auto line : lines)
+    if (is_heading(line)) {
+      const auto [list, is_new] = lists.try_emplace(trim(line, "[]"));
+      if (!is_new)
+        throw std::logic_error{format("the phrase list {} is defined twice", line)};
+      current = &list->second;
+    } else if (current != nullptr) {
+      current->push_back(replace_all(line, "'", "'?"));
+    }
+}
+
+const phrase_lists& all_phrase_lists() {
+  static const auto all = [] {
+    phrase_lists lists;
+    for (const auto file : names("grammar", "people", "agents", "commands", "crossing"))
+      read_phrase_lists(config::embedded_lines(format("dream/{}.txt", file)), lists);
+    return lists;
+  }();
+  return all;
 }
 
 }  // namespace gitmem::extract

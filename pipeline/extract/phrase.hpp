@@ -1,8 +1,11 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
+
+#include "messages/text.hpp"
 
 namespace gitmem::extract {
 
@@ -29,39 +32,39 @@ class phrase {
   std::string_view name_;
 };
 
+/// Lists by name, each with its patterns.
+using phrase_lists = std::map<std::string_view, strings>;
+
+/// Adds the lists of one file. Throws if a name is defined twice.
+void read_phrase_lists(const std::vector<std::string_view>& lines, phrase_lists& lists);
 /// Every list that there is.
-std::vector<phrase> all_phrases();
+const phrase_lists& all_phrase_lists();
 
 // The lists that several steps read.
-inline constexpr phrase negation{"negation"};
-inline constexpr phrase prohibited{"prohibited"};
-inline constexpr phrase reason{"reason"};
-inline constexpr phrase hedge{"hedge"};
-inline constexpr phrase symptom{"symptom"};
-inline constexpr phrase temporary{"temporary"};
-inline constexpr phrase request{"request"};
-inline constexpr phrase chatter{"chatter"};
-inline constexpr phrase lasting{"lasting"};
-inline constexpr phrase narration{"narration"};
-inline constexpr phrase stative{"stative"};
-inline constexpr phrase stop_word{"stop-word"};
 inline constexpr phrase aside_start{"aside-start"};
-inline constexpr phrase at_hand{"at-hand"};
-inline constexpr phrase background_heading{"background-heading"};
+inline constexpr phrase change{"change"};
+inline constexpr phrase condition{"condition"};
 inline constexpr phrase cosmetic_flag{"cosmetic-flag"};
-inline constexpr phrase deictic{"deictic"};
-inline constexpr phrase expected{"expected"};
-inline constexpr phrase generic{"generic"};
+inline constexpr phrase hedge{"hedge"};
+inline constexpr phrase hypothetical{"hypothetical"};
 inline constexpr phrase installs{"installs"};
 inline constexpr phrase known_program{"known-program"};
+inline constexpr phrase lasting{"lasting"};
 inline constexpr phrase leans_back{"leans-back"};
+inline constexpr phrase negation{"negation"};
+inline constexpr phrase of_one_use{"of-one-use"};
+inline constexpr phrase opener{"opener"};
+inline constexpr phrase order{"order"};
 inline constexpr phrase package_manager{"package-manager"};
-inline constexpr phrase passing_state{"passing-state"};
-inline constexpr phrase past{"past"};
-inline constexpr phrase prescribes{"prescribes"};
-inline constexpr phrase scaffolds{"scaffolds"};
+inline constexpr phrase points{"points"};
+inline constexpr phrase polite_request{"polite-request"};
+inline constexpr phrase prohibited{"prohibited"};
+inline constexpr phrase reaches_ahead{"reaches-ahead"};
+inline constexpr phrase reason{"reason"};
 inline constexpr phrase setting{"setting"};
 inline constexpr phrase source_file{"source-file"};
-inline constexpr phrase status{"status"};
+inline constexpr phrase stative{"stative"};
+inline constexpr phrase temporary{"temporary"};
+inline constexpr phrase wrong_code{"wrong-code"};
 
 }  // namespace gitmem::extract

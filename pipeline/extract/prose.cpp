@@ -6,7 +6,9 @@
 #include <re2/re2.h>
 
 #include "messages/agent.hpp"
+#include "messages/names.hpp"
 #include "pipeline/extract/phrase.hpp"
+#include "pipeline/scorer/features.hpp"
 
 namespace gitmem::extract {
 namespace {
@@ -51,15 +53,27 @@ std::string without_markup(std::string_view line) {
   return one_line(text);
 }
 
+/// Scripts without spaces have stops of their own, which need none after them.
+std::size_t wide_stop_end(std::string_view text, std::size_t from) {
+  auto end = text.size();
+  for (const auto stop : names("。", "！", "？"))
+    if (const auto at = text.find(stop, from); at != std::string_view::npos)
+      end = std::min(end, at + stop.size());
+  return end;
+}
+
 /// The end of the sentence that starts at `from`.
 std::size_t sentence_end(std::string_view text, std::size_t from) {
   static const RE2 abbreviation{R"((?i)(\b(e\.g|i\.e|vs|approx|cf|incl|dr|mr|mrs|ms)|[\s/.])$)"};
   constexpr std::size_t reach = 8;
+  text = text.substr(0, wide_stop_end(text, from));
   for (auto at = text.find_first_of(".!?", from); at != std::string_view::npos;
        at = text.find_first_of(".!?", at + 1)) {
     const auto end = std::min(text.find_first_not_of(".!?)\"", at), text.size());
     const auto before = text.substr(at - std::min(at, reach), std::min(at, reach));
-    if ((end == text.size() || text[end] == ' ') &&
+    const bool goes_on =
+        before.ends_with("etc") && end + 1 < text.size() && std::islower(text[end + 1] & 0xFF) != 0;
+    if ((end == text.size() || text[end] == ' ') && !goes_on &&
         !(text[at] == '.' && RE2::PartialMatch({before.data(), before.size()}, abbreviation)))
       return end;
   }
@@ -72,7 +86,8 @@ class message_reader {
 
   void read(std::string_view raw) {
     static const RE2 marker{R"(\s*(?:[-*+•]|\d{1,2}[.)])\s+(?:\[[ x]\]\s+)?)"};
-    const auto line = trim(raw);
+    // A terminal leaves a backslash where it broke a line of the prompt.
+    const auto line = trim(raw.substr(0, raw.find_last_not_of("\\ ") + 1));
     if (line.starts_with("```") || line.starts_with("~~~"))
       in_code_ = !in_code_;
     re2::StringPiece rest{line.data(), line.size()};
@@ -124,6 +139,13 @@ class message_reader {
 passage::passage(std::string text)
     : text_{std::move(text)}, own_words_{blank_out_quotations(text_)} {}
 
+std::size_t passage::word_count() const {
+  std::size_t count = 0;
+  for (const auto word : split(own_words_))
+    count += scorer::has_no_spaces(word) ? (count_characters(word) + 1) / 2 : 1;
+  return count;
+}
+
 passage passage::part(std::size_t begin, std::size_t end) const {
   begin = std::min(begin, text_.size());
   const auto kept =
@@ -162,7 +184,7 @@ std::string as_sentence(std::string_view text) {
     whole.front() = static_cast<char>(std::toupper(whole.front()));
   while (whole.ends_with('!') || whole.ends_with('?'))
     whole.pop_back();
-  return whole.empty() || whole.ends_with('.') ? whole : whole + '.';
+  return whole.empty() || whole.ends_with('.') || whole.ends_with("。") ? whole : whole + '.';
 }
 
 std::string without_local_paths(std::string_view text, std::string_view cwd) {

@@ -18,7 +18,8 @@ class passage {
   /// Of the same length, with code and quotations blanked out: their words are not the speaker's.
   const std::string& own_words() const { return own_words_; }
   bool empty() const { return text_.empty(); }
-  std::size_t word_count() const { return split(own_words_).size(); }
+  /// In a script without spaces, two characters count as a word.
+  std::size_t word_count() const;
 
   /// Those bytes, without the spaces and commas around them.
   passage part(std::size_t begin, std::size_t end = std::string::npos) const;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "config/json.hpp"
+#include "pipeline/extract/claim.hpp"
 #include "pipeline/extract/goal.hpp"
 #include "pipeline/extract/phrase.hpp"
 #include "pipeline/shell/output.hpp"
@@ -13,12 +15,15 @@ namespace {
 constexpr phrase objection{"objection"};
 constexpr phrase machine_prompt{"machine-prompt"};
 constexpr phrase takes_back_message{"takes-back-message"};
-constexpr phrase injected{"injected"};
-constexpr phrase slip{"slip"};
+constexpr phrase not_run{"not-run"};
+constexpr phrase still_running{"still-running"};
 
 /// People who type write less than this; more is a specification or a paste.
 constexpr std::size_t longest_conversation = 1200;
+constexpr std::size_t longest_short_message = 500;
 constexpr std::size_t output_opening_bytes = 240;
+constexpr std::size_t longest_bare_error = 600;
+constexpr std::size_t bytes_read_of_an_edit = 4096;
 
 /// `export A=1; make` runs `A=1 make`.
 std::vector<shell::command> with_exports(std::vector<shell::command> commands) {
@@ -29,6 +34,17 @@ std::vector<shell::command> with_exports(std::vector<shell::command> commands) {
     else
       command.variables.insert(command.variables.begin(), exported.begin(), exported.end());
   return commands;
+}
+
+bool is_instruction_file(const std::string& path) {
+  const auto file = lower(fs::path{path}.filename().string());
+  return contains(names("claude.md", "agents.md", "gemini.md", "copilot-instructions.md"), file) ||
+         contains(path, "/rules/") || contains(path, "/memory/");
+}
+
+std::string folder_named_by(const event& call) {
+  const auto found = std::ranges::find(call.foreign, "cwd", &foreign_keys::value_type::first);
+  return found == call.foreign.end() ? "" : json::parse_or_null(found->second).text();
 }
 
 class story_reader {
@@ -63,12 +79,11 @@ class story_reader {
     if (takes_back_message.in(opening))
       current.said.clear();
     current.end = number;
-    turn next{.event = number, .prompt = item.content};
-    if (!injected.in(opening))
-      next.said = clauses_of(item.content);
+    turn next{.event = number, .prompt = item.content, .said = statements_typed_in(item.content)};
     apply_amendment(current, next);
     next.objects =
         (!current.replies.empty() || current.first_tool_call < number) && objection.in(opening);
+    next.interrupts = number > 0 && told_.source.events[number - 1].role == event_role::tool_result;
     next.is_brief = item.content.size() > longest_conversation || machine_prompt.in(opening);
     told_.turns.push_back(std::move(next));
   }
@@ -95,9 +110,10 @@ class story_reader {
   }
 
   void read_run(std::size_t number, const event& call, const event& result, bool refused) {
-    if (refused && slip.in(head_bytes(result.content, output_opening_bytes)))
+    if (refused && not_run.in(head_bytes(result.content, output_opening_bytes)))
       return;
     run ran{number, with_exports(shell::parse(call.command)), result.content, refused};
+    place(ran.commands, call);
     if (std::ranges::any_of(ran.commands, edits_files))
       note_edit(number);
     const bool status_is_known = result.exit_code.has_value();
@@ -110,30 +126,63 @@ class story_reader {
                                                (command.status_hidden || !status_is_known);
                                       }) &&
                   shell::shows_failure(ran.output);
+    // So little output is not a file or a log that merely quotes an error.
+    ran.failed |= ran.output.size() <= longest_bare_error && !shown_file(ran.commands) &&
+                  !shell::avoidable_error(ran.output).empty();
+    ran.worked = !ran.failed && (status_is_known || !trim(ran.output).empty()) &&
+                 !still_running.in(head_bytes(ran.output, output_opening_bytes));
     if (const auto file = shown_file(ran.commands); file && !refused)
       note_view(number, *file, result.content);
     told_.runs.push_back(std::move(ran));
   }
 
+  /// Claude Code's shell stays where the last call left it; the others start afresh each time.
+  void place(std::vector<shell::command>& commands, const event& call) {
+    const auto named = folder_named_by(call);
+    const bool persists = told_.source.meta.tool == "claude-code" && !call.sidechain;
+    const auto start =
+        fs::path{told_.source.meta.cwd} / (named.empty() && persists ? folder_ : named);
+    for (auto& command : commands) {
+      const auto known = command.directory.find_first_of("~$") == std::string::npos;
+      const auto inside = known ? in_checkout(start / command.directory) : std::nullopt;
+      if (persists)
+        folder_ = inside ? (start / command.directory).lexically_normal().string() : "";
+      command.directory = inside.value_or("/");
+    }
+  }
+
+  /// A session from another worktree or machine has its own checkout, where it ran.
+  std::optional<std::string> in_checkout(const fs::path& path) const {
+    for (const auto& root : {told_.checkout, fs::path{told_.source.meta.cwd}})
+      if (const auto inside = path.lexically_normal().lexically_relative(root).string();
+          !inside.empty() && !inside.starts_with("..") && !inside.starts_with('~'))
+        return std::string{trim(inside == "." ? "" : inside, "/")};
+    return std::nullopt;
+  }
+
   void note_edit(std::size_t number) {
     told_.edits.push_back(number);
-    told_.turns.back().edits = true;
+    auto& current = told_.turns.back();
+    const auto& call = told_.source.events[number];
+    // Beside other edits, an instruction file is only kept up to date with the work.
+    const bool only_writes_down = std::ranges::any_of(call.paths, is_instruction_file) &&
+                                  (!current.edits || !current.written_down.empty());
+    current.edits = true;
+    if (!only_writes_down)
+      current.written_down.clear();
+    else
+      for (const auto line : lines_of(head_bytes(call.content, bytes_read_of_an_edit)))
+        if (line.starts_with('+'))
+          append_all(current.written_down, terms_in(line));
   }
 
   void note_view(std::size_t number, const fs::path& named, std::string_view content) {
-    const fs::path cwd = told_.source.meta.cwd;
-    const auto file = (cwd / named).lexically_normal();
-    // A session from another worktree or machine has its own checkout, where it ran.
-    for (const auto& root : {told_.checkout, cwd})
-      if (const auto inside = file.lexically_relative(root).string();
-          !inside.empty() && !inside.starts_with("..") && !inside.starts_with('~')) {
-        told_.views.push_back({number, inside, content});
-        return;
-      }
+    if (auto inside = in_checkout(told_.source.meta.cwd / named))
+      told_.views.push_back({number, std::move(*inside), content});
   }
 
   story told_;
-
+  std::string folder_;  ///< Of the agent's shell; empty where the session started.
   std::map<std::string_view, std::size_t> open_calls_;
 };
 
@@ -151,15 +200,6 @@ const turn* story::after(const turn& current) const {
   return &current == &turns.back() ? nullptr : &current + 1;
 }
 
-std::span<const std::size_t> story::edits_of(const turn& current) const {
-  return {std::ranges::lower_bound(edits, current.event),
-          std::ranges::lower_bound(edits, current.end)};
-}
-
-std::size_t story::first_tool_call() const {
-  return std::ranges::min_element(turns, {}, &turn::first_tool_call)->first_tool_call;
-}
-
 std::span<const run> story::runs_of(const turn& current) const {
   return {std::ranges::lower_bound(runs, current.event, {}, &run::event),
           std::ranges::lower_bound(runs, current.end, {}, &run::event)};
@@ -168,6 +208,23 @@ std::span<const run> story::runs_of(const turn& current) const {
 bool story::edited_between(std::size_t first, std::size_t last) const {
   const auto next = std::ranges::upper_bound(edits, first);
   return next != edits.end() && *next <= last;
+}
+
+scorer::context story::context_of(const passage& words, const statement& said,
+                                  const turn& current) const {
+  const auto terms = current.written_down.empty() ? strings{} : terms_in(words.text());
+  return {.opens_session = before(current) == &turns.front(),
+          .in_long_message = current.prompt.size() > longest_short_message,
+          .listed = said.listed,
+          .interrupts = current.interrupts,
+          .written_down =
+              terms.size() > 1 && 2 * count_shared(terms, current.written_down) > terms.size()};
+}
+
+evidence story::evidence_at(std::size_t event) const {
+  const auto& meta = source.meta;
+  const auto stamped = source.events[event].time;
+  return {meta.id, event, stamped == timestamp{} ? meta.started : stamped, meta.tool};
 }
 
 story read_story(const session& source, const fs::path& checkout) {

@@ -9,6 +9,7 @@
 #include "pipeline/gather/sources.hpp"
 #include "pipeline/govern/dreams.hpp"
 #include "pipeline/recall/work_in_progress.hpp"
+#include "storage/candidates.hpp"
 #include "storage/files.hpp"
 #include "storage/git.hpp"
 #include "storage/index/memory.hpp"
@@ -92,6 +93,10 @@ result<gathered> gather(const dream_request& request, const workspace& where,
   if (!where.env["GITHUB_ACTIONS"].empty() && where.branch.empty())
     dream.where.project.checkout /= "not-checked-out";
   const auto stored = storage::list_sessions(repo);
+  if (!storage::stamp_of(repo.root / storage::candidates_file) && !wanted.only)
+    for (const auto& file : stored)
+      if (marks.forget(file.id))
+        dream.read_before.insert(file.id);
   std::ranges::copy_if(stored, std::back_inserter(dream.sessions),
                        [&](const session_file& file) { return marks.advance(file); });
   GITMEM_TRY(dream.skipped, reason_to_wait(dream, memory, times.last_dream));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "config/workspace.hpp"
@@ -28,6 +29,8 @@ struct gathered {
 
   /// Stored sessions that are new or have grown, oldest first.
   std::vector<session_file> sessions;
+  /// Those of them that are read again for want of candidates, as after an upgrade.
+  std::set<std::string> read_before;
   /// Redacted sessions from elsewhere: handovers and the workspace's transcripts.
   std::vector<session> loose_sessions;
   /// Redacted facts that others propose: models, gap signals, IMX triggers and the workspace.

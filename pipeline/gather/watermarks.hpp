@@ -46,8 +46,8 @@ class watermarks {
   /// Marks the input as dreamed, and says whether that is news.
   bool advance(std::string_view name, std::string state);
   bool advance(const session_file& file);
-  /// Has the next dream read the input again.
-  void forget(const std::string& name) { marks_.erase(name); }
+  /// Has the next dream read the input again, and says whether one had before.
+  bool forget(const std::string& name) { return marks_.erase(name) > 0; }
   /// The inputs that were news.
   const std::vector<input>& advanced() const { return advanced_; }
   bool has_advanced() const;

@@ -202,7 +202,7 @@ revert_claim claim_of(const project_commit& revert) {
   static const RE2 quoted{
       R"re((?i)(?:revert\w*|reapply|roll(?:ed)? ?back|back(?:ed)? out)(?:\(.*?\))?:? +(?:"(.*)".*|(.*)))re"};
   static const RE2 boilerplate{
-      R"((?im)this reverts commit \w+(?:, reversing\s+changes made to \w+)?[.,]?|^[\w-]+-by: .*$)"};
+      R"((?im)this reverts commit \w+(?:, reversing\s+changes made to \w+)?[.,]?|^\w+(?:-\w+)+: .*$|^(?:fix|clos|resolv|ref)\w*:? #\d+\W*$)"};
   revert_claim claim;
   const auto message = format("{}\n{}", revert.subject, revert.body);
   std::string found;

@@ -11,8 +11,10 @@
 namespace gitmem::history {
 namespace {
 
-/// Older reverts are still found by `query`, but are not worth an agent's attention unasked.
 constexpr std::size_t most_reverts_remembered = 25;
+/// Older reverts are still found by `query`, but are not worth an agent's attention unasked.
+constexpr std::chrono::days life_of_a_revert{14};
+constexpr std::chrono::days life_with_a_reason{180};
 constexpr std::size_t most_paths_of_a_revert = 4;
 
 /// Every machine derives the same id, and so does a rebase.
@@ -30,6 +32,7 @@ fact undone_fact(const project_commit& tried, const project_commit& revert, time
             .tags = {std::string{undone_tag}, commit_tag(revert.hash), commit_tag(tried.hash)},
             .from = {.tool = "git", .extracted_by = "ingest"},
             .created = now};
+  item.expires = revert.authored + (reason.empty() ? life_of_a_revert : life_with_a_reason);
   if (tried.files.size() <= most_paths_of_a_revert && tried.repo.empty())
     for (const auto& file : tried.files)
       if (file.how == file_change::added)
@@ -62,8 +65,9 @@ std::vector<fact> undone_facts(const storage::history_index& index, timestamp no
        index.commits({.skipped = false, .reverts = true, .limit = most_reverts_remembered}))
     if (revert.branch.empty())
       for (const auto& tried : attempts_undone_by(revert, index))
-        if (auto item = undone_fact(tried, revert, now);
-            !redact::screen(item.text) && !contains(facts, item.id, &fact::id))
+        if (auto item = undone_fact(tried, revert, now); item.expires > now &&
+                                                         !redact::screen(item.text) &&
+                                                         !contains(facts, item.id, &fact::id))
           facts.push_back(std::move(item));
   return facts;
 }

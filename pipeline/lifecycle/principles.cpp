@@ -3,6 +3,7 @@
 #include <set>
 
 #include "messages/id.hpp"
+#include "pipeline/recall/standing.hpp"
 #include "storage/removals.hpp"
 
 namespace gitmem::lifecycle {
@@ -23,7 +24,8 @@ std::size_t sessions_behind(const fact& item) {
 bool could_be_principle(const fact& item) {
   return (item.kind == fact_kind::rule || item.kind == fact_kind::decision) && is_active(item) &&
          item.place.scope == fact_scope::project && item.place.shelf == fact_shelf::facts &&
-         item.conflicts_with.empty() && !item.expires && !contains(item.tags, tag::untrusted);
+         item.conflicts_with.empty() && !item.expires && recall::has_earned_its_place(item) &&
+         recall::point_of(item.text) == item.text && !contains(item.tags, tag::untrusted);
 }
 
 fact proposal_for(const fact& item, timestamp now) {

@@ -7,6 +7,7 @@
 #include "messages/id.hpp"
 #include "pipeline/curate/forgetting.hpp"
 #include "pipeline/extract/annotate.hpp"
+#include "pipeline/extract/needs.hpp"
 #include "pipeline/lifecycle/lifecycle.hpp"
 #include "pipeline/lifecycle/lookup.hpp"
 #include "pipeline/lint/contradictions.hpp"
@@ -37,6 +38,7 @@ fact with_words(fact item, std::string text, std::string_view author, const work
   item.last_verified = where.now;
   const auto old_cues = std::exchange(item.cues, {});
   extract::annotate(item);
+  extract::note_needs(item, where);
   if (item.kind == fact_kind::fix && item.cues.commands.empty())
     item.cues.commands = old_cues.commands;
   item.cues.errors = old_cues.errors;

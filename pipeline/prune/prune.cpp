@@ -5,7 +5,9 @@
 #include "messages/review_job.hpp"
 #include "pipeline/conclude/dream_log.hpp"
 #include "pipeline/crossing/promotion.hpp"
+#include "pipeline/extract/needs.hpp"
 #include "pipeline/lifecycle/principles.hpp"
+#include "pipeline/recall/standing.hpp"
 #include "pipeline/trust.hpp"
 #include "storage/index/memory.hpp"
 
@@ -52,6 +54,16 @@ result<void> end_work_in_progress(const strings& ids, const storage::memory& mem
     }
   }
   return {};
+}
+
+void follow_moved_code(const std::vector<fact>& facts, const workspace& where, fact_edits& edits) {
+  for (const auto& item : facts)
+    if (is_active(item) && !item.anchor && recall::is_stale(item, where)) {
+      auto after = item;
+      extract::follow_moved_needs(after, where);
+      if (after != item)
+        edits.revise(item, std::move(after));
+    }
 }
 
 }  // namespace
@@ -117,6 +129,7 @@ result<fact_edits> prune(fact_edits edits, const gather::gathered& dream) {
       after.status = consolidation::stable;
     edits.revise(item, std::move(after));
   }
+  follow_moved_code(edits.revised(facts), dream.where, edits);
   GITMEM_CHECK(crossing::promote_shared_rules(edits, dream.where));
   if (weighs_all)
     GITMEM_CHECK(

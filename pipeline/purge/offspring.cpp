@@ -36,7 +36,7 @@ result<std::optional<fact>> as_told_elsewhere(const fact& item, const std::strin
     GITMEM_TRY(dream.rules, gather::read_conventions(where.repo()));
     GITMEM_TRY(const auto other, storage::read_session(where.repo(), *file));
     GITMEM_TRY(const auto found, extract::extract(other, dream));
-    for (const auto& candidate : found.candidates)
+    for (const auto& candidate : found.suggestions)
       if (wording_key(candidate.proposed.text) == wording_key(item.text)) {
         auto retold = item;
         retold.from.session = seen.session;

@@ -96,8 +96,9 @@ std::string render(const selection& block) {
   auto text = format("{}\n", memory_block_start);
   for (const auto& said : block.chosen())
     text += line_of(said);
-  const auto left_out =
-      block.asked.when == moment::session_start ? count_unplaced(block) : count_over_budget(block);
+  auto left_out = count_over_budget(block);
+  if (left_out > 0 && block.asked.when == moment::session_start)
+    left_out = count_unplaced(block);
   if (left_out > 0)
     text += format("({} more left out; `gitmem search` finds them)\n", left_out);
   return text.append(memory_block_end);
@@ -157,7 +158,7 @@ result<answer> answer_cue(const cue& asked, const workspace& where) {
   fill(block);
   given.block = render(block);
   for (const auto& said : block.chosen())
-    told.add(said, asked);
+    told.add(said);
   told.save();
   if (!asked.after_compaction)
     mark_as_having_led(block.chosen(), where);

@@ -11,6 +11,9 @@ enum class strictness {
   error,      ///< Error messages share many words by chance.
 };
 
+/// What a prompt asks for, without its addresses, code and pasted lines.
+std::string request_in(std::string_view prompt);
+
 /// In a prompt most words are beside the point, so each is weighted by how much it tells.
 query parse_cue(std::string_view text, const workspace& where);
 /// The unit is a telling word that only one entry has.

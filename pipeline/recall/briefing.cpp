@@ -1,6 +1,9 @@
+#include "messages/rule_wording.hpp"
 #include "pipeline/gather/conventions.hpp"
+#include "pipeline/history/lessons.hpp"
 #include "pipeline/recall/documents.hpp"
 #include "pipeline/recall/sources.hpp"
+#include "pipeline/recall/standing.hpp"
 #include "pipeline/trust.hpp"
 
 namespace gitmem::recall {
@@ -11,31 +14,102 @@ using storage::schema::key_type;
 /// With this, a budget tells how many facts are worth reading.
 constexpr std::size_t usual_line = 100;
 constexpr std::size_t first_batch = 24;
+constexpr std::size_t most_notes_read = 256;
 constexpr std::size_t facts_of_a_full_memory = 12;
+constexpr std::size_t most_other_facts = 6;
 constexpr double handover_days = 14;
+
+/// However much room there is, a block holds only so much of each kind that nobody has vouched for.
+struct allowance {
+  std::size_t lines = 0;
+  std::size_t bytes = 0;
+};
+constexpr allowance of_rules{14, 1150};
+constexpr allowance of_commands{5, 300};
+constexpr allowance of_mistakes{6, 700};
+constexpr allowance of_background{5, 500};
 
 bool waits_for_its_file(const fact& item) {
   return is_path_scope(item.place.scope);
 }
 
-/// The facts with a key, the most trusted first, until they have taken `bytes`.
-void offer_trusted(selection& block, key_type type, std::string_view value, reason why,
-                   std::size_t bytes) {
-  auto found =
-      keyed_facts(block.stores, type, value, why,
-                  block.fact_count() + first_batch + (std::min(bytes, block.room()) / usual_line));
-  std::vector<std::pair<double, remark*>> in_order;
+/// The facts with a key that can stand in an opening block: first those that were saved on purpose,
+/// by trust, and then the dreamed ones, by their evidence.
+std::vector<remark> ranked_facts(const selection& block, key_type type, std::string_view value,
+                                 reason why) {
+  auto found = keyed_facts(block.stores, type, value, why,
+                           block.fact_count() + first_batch + (block.room() / usual_line));
+  std::erase_if(found, [&](const remark& each) {
+    return !each.item || waits_for_its_file(*each.item) ||
+           each.text.size() >= std::max(block.budget() / 4, 4 * longest_fact);
+  });
   for (auto& each : found)
-    if (each.item && !waits_for_its_file(*each.item) &&
-        each.text.size() < std::max(block.budget() / 4, 4 * longest_fact)) {
-      each.score = trust(*each.item, block.where.settings);
-      in_order.emplace_back(each.score, &each);
+    each.score = is_dreamed(*each.item) ? each.item->confidence
+                                        : 1 + trust(*each.item, block.where.settings);
+  std::ranges::stable_sort(found, std::greater{}, &remark::score);
+  return found;
+}
+
+void offer_within(selection& block, std::vector<remark> remarks, allowance left) {
+  for (auto& each : remarks) {
+    const auto before = block.room();
+    if (left.lines == 0 || each.text.size() > left.bytes) {
+      block.pass_over(std::move(each), omission::over_budget);
+    } else if (block.offer(std::move(each))) {
+      --left.lines;
+      left.bytes -= std::min(left.bytes, before - block.room());
     }
-  std::ranges::stable_sort(in_order, std::greater{}, [](const auto& each) { return each.first; });
-  const auto before = block.room();
-  for (const auto& [score, each] : in_order)
-    if (!block.is_full() && before - block.room() < bytes && each->text.size() < block.room())
-      block.offer(std::move(*each));
+  }
+}
+
+/// Those that were saved on purpose may take `bytes`, and the dreamed ones their allowance.
+void offer_kind(selection& block, std::vector<remark> ranked, std::size_t bytes,
+                allowance dreamed) {
+  const auto first_dreamed =
+      std::ranges::find_if(ranked, [](const remark& each) { return is_dreamed(*each.item); });
+  std::vector<remark> rest{std::move_iterator{first_dreamed}, std::move_iterator{ranked.end()}};
+  ranked.erase(first_dreamed, ranked.end());
+  block.offer_all(std::move(ranked), bytes);
+  offer_within(block, std::move(rest), {dreamed.lines, std::min(dreamed.bytes, bytes)});
+}
+
+/// An agent deploys only when it is asked to, and is told how then.
+void offer_commands(selection& block) {
+  auto found =
+      ranked_facts(block, key_type::kind, name(fact_kind::command), reason::proven_command);
+  std::erase_if(found, [](const remark& each) {
+    return is_dreamed(*each.item) && each.item->subject.ends_with("deploy");
+  });
+  offer_kind(block, std::move(found), block.room() / 2, of_commands);
+}
+
+/// A warning ahead of a command comes too late, so one that was needed twice is given at the start.
+void offer_mistakes(selection& block) {
+  auto found = ranked_facts(block, key_type::kind, name(fact_kind::fix), reason::mistake);
+  std::erase_if(found, [](const remark& each) {
+    return each.item->support.size() < 2 || each.item->confidence < least_of_a_warning;
+  });
+  offer_within(block, std::move(found), of_mistakes);
+}
+
+/// Hosts, decisions and the like wait for a prompt that asks for them, unless there are so few that
+/// all can be said, or a person has vouched for them.
+void offer_other_facts(selection& block) {
+  auto found = ranked_facts(block, key_type::active, {}, reason::digest);
+  std::erase_if(found, [](const remark& each) {
+    const auto& item = *each.item;
+    const bool is_a_setting =
+        item.kind == fact_kind::environment || item.kind == fact_kind::decision;
+    return item.task || (item.kind ? item.kind == fact_kind::rule : reads_as_a_rule(item.text)) ||
+           item.kind == fact_kind::command || (is_dreamed(item) && !is_a_setting) ||
+           !has_earned_its_place(item) || contains(item.tags, history::undone_tag);
+  });
+  const auto count = found.size();
+  std::erase_if(found, [&](const remark& each) {
+    return !is_confirmed(*each.item) &&
+           count > (is_dreamed(*each.item) ? most_other_facts : facts_of_a_full_memory);
+  });
+  offer_within(block, std::move(found), {facts_of_a_full_memory, block.room()});
 }
 
 remark quotation(reason why, std::string text, std::string title, std::string source) {
@@ -68,51 +142,43 @@ void offer_layer(selection& block, const std::string& path) {
   }
 }
 
-void offer_layers(selection& block) {
-  if (block.is_full() || !block.where.has_project())
-    return;
-  std::string newest;
-  for (auto& folder : storage::list_folders(block.where.repo().root / "context/layers"))
-    if (folder.starts_with("general-"))
-      newest = std::move(folder);
-  if (!newest.empty())
-    for (const auto* layer : {"numeric", "temporal", "narrative"})
-      offer_layer(block, format("context/layers/{}/{}.md", newest, layer));
+bool has_own_instructions(const selection& block) {
+  return std::ranges::any_of(block.stores, [&](const auto& index) {
+    return index.repo().kind == repo_kind::project &&
+           std::ranges::any_of(
+               index.rows_with(key_type::note, name(note_kind::instructions), most_notes_read),
+               [&](const auto row) {
+                 const auto item = index.entry_at(row);
+                 return item && contains(std::get<note>(*item).loaded_by, block.asked.client);
+               });
+  });
 }
 
-/// Native memories, instruction files, CONTRIBUTING, and then the README and the rest.
-int precedence(const remark& quoted, note_kind kind) {
-  const bool comes_last =
-      kind == note_kind::document && !lower(quoted.title).starts_with("contributing");
-  return static_cast<int>(kind) + (comes_last ? 1 : 0);
-}
-
+/// What other agents remember and, for an agent that has no instruction file, the rules in theirs.
 void offer_background(selection& block) {
   if (block.fact_count() >= facts_of_a_full_memory)
     return;
-  std::multimap<std::pair<int, storage::row_id>, remark> notes;
-  for (const auto& index : block.stores)
-    for (const auto row : index.rows_with(key_type::note)) {
-      auto item = index.entry_at(row);
-      if (const auto* written = item ? std::get_if<note>(&*item) : nullptr;
-          written != nullptr && quotes_a_file(written->kind) &&
-          !contains(written->loaded_by, block.asked.client)) {
-        const auto kind = written->kind;
+  std::vector<remark> rules;
+  std::vector kinds{note_kind::native_memory};
+  if (!has_own_instructions(block))
+    kinds.push_back(note_kind::instructions);
+  for (const auto kind : kinds)
+    for (const auto& index : block.stores)
+      for (const auto row : index.rows_with(key_type::note, name(kind), first_batch)) {
+        auto item = index.entry_at(row);
+        if (!item || contains(std::get<note>(*item).loaded_by, block.asked.client))
+          continue;
         auto whole = remark_of({std::move(*item), &index, row}, reason::background);
-        const std::pair place{precedence(whole, kind), row};
-        notes.emplace(place, std::move(whole));
+        for (auto& statement : statements_of(std::exchange(whole.text, {})))
+          if (stands_alone(statement) &&
+              (kind == note_kind::native_memory || reads_as_a_rule(statement))) {
+            auto& line = rules.emplace_back(whole);
+            line.id = format("{}#{:x}", whole.id, stable_hash(statement));
+            line.text = std::move(statement);
+          }
       }
-    }
-  // Half of the budget is enough for what nobody has checked.
-  for (auto& [place, whole] : notes)
-    for (auto& statement : statements_of(std::exchange(whole.text, {}))) {
-      if (block.room() < block.budget() / 2)
-        return;
-      auto line = whole;
-      line.id = format("{}#{:x}", whole.id, stable_hash(statement));
-      line.text = std::move(statement);
-      block.offer(std::move(line));
-    }
+  keep_first(rules, first_batch);
+  offer_within(block, std::move(rules), of_background);
 }
 
 void offer_handover_in(selection& block, const char* path) {
@@ -131,6 +197,18 @@ void offer_handover_in(selection& block, const char* path) {
 
 }  // namespace
 
+void offer_layers(selection& block) {
+  if (block.is_full() || !block.where.has_project())
+    return;
+  std::string newest;
+  for (auto& folder : storage::list_folders(block.where.repo().root / "context/layers"))
+    if (folder.starts_with("general-"))
+      newest = std::move(folder);
+  if (!newest.empty())
+    for (const auto* layer : {"numeric", "temporal", "narrative"})
+      offer_layer(block, format("context/layers/{}/{}.md", newest, layer));
+}
+
 void offer_handover(selection& block) {
   if (block.where.has_project())
     for (const auto* path : {config::layout::automatic_handover, config::layout::handover})
@@ -138,7 +216,7 @@ void offer_handover(selection& block) {
 }
 
 void offer_open_tasks(selection& block) {
-  offer_trusted(block, key_type::open_task, {}, reason::task, block.budget() / 4);
+  block.offer_all(ranked_facts(block, key_type::open_task, {}, reason::task), block.budget() / 4);
 }
 
 void offer_conventions(selection& block) {
@@ -153,7 +231,7 @@ void offer_conventions(selection& block) {
 }
 
 void offer_rules(selection& block, std::size_t bytes) {
-  offer_trusted(block, key_type::kind, name(fact_kind::rule), reason::rule, bytes);
+  offer_kind(block, ranked_facts(block, key_type::rule, {}, reason::rule), bytes, of_rules);
 }
 
 void offer_briefing(selection& block) {
@@ -162,12 +240,9 @@ void offer_briefing(selection& block) {
   offer_open_tasks(block);
   offer_conventions(block);
   offer_rules(block, 2 * block.room() / 3);
-  offer_trusted(block, key_type::kind, name(fact_kind::command), reason::proven_command,
-                block.room() / 2);
-  offer_trusted(block, key_type::active, {}, reason::digest, block.room());
-  if (!block.is_full())
-    offer_artifacts(block, strictness::asked_for);
-  offer_layers(block);
+  offer_commands(block);
+  offer_mistakes(block);
+  offer_other_facts(block);
   offer_background(block);
 }
 

@@ -1,8 +1,10 @@
 #include <fnmatch.h>
 
+#include "pipeline/history/lessons.hpp"
 #include "pipeline/recall/other_projects.hpp"
 #include "pipeline/recall/playbooks.hpp"
 #include "pipeline/recall/sources.hpp"
+#include "pipeline/recall/standing.hpp"
 #include "pipeline/recall/traps.hpp"
 #include "pipeline/shell/output.hpp"
 
@@ -75,6 +77,13 @@ void offer_for_paths(selection& block, const strings& paths) {
     if (!each.trigger.empty())
       found.push_back(std::move(each));
   }
+  // Reading a file breaks no rule about it, and a dreamed fact may name one in passing.
+  const bool only_looks = block.asked.when != moment::prompt && block.asked.written.empty() &&
+                          !contains(lower(block.asked.tool), "edit") && !block.asked.tool.empty();
+  std::erase_if(found, [&](const remark& each) {
+    return only_looks && each.item &&
+           (is_dreamed(*each.item) || contains(each.item->tags, history::undone_tag));
+  });
   block.offer_all(std::move(found));
 }
 
@@ -109,9 +118,11 @@ std::vector<remark> facts_near(const shell::command& run, const selection& block
 bool is_brought_by(const fact& item, const shell::command& run) {
   if (!item.cues.commands.empty())
     return shell::is_triggered(item.cues, {run});
-  // These come with their file, or tell of the project and not of how to work in it.
-  const bool has_another_moment = is_path_scope(item.place.scope) || item.task ||
-                                  item.kind == fact_kind::code || item.kind == fact_kind::decision;
+  // These come with their file or their error, or tell of the project and not of how to work in it.
+  const bool has_another_moment = is_dreamed(item) || is_path_scope(item.place.scope) ||
+                                  item.task || item.kind == fact_kind::code ||
+                                  item.kind == fact_kind::decision ||
+                                  contains(item.tags, history::undone_tag);
   return !has_another_moment && (speaks_of(item.text, run) || governs(item, run));
 }
 
@@ -205,7 +216,7 @@ void offer_cued(selection& block, strictness level) {
   for (const auto& routing : active_skills(block, paths))
     offer_skill(block, routing);
   if (!asked.prompt.empty())
-    offer_by_words(block, asked.prompt, level);
+    offer_by_words(block, request_in(asked.prompt), level);
   offer_for_paths(block, paths);
   offer_from_other_projects(block, has_fix ? "" : error);
 }

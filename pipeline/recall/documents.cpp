@@ -142,6 +142,10 @@ strings statements_of(std::string_view markdown, std::size_t longest) {
   return statements;
 }
 
+bool stands_alone(std::string_view statement) {
+  return !trim(statement, "*_ ").ends_with(':') && !statement.starts_with('>');
+}
+
 std::string quotable_text(const note& written) {
   if (written.kind == note_kind::pull_request)
     return format("Its state on {}: {}.", iso_date(written.updated), written.status);

@@ -26,6 +26,8 @@ struct document {
 
 /// Each paragraph and list item on one line, without headings, code, tables, images and comments.
 strings statements_of(std::string_view markdown, std::size_t longest = 400);
+/// False for the lead-in of a list, and for a quotation.
+bool stands_alone(std::string_view statement);
 
 /// Opens the line that joins a piece of work's error to its lesson.
 inline constexpr std::string_view error_met = "Work that met the error";

@@ -175,6 +175,8 @@ void fill_injection(selection& block) {
     offer_working_set(block, session_log{block.where, asked.parent_session}.working_set());
   if (!has_cue(asked)) {
     offer_briefing(block);
+    offer_artifacts(block, strictness::asked_for);
+    offer_layers(block);
     return;
   }
   if (!asked.prompt.empty())
@@ -235,7 +237,7 @@ result<injection> inject(const cue& asked, const workspace& where, const strings
     GITMEM_CHECK(index.status());
   if (mode == injection_mode::deliver) {
     for (const auto& said : block.chosen())
-      told.add(said, asked);
+      told.add(said);
     told.save();
     mark_as_having_led(block.chosen(), where);
     audit(block.chosen(), asked, where);

@@ -199,7 +199,8 @@ void offer_from_other_projects(selection& block, std::string_view unfixed) {
   visit_abroad visit{block, *index};
   if (!unfixed.empty())
     visit.offer_fix(unfixed);
-  if (const auto asked = parse_cue(block.asked.prompt, where); count_telling(asked) >= 2)
+  if (const auto asked = parse_cue(request_in(block.asked.prompt), where);
+      count_telling(asked) >= 2)
     visit.offer_lessons(asked);
   std::ignore = index->status();  // Flags damage for the next update.
 }

@@ -23,13 +23,14 @@ enum class reason {
   working_set,
   artifact,
   layer,
-  background,  ///< From a note, while memory is thin.
+  background,  ///< From another agent's instruction file, while memory is thin.
   work_in_progress,
+  mistake,
 };
 constexpr auto names_of(reason) {
   return names("requested", "keyword", "command", "error", "path", "conflict", "procedure", "skill",
                "handover", "task", "convention", "rule", "proven-command", "digest", "working-set",
-               "artifact", "layer", "background", "wip");
+               "artifact", "layer", "background", "wip", "mistake");
 }
 
 /// Why something is not.
@@ -44,11 +45,15 @@ enum class omission {
   closed,
   stale,
   withdrawn,
+  unearned,
+  instructed,
 };
 constexpr auto names_of(omission) {
   return names("too weak a match", "over the budget", "already said", "says nothing new",
                "a more specific fact applies", "applies elsewhere", "expired", "a closed task",
-               "its code has changed", "forgotten or edited");
+               "its code has changed", "forgotten or edited",
+               "an earlier release dreamed it, and it does not clear the bar",
+               "the agent's instruction files say it");
 }
 
 /// One thing that memory could say: a fact, or a piece of a document.

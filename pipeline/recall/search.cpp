@@ -1,11 +1,11 @@
 #include "pipeline/recall/search.hpp"
 
 #include "pipeline/crossing/neighbours.hpp"
-#include "pipeline/recall/anchors.hpp"
 #include "pipeline/recall/entry_ranking.hpp"
 #include "pipeline/recall/meaning.hpp"
 #include "pipeline/recall/snippets.hpp"
 #include "pipeline/recall/spelling.hpp"
+#include "pipeline/recall/standing.hpp"
 #include "pipeline/recall/topic_links.hpp"
 #include "pipeline/recall/turn_ranking.hpp"
 #include "pipeline/redact/typed_text.hpp"
@@ -53,9 +53,8 @@ entry_hit describe(ranked_entry found, const query& asked, const workspace& wher
                           described.id = held.id;
                           described.topic = held.place.topic;
                           described.strength = held.strength;
-                          described.stale =
-                              held.anchor && found.index->repo().root == where.repo().root &&
-                              is_stale(check_anchor(*held.anchor, where.project.checkout));
+                          described.stale = found.index->repo().root == where.repo().root &&
+                                            is_stale(held, where);
                         },
                         [&](const note& held) {
                           described.id = held.id;

@@ -1,5 +1,7 @@
 #include "pipeline/recall/selection.hpp"
 
+#include "pipeline/recall/standing.hpp"
+
 namespace gitmem::recall {
 namespace {
 
@@ -61,6 +63,17 @@ std::vector<remark> selection::rivals_of(remark& next) {
   return rivals;
 }
 
+/// An agent that is about to break a rule, or has, is told whatever it has read.
+bool selection::is_instructed(const remark& next) {
+  if ((!next.item && next.why != reason::background) || asked.client.empty() ||
+      !next.rivals.empty() ||
+      contains(std::array{reason::requested, reason::command, reason::error}, next.why))
+    return false;
+  if (!instructions_)
+    instructions_.emplace(stores, asked.client);
+  return instructions_->say(next.text, next.item ? next.item->kind : std::nullopt);
+}
+
 bool selection::offer(remark next) {
   if (!offered_.insert(next.id).second)
     return false;
@@ -71,10 +84,16 @@ bool selection::offer(remark next) {
   if (const auto objection = vetting_.objection(next))
     return refuse(*objection);
   auto rivals = rivals_of(next);
+  if (is_instructed(next))
+    return refuse(omission::instructed);
   std::optional<placed_fact> place;
   if (const auto& item = next.item) {
-    place = {next.id,        item->subject, item->value, item->applies_to.env, specificity(*item),
-             gist{next.text}};
+    place = {next.id,
+             item->subject,
+             item->value,
+             item->applies_to.env,
+             specificity(*item),
+             gist{point_of(next.text)}};
     if (!next.project.empty())
       place->specificity = -1;  // This project and the user know better.
     if (const auto objection = overlap(*place, next.rivals);

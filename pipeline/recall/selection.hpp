@@ -3,6 +3,7 @@
 #include <functional>
 #include <set>
 
+#include "pipeline/recall/instruction_files.hpp"
 #include "pipeline/recall/session_log.hpp"
 #include "pipeline/recall/vetting.hpp"
 #include "pipeline/recall/wording.hpp"
@@ -58,9 +59,11 @@ class selection {
 
   std::optional<omission> overlap(const placed_fact& next, strings& rivals) const;
   std::vector<remark> rivals_of(remark& next);
+  bool is_instructed(const remark& next);
 
   const session_log& told_;
   vetting vetting_;
+  std::optional<instruction_files> instructions_;  ///< Read when first needed.
   pricing price_;
   std::size_t budget_;
   std::size_t spent_ = 0;

@@ -12,6 +12,8 @@
 // One record a line, with tabs between its fields:
 //   said ID REASON REPO SIGN...      a sign is hashes with commas between them
 //   used ID
+//   asked ID                         the person asked for what the fact says
+//   known HASH,...                   terms that the person or the agent has typed
 //   passed TOKENS
 //   compacted
 
@@ -21,7 +23,9 @@ namespace {
 constexpr std::size_t default_context_window = 200'000;
 constexpr std::chrono::milliseconds patience{50};
 constexpr std::chrono::days kept_for{30};
-constexpr std::size_t bytes_of_action_read = 8192;
+constexpr std::size_t bytes_of_action_read = 1024;
+/// Every hook of the session reads them again.
+constexpr std::size_t most_known_terms = 600;
 
 fs::path folder_of(const workspace& where) {
   const bool in_project = where.has_project() && storage::is_folder(where.repo().root);
@@ -51,6 +55,13 @@ std::vector<std::uint32_t> hashes_of(std::string_view text) {
 std::vector<std::uint32_t> action_of(const cue& asked) {
   return hashes_of(
       format("{} {}", head_bytes(asked.command, bytes_of_action_read), join(asked.paths, " ")));
+}
+
+bool shows_any(const std::vector<std::uint32_t>& typed,
+               const std::vector<std::vector<std::uint32_t>>& signs) {
+  return std::ranges::any_of(signs, [&](const auto& hashes) {
+    return !hashes.empty() && std::ranges::includes(typed, hashes);
+  });
 }
 
 bool is_at_its_command(reason why) {
@@ -87,6 +98,11 @@ void session_log::replay(std::string_view line) {
     }
   } else if (fields.size() == 2 && fields[0] == "passed") {
     tokens_ += number_in<std::size_t>(fields[1]);
+  } else if (fields.size() == 2 && fields[0] == "known") {
+    for (const auto hash : split(fields[1], ","))
+      known_.insert(number_in<std::uint32_t>(hash));
+  } else if (fields.size() == 2 && fields[0] == "asked") {
+    memos_[std::string{fields[1]}].signs.clear();
   } else if (fields.size() == 2 && fields[0] == "used") {
     memos_[std::string{fields[1]}].used = true;
   } else if (fields.size() >= first_sign && fields[0] == "said") {
@@ -112,6 +128,9 @@ void session_log::write(const std::string& line) {
 }
 
 void session_log::observe(const cue& asked) {
+  if (session_.empty())
+    return;
+  note_what_is_typed(asked);
   if (memos_.empty())
     return;
   if (asked.after_compaction)
@@ -124,13 +143,24 @@ void session_log::observe(const cue& asked) {
   record_uses(asked);
 }
 
+void session_log::note_what_is_typed(const cue& asked) {
+  const auto prompt = hashes_of(head_bytes(asked.prompt, bytes_of_action_read));
+  for (const auto& [id, known] : memos_)
+    if (!known.used && shows_any(prompt, known.signs))
+      write(format("asked\t{}", id));
+  std::string fresh;
+  for (const auto& hashes : {prompt, action_of(asked)})
+    for (const auto hash : hashes)
+      if (known_.size() < most_known_terms && !known_.contains(hash))
+        fresh += format("{},", hash);
+  if (!fresh.empty())
+    write("known\t" + fresh);
+}
+
 void session_log::record_uses(const cue& asked) {
   const auto action = action_of(asked);
-  const auto is_shown = [&](const sign& hashes) {
-    return !hashes.empty() && std::ranges::includes(action, hashes);
-  };
   for (const auto& [id, known] : memos_)
-    if (!known.used && std::ranges::any_of(known.signs, is_shown)) {
+    if (!known.used && shows_any(action, known.signs)) {
       write(format("used\t{}", id));
       unsaved_uses_[known.repo] +=
           json::object({{"id", id}, {"ts", iso_time(where_.now)}, {"session", session_}}).dump() +
@@ -151,15 +181,14 @@ bool session_log::may_say(const remark& next, const cue& asked) const {
              where_.settings.refresh_window_pct * window;
 }
 
-void session_log::add(const remark& said, const cue& asked) {
+void session_log::add(const remark& said) {
   if (session_.empty())
     return;
   auto line = format("said\t{}\t{}\t{}", one_line(said.id), name(said.why), name(said.repo));
   const auto signs = said.item ? signs_of_use(*said.item) : strings{};
-  // What the agent had typed before it was told is no sign that it listened.
-  const auto typed_already = signs.empty() ? sign{} : action_of(asked);
+  // What was typed before the agent was told is no sign that it listened.
   for (const auto& text : signs)
-    if (const auto hashes = hashes_of(text); !std::ranges::includes(typed_already, hashes)) {
+    if (const auto hashes = hashes_of(text); !std::ranges::includes(known_, hashes)) {
       line += '\t';
       for (const auto hash : hashes)
         line += format("{},", hash);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "config/workspace.hpp"
 #include "pipeline/recall/remark.hpp"
@@ -19,7 +20,7 @@ class session_log {
   /// Counts the cue against the context window, and records the facts that it acts on.
   void observe(const cue& asked);
   bool may_say(const remark& next, const cue& asked) const;
-  void add(const remark& said, const cue& asked);
+  void add(const remark& said);
   /// The facts that came up in the session's work: those it used, then the latest.
   strings working_set() const;
   void save() const;
@@ -40,6 +41,7 @@ class session_log {
 
   void replay(std::string_view line);
   void write(const std::string& line);
+  void note_what_is_typed(const cue& asked);
   void record_uses(const cue& asked);
 
   const workspace& where_;
@@ -47,6 +49,7 @@ class session_log {
   fs::path file_;
   storage::descriptor lock_;
   std::map<std::string, memo, std::less<>> memos_;
+  std::set<std::uint32_t> known_;
   std::size_t tokens_ = 0;
   std::size_t lines_ = 0;
   std::string unsaved_;

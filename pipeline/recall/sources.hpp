@@ -14,8 +14,9 @@ void offer_open_tasks(selection& block);
 void offer_conventions(selection& block);
 void offer_rules(selection& block, std::size_t bytes);
 void offer_artifacts(selection& block, strictness level);
-/// What a session starts with: the above, proven commands, the digest, the context layers and,
-/// while memory is thin, what agents and people have written elsewhere.
+void offer_layers(selection& block);
+/// What a session starts with: open work, rules, one command for each purpose, mistakes that keep
+/// being made and, while memory is thin, the rules that other agents load.
 void offer_briefing(selection& block);
 void offer_working_set(selection& block, const strings& ids);
 

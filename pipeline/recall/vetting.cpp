@@ -2,7 +2,7 @@
 
 #include <fnmatch.h>
 
-#include "pipeline/recall/anchors.hpp"
+#include "pipeline/recall/standing.hpp"
 #include "storage/fact_line.hpp"
 #include "storage/fact_passages.hpp"
 #include "storage/files.hpp"
@@ -71,8 +71,9 @@ std::optional<omission> vetting::objection(const remark& next) {
     return omission::closed;
   if (!applies(item, asked_, where_))
     return omission::elsewhere;
-  if (item.anchor && item.place.repo == repo_kind::project &&
-      is_stale(check_anchor(*item.anchor, where_.project.checkout)))
+  if (!has_earned_its_place(item))
+    return omission::unearned;
+  if (is_stale(item, where_))
     return omission::stale;
   return std::nullopt;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 
 #include "config/embedded.hpp"
 #include "storage/index/terms.hpp"
@@ -101,6 +102,20 @@ bool is_plain(std::string_view term) {
 bool is_common(std::string_view term) {
   static const auto list = word_list("recall/common-words.txt");
   return !words_with_stem(list, term).empty();
+}
+
+std::string first_synonym_of(std::string_view term) {
+  static const auto firsts = [] {
+    std::map<std::string, std::string, std::less<>> by_term;
+    for (const auto line : config::embedded_lines("recall/synonyms.txt")) {
+      const auto equals = split(line.substr(0, line.find('>')));
+      for (const auto word : equals)
+        by_term.emplace(term_of(word), term_of(equals.front()));
+    }
+    return by_term;
+  }();
+  const auto found = firsts.find(term);
+  return found == firsts.end() ? std::string{term} : found->second;
 }
 
 std::vector<word_form> other_forms(std::string_view term, const strings& configured_groups) {

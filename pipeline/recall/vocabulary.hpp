@@ -28,6 +28,9 @@ struct word_form {
   double weight = 1;
 };
 
+/// The term that stands for all of a built-in group of synonyms; any other as it is.
+std::string first_synonym_of(std::string_view term);
+
 /// Irregular forms, and built-in and configured synonyms.
 std::vector<word_form> other_forms(std::string_view term, const strings& configured_groups);
 

@@ -4,6 +4,8 @@
 #include <cctype>
 
 #include "config/embedded.hpp"
+#include "messages/rule_wording.hpp"
+#include "pipeline/recall/standing.hpp"
 #include "pipeline/recall/vocabulary.hpp"
 #include "storage/index/terms.hpp"
 
@@ -229,11 +231,7 @@ std::string_view activity_of(const shell::command& run) {
 bool governs(const fact& item, const shell::command& run) {
   const auto pieces = pieces_of(item.text);
   const auto activity = storage::terms_of(activity_of(run));
-  const bool is_rule =
-      item.kind == fact_kind::rule ||
-      (!item.kind && std::ranges::any_of(pieces, [](const piece& each) {
-        return each.denied || contains(names("always", "must", "every"), lower(each.text));
-      }));
+  const bool is_rule = item.kind == fact_kind::rule || (!item.kind && reads_as_a_rule(item.text));
   // Any other fact has to open with the activity, as in "Branches are named …".
   const auto terms = storage::terms_of(is_rule || pieces.empty() ? std::string_view{item.text}
                                                                  : pieces.front().text);
@@ -244,7 +242,12 @@ bool governs(const fact& item, const shell::command& run) {
 }
 
 strings signs_of_use(const fact& item) {
+  // Agents found these commands, and will again, without being told.
+  if (item.kind == fact_kind::command && is_dreamed(item))
+    return {};
   auto signs = item.cues.complies;
+  if (item.kind == fact_kind::fix && !item.cues.errors.empty())
+    return signs;
   for (const auto& [text, code, denied] : pieces_of(item.text))
     if (!denied && (code || looks_like_code(text)) &&
         (item.kind == fact_kind::command || !contains(item.cues.commands, text)))

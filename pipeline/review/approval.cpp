@@ -7,6 +7,7 @@
 #include "pipeline/extract/claim.hpp"
 #include "pipeline/lifecycle/principles.hpp"
 #include "pipeline/notes/shelves.hpp"
+#include "pipeline/recall/standing.hpp"
 #include "pipeline/review/relations.hpp"
 #include "pipeline/review/restatements.hpp"
 
@@ -42,6 +43,24 @@ result<std::vector<fact>> related_to(const fact& item, const fact_edits& edits,
 }
 
 }  // namespace
+
+result<std::vector<fact>> waiting_drafts(const storage::memory& memory) {
+  GITMEM_TRY(auto drafts, memory.facts({.state = storage::standing::draft}));
+  std::erase_if(drafts, recall::is_candidate);
+  return drafts;
+}
+
+result<std::vector<fact>> listed_drafts(const storage::memory& memory) {
+  constexpr std::ptrdiff_t most_candidates = 10;
+  GITMEM_TRY(auto drafts, memory.facts({.state = storage::standing::draft}));
+  const auto rest = std::ranges::stable_partition(drafts, std::not_fn(recall::is_candidate));
+  std::ranges::stable_sort(rest, std::greater{}, [](const fact& item) {
+    return std::tuple{!recall::is_dreamed_by_an_earlier_release(item), item.confidence,
+                      item.created};
+  });
+  drafts.erase(rest.begin() + std::min(std::ssize(rest), most_candidates), rest.end());
+  return drafts;
+}
 
 void supersede(fact& winner, fact& loser) {
   loser.superseded_by = winner.id;
@@ -96,8 +115,7 @@ namespace gitmem::curate {
 result<decision<edit_report>> decide(const drafts_request& request, const workspace& where) {
   GITMEM_CHECK(review::require_person(where, format("{} a draft", name(request.word))));
   GITMEM_TRY(const auto memory, storage::memory::open(where));
-  GITMEM_TRY(auto drafts,
-             request.all ? memory.facts({.state = storage::standing::draft}) : std::vector<fact>{});
+  GITMEM_TRY(auto drafts, request.all ? review::listed_drafts(memory) : std::vector<fact>{});
   auto fact_ids = request.ids;
   auto decided = notes::judge_drafts(request.word, request.all, fact_ids, where);
   for (const auto& id : fact_ids) {

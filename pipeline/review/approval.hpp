@@ -13,4 +13,9 @@ result<void> approve(const fact& waiting, fact_edits& edits, const storage::memo
 /// Records that the winner replaces the loser.
 void supersede(fact& winner, fact& loser);
 
+/// The drafts that wait for a person. Candidates wait only for more evidence.
+result<std::vector<fact>> waiting_drafts(const storage::memory& memory);
+/// Those, and then the few best candidates.
+result<std::vector<fact>> listed_drafts(const storage::memory& memory);
+
 }  // namespace gitmem::review

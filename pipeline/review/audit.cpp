@@ -4,6 +4,7 @@
 #include <set>
 
 #include "pipeline/extract/extract.hpp"
+#include "pipeline/recall/standing.hpp"
 #include "pipeline/review/restatements.hpp"
 #include "storage/removals.hpp"
 #include "storage/sessions.hpp"
@@ -83,7 +84,9 @@ class comparison {
       accounted_.insert(stored.id);
     GITMEM_TRY(const auto facts, memory_.facts({.session = session}));
     for (const auto& item : facts)
-      if (!is_confirmed(item) && item.from.tool != "gap" && accounted_.insert(item.id).second)
+      if (!is_confirmed(item) && item.from.tool != "gap" &&
+          !item.from.extracted_by.starts_with(recall::seen_prefix) &&
+          accounted_.insert(item.id).second)
         outcome.not_derived.push_back(item);
     return {};
   }
@@ -130,7 +133,7 @@ result<rederivation> rederive(const strings& session_ids, const storage::memory&
   for (const auto& file : dream.sessions) {
     GITMEM_TRY(const auto source, storage::read_session(repo, file));
     GITMEM_TRY(const auto found, extract::extract(source, dream));
-    for (const auto& candidate : found.candidates)
+    for (const auto& candidate : found.suggestions)
       if (candidate.does == extract::effect::asserts)
         GITMEM_CHECK(compared.take_derived(candidate.proposed));
   }

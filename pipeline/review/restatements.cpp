@@ -44,7 +44,7 @@ result<std::vector<operation>> bury_restatements(const std::vector<fact>& remove
       continue;
     GITMEM_TRY(const auto source, storage::read_session(repo, file));
     GITMEM_TRY(const auto found, extract::extract(source, dream));
-    for (const auto& [item, does, is_news] : found.candidates)
+    for (const auto& [item, does, is_news] : found.suggestions)
       if (does == extract::effect::asserts &&
           std::ranges::any_of(meanings_of(item),
                               [&](auto& key) { return meanings.contains(key); }) &&

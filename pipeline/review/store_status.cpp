@@ -1,6 +1,7 @@
 #include "pipeline/review/store_status.hpp"
 
 #include "pipeline/gather/watermarks.hpp"
+#include "pipeline/review/approval.hpp"
 #include "pipeline/review/quarantine.hpp"
 #include "storage/files.hpp"
 #include "storage/removals.hpp"
@@ -35,7 +36,7 @@ result<store_status> survey_store(const storage::memory& memory, const workspace
   GITMEM_TRY(const auto user_files, memory.totals(repo_kind::user));
   for (const auto& file : user_files)
     status.user_facts += file.active;
-  GITMEM_TRY(const auto drafts, memory.facts({.state = storage::standing::draft}));
+  GITMEM_TRY(const auto drafts, waiting_drafts(memory));
   GITMEM_TRY(const auto held, list_quarantine(memory, where));
   GITMEM_TRY(const auto problems, memory.problems());
   GITMEM_TRY(status.health, assess_health(memory, where));

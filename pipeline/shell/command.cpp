@@ -45,16 +45,30 @@ std::optional<words_view> inside(const table& prefixes, words_view words) {
   return std::nullopt;
 }
 
-std::optional<words_view> inside_wrapper(words_view words) {
-  static const auto wrappers = config::embedded_lines("shell/wrappers.txt");
-  return inside(wrappers, words);
+const table& wrappers() {
+  static const auto entries = config::embedded_lines("shell/wrappers.txt");
+  return entries;
+}
+
+/// `aws-vault exec prod -- CMD` and `op run -- CMD`. After `npm run test --` come arguments.
+std::optional<words_view> after_separator(words_view words) {
+  const auto separator = std::ranges::find(words, "--", &word::text);
+  if (words.size() < 2 || words.end() - separator < 2 || separator[1].text.starts_with('-'))
+    return std::nullopt;
+  const auto program = program_name(words.front().text);
+  const bool runs_a_script = contains(
+      names("npm", "pnpm", "yarn", "bun", "cargo", "go", "dotnet", "bazel", "mise", "turbo"),
+      program);
+  const bool runs_a_program = words[1].text == "exec" || (words[1].text == "run" && !runs_a_script);
+  return runs_a_program ? std::optional{words_view{separator + 1, words.end()}} : std::nullopt;
 }
 
 std::optional<words_view> inside_runner(words_view words) {
   static const auto runners = config::embedded_lines("shell/runners.txt");
   if (words.size() > 1 && is_variable(words.front()))
     return words.subspan(1);
-  return inside(runners, words);
+  const auto known = inside(runners, words);
+  return known ? known : after_separator(words);
 }
 
 /// The script of `bash -lc SCRIPT` and its like.
@@ -77,7 +91,7 @@ command without_wrappers(words_view words) {
     if (is_variable(words.front())) {
       run.variables.push_back(words.front());
       words = words.subspan(1);
-    } else if (const auto rest = inside_wrapper(words)) {
+    } else if (const auto rest = inside(wrappers(), words)) {
       words = *rest;
     } else {
       break;
@@ -183,6 +197,12 @@ std::string_view program_name(std::string_view path) {
     if (name.starts_with(versioned) && trim(name.substr(versioned.size()), "0123456789.").empty())
       return versioned;
   return name;
+}
+
+bool is_wrapper(std::string_view program) {
+  return std::ranges::any_of(wrappers(), [&](std::string_view entry) {
+    return entry.substr(0, entry.find(' ')) == program;
+  });
 }
 
 std::span<const word> innermost(const command& run) {

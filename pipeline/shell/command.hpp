@@ -36,6 +36,8 @@ std::string_view program_name(std::string_view path);
 
 /// The words inside every runner: of `uv run python -m pytest -q`, `pytest -q`.
 std::span<const word> innermost(const command& run);
+/// Such as `timeout`, which `parse` takes off a command.
+bool is_wrapper(std::string_view program);
 
 /// Whether the command, or one inside its runners, runs the pattern's program with all its words.
 /// Here and below, a flag counts in any of its spellings.

@@ -71,7 +71,50 @@ strings lasting_words(std::string_view line) {
   return words;
 }
 
+/// Which shell complained, and about which line of its script, tells nothing of the error.
+std::string_view without_shell_prefix(std::string_view line) {
+  const auto first = line.substr(0, line.find(':'));
+  if (first.size() == line.size() ||
+      !contains(names("(eval)", "zsh", "bash", "sh"), first.substr(first.rfind('/') + 1)))
+    return line;
+  const auto rest = trim(line.substr(first.size() + 1));
+  const auto place = rest.substr(0, rest.find(':'));
+  const bool is_line_number = place.size() < rest.size() && trim(place, "line 0123456789").empty();
+  return is_line_number ? trim(rest.substr(place.size() + 1)) : rest;
+}
+
+std::string avoidable_among(const strings& lines) {
+  static const auto marks = config::embedded_lines("shell/avoidable.txt");
+  for (std::size_t n = 0; n < lines.size(); ++n) {
+    const auto lowered = lower(lines[n]);
+    if (std::ranges::none_of(marks, [&](std::string_view mark) {
+          return mark.ends_with('$') ? lowered.ends_with(mark.substr(0, mark.size() - 1))
+                                     : contains(lowered, mark);
+        }))
+      continue;
+    const bool goes_on = lines[n].ends_with(':') && n + 1 < lines.size();
+    return std::string{without_shell_prefix(lines[n])} + (goes_on ? ' ' + lines[n + 1] : "");
+  }
+  return "";
+}
+
 }  // namespace
+
+std::string avoidable_error(std::string_view output) {
+  return avoidable_among(plain_lines(output));
+}
+
+std::string signature_of(std::string_view line) {
+  return join(lasting_words(line), " ");
+}
+
+std::string exact_signature_of(std::string_view line) {
+  return '#' + hex_hash(line);
+}
+
+std::string signature_of_kind(std::string_view line) {
+  return signature_of(line.substr(0, line.find(": "))) + ':';
+}
 
 bool shows_failure(std::string_view output) {
   static const auto marks = config::embedded_lines("shell/failures.txt");
@@ -113,6 +156,11 @@ strings error_signatures(std::string_view output) {
       if (const auto tail = lasting_words(line.substr(colon));
           tail.size() >= fewest_words_of_a_tail)
         add_once(signatures, join(tail, " "));
+  }
+  if (const auto line = avoidable_error(output); !line.empty()) {
+    add_once(signatures, signature_of(line));
+    add_once(signatures, exact_signature_of(line));
+    add_once(signatures, signature_of_kind(line));
   }
   return signatures;
 }

@@ -13,6 +13,17 @@ bool shows_failure(std::string_view output);
 /// The few lines of a failed command's output that say what went wrong, the most telling first.
 strings error_lines(std::string_view output);
 
+/// The line of an error that comes from how the command was typed or from the machine, and not
+/// from the code under work. Empty if there is none.
+std::string avoidable_error(std::string_view output);
+
+/// The key of one line among `error_signatures`.
+std::string signature_of(std::string_view line);
+/// For an avoidable error that is another with another path or number.
+std::string exact_signature_of(std::string_view line);
+/// For one that is the same whatever follows its first colon.
+std::string signature_of_kind(std::string_view line);
+
 /// Keys that are equal for the same error in another run: its lines in lower case, without paths,
 /// numbers and punctuation. They are stored with facts, so their form must not change.
 strings error_signatures(std::string_view output);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "config/paths.hpp"
+#include "messages/rule_wording.hpp"
 #include "storage/files.hpp"
 
 namespace gitmem::storage::schema {
@@ -95,6 +96,8 @@ std::vector<std::int64_t> fact_keys(const fact& item, shelf standing) {
   add_if(standing == shelf::active, key_type::active);
   add_if(!item.subject.empty(), key_type::subject, item.subject);
   add_if(item.kind.has_value(), key_type::kind, name(item.kind.value_or(fact_kind{})));
+  add_if(item.kind ? item.kind == fact_kind::rule : !item.task && reads_as_a_rule(item.text),
+         key_type::rule);
   add_if(is_open_task(item), key_type::open_task);
   add_if(contains(item.tags, tag::work_in_progress), key_type::work_in_progress);
   add_if(item.anchor.has_value(), key_type::anchored);

@@ -50,6 +50,7 @@ enum class key_type : std::uint8_t {
   path,  ///< Of a trigger, or of its file or folder scope. The root is empty.
   glob,  ///< It has a trigger path with a wildcard.
   work_in_progress,
+  rule,  ///< By its kind or, if it has none, by its words.
 };
 
 std::int64_t key(key_type type, std::string_view value = {});

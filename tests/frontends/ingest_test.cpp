@@ -165,11 +165,21 @@ TEST_CASE_FIXTURE(coder, "a revert is remembered once it is merged, and until it
 TEST_CASE_FIXTURE(coder, "a revert that was made in its target's second can be abandoned too") {
   for (const auto* variable : {"GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"})
     env.variables[variable] = "2020-01-01T10:00:00Z";
+  env.variables["UMX_NOW"] = "2020-01-02T10:00:00Z";
   commit("feat: cache prices in Redis", {{"cache.py", "1"}});
   git(project, {"revert", "--no-edit", "HEAD"});
   CHECK(run_json({"anti-patterns"}).items().size() == 1);
   git(project, {"reset", "-q", "--hard", "HEAD~"});
   CHECK(run_json({"anti-patterns"}).items().empty());
+}
+
+TEST_CASE_FIXTURE(coder, "an old revert is no anti-pattern, and is still found") {
+  for (const auto* variable : {"GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"})
+    env.variables[variable] = "2020-01-01T10:00:00Z";
+  commit("feat: cache prices in Redis", {{"cache.py", "1"}});
+  git(project, {"revert", "--no-edit", "HEAD"});
+  CHECK(run_json({"anti-patterns"}).items().empty());
+  CHECK(run({"query", "did we try Redis?"}) == has{"cache prices in Redis"});
 }
 
 TEST_CASE_FIXTURE(coder, "a read-only server's query writes nothing, and says what it lacks") {

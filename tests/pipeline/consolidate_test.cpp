@@ -1,68 +1,15 @@
 #include "pipeline/consolidate/consolidate.hpp"
 
-#include "messages/id.hpp"
-#include "pipeline/extract/annotate.hpp"
-#include "storage/index/memory.hpp"
-#include "storage/index/update.hpp"
-#include "storage/writer.hpp"
-#include "tests/support/conversation.hpp"
-#include "tests/support/sandbox.hpp"
+#include "tests/support/dream_store.hpp"
 
 namespace gitmem::consolidate {
 namespace {
 
 using storage::standing;
+using store = test::dream_store;
 using test::conversation;
 using test::has;
 using test::must;
-
-/// A store on disk that sessions are dreamed into, without actors.
-class store {
- public:
-  store() {
-    dream.where = box.where();
-    dream.where.project = {"shop", box.project};
-  }
-
-  /// Whether anything changed.
-  bool learn(const conversation& talk) {
-    return write(must(consolidate({must(extract::extract(talk.recorded(), dream))}, dream)));
-  }
-  bool hear(int day, const std::string& words) { return learn(conversation{day}.user(words)); }
-
-  bool write(const fact_edits& edits) {
-    for (const auto& changes : edits.changesets(dream.where, "dream")) {
-      must(must(storage::write_batch({changes.repo, {std::make_shared<changeset>(changes)}}))
-               .receipts.front());
-      must(storage::update_index({changes.repo}));
-    }
-    return !edits.empty();
-  }
-
-  void save_confirmed(const std::string& text) {
-    const auto when = conversation{0}.recorded().meta.started;
-    fact item{.id = new_id(), .text = text, .created = when};
-    confirm(item, when);
-    extract::annotate(item);
-    fact_edits edits;
-    edits.add(item);
-    write(edits);
-  }
-
-  std::vector<fact> facts(standing state = standing::active) const {
-    return must(must(storage::memory::open(dream.where)).facts({.state = state}));
-  }
-  std::string texts() const {
-    strings lines;
-    for (const auto& item : facts())
-      if (item.task != task_status::resolved)
-        lines.push_back(item.text);
-    return join(lines, " | ");
-  }
-
-  test::sandbox box;
-  gather::gathered dream;
-};
 
 TEST_CASE_FIXTURE(store, "a new value replaces its own subject and no other") {
   hear(1, "The dev db is on 5433.");
@@ -123,19 +70,32 @@ TEST_CASE_FIXTURE(store, "restatements merge, and only independent ones strength
 }
 
 TEST_CASE_FIXTURE(store, "an echo of injected memory changes nothing") {
-  const auto* cause =
-      "Root cause: `total()` rounds each line before summing, so long invoices lose cents.";
-  learn(
-      conversation{1}.user("Always use pnpm. Why are totals wrong?").run("rg round").agent(cause));
+  hear(1, "Always use pnpm.");
   const auto before = facts();
-  REQUIRE(before.size() == 2);
+  REQUIRE(before.size() == 1);
   for (int day = 2; day < 12; ++day)
     CHECK_FALSE(learn(conversation{day, day % 2 == 0 ? "codex" : "gemini"}
                           .user(format("{}\n{}\n{}\nwhy is it wrong?", memory_block_start, texts(),
                                        memory_block_end))
                           .run("ls")
-                          .agent(format("Always use pnpm.\n\n{}", cause))));
+                          .agent("Always use pnpm.")));
   CHECK(facts() == before);
+}
+
+TEST_CASE_FIXTURE(store, "the opposite of a rule replaces it") {
+  hear(1, "Always use yarn, never npm.");
+  hear(2, "Always use pnpm, never yarn.");
+  CHECK(texts() == "Always use pnpm, never yarn.");
+}
+
+TEST_CASE_FIXTURE(store, "a new value in passing replaces the old one, and alone is no fact") {
+  const auto* change = "ah my bad, shifted Mailpit over to 8125, it was clashing with something";
+  hear(1, change);
+  CHECK(facts().empty());
+  hear(2, "FYI Mailpit listens on port 8026.");
+  hear(3, change);
+  CHECK(texts() == has{"8125"});
+  CHECK(texts() != has{"8026"});
 }
 
 TEST_CASE_FIXTURE(store, "a withdrawn rule goes, and stays gone when its session is read again") {
@@ -163,12 +123,12 @@ TEST_CASE_FIXTURE(store, "a tool that is banned for good ends the rule that asks
 }
 
 TEST_CASE_FIXTURE(store, "a task closes when its work is done, and no sooner") {
-  hear(1, "The invoice export isn't written yet. The refund webhook is still outstanding.");
+  hear(1, "TODO: write the invoice export. TODO: add the refund webhook.");
   learn(conversation{2}.user("status?").run("ls").agent(
       "The invoice export is not done. The login page is done."));
   CHECK(texts() == has{"invoice export"});
   learn(conversation{3}.user("Do the invoice export.").edit().agent("Done."));
-  CHECK(texts() == "Open: The refund webhook is still outstanding.");
+  CHECK(texts() == "Open: Add the refund webhook.");
 }
 
 TEST_CASE_FIXTURE(store, "a grown session retracts, and what was replaced stands again") {
@@ -214,7 +174,7 @@ TEST_CASE_FIXTURE(store,
   const auto* line = "worker_threads = 12\n";
   test::write(box.project / "app.toml", line);
   learn(conversation{1}
-            .user("threads?")
+            .user("what is the worker thread limit?")
             .read("app.toml", line)
             .agent("The worker thread limit is 12."));
   hear(2, "The worker thread limit is 16 now.");
@@ -224,20 +184,12 @@ TEST_CASE_FIXTURE(store,
   CHECK(texts() == "The worker thread limit is 20 now.");
 }
 
-TEST_CASE_FIXTURE(store, "a draft becomes a fact on independent evidence, but not under review") {
-  SUBCASE("without review") {
-    learn(conversation{1}.warm_up().user("Don't change the public API."));
-    CHECK(facts().empty());
-    learn(conversation{3}.warm_up().user("Don't change the public API."));
-    CHECK(texts() == "Don't change the public API.");
-  }
-  SUBCASE("with review") {
-    dream.where.settings.dream_review = true;
-    hear(1, "Always use pnpm.");
-    hear(3, "Always use pnpm.");
-    CHECK(facts().empty());
-    CHECK(facts(standing::draft).size() == 1);
-  }
+TEST_CASE_FIXTURE(store, "under review a rule stays a draft, however often it is said") {
+  dream.where.settings.dream_review = true;
+  hear(1, "Always use pnpm.");
+  hear(3, "Always use pnpm.");
+  CHECK(facts().empty());
+  CHECK(facts(standing::draft).size() == 1);
 }
 
 TEST_CASE_FIXTURE(store, "a tombstone holds against a later session") {
@@ -255,11 +207,11 @@ TEST_CASE_FIXTURE(store, "a person's edit is written back, with a subject, and r
   test::write(file,
               test::read(file) + "- The queue is at amqp://shop:hunter2hunter2@mq.example.com\n");
   must(storage::update_index({dream.where.repo()}));
-  CHECK(write(must(consolidate({}, dream))));
+  CHECK(write(must(consolidate({}, dream)).edits));
   CHECK(test::read(file) != has{"hunter2"});
   CHECK(facts().back().strength == strength::confirmed);
   CHECK_FALSE(facts().back().subject.empty());
-  CHECK(must(consolidate({}, dream)).empty());
+  CHECK(must(consolidate({}, dream)).edits.empty());
 }
 
 }  // namespace

@@ -228,10 +228,11 @@ TEST_CASE_FIXTURE(desk, "a guard refuses every time, also without an index") {
 
 TEST_CASE_FIXTURE(desk,
                   "a block keeps to the host's limit, ends on a whole fact and counts the rest") {
-  std::vector<fact> facts{{.text = join(strings(8000, "deploy notes"), " "), .strength = 5},
-                          {.text = format("Deploy {} early", memory_block_end), .strength = 4}};
+  std::vector<fact> facts{
+      {.text = join(strings(8000, "always deploy"), " "), .strength = 5},
+      {.text = format("Always deploy {} early", memory_block_end), .strength = 4}};
   for (int n = 0; n < 400; ++n)
-    facts.push_back({.text = format("Deploy région {} with the blue script", n)});
+    facts.push_back({.text = format("Always deploy région {} with the blue script", n)});
   know(facts);
   const auto block = ask({.when = moment::session_start, .max_tokens = 100'000}).block;
   const auto lines = lines_of(block);
@@ -266,10 +267,96 @@ TEST_CASE_FIXTURE(desk,
         {.text = "Finish the export", .task = task_status::open}});
   const auto block = start();
   std::size_t at = 0;
-  for (const auto* part : {"Refunds", "Open task: Finish", "rebase", "tox", "Confirmed", "Weak",
-                           "brevity", "Sign", "web shop"})
+  for (const auto* part :
+       {"Refunds", "Open task: Finish", "rebase", "tox", "Confirmed", "Weak", "brevity"})
     REQUIRE_MESSAGE((at = block.find(part, at)) != std::string::npos, part, block);
-  CHECK_FALSE((contains(block, "Loaded") || contains(block, "Shipped")));
+  for (const auto* unsaid : {"Loaded", "Shipped", "Sign", "web shop"})
+    CHECK(block != has{unsaid});
+}
+
+fact dreamed(fact_kind kind, std::string text, const char* by = "seen:rule") {
+  return {.text = std::move(text),
+          .kind = kind,
+          .source = source_type::user_prompt,
+          .from = {.extracted_by = by}};
+}
+
+TEST_CASE_FIXTURE(desk, "what the agent's own instruction file says is not said again") {
+  const note own{.id = "N1",
+                 .kind = note_kind::instructions,
+                 .key = "a",
+                 .body = "- Run `make check` first.\n- Never rebase shared branches here.",
+                 .loaded_by = {"codex"}};
+  test::write(memory / storage::path_of(own), storage::encode_note(own));
+  know({dreamed(fact_kind::rule, "Never rebase shared branches."),
+        dreamed(fact_kind::rule, "Always sign commits."),
+        dreamed(fact_kind::command, "Check with `make check`.")});
+  CHECK(lines_of(start()).size() == 3);
+  CHECK(start() == has{"sign commits"});
+}
+
+TEST_CASE_FIXTURE(desk, "a mistake stands in the opening block once it has happened twice") {
+  auto once = dreamed(fact_kind::fix, "`cat -A` fails with \"illegal option\".", "seen:fix");
+  auto twice = dreamed(fact_kind::fix, "`gh pr diff --stat` fails.", "seen:fix");
+  once.support = {{"a"}};
+  twice.support = {{"a"}, {"b"}};
+  once.confidence = twice.confidence = 0.67;
+  know({once, twice});
+  CHECK(start() == has{"--stat"});
+  CHECK(start() != has{"cat -A"});
+  CHECK(prompt("show me the stat of the pr diff with gh").empty());
+}
+
+TEST_CASE_FIXTURE(desk, "a dreamed fact needs more than a word in common with a prompt") {
+  know({dreamed(fact_kind::rule,
+                "Asked in 3 sessions: \"get the billing migration approved first\""),
+        dreamed(fact_kind::environment, "The shop's Grafana is at grafana.example.org.")});
+  for (const auto* idle :
+       {"approved", "rename the shop", "see https://example.org/grafana/billing/plan",
+        "it broke\n```\ngrafana billing migration\n```"})
+    CHECK_MESSAGE(prompt(idle).empty(), std::string{idle});
+  CHECK(prompt("draft a billing migration") == has{"approved first"});
+  CHECK(prompt("where is grafana?") == has{"grafana.example.org"});
+}
+
+TEST_CASE_FIXTURE(desk, "what an earlier release dreamed is said only if it clears today's bar") {
+  know({dreamed(fact_kind::rule, "Bug report only.", "dream:rule"),
+        dreamed(fact_kind::finding, "The total was rounded twice.", "dream:finding"),
+        dreamed(fact_kind::rule, "From now on, always sign commits.", "dream:rule")});
+  CHECK(lines_of(start()).size() == 3);
+  CHECK(start() == has{"sign commits"});
+  CHECK(prompt("why was the total rounded twice?").empty());
+  CHECK(must(injection_block({}, where)) != has{"Bug report"});
+}
+
+TEST_CASE_FIXTURE(desk, "a fact is withheld while what it names is gone from the checkout") {
+  auto item = dreamed(fact_kind::command, "Lint with `npm run tidy`.");
+  item.cues.needs = {"package.json#\"tidy\""};
+  know({item});
+  test::write(checkout / "package.json", R"({"scripts": {"tidy": "eslint"}})");
+  CHECK(start() == has{"tidy"});
+  test::write(checkout / "package.json", R"({"scripts": {"tidy:all": "eslint"}})");
+  CHECK(start().empty());
+}
+
+TEST_CASE_FIXTURE(desk, "a rule without a kind is found among any number of other facts") {
+  std::vector<fact> facts{{.text = "Always deploy with the blue script"}};
+  for (int n = 0; n < 200; ++n)
+    facts.push_back({.text = format("Table ledger{} is partitioned by month", n)});
+  know(facts);
+  CHECK(lines_of(start()).size() == 3);
+  CHECK(start() == has{"blue script"});
+}
+
+TEST_CASE_FIXTURE(desk, "what the agent did before it was told, or was asked to, is no use") {
+  know({make_flags});
+  command("make -j4 WERROR=1", "before");
+  start("before");
+  command("make -j4 WERROR=1", "before");
+  start("asked");
+  prompt("run make -j4 WERROR=1", "asked");
+  command("make -j4 WERROR=1", "asked");
+  CHECK(must(storage::usage::read(where.repo())).of("F00001").sessions == 0);
 }
 
 TEST_CASE_FIXTURE(desk, "a subagent gets the open tasks and what its parent worked with") {

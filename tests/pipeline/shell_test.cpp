@@ -14,6 +14,16 @@ std::string commands_of(std::string_view line) {
   return join(texts, " / ");
 }
 
+TEST_CASE("a program that runs what follows its `--` is looked through, and a script is not") {
+  const auto program_in = [](const char* line) {
+    return innermost(parse(line).front()).front().text;
+  };
+  CHECK(program_in("aws-vault exec prod -- terraform apply") == "terraform");
+  CHECK(program_in("op run --env-file .env -- terraform apply") == "terraform");
+  CHECK(program_in("npm run test -- cart") == "npm");
+  CHECK(program_in("git checkout -- app.py") == "git");
+}
+
 TEST_CASE("a command line is split where the shell splits it") {
   CHECK(commands_of("cd web && CI=1 npm test 2>&1 | tail -5") == "CI=1 npm test / tail -5");
   CHECK(commands_of("echo 'a && b' \"c; $(d | e)\" # f") == "echo 'a && b' \"c; $(d | e)\"");

@@ -30,6 +30,10 @@ class conversation {
     return call({.content = std::move(change), .action = tool_action::edit, .paths = {"app.py"}},
                 {});
   }
+  conversation& headless() {
+    session_.meta.headless = true;
+    return *this;
+  }
   /// A first request and its work, so that what follows is said in the middle of a session.
   conversation& warm_up() { return user("add the export").edit().agent("It is there."); }
 

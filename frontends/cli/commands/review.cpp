@@ -4,6 +4,7 @@
 #include "frontends/cli/dream_output.hpp"
 #include "messages/id.hpp"
 #include "pipeline/notes/shelves.hpp"
+#include "pipeline/review/approval.hpp"
 #include "pipeline/review/quarantine.hpp"
 #include "pipeline/review/relations.hpp"
 #include "pipeline/review/why.hpp"
@@ -51,7 +52,7 @@ class list_drafts final : public command {
  public:
   result<void> run(context& here) override {
     GITMEM_TRY(const auto store, here.read());
-    GITMEM_TRY(const auto drafts, store.memory.facts({.state = storage::standing::draft}));
+    GITMEM_TRY(const auto drafts, review::listed_drafts(store.memory));
     std::vector<json> items;
     std::vector<listed> rows;
     const auto add = [&](const auto& item, std::string text) {
@@ -76,7 +77,7 @@ class review_drafts final : public command {
     GITMEM_TRY(const auto store, here.read());
     const auto& where = store.where;
     GITMEM_CHECK(review::require_person(where, "review drafts"));
-    GITMEM_TRY(const auto drafts, store.memory.facts({.state = storage::standing::draft}));
+    GITMEM_TRY(const auto drafts, review::listed_drafts(store.memory));
     const auto draft_notes = notes::read_notes(where, note_shelf::drafts);
     const auto count = drafts.size() + draft_notes.size();
     if (count == 0)

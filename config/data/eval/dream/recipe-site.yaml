@@ -15,6 +15,7 @@ steps:
     day: 12
     events:
       - user: "Publish the preview with the token {{secret:github}}"
+      - {run: "pnpm build", exit: 0, output: "built in 3.1s"}
       - assistant: "Published."
       - user: "We decided to keep images in object storage because the repository grew too large."
       - assistant: "That makes sense."

@@ -22,14 +22,13 @@ steps:
       - assistant: "Will do."
 learn:
   - {kind: fix, match: ["libudev-dev"]}
-  - {kind: finding, match: ["serial buffer", "INTERVAL_MS"]}
   - {kind: directive, match: ["clippy", "commit"]}
 allow:
   - ["cargo (test|build)"]
 never:
   - {kind: noise, match: ["let me look"]}
+  - {kind: finding, match: ["serial buffer"]}
 probes:
   - {failed: "cargo build --release", output: "error: failed to run custom build command for `libudev-sys`\nPackage libudev was not found in the pkg-config search path.", expect: [["libudev-dev"]]}
-  - {prompt: "can we raise INTERVAL_MS to save power?", expect: [["overflows"]]}
   - {start: true, expect: [["clippy"]]}
   - {prompt: "ok, go ahead", silent: true}
