@@ -3,3 +3,8 @@ add_executable(gitmem-bench EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(gitmem-bench PRIVATE ${LAYERS} ${THIN_LIBRARIES})
 add_dependencies(gitmem-bench gitmem gitmem-engine)
 gitmem_warnings(gitmem-bench)
+
+file(GLOB sources CONFIGURE_DEPENDS scorer/*.cpp)
+add_executable(gitmem-train EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(gitmem-train PRIVATE ${LAYERS} ${ENGINE_LIBRARIES})
+gitmem_warnings(gitmem-train)
