@@ -69,13 +69,11 @@ foreach(layer ${LAYERS})
   add_library(${layer} STATIC ${sources})
   gitmem_warnings(${layer})
 endforeach()
-file(GLOB evaluation CONFIGURE_DEPENDS bench/eval/*.cpp)
-target_sources(frontends PRIVATE ${evaluation}) # `gitmem eval` is a command like any other
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   # Their time goes to waiting and printing, so more optimising would only slow the build.
   target_compile_options(frontends PRIVATE -O1)
   target_compile_options(actors PRIVATE -O1)
-  set_source_files_properties(messages/text.cpp PROPERTIES COMPILE_OPTIONS -O3) # vectorises its scans
+  set_source_files_properties(messages/base/text.cpp PROPERTIES COMPILE_OPTIONS -O3) # vectorises its scans
 endif()
 if(CMAKE_BUILD_TYPE MATCHES "Release|Debug")
   foreach(layer frontends pipeline storage config)
@@ -85,9 +83,9 @@ endif()
 # A folder is compiled as one unit, which halves the time, except where `gitmem` takes only some of
 # its files, or where files repeat names on purpose.
 string(JOIN "|" COMPILED_BY_FILE
-  "^(storage|storage/index|frontends/(cli|daemon|hooks))/[^/]+$"
-  "^pipeline/(recall/|redact/|capture/readers/)?[^/]+$"
-  "/(commands/search|commands/inject|crossing/neighbours|gather/conventions)\\.cpp$")
+  "^(storage/(os|codec|state|git|index|repo)|frontends/(cli|engine_client|common|daemon|hooks))/[^/]+$"
+  "^pipeline/(recall|redact|facts|capture/readers)/[^/]+$"
+  "/commands/(search|inject)\\.cpp$")
 if(CMAKE_BUILD_TYPE MATCHES "Release|Debug")
   foreach(layer frontends pipeline storage)
     set_target_properties(${layer} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

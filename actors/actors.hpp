@@ -6,18 +6,18 @@
 
 #include "actors/caf.hpp"
 #include "config/workspace.hpp"
-#include "messages/engine_status.hpp"
-#include "messages/history_job.hpp"
-#include "messages/job.hpp"
+#include "messages/model/decision.hpp"
+#include "messages/model/engine_status.hpp"
+#include "messages/requests/code_history.hpp"
+#include "messages/requests/job.hpp"
 #include "pipeline/capture/capture.hpp"
-#include "pipeline/consolidate/consolidate.hpp"
-#include "pipeline/consult/consult.hpp"
-#include "pipeline/decision.hpp"
-#include "pipeline/edits.hpp"
-#include "pipeline/gather/gather.hpp"
+#include "pipeline/dream/consolidate/consolidate.hpp"
+#include "pipeline/dream/gather/gather.hpp"
+#include "pipeline/dream/model/model_run.hpp"
+#include "pipeline/facts/edits.hpp"
 #include "pipeline/sync/sync.hpp"
 #include "storage/index/update.hpp"
-#include "storage/writer.hpp"
+#include "storage/repo/writer.hpp"
 
 namespace gitmem::actors {
 
@@ -96,7 +96,7 @@ struct release_order {
 };
 using capture_actor = actor_of<find_order, read_order, hold_order, release_order>;
 
-/// Any request that `curate::decide` takes.
+/// Any request that `edit::decide` takes.
 struct curate_order {
   using outcome = decision<any_report>;
   any_request request;
@@ -106,46 +106,46 @@ struct curate_order {
 using curate_actor = actor_of<curate_order>;
 
 struct gather_order {
-  using outcome = parcel<gather::gathered>;
+  using outcome = parcel<dream::gather::gathered>;
   dream_request request;
   workspace where;
-  gather::selection wanted;
+  dream::gather::selection wanted;
 };
 using gather_actor = actor_of<gather_order>;
 
 /// The dream's stored sessions are numbered first, and then its loose ones.
 struct extract_order {
-  using outcome = extract::findings;
-  parcel<gather::gathered> dream;
+  using outcome = dream::extract::findings;
+  parcel<dream::gather::gathered> dream;
   std::size_t session = 0;
 };
 using extract_actor = actor_of<extract_order>;
 
 struct consolidate_order {
-  using outcome = consolidate::consolidated;
-  parcel<gather::gathered> dream;
-  std::vector<extract::findings> found;
+  using outcome = dream::consolidate::consolidated;
+  parcel<dream::gather::gathered> dream;
+  std::vector<dream::extract::findings> found;
 };
 using consolidate_actor = actor_of<consolidate_order>;
 
 struct lint_order {
   using outcome = std::vector<lint_finding>;
-  parcel<gather::gathered> dream;
-  fact_edits edits;
+  parcel<dream::gather::gathered> dream;
+  facts::fact_edits edits;
 };
 using lint_actor = actor_of<lint_order>;
 
 struct prune_order {
-  using outcome = fact_edits;
-  parcel<gather::gathered> dream;
-  fact_edits edits;
+  using outcome = facts::fact_edits;
+  parcel<dream::gather::gathered> dream;
+  facts::fact_edits edits;
 };
 using prune_actor = actor_of<prune_order>;
 
 struct conclude_order {
   using outcome = decision<dream_report>;
-  parcel<gather::gathered> dream;
-  consolidate::consolidated decided;
+  parcel<dream::gather::gathered> dream;
+  dream::consolidate::consolidated decided;
   std::vector<lint_finding> findings;
 };
 using conclude_actor = actor_of<conclude_order>;
@@ -165,8 +165,8 @@ using sync_actor = actor_of<plan_sync_order, sync_order>;
 
 /// These two have pools of their own, so that a slow model holds up neither a step nor a search.
 struct question_order {
-  using outcome = consult::sitting;
-  consult::sitting so_far;
+  using outcome = dream::model::sitting;
+  dream::model::sitting so_far;
   consult_request request;
   workspace where;
   job_link link;

@@ -1,4 +1,4 @@
-#include "pipeline/consolidate/consolidate.hpp"
+#include "pipeline/dream/consolidate/consolidate.hpp"
 
 #include "actors/spawn.hpp"
 
@@ -7,7 +7,7 @@ namespace gitmem::actors {
 consolidate_actor::behavior_type consolidate_step(consolidate_actor::pointer self) {
   contain_exceptions(self);
   return {[](const parcel<consolidate_order>& order) {
-    return pack(consolidate::consolidate(order->found, *order->dream));
+    return pack(dream::consolidate::consolidate(order->found, *order->dream));
   }};
 }
 

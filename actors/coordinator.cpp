@@ -2,7 +2,7 @@
 
 #include "actors/liaison.hpp"
 #include "actors/spawn.hpp"
-#include "pipeline/review/stats.hpp"
+#include "pipeline/report/stats.hpp"
 #include "pipeline/schedule/dream_plan.hpp"
 
 namespace gitmem::actors {
@@ -21,16 +21,18 @@ struct coordinator_state {
 using coordinator_self = self_of<coordinator_actor, coordinator_state>;
 using dreamer = liaison<coordinator_self>;
 
-task<extract::findings> extract_one(const dreamer& via, parcel<gather::gathered> dream,
-                                    std::size_t n, std::size_t total) {
+task<dream::extract::findings> extract_one(const dreamer& via,
+                                           parcel<dream::gather::gathered> dream, std::size_t n,
+                                           std::size_t total) {
   via.reached(dream->where, "extract", n, total);
   co_return co_await via.ask<extract_order>(&crew::extract, dream, n);
 }
 
-task<std::vector<extract::findings>> extract_all(const dreamer& via, parcel<gather::gathered> dream,
-                                                 schedule::dream_try& current) {
+task<std::vector<dream::extract::findings>> extract_all(const dreamer& via,
+                                                        parcel<dream::gather::gathered> dream,
+                                                        schedule::dream_try& current) {
   const auto total = dream->sessions.size() + dream->loose_sessions.size();
-  std::vector<task<extract::findings>> sessions;
+  std::vector<task<dream::extract::findings>> sessions;
   sessions.reserve(total);
   for (std::size_t n = 0; n < total; ++n)
     sessions.push_back(extract_one(via, dream, n, total));
@@ -38,7 +40,7 @@ task<std::vector<extract::findings>> extract_all(const dreamer& via, parcel<gath
   for (std::size_t n = 0; n < dream->sessions.size(); ++n)
     if (!outcomes[n] && outcomes[n].error().code != errc::cancelled)
       current.unreadable.emplace(dream->sessions[n].id, outcomes[n].error());
-  std::vector<extract::findings> found;
+  std::vector<dream::extract::findings> found;
   for (auto& outcome : outcomes) {
     if (!outcome)
       co_return fail(outcome.error());
@@ -85,7 +87,7 @@ task<dream_report> run_dream(coordinator_self self, parcel<dream_order> order) {
   if (auto records = plan.records())
     co_await attempt(via.write(std::move(*records)));
   if (plan.outcome() && !order->request.dry_run)
-    review::count_dream(*plan.outcome(), order->where);
+    report::count_dream(*plan.outcome(), order->where);
   co_return plan.outcome();
 }
 

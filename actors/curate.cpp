@@ -1,12 +1,12 @@
 #include "actors/spawn.hpp"
-#include "pipeline/curate/dispatch.hpp"
+#include "pipeline/edit/dispatch.hpp"
 
 namespace gitmem::actors {
 
 curate_actor::behavior_type curate_step(curate_actor::pointer self) {
   contain_exceptions(self);
   return {[](const parcel<curate_order>& order) {
-    return pack(curate::dispatch(order->request, order->where, order->job_id));
+    return pack(edit::dispatch(order->request, order->where, order->job_id));
   }};
 }
 

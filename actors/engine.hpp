@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "messages/engine_status.hpp"
-#include "messages/error.hpp"
-#include "messages/job.hpp"
+#include "messages/base/error.hpp"
+#include "messages/model/engine_status.hpp"
+#include "messages/requests/job.hpp"
 
 namespace gitmem::actors {
 

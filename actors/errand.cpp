@@ -1,14 +1,14 @@
 #include "actors/liaison.hpp"
 #include "actors/spawn.hpp"
 #include "actors/sync_flow.hpp"
-#include "messages/continuity_job.hpp"
-#include "messages/govern_job.hpp"
-#include "messages/upkeep_job.hpp"
+#include "messages/requests/continuity.hpp"
+#include "messages/requests/proposals.hpp"
+#include "messages/requests/upkeep.hpp"
 #include "pipeline/capture/filing.hpp"
 #include "pipeline/capture/waiting_turns.hpp"
-#include "pipeline/consult/embedding.hpp"
-#include "pipeline/govern/divert.hpp"
-#include "pipeline/govern/proposals.hpp"
+#include "pipeline/dream/model/embedding.hpp"
+#include "pipeline/proposals/divert.hpp"
+#include "pipeline/proposals/proposals.hpp"
 
 namespace gitmem::actors {
 namespace {
@@ -129,10 +129,10 @@ class errand {
     co_await create_repos(opened_);
     if (!request.dry_run)
       co_await attempt(release_waiting_turns());
-    if (!asks_for_a_dream() && govern::leaves_dreams_to_actions(where()))
+    if (!asks_for_a_dream() && proposals::leaves_dreams_to_actions(where()))
       co_return dream_report{.project = where().project.slug, .skipped = "a workflow dreams"};
     auto dreamed = co_await via_.ask<dream_order>(&crew::dreams, request, where(), via_.link());
-    has_proposed_ = has_proposed_ || (!request.dry_run && govern::has_outbox(where()));
+    has_proposed_ = has_proposed_ || (!request.dry_run && proposals::has_outbox(where()));
     co_return dreamed;
   }
 
@@ -149,7 +149,7 @@ class errand {
   task<any_report> carry_out(const consult_request& request) {
     if (!request.dry_run)
       co_await create_repos(opened_);
-    consult::sitting sitting;
+    dream::model::sitting sitting;
     while (!sitting.is_over) {
       for (const auto& repo : opened_.repos)
         co_await via_.refresh(repo);
@@ -177,9 +177,9 @@ class errand {
       co_return done{};
     co_await see_proposals_off();
     if (const consult_request if_due;
-        consult::is_wanted(if_due, where()) && !govern::leaves_dreams_to_actions(where()))
+        dream::model::is_wanted(if_due, where()) && !proposals::leaves_dreams_to_actions(where()))
       co_await attempt(carry_out(if_due));
-    if (const embed_request new_texts{.in_passing = true}; consult::keeps_vectors(where()))
+    if (const embed_request new_texts{.in_passing = true}; dream::model::keeps_vectors(where()))
       co_await attempt(carry_out(new_texts));
     co_return done{};
   }
@@ -200,7 +200,7 @@ class errand {
     const dream_request forced{.force = true};
     auto dreamed = co_await carry_out(forced);
     for (const auto& other : others_grown_)
-      if (!govern::leaves_dreams_to_actions(other.second))
+      if (!proposals::leaves_dreams_to_actions(other.second))
         co_await attempt(via_.ask<dream_order>(&crew::dreams, forced, other.second, via_.link()));
     if (const sync_request both_ways; request.then_syncs)
       co_await carry_out(both_ways);
@@ -247,10 +247,10 @@ class errand {
       const publish_request all_waiting{.with_dream = !job_.in_background,
                                         .tidies = !job_.in_background};
       for (const auto& other : projects)
-        if (other.report.project != where().project.slug && govern::has_outbox(other.where))
+        if (other.report.project != where().project.slug && proposals::has_outbox(other.where))
           co_await send_proposals(all_waiting, other.where);
     }
-    has_proposed_ = has_proposed_ || (!request.pull_only && govern::has_outbox(where()));
+    has_proposed_ = has_proposed_ || (!request.pull_only && proposals::has_outbox(where()));
     co_return synced;
   }
 
@@ -276,7 +276,7 @@ class errand {
       via_.tell(whose + "The proposals are kept, and not sent: " + sent.error().message);
     else if (const auto* report = sent->as<proposals_report>())
       for (const auto& each : report->proposals)
-        via_.tell(whose + govern::notice_of(each));
+        via_.tell(whose + proposals::notice_of(each));
     co_return done{};
   }
 
@@ -291,7 +291,7 @@ class errand {
 
   task<decision<any_report>> decide_on(const any_request& request, const workspace& place) {
     auto decided = co_await via_.ask<curate_order>(&crew::curate, request, place, job_.id);
-    has_proposed_ = has_proposed_ || govern::proposes(decided.changes);
+    has_proposed_ = has_proposed_ || proposals::proposes(decided.changes);
     co_return decided;
   }
 

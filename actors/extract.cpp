@@ -1,14 +1,15 @@
 #include "actors/spawn.hpp"
-#include "storage/sessions.hpp"
+#include "storage/state/sessions.hpp"
 
 namespace gitmem::actors {
 namespace {
 
-result<extract::findings> extract_numbered(const gather::gathered& dream, std::size_t n) {
+result<dream::extract::findings> extract_numbered(const dream::gather::gathered& dream,
+                                                  std::size_t n) {
   if (n >= dream.sessions.size())
-    return extract::extract(dream.loose_sessions.at(n - dream.sessions.size()), dream);
+    return dream::extract::extract(dream.loose_sessions.at(n - dream.sessions.size()), dream);
   GITMEM_TRY(const auto stored, storage::read_session(dream.where.repo(), dream.sessions[n]));
-  return extract::extract(stored, dream);
+  return dream::extract::extract(stored, dream);
 }
 
 }  // namespace

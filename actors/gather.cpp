@@ -5,8 +5,8 @@ namespace gitmem::actors {
 gather_actor::behavior_type gather_step(gather_actor::pointer self) {
   contain_exceptions(self);
   return {[](const parcel<gather_order>& order) {
-    return pack(
-        gather::gather(order->request, order->where, order->wanted).map(pack<gather::gathered>));
+    return pack(dream::gather::gather(order->request, order->where, order->wanted)
+                    .map(pack<dream::gather::gathered>));
   }};
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
-#include "messages/engine_status.hpp"
+#include "messages/model/engine_status.hpp"
 
 namespace gitmem::actors {
 

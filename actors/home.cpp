@@ -1,7 +1,7 @@
-#include "storage/home.hpp"
+#include "storage/repo/home.hpp"
 
 #include "actors/spawn.hpp"
-#include "storage/files.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::actors {
 namespace {

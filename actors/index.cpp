@@ -1,6 +1,6 @@
 #include "actors/spawn.hpp"
-#include "pipeline/crossing/lessons.hpp"
-#include "pipeline/history/ingest.hpp"
+#include "pipeline/code_history/ingest.hpp"
+#include "pipeline/recall/cross_project_lessons.hpp"
 
 namespace gitmem::actors {
 
@@ -9,12 +9,12 @@ index_actor::behavior_type index_step(index_actor::pointer self) {
   return {[](const parcel<index_order>& order) {
             auto updated = storage::update_index(order->what);
             // Only hints depend on the home's index, and the next update tries again.
-            std::ignore = storage::update_crossing(order->what.repo, crossing::lesson_rules());
+            std::ignore = storage::update_crossing(order->what.repo, recall::lesson_rules());
             return pack(std::move(updated));
           },
           [](const parcel<ingest_order>& order) {
-            return pack(history::ingest(order->request, order->where, order->link.report,
-                                        order->link.stop));
+            return pack(code_history::ingest(order->request, order->where, order->link.report,
+                                             order->link.stop));
           }};
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "actors/actors.hpp"
-#include "storage/journal.hpp"
+#include "storage/repo/journal.hpp"
 
 namespace gitmem::actors {
 

@@ -1,4 +1,4 @@
-#include "pipeline/lint/lint.hpp"
+#include "pipeline/dream/lint/lint.hpp"
 
 #include "actors/spawn.hpp"
 
@@ -7,7 +7,7 @@ namespace gitmem::actors {
 lint_actor::behavior_type lint_step(lint_actor::pointer self) {
   contain_exceptions(self);
   return {[](const parcel<lint_order>& order) {
-    return pack(lint::lint(order->edits, *order->dream));
+    return pack(dream::lint::lint(order->edits, *order->dream));
   }};
 }
 

@@ -1,13 +1,13 @@
 #include "actors/spawn.hpp"
-#include "pipeline/consult/embedding.hpp"
+#include "pipeline/dream/model/embedding.hpp"
 
 namespace gitmem::actors {
 
 model_actor::behavior_type model_step(model_actor::pointer self) {
   contain_exceptions(self);
   return {[](const parcel<question_order>& order) {
-    return pack(consult::ask_next(order->so_far, order->request, order->where,
-                                  [&] { return order->link.stop.stop_requested(); }));
+    return pack(dream::model::ask_next(order->so_far, order->request, order->where,
+                                       [&] { return order->link.stop.stop_requested(); }));
   }};
 }
 
@@ -19,8 +19,8 @@ embedding_actor::behavior_type embedding_step(embedding_actor::pointer self) {
           {order->where.project.slug, std::string{waiting_for_vectors}, finished, total});
     };
     return pack(
-        consult::update_vectors(order->request, order->where,
-                                {[&] { return order->link.stop.stop_requested(); }, reached}));
+        dream::model::update_vectors(order->request, order->where,
+                                     {[&] { return order->link.stop.stop_requested(); }, reached}));
   }};
 }
 

@@ -1,4 +1,4 @@
-#include "pipeline/prune/prune.hpp"
+#include "pipeline/dream/prune/prune.hpp"
 
 #include "actors/spawn.hpp"
 
@@ -7,7 +7,7 @@ namespace gitmem::actors {
 prune_actor::behavior_type prune_step(prune_actor::pointer self) {
   contain_exceptions(self);
   return {[](const parcel<prune_order>& order) {
-    return pack(prune::prune(order->edits, *order->dream));
+    return pack(dream::prune::prune(order->edits, *order->dream));
   }};
 }
 

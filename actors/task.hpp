@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "messages/error.hpp"
+#include "messages/base/error.hpp"
 
 namespace gitmem::actors {
 

@@ -5,8 +5,8 @@
 #include <thread>
 
 #include "bench/transcripts.hpp"
-#include "messages/id.hpp"
-#include "storage/files.hpp"
+#include "messages/base/id.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::bench {
 namespace {

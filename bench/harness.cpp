@@ -5,10 +5,10 @@
 #include <map>
 #include <random>
 
-#include "messages/id.hpp"
-#include "storage/fact_line.hpp"
-#include "storage/fact_paths.hpp"
-#include "storage/files.hpp"
+#include "messages/base/id.hpp"
+#include "storage/codec/fact_line.hpp"
+#include "storage/codec/fact_paths.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::bench {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "config/json.hpp"
-#include "storage/process.hpp"
+#include "storage/os/process.hpp"
 
 namespace gitmem::bench {
 

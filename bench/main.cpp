@@ -5,7 +5,7 @@
 #include <cstdio>
 
 #include "bench/harness.hpp"
-#include "messages/format.hpp"
+#include "messages/base/format.hpp"
 
 namespace gitmem::bench {
 namespace {

@@ -2,9 +2,9 @@
 #include <span>
 
 #include "bench/harness.hpp"
-#include "messages/id.hpp"
-#include "storage/fact_line.hpp"
-#include "storage/files.hpp"
+#include "messages/base/id.hpp"
+#include "storage/codec/fact_line.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::bench {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "messages/id.hpp"
-#include "storage/files.hpp"
+#include "messages/base/id.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::bench {
 

@@ -2,7 +2,7 @@
 #include <thread>
 
 #include "bench/harness.hpp"
-#include "storage/files.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::bench {
 namespace {

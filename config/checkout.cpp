@@ -9,8 +9,8 @@
 #include <utf8proc.h>
 
 #include "config/paths.hpp"
-#include "messages/format.hpp"
-#include "messages/text.hpp"
+#include "messages/base/format.hpp"
+#include "messages/base/text.hpp"
 
 namespace gitmem::config {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "messages/repo.hpp"
+#include "messages/model/repo.hpp"
 
 namespace gitmem::config {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "config/paths.hpp"
-#include "messages/text.hpp"
+#include "messages/base/text.hpp"
 
 namespace gitmem::config {
 namespace {

@@ -5,9 +5,9 @@
 #include <optional>
 #include <span>
 
-#include "messages/agent.hpp"
-#include "messages/environment.hpp"
-#include "messages/repo.hpp"
+#include "messages/base/environment.hpp"
+#include "messages/model/agent.hpp"
+#include "messages/model/repo.hpp"
 
 namespace gitmem::config {
 

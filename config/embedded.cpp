@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "messages/format.hpp"
-#include "messages/text.hpp"
+#include "messages/base/format.hpp"
+#include "messages/base/text.hpp"
 
 namespace gitmem::config {
 namespace {

@@ -10,10 +10,10 @@
 #include <utility>
 #include <vector>
 
-#include "messages/error.hpp"
-#include "messages/names.hpp"
-#include "messages/text.hpp"
-#include "messages/time.hpp"
+#include "messages/base/error.hpp"
+#include "messages/base/names.hpp"
+#include "messages/base/text.hpp"
+#include "messages/base/time.hpp"
 
 namespace gitmem {
 

@@ -12,7 +12,7 @@
 #include "config/sharing_settings.hpp"
 #include "config/stats_settings.hpp"
 #include "config/sync_settings.hpp"
-#include "messages/names.hpp"
+#include "messages/base/names.hpp"
 
 namespace gitmem::config {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "messages/names.hpp"
+#include "messages/base/names.hpp"
 
 namespace gitmem::config {
 

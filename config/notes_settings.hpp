@@ -1,6 +1,6 @@
 #pragma once
 
-#include "messages/text.hpp"
+#include "messages/base/text.hpp"
 
 namespace gitmem::config {
 

@@ -11,7 +11,7 @@
 #include "config/clients.hpp"
 #include "config/limits.hpp"
 #include "config/providers.hpp"
-#include "messages/text.hpp"
+#include "messages/base/text.hpp"
 
 namespace gitmem::config {
 namespace {

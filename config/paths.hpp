@@ -3,8 +3,8 @@
 #include <optional>
 #include <string_view>
 
-#include "messages/environment.hpp"
-#include "messages/repo.hpp"
+#include "messages/base/environment.hpp"
+#include "messages/model/repo.hpp"
 
 namespace gitmem::config {
 

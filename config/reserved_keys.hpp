@@ -1,7 +1,7 @@
 #pragma once
 
-#include "messages/error.hpp"
-#include "messages/home_job.hpp"
+#include "messages/base/error.hpp"
+#include "messages/requests/home.hpp"
 
 namespace gitmem::config {
 

@@ -3,7 +3,7 @@
 #include <charconv>
 #include <limits>
 
-#include "messages/text.hpp"
+#include "messages/base/text.hpp"
 
 namespace gitmem::config {
 

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "config/paths.hpp"
-#include "messages/error.hpp"
+#include "messages/base/error.hpp"
 
 namespace gitmem::config {
 

@@ -4,8 +4,8 @@
 #include <map>
 #include <string>
 
-#include "messages/names.hpp"
-#include "messages/text.hpp"
+#include "messages/base/names.hpp"
+#include "messages/base/text.hpp"
 
 namespace gitmem::config {
 

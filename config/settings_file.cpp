@@ -10,8 +10,8 @@
 #include "config/keys.hpp"
 #include "config/providers.hpp"
 #include "config/yaml.hpp"
-#include "messages/lists.hpp"
-#include "messages/spelling.hpp"
+#include "messages/base/lists.hpp"
+#include "messages/base/spelling.hpp"
 
 namespace gitmem::config {
 namespace {

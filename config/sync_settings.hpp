@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "messages/names.hpp"
+#include "messages/base/names.hpp"
 
 namespace gitmem::config {
 

@@ -2,10 +2,10 @@
 
 #include "config/paths.hpp"
 #include "config/settings.hpp"
-#include "messages/agent.hpp"
-#include "messages/error.hpp"
-#include "messages/home_job.hpp"
-#include "messages/time.hpp"
+#include "messages/base/error.hpp"
+#include "messages/base/time.hpp"
+#include "messages/model/agent.hpp"
+#include "messages/requests/home.hpp"
 
 namespace gitmem {
 

@@ -8,7 +8,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include "config/limits.hpp"
-#include "messages/lists.hpp"
+#include "messages/base/lists.hpp"
 
 namespace gitmem::config {
 namespace {

@@ -4,11 +4,11 @@
 #include <set>
 
 #include "config/paths.hpp"
-#include "pipeline/extract/claim.hpp"
-#include "pipeline/extract/story.hpp"
-#include "storage/files.hpp"
+#include "pipeline/episodes/story.hpp"
+#include "pipeline/text/claim.hpp"
 #include "storage/index/terms.hpp"
-#include "storage/sessions.hpp"
+#include "storage/os/files.hpp"
+#include "storage/state/sessions.hpp"
 
 namespace gitmem::scorer {
 namespace {
@@ -33,7 +33,7 @@ std::optional<category> label_of(std::string_view words, std::string_view messag
   std::optional<category> label = category::none;
   for (const auto& [begin, end, kind] : spans) {
     const auto marked = storage::terms_of(message.substr(begin, end - begin));
-    const auto shared = std::min(extract::count_shared(terms, marked), marked.size());
+    const auto shared = std::min(text::count_shared(terms, marked), marked.size());
     if (2 * shared >= terms.size() && 2 * shared >= marked.size())
       return kind;
     if (5 * shared >= 4 * std::min(terms.size(), marked.size()))
@@ -42,14 +42,14 @@ std::optional<category> label_of(std::string_view words, std::string_view messag
   return label;
 }
 
-void add_examples(const extract::story& told, const std::string& project, spans_by_message& spans,
+void add_examples(const episodes::story& told, const std::string& project, spans_by_message& spans,
                   std::set<std::string>& seen, examples& all) {
   for (const auto& current : told.turns) {
     const auto hash = hex_hash(current.prompt);
     if (current.is_brief || !seen.insert(hash).second)
       continue;
     for (const auto& said : current.said) {
-      auto pieces = extract::clauses_of(said.words);
+      auto pieces = text::clauses_of(said.words);
       if (pieces.size() != 1 || pieces.front().text() != said.typed.text())
         pieces.push_back(said.typed);
       for (const auto& words : pieces)
@@ -93,7 +93,7 @@ result<examples> real_examples(const fs::path& labels, const fs::path& home) {
     std::set<std::string> seen;
     for (const auto& file : files) {
       GITMEM_TRY(const auto source, storage::read_session(repo, file));
-      add_examples(extract::read_story(source, {}), project, spans, seen, all);
+      add_examples(episodes::read_story(source, {}), project, spans, seen, all);
     }
   }
   return all;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "bench/scorer/training.hpp"
-#include "messages/error.hpp"
-#include "messages/repo.hpp"
+#include "messages/base/error.hpp"
+#include "messages/model/repo.hpp"
 
 namespace gitmem::scorer {
 

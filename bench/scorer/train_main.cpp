@@ -4,8 +4,8 @@
 #include <map>
 
 #include "bench/scorer/examples.hpp"
-#include "messages/format.hpp"
-#include "storage/files.hpp"
+#include "messages/base/format.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::scorer {
 namespace {

@@ -1,9 +1,9 @@
 #include "frontends/cli/backup_import.hpp"
 
-#include "messages/store_job.hpp"
-#include "storage/bundle.hpp"
-#include "storage/home_backup.hpp"
-#include "storage/sync_state.hpp"
+#include "messages/requests/store.hpp"
+#include "storage/repo/bundle.hpp"
+#include "storage/repo/home_backup.hpp"
+#include "storage/state/sync_state.hpp"
 
 namespace gitmem::cli {
 namespace {

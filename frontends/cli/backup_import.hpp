@@ -1,7 +1,7 @@
 #pragma once
 
-#include "frontends/cli/context.hpp"
 #include "frontends/cli/options.hpp"
+#include "frontends/common/context.hpp"
 
 namespace gitmem::cli {
 

@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "frontends/cli/context.hpp"
 #include "frontends/cli/options.hpp"
+#include "frontends/common/context.hpp"
 
 namespace gitmem::cli {
 

@@ -10,9 +10,9 @@
 #include "config/version.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/reference.hpp"
-#include "frontends/daemon/telemetry.hpp"
-#include "messages/spelling.hpp"
-#include "storage/files.hpp"
+#include "frontends/engine_client/telemetry.hpp"
+#include "messages/base/spelling.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -224,7 +224,7 @@ void count_command(const std::string& path, bool failed, timestamp began, const 
   if (name.starts_with("telemetry"))
     return;
   if (const auto where = config::find_workspace(here.env, here.cwd))
-    daemon::count_run({storage::run_kind::command, std::move(name), failed, took}, *where);
+    engine_client::count_run({storage::run_kind::command, std::move(name), failed, took}, *where);
 }
 
 /// `help drafts` is `drafts --help`.

@@ -1,10 +1,10 @@
 #include "frontends/cli/consultation.hpp"
 
 #include "config/model_settings.hpp"
-#include "frontends/cli/dream_output.hpp"
-#include "messages/id.hpp"
-#include "pipeline/conclude/conclude.hpp"
-#include "pipeline/consult/consult.hpp"
+#include "frontends/common/dream_output.hpp"
+#include "messages/base/id.hpp"
+#include "pipeline/dream/finish/finish.hpp"
+#include "pipeline/dream/model/model_run.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -23,7 +23,7 @@ std::string consultation_summary(const consult_report& report, bool dry_run) {
                   counted(report.tokens, "token"));
   const auto& changes = report.dreamed.changes;
   return format("{}: {} from {} and {}{}", join(report.models, ", "),
-                changes.empty() ? "nothing new" : conclude::tally(changes),
+                changes.empty() ? "nothing new" : dream::finish::tally(changes),
                 counted(report.questions, "question"), counted(report.tokens, "token"),
                 report.ungrounded == 0 ? ""
                                        : format("; {} had no ground in the session",
@@ -38,7 +38,7 @@ result<std::optional<consult_report>> consult_model(const consult_request& reque
              config::find_workspace(here.env, directory.empty() ? here.cwd : directory));
   for (const auto& problem : where.settings.of<config::model_settings>().ignored)
     here.out.note("Ignored: " + problem);
-  if (!consult::is_wanted(request, where))
+  if (!dream::model::is_wanted(request, where))
     return std::nullopt;
   auto report = here.submit(request, directory);
   if (!report && report.error().code == errc::cancelled)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "frontends/cli/context.hpp"
-#include "messages/model_job.hpp"
+#include "frontends/common/context.hpp"
+#include "messages/requests/models.hpp"
 
 /// The part of `gitmem dream` that follows the built-in dream, for users who have a model.
 namespace gitmem::cli {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontends/cli/context.hpp"
+#include "frontends/common/context.hpp"
 
 namespace gitmem::cli {
 

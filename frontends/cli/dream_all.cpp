@@ -6,9 +6,9 @@
 
 #include "config/access.hpp"
 #include "frontends/cli/consultation.hpp"
-#include "frontends/cli/dream_output.hpp"
-#include "frontends/daemon/interruption.hpp"
-#include "storage/files.hpp"
+#include "frontends/common/dream_output.hpp"
+#include "frontends/engine_client/interruption.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -52,7 +52,7 @@ result<void> dream_everywhere(const dream_request& request, const consult_reques
   auto take_projects = [&, own = here]() mutable {
     for (auto n = taken++; n < projects.size(); n = taken++) {
       const auto folder = home.project_repo(projects[n]).root;
-      const auto outcome = daemon::interruption::happened()
+      const auto outcome = engine_client::interruption::happened()
                                ? fail(errc::cancelled, "cancelled before it began")
                                : own.submit(request, folder);
       const auto consulted =

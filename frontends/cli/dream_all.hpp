@@ -1,7 +1,7 @@
 #pragma once
 
-#include "frontends/cli/context.hpp"
-#include "messages/model_job.hpp"
+#include "frontends/common/context.hpp"
+#include "messages/requests/models.hpp"
 
 namespace gitmem::cli {
 

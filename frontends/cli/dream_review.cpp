@@ -1,9 +1,9 @@
 #include "frontends/cli/dream_review.hpp"
 
 #include "frontends/cli/proposal_view.hpp"
-#include "pipeline/govern/divert.hpp"
-#include "pipeline/govern/kinds.hpp"
-#include "pipeline/govern/proposals.hpp"
+#include "pipeline/proposals/divert.hpp"
+#include "pipeline/proposals/kinds.hpp"
+#include "pipeline/proposals/proposals.hpp"
 
 namespace gitmem::cli {
 
@@ -26,11 +26,11 @@ result<void> dream_review::prepare(context& here) const {
     return fail(errc::usage, "--pr, --user, --head-sha and --force-reason go with --tier l2");
   if (mode_ == config::dream_mode::local && here.asked_by == origin::agent) {
     GITMEM_TRY(const auto where, here.find_workspace());
-    if (govern::has_governed_mode(where, repo_kind::project))
+    if (proposals::has_governed_mode(where, repo_kind::project))
       return fail(errc::refused, "only a person can dream past review; leave out --mode");
   }
   if (mode_)
-    here.env.variables[govern::mode_variable] = name(*mode_);
+    here.env.variables[proposals::mode_variable] = name(*mode_);
   return {};
 }
 
@@ -64,10 +64,10 @@ result<void> dream_review::run_l2(bool force, const std::string& provider, const
 
 json dream_review::with_proposal(const json& report, const context& here) {
   const auto where = here.find_workspace();
-  if (!where || !govern::has_outbox(*where))
+  if (!where || !proposals::has_outbox(*where))
     return report;
   auto members = report.entries();
-  if (const auto open = proposal_on(govern::kinds::dream.prefix, here).value_or(std::nullopt))
+  if (const auto open = proposal_on(proposals::kinds::dream.prefix, here).value_or(std::nullopt))
     members.emplace_back("pr_proposal", proposal_json(*open));
   return json::object(members);
 }

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "config/sync_settings.hpp"
-#include "frontends/cli/context.hpp"
 #include "frontends/cli/options.hpp"
-#include "messages/govern_job.hpp"
+#include "frontends/common/context.hpp"
+#include "messages/requests/proposals.hpp"
 
 namespace gitmem::cli {
 

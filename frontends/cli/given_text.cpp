@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "config/limits.hpp"
-#include "storage/files.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::cli {
 

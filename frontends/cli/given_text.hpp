@@ -1,7 +1,7 @@
 #pragma once
 
-#include "messages/error.hpp"
-#include "messages/text.hpp"
+#include "messages/base/error.hpp"
+#include "messages/base/text.hpp"
 
 namespace gitmem::cli {
 

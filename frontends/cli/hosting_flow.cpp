@@ -1,8 +1,8 @@
 #include "frontends/cli/hosting_flow.hpp"
 
 #include "frontends/cli/sync_view.hpp"
-#include "messages/govern_job.hpp"
-#include "storage/remote.hpp"
+#include "messages/requests/proposals.hpp"
+#include "storage/git/remote.hpp"
 
 namespace gitmem::cli {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "config/sync_settings.hpp"
-#include "frontends/cli/context.hpp"
+#include "frontends/common/context.hpp"
 
 namespace gitmem::cli {
 

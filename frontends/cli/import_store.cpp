@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include "frontends/cli/every_project.hpp"
-#include "pipeline/carry/stores.hpp"
+#include "frontends/common/every_project.hpp"
+#include "pipeline/edit/importers/stores.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -13,17 +13,18 @@ struct carried_part {
   carry_report report;
 };
 
-result<carry::foreign_store> read_store(import_adapter adapter, std::optional<fs::path> path,
-                                        const workspace& where) {
+result<edit::importers::foreign_store> read_store(import_adapter adapter,
+                                                  std::optional<fs::path> path,
+                                                  const workspace& where) {
   const auto or_variable = [&](const char* variable) {
     const char* value = std::getenv(variable);
     return path || value == nullptr || *value == '\0' ? path : std::optional<fs::path>{value};
   };
   if (adapter == import_adapter::crossmem)
-    return carry::read_crossmem(or_variable("CROSSMEM_DB"), where);
+    return edit::importers::read_crossmem(or_variable("CROSSMEM_DB"), where);
   if (adapter == import_adapter::memoryos)
-    return carry::read_memoryos(or_variable("MEMORY_HOME"), where);
-  return carry::read_git_memory(path, where);
+    return edit::importers::read_memoryos(or_variable("MEMORY_HOME"), where);
+  return edit::importers::read_git_memory(path, where);
 }
 
 result<carried_part> carry_part(const std::string& owner, const carry_request& request,
@@ -53,8 +54,8 @@ json::members carried_members(const carry_report& report) {
           {"quarantined", report.quarantined}};
 }
 
-void show_carried(const std::vector<carried_part>& parts, const carry::foreign_store& store,
-                  bool dry_run, const context& here) {
+void show_carried(const std::vector<carried_part>& parts,
+                  const edit::importers::foreign_store& store, bool dry_run, const context& here) {
   carry_report sum;
   std::vector<row> rows;
   for (const auto& [project, each] : parts) {
@@ -102,7 +103,7 @@ result<void> import_store(import_adapter adapter, const std::optional<fs::path>&
   std::vector<carried_part> parts;
   for (auto& [owner, request] : store.parts) {
     request.tool = name(adapter);
-    request.repo = owner == carry::the_user ? repo_kind::user : repo_kind::project;
+    request.repo = owner == edit::importers::the_user ? repo_kind::user : repo_kind::project;
     request.dry_run = dry_run;
     if (auto part = carry_part(owner, request, here))
       parts.push_back(std::move(*part));

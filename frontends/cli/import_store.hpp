@@ -1,7 +1,7 @@
 #pragma once
 
-#include "frontends/cli/context.hpp"
-#include "messages/capture_job.hpp"
+#include "frontends/common/context.hpp"
+#include "messages/requests/capture.hpp"
 
 namespace gitmem::cli {
 

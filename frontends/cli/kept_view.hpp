@@ -1,7 +1,7 @@
 #pragma once
 
-#include "frontends/cli/context.hpp"
-#include "messages/continuity_job.hpp"
+#include "frontends/common/context.hpp"
+#include "messages/requests/continuity.hpp"
 
 namespace gitmem::cli {
 

@@ -1,9 +1,9 @@
 #include "frontends/cli/note_output.hpp"
 
-#include "messages/id.hpp"
+#include "messages/base/id.hpp"
 #include "pipeline/notes/shelves.hpp"
-#include "storage/notes.hpp"
-#include "storage/stats_log.hpp"
+#include "storage/codec/notes.hpp"
+#include "storage/state/stats_log.hpp"
 
 namespace gitmem::cli {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "frontends/cli/context.hpp"
-#include "messages/note_job.hpp"
+#include "frontends/common/context.hpp"
+#include "messages/requests/notes.hpp"
 
 namespace gitmem::cli {
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "messages/repo.hpp"
-#include "messages/text.hpp"
+#include "messages/base/text.hpp"
+#include "messages/model/repo.hpp"
 
 namespace CLI {
 class App;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "frontends/cli/context.hpp"
-#include "messages/govern_job.hpp"
+#include "frontends/common/context.hpp"
+#include "messages/requests/proposals.hpp"
 
 namespace gitmem::cli {
 

@@ -1,7 +1,7 @@
 #include "frontends/cli/recurrences.hpp"
 
-#include "frontends/cli/every_project.hpp"
-#include "pipeline/crossing/promotion.hpp"
+#include "frontends/common/every_project.hpp"
+#include "pipeline/edit/user_promotion.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -21,12 +21,12 @@ strings obstacle_names(const recurrence& found) {
 }
 
 json thresholds_json() {
-  return json::object({{"min_repos", crossing::threshold::projects},
-                       {"min_strength", crossing::threshold::strength},
-                       {"min_age_days", crossing::threshold::days}});
+  return json::object({{"min_repos", edit::threshold::projects},
+                       {"min_strength", edit::threshold::strength},
+                       {"min_age_days", edit::threshold::days}});
 }
 
-json survey_json(const crossing::survey& all) {
+json survey_json(const edit::survey& all) {
   const auto eligible =
       std::ranges::count_if(all.found, [](auto& each) { return each.obstacles.empty(); });
   return json::object({{"mode", "cross_project"},
@@ -80,9 +80,9 @@ json recurrence_json(const recurrence& found) {
 
 result<void> audit_across_projects(const std::string& key, context& here) {
   GITMEM_CHECK(catch_up_every_project(here));
-  GITMEM_TRY(auto all, here.read_with(crossing::find_recurrences));
+  GITMEM_TRY(auto all, here.read_with(edit::find_recurrences));
   if (!key.empty()) {
-    GITMEM_TRY(auto one, crossing::find_recurrence(key, all));
+    GITMEM_TRY(auto one, edit::find_recurrence(key, all));
     all.found = {std::move(one)};
   }
   if (here.prints_json()) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "frontends/cli/context.hpp"
-#include "messages/promotion_job.hpp"
+#include "frontends/common/context.hpp"
+#include "messages/requests/promotion.hpp"
 
 namespace gitmem::cli {
 

@@ -6,7 +6,7 @@
 
 #include "config/settings_file.hpp"
 #include "config/sync_settings.hpp"
-#include "storage/files.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::cli {
 namespace {

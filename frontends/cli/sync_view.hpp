@@ -1,7 +1,7 @@
 #pragma once
 
-#include "frontends/cli/context.hpp"
-#include "messages/sync_job.hpp"
+#include "frontends/common/context.hpp"
+#include "messages/requests/sync.hpp"
 
 namespace gitmem::cli {
 

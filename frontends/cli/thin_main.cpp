@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "frontends/cli/command.hpp"
-#include "frontends/daemon/address.hpp"
+#include "frontends/engine_client/address.hpp"
 #include "frontends/hooks/run_hook.hpp"
 
 namespace gitmem::cli {
@@ -17,7 +17,7 @@ namespace {
 
 /// Only returns if the engine cannot be started.
 error become_engine(char** argv) {
-  const auto engine = daemon::engine_program();
+  const auto engine = engine_client::engine_program();
   ::execv(engine.c_str(), argv);
   return {errc::io,
           storage::system_failure("start", engine).value().message + "; install gitmem again"};

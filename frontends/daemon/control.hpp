@@ -1,15 +1,15 @@
 #pragma once
 
-#include "frontends/daemon/protocol.hpp"
 #include "frontends/daemon/server.hpp"
+#include "frontends/engine_client/protocol.hpp"
 
 namespace gitmem::daemon {
 
 /// Fails with `not_found` if no daemon runs.
-result<daemon_status> ask_status(const environment& env);
+result<engine_client::daemon_status> ask_status(const environment& env);
 
 /// Returns once a daemon of this build answers.
-result<daemon_status> start_daemon(const environment& env);
+result<engine_client::daemon_status> start_daemon(const environment& env);
 /// Returns once it has gone, and says whether there was one.
 result<bool> stop_daemon(const environment& env);
 

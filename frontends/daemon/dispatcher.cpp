@@ -2,8 +2,8 @@
 
 #include <future>
 
-#include "frontends/daemon/connection.hpp"
-#include "frontends/daemon/interruption.hpp"
+#include "frontends/engine_client/connection.hpp"
+#include "frontends/engine_client/interruption.hpp"
 
 namespace gitmem::daemon {
 namespace {
@@ -16,9 +16,9 @@ constexpr auto longest_silence = 3s;
 
 /// Nothing if there is no daemon, or it went before it had answered.
 std::optional<result<any_report>> run_in_daemon(const job& work, const progress_sink& report) {
-  auto line = connection::open(config::home::of(work.env), work, longest_silence);
+  auto line = engine_client::connection::open(config::home::of(work.env), work, longest_silence);
   for (bool acknowledged = false; line;) {
-    if (interruption::happened())
+    if (engine_client::interruption::happened())
       return fail(errc::cancelled,
                   "cancelled; the daemon still finishes a write that it has in hand");
     const auto received = line->receive(acknowledged ? interruption_check : longest_silence);
@@ -40,8 +40,8 @@ std::optional<result<any_report>> run_in_daemon(const job& work, const progress_
 }  // namespace
 
 result<any_report> dispatcher::run(const job& work, const progress_sink& report) {
-  const interruption guard;
-  if (daemon_allowed(work.env))
+  const engine_client::interruption guard;
+  if (engine_client::daemon_allowed(work.env))
     if (auto outcome = run_in_daemon(work, report))
       return std::move(*outcome);
   return run_here(work, report);
@@ -53,7 +53,7 @@ result<any_report> dispatcher::run_here(const job& work, const progress_sink& re
   auto outcome = promise->get_future();
   engine_->post(work, report, [promise](const auto& ended) { promise->set_value(ended); });
   while (outcome.wait_for(interruption_check) != std::future_status::ready)
-    if (interruption::happened())
+    if (engine_client::interruption::happened())
       engine_->cancel(work.id);
   return outcome.get();
 }

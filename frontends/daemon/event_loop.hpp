@@ -4,8 +4,8 @@
 #include <map>
 #include <mutex>
 
-#include "messages/time.hpp"
-#include "storage/files.hpp"
+#include "messages/base/time.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::daemon {
 

@@ -4,14 +4,14 @@
 
 #include "config/clients.hpp"
 #include "config/providers.hpp"
-#include "frontends/daemon/address.hpp"
 #include "frontends/daemon/dispatcher.hpp"
-#include "frontends/daemon/protocol.hpp"
-#include "messages/capture_job.hpp"
-#include "messages/upkeep_job.hpp"
+#include "frontends/engine_client/address.hpp"
+#include "frontends/engine_client/protocol.hpp"
+#include "messages/requests/capture.hpp"
+#include "messages/requests/upkeep.hpp"
 #include "pipeline/schedule/job_board.hpp"
-#include "storage/home.hpp"
-#include "storage/lock.hpp"
+#include "storage/os/lock.hpp"
+#include "storage/repo/home.hpp"
 
 namespace gitmem::daemon {
 namespace {
@@ -46,7 +46,7 @@ class job_queue {
     std::erase_if(stored.env.variables,
                   [](const auto& variable) { return !is_queued_with_a_job(variable.first); });
     return storage::replace_file(folder_ / (own_.id + std::string{job_suffix}),
-                                 build_line() + frame(call{stored}));
+                                 build_line() + engine_client::frame(engine_client::call{stored}));
   }
 
   /// Nothing if another process waits, and so will find every job that is queued by now.
@@ -68,7 +68,7 @@ class job_queue {
   }
 
  private:
-  static std::string build_line() { return current_build() + '\n'; }
+  static std::string build_line() { return engine_client::current_build() + '\n'; }
 
   /// What another build has queued cannot be read, and a look at every agent makes up for it.
   job read_job(const fs::path& file) const {
@@ -78,7 +78,8 @@ class job_queue {
     auto bytes = storage::read_file(file).value_or("");
     if (!bytes.starts_with(build_line()))
       return work;
-    const auto message = take_call(bytes.erase(0, build_line().size())).value_or(std::nullopt);
+    const auto message =
+        engine_client::take_call(bytes.erase(0, build_line().size())).value_or(std::nullopt);
     if (!message || !std::holds_alternative<job>(*message))
       return work;
     work = std::get<job>(*message);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "messages/job.hpp"
+#include "messages/requests/job.hpp"
 
 namespace gitmem::daemon {
 

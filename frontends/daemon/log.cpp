@@ -3,9 +3,9 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/rotating_file_sink.h>
 
-#include "frontends/daemon/address.hpp"
-#include "messages/capture_job.hpp"
-#include "messages/dream_job.hpp"
+#include "frontends/engine_client/address.hpp"
+#include "messages/requests/capture.hpp"
+#include "messages/requests/dream.hpp"
 #include "pipeline/redact/redactor.hpp"
 
 namespace gitmem::daemon {
@@ -14,8 +14,8 @@ result<daemon_log> daemon_log::open(const workspace& base) try {
   constexpr std::size_t largest_file = std::size_t{2} << 20;
   constexpr std::size_t older_files = 3;
   auto file = std::make_shared<spdlog::logger>(
-      "daemon", std::make_shared<spdlog::sinks::rotating_file_sink_mt>(log_path(base.home).string(),
-                                                                       largest_file, older_files));
+      "daemon", std::make_shared<spdlog::sinks::rotating_file_sink_mt>(
+                    engine_client::log_path(base.home).string(), largest_file, older_files));
   file->set_pattern("%v");
   file->flush_on(spdlog::level::info);
   return daemon_log{std::move(file), base.home};

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "config/workspace.hpp"
-#include "messages/job.hpp"
+#include "messages/requests/job.hpp"
 
 namespace spdlog {
 class logger;

@@ -3,12 +3,12 @@
 #include <fcntl.h>
 #include <re2/re2.h>
 
-#include "frontends/daemon/address.hpp"
-#include "frontends/daemon/set_aside.hpp"
+#include "frontends/daemon/failed_inputs.hpp"
+#include "frontends/engine_client/address.hpp"
 #include "frontends/hooks/hook_log.hpp"
 #include "pipeline/recall/session_log.hpp"
-#include "storage/files.hpp"
-#include "storage/purged.hpp"
+#include "storage/os/files.hpp"
+#include "storage/state/purged.hpp"
 
 namespace gitmem::daemon {
 namespace {
@@ -37,7 +37,8 @@ result<void> purge_logs(const std::string& session, const workspace& where) {
     const RE2 mention{format(R"((?m)(?:^|[^[:alnum:]]){}(?:[^[:alnum:]]|$))", RE2::QuoteMeta(id)),
                       RE2::Latin1};
     GITMEM_CHECK(strike_set_aside(id, where.home));
-    for (const auto& log : {log_path(where.home), hooks::hook_log{where.home}.failures_file()})
+    for (const auto& log :
+         {engine_client::log_path(where.home), hooks::hook_log{where.home}.failures_file()})
       for (const auto& file : storage::list_files(log.parent_path(), ""))
         if (file.starts_with(log.stem().native() + '.') &&  // also the rotated ones
             contains(file, log.extension().native()))

@@ -10,14 +10,14 @@
 #include <unistd.h>
 
 #include "actors/engine.hpp"
-#include "frontends/daemon/address.hpp"
+#include "frontends/daemon/connections.hpp"
+#include "frontends/daemon/failed_inputs.hpp"
 #include "frontends/daemon/log.hpp"
-#include "frontends/daemon/lookout.hpp"
-#include "frontends/daemon/set_aside.hpp"
-#include "frontends/daemon/switchboard.hpp"
-#include "messages/upkeep_job.hpp"
-#include "storage/home.hpp"
-#include "storage/lock.hpp"
+#include "frontends/daemon/work_watcher.hpp"
+#include "frontends/engine_client/address.hpp"
+#include "messages/requests/upkeep.hpp"
+#include "storage/os/lock.hpp"
+#include "storage/repo/home.hpp"
 
 namespace gitmem::daemon {
 namespace {
@@ -50,7 +50,7 @@ class server {
         base_{base},
         log_{std::move(log)},
         clients_{loop_, std::move(listener),
-                 [this](caller who, call message) { take(who, std::move(message)); },
+                 [this](caller who, engine_client::call message) { take(who, std::move(message)); },
                  [this](caller who) { hung_up(who); }},
         lookout_{loop_, base, how.as_service, [this](const job& work) {
                    if (!leaving_)
@@ -74,10 +74,10 @@ class server {
   }
 
  private:
-  void take(caller who, call message) {
+  void take(caller who, engine_client::call message) {
     std::visit(overloaded{[&](const job& work) { accept(work, who); },
-                          [&](status_call) { clients_.send(who, status()); },
-                          [&](follow_call) { followers_.insert(who); }},
+                          [&](engine_client::status_call) { clients_.send(who, status()); },
+                          [&](engine_client::follow_call) { followers_.insert(who); }},
                message);
   }
 
@@ -120,7 +120,8 @@ class server {
   void finished(caller who, const std::string& project, const result<any_report>& outcome) {
     --jobs_;
     awaited_.erase(who);
-    clients_.send(who, outcome ? response{*outcome} : response{outcome.error()});
+    clients_.send(who, outcome ? engine_client::response{*outcome}
+                               : engine_client::response{outcome.error()});
     if (const auto text = describe_outcome(outcome); !text.empty())
       say(format("{}: {}", project, text));
     rest();
@@ -149,7 +150,7 @@ class server {
 
   /// Each call postpones both timers, which do nothing while a job runs.
   void rest() {
-    if (jobs_ == 0 && current_build() != build_)
+    if (jobs_ == 0 && engine_client::current_build() != build_)
       return leave("leaving, since gitmem was upgraded or removed");
     loop_.after("trim", before_returning_memory, [] { ::malloc_trim(0); });
     if (how_.as_service)
@@ -168,11 +169,11 @@ class server {
     if (std::exchange(leaving_, true))
       return;
     say(reason);
-    withdraw_socket(base_.home);
+    engine_client::withdraw_socket(base_.home);
     clients_.accept_waiting();
   }
 
-  daemon_status status() {
+  engine_client::daemon_status status() {
     return {::getpid(), base_.now, how_.as_service, lookout_.folder_count(),
             engine_.status().value_or(engine_status{})};
   }
@@ -180,7 +181,7 @@ class server {
   void say(std::string_view text) {
     const auto line = log_.write(text);
     for (const auto follower : followers_)
-      clients_.send(follower, log_line{line});
+      clients_.send(follower, engine_client::log_line{line});
     if (how_.echo)
       how_.echo(line);
   }
@@ -188,7 +189,7 @@ class server {
   const serving& how_;
   workspace base_;
   daemon_log log_;
-  std::string build_ = current_build();
+  std::string build_ = engine_client::current_build();
   std::size_t jobs_ = 0;
   bool leaving_ = false;
   std::map<caller, std::string> awaited_;
@@ -208,12 +209,12 @@ result<void> serve(const serving& how) {
   ::mallopt(M_ARENA_MAX, 2);
   GITMEM_TRY(const auto base, config::find_workspace(how.env, "/"));
   GITMEM_CHECK(storage::create_home(base.home));
-  const auto lock = storage::lock_file(lock_path(base.home), 0ms);
+  const auto lock = storage::lock_file(engine_client::lock_path(base.home), 0ms);
   if (!lock)
     return lock.error().code == errc::timeout ? fail(errc::conflict, "a daemon is running already")
                                               : fail(lock.error());
   GITMEM_TRY(auto log, daemon_log::open(base));
-  GITMEM_TRY(auto listener, listen_on_socket(base.home));
+  GITMEM_TRY(auto listener, engine_client::listen_on_socket(base.home));
   server{how, base, std::move(log), std::move(listener)}.run();
   return {};
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "messages/error.hpp"
-#include "messages/job.hpp"
+#include "messages/base/error.hpp"
+#include "messages/requests/job.hpp"
 
 namespace gitmem::daemon {
 

@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 
 #include "pipeline/redact/redactor.hpp"
-#include "storage/files.hpp"
-#include "storage/records.hpp"
+#include "storage/codec/records.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::hooks {
 namespace {

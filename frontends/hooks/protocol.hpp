@@ -2,7 +2,7 @@
 
 #include "config/clients.hpp"
 #include "config/json.hpp"
-#include "messages/cue.hpp"
+#include "messages/model/cue.hpp"
 
 /// What clients send to a hook, and what they take back.
 namespace gitmem::hooks {

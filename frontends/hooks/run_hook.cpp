@@ -6,20 +6,20 @@
 #include "config/limits.hpp"
 #include "config/locator.hpp"
 #include "config/sync_settings.hpp"
-#include "frontends/daemon/address.hpp"
-#include "frontends/daemon/hand_off.hpp"
-#include "frontends/daemon/telemetry.hpp"
+#include "frontends/engine_client/address.hpp"
+#include "frontends/engine_client/hand_off.hpp"
+#include "frontends/engine_client/telemetry.hpp"
 #include "frontends/hooks/protocol.hpp"
 #include "frontends/hooks/safety_net.hpp"
-#include "messages/capture_job.hpp"
-#include "messages/sync_job.hpp"
-#include "messages/upkeep_job.hpp"
+#include "messages/requests/capture.hpp"
+#include "messages/requests/sync.hpp"
+#include "messages/requests/upkeep.hpp"
 #include "pipeline/recall/recall.hpp"
 #include "pipeline/redact/redactor.hpp"
-#include "storage/files.hpp"
-#include "storage/process.hpp"
-#include "storage/sync_state.hpp"
-#include "storage/worktrees.hpp"
+#include "storage/git/worktrees.hpp"
+#include "storage/os/files.hpp"
+#include "storage/os/process.hpp"
+#include "storage/state/sync_state.hpp"
 
 namespace gitmem::hooks {
 namespace {
@@ -144,14 +144,16 @@ result<void> serve(const hook_call& call, const workspace& where) {
     std::fflush(stdout);
   }
   if (!call.turn.empty())
-    GITMEM_CHECK(daemon::hand_off(collect_turn(call), where));
+    GITMEM_CHECK(engine_client::hand_off(collect_turn(call), where));
   if (auto work = work_after(call, where, !answer || answer->needs_repair))
-    GITMEM_CHECK(daemon::hand_off(std::move(*work), where));
+    GITMEM_CHECK(engine_client::hand_off(std::move(*work), where));
   if (call.event == hook_event::session_start &&
       where.settings.of<config::git_settings>().auto_hook)
-    GITMEM_CHECK(storage::start_detached({{daemon::engine_program(), "git-hook"}, where.cwd}));
+    GITMEM_CHECK(
+        storage::start_detached({{engine_client::engine_program(), "git-hook"}, where.cwd}));
   if (call.event == hook_event::session_start && syncs_by_itself(where))
-    GITMEM_CHECK(daemon::hand_off(sync_request{.pull_only = true, .retries_queue = true}, where));
+    GITMEM_CHECK(
+        engine_client::hand_off(sync_request{.pull_only = true, .retries_queue = true}, where));
   GITMEM_CHECK(answer);
   return {};
 }
@@ -190,9 +192,9 @@ struct hook_run {
     if (!where.settings.enabled || is_answered_elsewhere(call, where))
       return {};
     auto served = serve(call, where);
-    daemon::count_run({storage::run_kind::hook, format("{} {}", about.client, about.event), !served,
-                       now() - about.time},
-                      where);
+    engine_client::count_run({storage::run_kind::hook, format("{} {}", about.client, about.event),
+                              !served, now() - about.time},
+                             where);
     return served;
   }
 };

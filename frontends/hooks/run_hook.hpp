@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "messages/text.hpp"
+#include "messages/base/text.hpp"
 
 namespace gitmem::hooks {
 

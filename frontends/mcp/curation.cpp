@@ -1,10 +1,10 @@
 #include "frontends/mcp/curation.hpp"
 
-#include "frontends/cli/fact_editing.hpp"
-#include "frontends/cli/pending.hpp"
-#include "messages/capture_job.hpp"
-#include "messages/lifecycle_job.hpp"
-#include "storage/stats_log.hpp"
+#include "frontends/common/fact_editing.hpp"
+#include "frontends/common/pending.hpp"
+#include "messages/requests/capture.hpp"
+#include "messages/requests/lifecycle.hpp"
+#include "storage/state/stats_log.hpp"
 
 namespace gitmem::mcp {
 namespace {
@@ -60,22 +60,23 @@ result<json> remember(const tool_call& call) {
                            .kind = from_name<fact_kind>(given["kind"].text()),
                            .client = std::string{call.client},
                            .commit = given["commit"].text()};
-  cli::wanted_place place{from_name<cli::saved_for>(given["scope"].text()), given["file"].text()};
+  common::wanted_place place{from_name<common::saved_for>(given["scope"].text()),
+                             given["file"].text()};
   // A file narrows the project's scope, and means nothing in one that is not the project's.
-  using enum cli::saved_for;
+  using enum common::saved_for;
   if (place.scope == work_in_progress && !place.path.empty())
     request.tags.emplace_back(tag::work_in_progress);
   if (place.scope == project || !request.tags.empty())
     place.scope.reset();
   else if (place.scope && place.scope != file && place.scope != folder)
     place.path.clear();
-  GITMEM_CHECK(cli::place_request(request, place, call.here.cwd));
+  GITMEM_CHECK(common::place_request(request, place, call.here.cwd));
   const auto report = call.here.submit(request);
   if (report)
     return edit_json(*report);
-  GITMEM_TRY(const auto record, cli::leave_pending(request, report.error(), call.here));
+  GITMEM_TRY(const auto record, common::leave_pending(request, report.error(), call.here));
   return json::object(
-      {{"ok", true}, {"change", "pending"}, {"detail", cli::pending_notice(record)}});
+      {{"ok", true}, {"change", "pending"}, {"detail", common::pending_notice(record)}});
 }
 
 result<json> revise_memory(const tool_call& call) {
@@ -115,7 +116,7 @@ std::vector<tool> curation_tools() {
   using enum value_type;
   constexpr bool required = true;
   constexpr auto kinds = names_of(fact_kind{});
-  constexpr auto scopes = names_of(cli::saved_for{});
+  constexpr auto scopes = names_of(common::saved_for{});
   constexpr auto revisions = names_of(revision_action{});
   constexpr auto promotions = names_of(promotion{});
   constexpr auto chores = names_of(chore{});

@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "config/limits.hpp"
-#include "messages/text.hpp"
+#include "messages/base/text.hpp"
 
 namespace gitmem::mcp {
 namespace {

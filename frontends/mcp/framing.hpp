@@ -3,7 +3,7 @@
 #include <istream>
 #include <optional>
 
-#include "messages/error.hpp"
+#include "messages/base/error.hpp"
 
 namespace gitmem::mcp {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "pipeline/capture/reader.hpp"
-#include "storage/files.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::mcp {
 

@@ -2,7 +2,7 @@
 
 #include "config/json.hpp"
 #include "frontends/mcp/framing.hpp"
-#include "messages/repo.hpp"
+#include "messages/model/repo.hpp"
 
 namespace gitmem::mcp {
 

@@ -7,11 +7,11 @@
 #include "config/limits.hpp"
 #include "config/locator.hpp"
 #include "config/version.hpp"
-#include "frontends/daemon/interruption.hpp"
-#include "frontends/mcp/fitting.hpp"
+#include "frontends/engine_client/interruption.hpp"
 #include "frontends/mcp/framing.hpp"
+#include "frontends/mcp/reply_limit.hpp"
 #include "frontends/mcp/roots.hpp"
-#include "storage/files.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::mcp {
 namespace {
@@ -314,7 +314,7 @@ result<json> server::run_tool(const tool& chosen, const json& arguments) const {
       (chosen.effect == tool_effect::changes ||
        (chosen.effect != tool_effect::reads && has_misspelling(unknown, chosen, arguments))))
     return fail(errc::invalid, "{}", complaint);
-  cli::context here{cwd_, true, engine_};
+  common::context here{cwd_, true, engine_};
   if (!unknown.empty())
     here.notices.push_back(complaint + ", which it ignored.");
   here.asked_by = origin::agent;
@@ -330,7 +330,7 @@ result<json> server::run_tool(const tool& chosen, const json& arguments) const {
   return json::object(members);
 }
 
-void serve(const fs::path& cwd, const cli::job_runner& engine, permission allowed) {
+void serve(const fs::path& cwd, const common::job_runner& engine, permission allowed) {
   server protocol{cwd, engine, allowed};
   actors::mcp_front actor{[&](const std::string& message) { return protocol.answer(message); }};
   roots workspace_roots{needs_roots(cwd)};
@@ -355,7 +355,7 @@ void serve(const fs::path& cwd, const cli::job_runner& engine, permission allowe
     const auto next = workspace_roots.take(std::move(*message));
     send(next.question, style);
     answer_all(next.to_answer);
-    if (daemon::interruption::happened())
+    if (engine_client::interruption::happened())
       return;
   }
   answer_all(workspace_roots.release());

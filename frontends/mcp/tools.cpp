@@ -4,21 +4,21 @@
 
 #include "config/access.hpp"
 #include "config/projects.hpp"
-#include "frontends/cli/brief_view.hpp"
-#include "frontends/cli/dream_output.hpp"
-#include "frontends/cli/every_project.hpp"
-#include "frontends/cli/fact_view.hpp"
-#include "frontends/cli/history_view.hpp"
-#include "frontends/cli/hybrid.hpp"
-#include "frontends/cli/status_view.hpp"
+#include "frontends/common/brief_view.hpp"
+#include "frontends/common/dream_output.hpp"
+#include "frontends/common/every_project.hpp"
+#include "frontends/common/fact_view.hpp"
+#include "frontends/common/history_view.hpp"
+#include "frontends/common/hybrid.hpp"
+#include "frontends/common/status_view.hpp"
 #include "frontends/mcp/curation.hpp"
-#include "messages/capture_job.hpp"
-#include "pipeline/history/ingest.hpp"
-#include "pipeline/lifecycle/lookup.hpp"
+#include "messages/requests/capture.hpp"
+#include "pipeline/code_history/ingest.hpp"
+#include "pipeline/edit/lookup.hpp"
 #include "pipeline/recall/recall.hpp"
 #include "pipeline/recall/search.hpp"
 #include "pipeline/redact/typed_text.hpp"
-#include "pipeline/review/stats.hpp"
+#include "pipeline/report/stats.hpp"
 
 namespace gitmem::mcp {
 namespace {
@@ -35,18 +35,18 @@ result<strings> projects_to_search(const tool_call& call) {
   if (named.empty())
     return strings{};
   if (named == "*")
-    return cli::catch_up_every_project(call.here);
+    return common::catch_up_every_project(call.here);
   GITMEM_TRY(const auto folder, config::find_project_folder(named, call.here.env, call.here.cwd));
   GITMEM_CHECK(config::check_agent_may_reach(call.here.env, call.here.cwd, folder));
-  cli::context there{folder, true, call.here.engine()};
+  common::context there{folder, true, call.here.engine()};
   GITMEM_TRY(const auto other, there.read());
   return other.where.has_project() ? strings{other.where.project.slug} : strings{};
 }
 
 /// What waits for a person's review, and what is secret, is not for agents.
-result<std::string> whole_entry(const std::string& id, const cli::reading& known) {
+result<std::string> whole_entry(const std::string& id, const common::reading& known) {
   constexpr auto not_found = "fact not found";
-  auto entry = lifecycle::find_entry(id, known.memory, known.where);
+  auto entry = edit::find_entry(id, known.memory, known.where);
   if (!entry)
     return entry.error().code == errc::not_found || entry.error().code == errc::refused
                ? result<std::string>{not_found}
@@ -54,7 +54,7 @@ result<std::string> whole_entry(const std::string& id, const cli::reading& known
   if (auto* item = std::get_if<fact>(&entry->item)) {
     redact::clean_typed_text(*item);
     return item->place.shelf == fact_shelf::drafts ? not_found
-                                                   : cli::fact_json(*item, known.where).dump();
+                                                   : common::fact_json(*item, known.where).dump();
   }
   const auto& written = std::get<note>(entry->item);
   if (written.shelf == note_shelf::drafts)
@@ -82,7 +82,7 @@ result<search_outcome> search(const tool_call& call) {
                                  .limit = std::min(limit, most_results)};
   GITMEM_TRY(request.projects, projects_to_search(call));
   search_outcome found;
-  GITMEM_TRY(found.shortfall, cli::add_meaning(request, call.here));
+  GITMEM_TRY(found.shortfall, common::add_meaning(request, call.here));
   GITMEM_TRY(found.hits, recall::search_entries(request, known.where));
   storage::count_search(found.hits.size(), known.where);
   return found;
@@ -147,34 +147,34 @@ result<json> search_memory(const tool_call& call) {
 result<json> get_context(const tool_call& call) {
   GITMEM_TRY(const auto known, call.here.read());
   const auto bytes = count_of(call.arguments["max_bytes"]);
-  const continuity::brief_request request{
+  const report::brief_request request{
       .for_session = !call.arguments["full"].boolean().value_or(false),
       .limit = count_of(call.arguments["limit"]),
       .max_bytes = bytes ? std::optional{std::min(*bytes, largest_context)} : std::nullopt,
       .client = std::string{call.client}};
-  GITMEM_TRY(const auto made, continuity::make_brief(request, known.memory, known.where));
-  return cli::brief_json(made, known.where);
+  GITMEM_TRY(const auto made, report::make_brief(request, known.memory, known.where));
+  return common::brief_json(made, known.where);
 }
 
 /// Catching the history up may create the project's memory, and remembers reverts in it.
-result<std::vector<history::answer>> answers_to(const history::question& asked,
-                                                const tool_call& call) {
+result<std::vector<report::answer>> answers_to(const report::question& asked,
+                                               const tool_call& call) {
   if (call.allowed == permission::read_write)
-    return cli::ask_history(call.here, asked);
-  cli::warn_of_team_file(call.here, call.where);
-  if (history::needs_catching_up(call.where))
+    return common::ask_history(call.here, asked);
+  common::warn_of_team_file(call.here, call.where);
+  if (code_history::needs_catching_up(call.where))
     call.here.notices.emplace_back(
         "This server is read-only, so it lacks the commits that are not ingested yet.");
-  return call.here.read_with([&](const workspace& where) { return history::query(asked, where); });
+  return call.here.read_with([&](const workspace& where) { return report::query(asked, where); });
 }
 
 result<json> query(const tool_call& call) {
   const auto& given = call.arguments;
-  const auto limit = count_of(given["limit"]).value_or(history::question{}.limit);
-  const history::question asked{given["query"].text(), std::min(limit, most_results),
-                                from_name<history::answer_kind>(given["kind"].text())};
+  const auto limit = count_of(given["limit"]).value_or(report::question{}.limit);
+  const report::question asked{given["query"].text(), std::min(limit, most_results),
+                               from_name<report::answer_kind>(given["kind"].text())};
   GITMEM_TRY(const auto answers, answers_to(asked, call));
-  return json::object({{"results", json::array(answers, cli::answer_json)}});
+  return json::object({{"results", json::array(answers, common::answer_json)}});
 }
 
 result<json> write_memory(const tool_call& call) {
@@ -190,7 +190,7 @@ result<json> dream(const tool_call& call) {
   GITMEM_TRY(
       const auto report,
       call.here.submit(dream_request{.force = call.arguments["force"].boolean().value_or(false)}));
-  const auto whole = cli::dream_json(report);
+  const auto whole = common::dream_json(report);
   json::members summary;
   for (const auto* key : {"status", "added", "pruned", "message"})
     summary.emplace_back(key, whole[key]);
@@ -199,12 +199,12 @@ result<json> dream(const tool_call& call) {
 
 result<json> status(const tool_call& call) {
   GITMEM_TRY(const auto known, call.here.read());
-  GITMEM_TRY(const auto survey, review::survey_store(known.memory, known.where));
-  const review::stats_query period{count_of(call.arguments["days"]).value_or(30),
+  GITMEM_TRY(const auto survey, report::survey_store(known.memory, known.where));
+  const report::stats_query period{count_of(call.arguments["days"]).value_or(30),
                                    project_label(known.where)};
-  GITMEM_TRY(const auto counted, review::read_stats(period, known.where));
-  auto members = cli::status_json(survey).entries();
-  members.emplace_back("stats", json::object(review::stats_members(counted)));
+  GITMEM_TRY(const auto counted, report::read_stats(period, known.where));
+  auto members = common::status_json(survey).entries();
+  members.emplace_back("stats", json::object(report::stats_members(counted)));
   return json::object(members);
 }
 
@@ -227,7 +227,7 @@ std::vector<tool> recall_and_session_tools() {
   using enum tool_effect;
   using enum value_type;
   constexpr bool required = true;
-  constexpr auto answer_kinds = names_of(history::answer_kind{});
+  constexpr auto answer_kinds = names_of(report::answer_kind{});
   // clang-format off
   return {
     {"search_memory", "Search what earlier sessions of any agent learned: rules, commands, fixes, decisions. Call it before you build, test or choose a library, and when a command fails.", reads,

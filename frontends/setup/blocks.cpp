@@ -3,8 +3,8 @@
 #include <ranges>
 
 #include "config/embedded.hpp"
-#include "messages/names.hpp"
-#include "storage/text_files.hpp"
+#include "messages/base/names.hpp"
+#include "storage/os/text_files.hpp"
 
 namespace gitmem::setup {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "messages/error.hpp"
-#include "messages/text.hpp"
+#include "messages/base/error.hpp"
+#include "messages/base/text.hpp"
 
 /// gitmem's own blocks in instruction files such as `AGENTS.md`. A marker counts only on a line of
 /// its own and outside code fences, and all other text stays as it is.

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "frontends/setup/fittings.hpp"
-#include "storage/files.hpp"
+#include "frontends/setup/install_items.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::setup {
 namespace {

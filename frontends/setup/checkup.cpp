@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "frontends/daemon/service.hpp"
-#include "storage/files.hpp"
+#include "frontends/setup/service.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::setup {
 namespace {
 
-using doctor::remedy;
-using doctor::run_fix;
+using report::remedy;
+using report::run_fix;
 
 constexpr double days_of_failures = 7;
 
@@ -23,7 +23,7 @@ bool has_project_hooks(fitting item, const workspace& where) {
       });
 }
 
-void check_parts(agent_condition& agent, const workspace& where, doctor::problems& found) {
+void check_parts(agent_condition& agent, const workspace& where, report::problems& found) {
   const std::string area{agent.tool->name};
   strings missing;
   for (auto& item : fittings_of(*agent.tool, where.env)) {
@@ -51,7 +51,7 @@ void check_parts(agent_condition& agent, const workspace& where, doctor::problem
 }
 
 /// An approval holds for the very words of a hook.
-void check_approval(const agent_condition& agent, const environment& env, doctor::problems& found) {
+void check_approval(const agent_condition& agent, const environment& env, report::problems& found) {
   const auto& tool = *agent.tool;
   const auto written = storage::stamp_of(tool.locate(tool.hooks_file, env)).value_or(file_stamp{});
   if (!agent.last_call || *agent.last_call < written.modified())
@@ -62,15 +62,15 @@ void check_approval(const agent_condition& agent, const environment& env, doctor
                      .is_hint = agent.last_call.has_value()});
 }
 
-void check_service(const environment& env, doctor::problems& found) {
-  const auto unit = daemon::service_path(env);
-  if (rewrite_file(unit, daemon::with_this_program, {.dry_run = true}) == file_outcome::updated)
+void check_service(const environment& env, report::problems& found) {
+  const auto unit = service_path(env);
+  if (rewrite_file(unit, with_this_program, {.dry_run = true}) == file_outcome::updated)
     found.push_back({"daemon", format("{} would not start this gitmem", shown_path(unit, env)),
                      "run `gitmem setup`"});
 }
 
 void report_failures(const std::string& area, const std::vector<hooks::hook_failure>& failures,
-                     doctor::problems& found) {
+                     report::problems& found) {
   if (failures.empty())
     return;
   const auto& last = failures.back();
@@ -82,7 +82,7 @@ void report_failures(const std::string& area, const std::vector<hooks::hook_fail
                    remedy::clear_failures});
 }
 
-void check_transcripts(agent_condition& agent, const workspace& where, doctor::problems& found) {
+void check_transcripts(agent_condition& agent, const workspace& where, report::problems& found) {
   const auto& tool = *agent.tool;
   const std::string area{tool.name};
   auto backlog = capture::backlog_of(*tool.transcripts, where);
@@ -118,7 +118,7 @@ std::string_view agent_condition::state_of(part what) const {
   return "";
 }
 
-std::vector<agent_condition> check_agents(const workspace& where, doctor::problems& found) {
+std::vector<agent_condition> check_agents(const workspace& where, report::problems& found) {
   const hooks::hook_log log{where.home};
   std::map<std::string, std::vector<hooks::hook_failure>, std::less<>> failures;
   for (auto& each : log.failures())
@@ -139,8 +139,7 @@ std::vector<agent_condition> check_agents(const workspace& where, doctor::proble
     if (tool.transcripts && where.settings.enabled)
       check_transcripts(agent, where, found);
     if (!tool.transcript_folder.empty() && !tool.has_hooks() &&
-        (installed || agent.backlog.transcripts > 0) &&
-        !storage::stamp_of(daemon::service_path(where.env)))
+        (installed || agent.backlog.transcripts > 0) && !storage::stamp_of(service_path(where.env)))
       found.push_back({.area = area,
                        .message = "it has no hooks, so its sessions are read only now and then",
                        .next_step = "run `gitmem daemon install`",

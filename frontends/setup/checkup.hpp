@@ -1,9 +1,9 @@
 #pragma once
 
 #include "frontends/hooks/hook_log.hpp"
-#include "frontends/setup/fittings.hpp"
+#include "frontends/setup/install_items.hpp"
 #include "pipeline/capture/capture.hpp"
-#include "pipeline/doctor/doctor.hpp"
+#include "pipeline/report/doctor.hpp"
 
 namespace gitmem::setup {
 
@@ -25,6 +25,6 @@ struct agent_condition {
 };
 
 /// Each agent that is installed or has called a hook.
-std::vector<agent_condition> check_agents(const workspace& where, doctor::problems& found);
+std::vector<agent_condition> check_agents(const workspace& where, report::problems& found);
 
 }  // namespace gitmem::setup

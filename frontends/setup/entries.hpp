@@ -2,7 +2,7 @@
 
 #include "config/clients.hpp"
 #include "frontends/setup/launcher.hpp"
-#include "messages/error.hpp"
+#include "messages/base/error.hpp"
 
 /// gitmem's entries in the text of an agent's settings. A file that does not exist is the empty
 /// text, and so is one in which nothing is left.

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "config/json.hpp"
-#include "frontends/setup/guest_file.hpp"
+#include "frontends/setup/external_file.hpp"
 
 namespace gitmem::setup {
 

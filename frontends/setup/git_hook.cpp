@@ -3,8 +3,8 @@
 #include <re2/re2.h>
 
 #include "frontends/setup/launcher.hpp"
-#include "storage/files.hpp"
-#include "storage/history/project_git.hpp"
+#include "storage/code_index/project_git.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::setup {
 namespace {

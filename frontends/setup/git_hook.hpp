@@ -1,7 +1,7 @@
 #pragma once
 
 #include "config/workspace.hpp"
-#include "frontends/setup/guest_file.hpp"
+#include "frontends/setup/external_file.hpp"
 
 /// The post-commit hook of the project's own repository.
 namespace gitmem::setup {

@@ -3,7 +3,7 @@
 #include <re2/re2.h>
 
 #include "config/paths.hpp"
-#include "storage/process.hpp"
+#include "storage/os/process.hpp"
 
 namespace gitmem::setup {
 namespace {

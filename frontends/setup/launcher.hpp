@@ -1,8 +1,8 @@
 #pragma once
 
-#include "messages/environment.hpp"
-#include "messages/repo.hpp"
-#include "messages/text.hpp"
+#include "messages/base/environment.hpp"
+#include "messages/base/text.hpp"
+#include "messages/model/repo.hpp"
 
 namespace gitmem::setup {
 

@@ -4,9 +4,9 @@
 #include <set>
 
 #include "config/projects.hpp"
-#include "frontends/daemon/service.hpp"
 #include "frontends/setup/git_hook.hpp"
-#include "storage/files.hpp"
+#include "frontends/setup/service.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::setup {
 namespace {
@@ -110,11 +110,11 @@ class planner {
   }
 
   void add_service() {
-    const auto unit = daemon::service_path(env_);
+    const auto unit = service_path(env_);
     if (storage::stamp_of(unit))
       made_.steps.push_back(
           {service_owner, service_owner, part::service, unit, true, [unit](bool dry_run) {
-             return rewrite_file(unit, daemon::with_this_program, {.dry_run = dry_run});
+             return rewrite_file(unit, with_this_program, {.dry_run = dry_run});
            }});
   }
 

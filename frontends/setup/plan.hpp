@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontends/setup/fittings.hpp"
+#include "frontends/setup/install_items.hpp"
 
 /// What `setup` has to change, a file at a time.
 namespace gitmem::setup {

@@ -1,6 +1,6 @@
 #include "frontends/tui/line_editor.hpp"
 
-#include "messages/text.hpp"
+#include "messages/base/text.hpp"
 
 namespace gitmem::tui {
 namespace {

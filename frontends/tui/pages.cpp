@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
-#include "messages/id.hpp"
-#include "pipeline/browse/fact_detail.hpp"
-#include "pipeline/browse/fact_list.hpp"
-#include "pipeline/browse/inbox.hpp"
-#include "pipeline/browse/library.hpp"
+#include "messages/base/id.hpp"
+#include "pipeline/report/fact_detail.hpp"
+#include "pipeline/report/fact_list.hpp"
+#include "pipeline/report/inbox.hpp"
+#include "pipeline/report/library.hpp"
 
 namespace gitmem::tui {
 namespace {
 
-using browse::fact_card;
+using report::fact_card;
 
 paragraph labelled(std::string_view label, std::string text, tone look = tone::plain) {
   return {{format("{:<10}", label), tone::faint}, {std::move(text), look}};
@@ -30,7 +30,7 @@ line title_of(const fact_card& card) {
   return title;
 }
 
-paragraph diff_row(const browse::diff_line& each) {
+paragraph diff_row(const report::diff_line& each) {
   constexpr auto signs = names("+ ", "- ", "~ ", "? ");
   constexpr std::array looks{tone::good, tone::bad, tone::plain, tone::warning};
   const auto mark = static_cast<std::size_t>(each.mark);
@@ -39,7 +39,7 @@ paragraph diff_row(const browse::diff_line& each) {
            looks.at(mark)}};
 }
 
-void add_passage(const browse::passage& found, document& text) {
+void add_passage(const report::passage& found, document& text) {
   constexpr std::size_t longest_neighbour = 200;
   text.push_back(blank_row);
   text.push_back(
@@ -58,7 +58,7 @@ void add_passage(const browse::passage& found, document& text) {
   }
 }
 
-void describe_fact(const browse::fact_detail& shown, bool with_rivals, document& text) {
+void describe_fact(const report::fact_detail& shown, bool with_rivals, document& text) {
   const auto& card = shown.fact;
   auto particulars =
       format("{} · strength {} · {} · {} · {}", short_id(card.id), card.strength,
@@ -76,7 +76,7 @@ void describe_fact(const browse::fact_detail& shown, bool with_rivals, document&
   }
   for (const auto& other : shown.timeline)
     if (other.id != card.id)
-      text.push_back(labelled(other.standing == browse::fact_standing::replaced ? "Was" : "Now",
+      text.push_back(labelled(other.standing == report::fact_standing::replaced ? "Was" : "Now",
                               format("{} ({})", other.text, iso_date(other.created))));
   for (const auto& commit : shown.commits)
     text.push_back(labelled("Commit", format("{:.7} {}", commit.hash, commit.subject)));
@@ -84,9 +84,9 @@ void describe_fact(const browse::fact_detail& shown, bool with_rivals, document&
     add_passage(found, text);
 }
 
-result<listing> facts_listing(const listing_query& query, const browse::source& from) {
+result<listing> facts_listing(const listing_query& query, const report::source& from) {
   GITMEM_TRY(const auto found,
-             browse::list_facts({.words = query.words, .limit = query.limit}, from));
+             report::list_facts({.words = query.words, .limit = query.limit}, from));
   listing list{.total = found.total, .remark = counted(found.total, "fact")};
   for (const auto& card : found.facts)
     list.entries.push_back({card.id, title_of(card), {}, {card.id}, choices_for(card)});
@@ -99,13 +99,13 @@ result<listing> facts_listing(const listing_query& query, const browse::source& 
   return list;
 }
 
-result<listing> inbox_listing(const browse::source& from) {
-  GITMEM_TRY(const auto waiting, browse::read_inbox(from));
+result<listing> inbox_listing(const report::source& from) {
+  GITMEM_TRY(const auto waiting, report::read_inbox(from));
   listing list{.total = waiting.items.size(),
                .remark = waiting.total == 0 ? "Nothing needs your word."
                                             : format("{} to settle", waiting.total)};
   for (const auto& item : waiting.items) {
-    const auto look = item.kind == browse::inbox_kind::conflict ? tone::bad : tone::warning;
+    const auto look = item.kind == report::inbox_kind::conflict ? tone::bad : tone::warning;
     list_entry entry{item.id,
                      {{format("{:<11}", name(item.kind)), look}, {item.title}},
                      {{{}, {item.reason, look}}}};
@@ -125,9 +125,9 @@ result<listing> inbox_listing(const browse::source& from) {
   return list;
 }
 
-result<listing> tasks_listing(const browse::source& from) {
+result<listing> tasks_listing(const report::source& from) {
   constexpr std::array looks{tone::accent, tone::warning, tone::good, tone::faint};
-  GITMEM_TRY(auto tasks, browse::list_tasks(from));
+  GITMEM_TRY(auto tasks, report::list_tasks(from));
   std::ranges::stable_sort(tasks, {}, [](const auto& each) { return each.fact.task; });
   listing list{.total = tasks.size(),
                .remark = tasks.empty() ? "No tasks. Work that a session leaves open shows here."
@@ -145,8 +145,8 @@ result<listing> tasks_listing(const browse::source& from) {
   return list;
 }
 
-result<listing> dreams_listing(const listing_query& query, const browse::source& from) {
-  GITMEM_TRY(const auto found, browse::list_dreams(query.limit, from));
+result<listing> dreams_listing(const listing_query& query, const report::source& from) {
+  GITMEM_TRY(const auto found, report::list_dreams(query.limit, from));
   listing list{.total = found.total,
                .remark = found.total == 0 ? "No dream has changed a fact yet. D starts one."
                                           : counted(found.total, "dream") + ". D starts another."};
@@ -174,7 +174,7 @@ listing projects_listing(const listing_query& query, const viewer::desk& at) {
   return list;
 }
 
-result<listing> listing_of(const listing_query& query, const browse::source& from) {
+result<listing> listing_of(const listing_query& query, const report::source& from) {
   switch (query.shown) {
     case tab::inbox:
       return inbox_listing(from);
@@ -205,7 +205,7 @@ void redact_all(list_entry& entry, const redact::redactor& clean) {
 result<listing> read_listing(const listing_query& query, const viewer::desk& at) {
   if (query.shown == tab::projects)
     return projects_listing(query, at);
-  return at.read(query.project, [&](const browse::source& from) -> result<listing> {
+  return at.read(query.project, [&](const report::source& from) -> result<listing> {
     GITMEM_TRY(auto list, listing_of(query, from));
     const auto clean = viewer::redactor_for(from);
     for (auto& entry : list.entries)
@@ -219,8 +219,8 @@ document read_detail(const list_entry& entry, const std::string& project, const 
   for (const auto& id : entry.facts) {
     if (!text.empty())
       text.push_back(blank_row);
-    const auto described = at.read(project, [&](const browse::source& from) {
-      return browse::show_fact(id, from).map([&](const browse::fact_detail& shown) {
+    const auto described = at.read(project, [&](const report::source& from) {
+      return report::show_fact(id, from).map([&](const report::fact_detail& shown) {
         describe_fact(shown, entry.facts.size() == 1, text);
         redact_all(text, viewer::redactor_for(from));
       });

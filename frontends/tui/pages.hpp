@@ -1,7 +1,7 @@
 #pragma once
 
 #include "frontends/tui/text.hpp"
-#include "frontends/viewer/desk.hpp"
+#include "frontends/viewer/backend.hpp"
 
 namespace gitmem::tui {
 
@@ -23,7 +23,7 @@ struct list_entry {
   line title;
   document about;
   strings facts;  ///< Their evidence follows `about`, and is read when the row is chosen.
-  std::vector<browse::choice> choices;
+  std::vector<report::choice> choices;
 };
 
 struct listing {

@@ -12,8 +12,8 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "frontends/daemon/interruption.hpp"
-#include "storage/files.hpp"
+#include "frontends/engine_client/interruption.hpp"
+#include "storage/os/files.hpp"
 
 #define NCURSES_NOMACROS  // They would take names such as `erase` and `move`.
 #define NCURSES_WIDECHAR 1
@@ -145,7 +145,7 @@ class curses_terminal final : public terminal {
   keystroke read() override {
     wint_t code = 0;
     const int kind = ::wget_wch(stdscr, &code);
-    if (daemon::interruption::happened() || (kind == ERR && has_hung_up()))
+    if (engine_client::interruption::happened() || (kind == ERR && has_hung_up()))
       return {key::closed};
     if (kind == ERR)
       return {};
@@ -179,7 +179,8 @@ class curses_terminal final : public terminal {
            (part.look == tone::faint ? A_DIM : A_NORMAL) | (part.inverted ? A_REVERSE : A_NORMAL);
   }
 
-  daemon::interruption until_interrupted_;  ///< Before ncurses, which then leaves SIGINT alone.
+  engine_client::interruption
+      until_interrupted_;  ///< Before ncurses, which then leaves SIGINT alone.
   SCREEN* screen_ = nullptr;
   storage::descriptor errors_;
   bool has_colour_ = false;

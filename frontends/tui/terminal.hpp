@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "frontends/tui/text.hpp"
-#include "messages/error.hpp"
+#include "messages/base/error.hpp"
 
 namespace gitmem::tui {
 

@@ -5,7 +5,7 @@
 
 #include <utf8proc.h>
 
-#include "messages/text.hpp"
+#include "messages/base/text.hpp"
 
 namespace gitmem::tui {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "frontends/tui/screen.hpp"
-#include "pipeline/browse/inbox.hpp"
+#include "pipeline/report/inbox.hpp"
 
 namespace gitmem::tui {
 namespace {
@@ -70,7 +70,7 @@ class controller {
 
   void refresh() {
     version_ = desk_.version(state.project);
-    const auto waiting = desk_.read(state.project, browse::read_inbox);
+    const auto waiting = desk_.read(state.project, report::read_inbox);
     state.waiting = waiting ? waiting->total : 0;
     read_list();
   }
@@ -228,19 +228,19 @@ class controller {
       show(tab::facts);
       open(focus::search);
     } else if (letter == "D") {
-      report(desk_.perform(state.project, {browse::deed::dream}));
+      report(desk_.perform(state.project, {report::deed::dream}));
       show(tab::dreams);
     } else if (letter == "u") {
       undo();
     } else if (const auto* entry = state.entry()) {
-      if (const auto found = std::ranges::find(entry->choices, letter, &browse::choice::key);
+      if (const auto found = std::ranges::find(entry->choices, letter, &report::choice::key);
           found != entry->choices.end())
         act(found->act);
     }
   }
 
-  void act(const browse::action& wanted) {
-    if (wanted.what != browse::deed::edit) {
+  void act(const report::action& wanted) {
+    if (wanted.what != report::deed::edit) {
       report(desk_.perform(state.project, wanted));
       return;
     }
@@ -265,7 +265,7 @@ class controller {
   viewer::desk& desk_;
   std::string version_;
   std::size_t limit_ = rows_read_at_once;
-  browse::action editing_;
+  report::action editing_;
   std::vector<std::optional<std::size_t>> tickets_;  ///< One for each action.
   bool after_g_ = false;
 };

@@ -7,7 +7,7 @@
 namespace gitmem::viewer {
 namespace {
 
-using browse::source;
+using report::source;
 
 constexpr std::size_t default_page = 50;
 constexpr std::size_t largest_page = 1000;
@@ -43,7 +43,7 @@ result<json> as_json(const result<T>& value) {
   return encoded(*value);
 }
 
-browse::fact_search search_in(const question& asked) {
+report::fact_search search_in(const question& asked) {
   const auto least = std::min<std::size_t>(asked.number("strength"), strength::confirmed);
   return {.words = asked.text("q"),
           .filter = {asked.one_of<fact_scope>("scope"), asked.one_of<fact_kind>("kind"),
@@ -70,8 +70,8 @@ cue cue_in(const question& asked) {
 }
 
 result<json> summary_of(const question& /*asked*/, const source& from) {
-  GITMEM_TRY(const auto waiting, browse::read_inbox(from));
-  GITMEM_TRY(const auto stores, browse::open_catalogs(from.where));
+  GITMEM_TRY(const auto waiting, report::read_inbox(from));
+  GITMEM_TRY(const auto stores, report::open_catalogs(from.where));
   strings agents;
   for (const auto& store : stores)
     for (const auto& agent : store.agents())
@@ -102,7 +102,7 @@ const std::map<std::string_view, project_reader> project_readers{
     {"summary", summary_of},
     {"overview", [](auto&, auto& from) { return as_json(take_overview(from)); }},
     {"health", [](auto&, auto& from) {
-       return as_json(review::assess_health(from.memory, from.where)); }},
+       return as_json(report::assess_health(from.memory, from.where)); }},
     {"facts", [](auto& asked, auto& from) { return as_json(list_facts(search_in(asked), from)); }},
     {"fact", [](auto& asked, auto& from) { return as_json(show_fact(asked.text("id"), from)); }},
     {"inbox", [](auto&, auto& from) { return as_json(read_inbox(from)); }},
@@ -114,18 +114,18 @@ const std::map<std::string_view, project_reader> project_readers{
     {"notes", [](auto& asked, auto& from) {
        return as_json(list_notes(asked.text("q"), asked.limit(), from)); }},
     {"lessons", [](auto&, auto& from) { return as_json(list_lessons(from)); }},
-    {"features", [](auto&, auto& from) { return as_json(browse::list_features(from.where)); }},
+    {"features", [](auto&, auto& from) { return as_json(report::list_features(from.where)); }},
     {"tombstones", [](auto&, auto& from) { return as_json(list_tombstones(from)); }},
     {"manifest", [](auto&, auto& from) { return as_json(read_manifest(from)); }},
     {"conventions", [](auto&, auto& from) { return as_json(read_conventions(from)); }},
     {"injections", [](auto& asked, auto& from) {
        return as_json(injection_audit(asked.limit(), from)); }},
-    {"governance", [](auto&, auto& from) { return as_json(browse::governance_audit(from.where)); }},
+    {"governance", [](auto&, auto& from) { return as_json(report::governance_audit(from.where)); }},
     {"dreams", [](auto& asked, auto& from) { return as_json(list_dreams(asked.limit(), from)); }},
     {"rehearsal", [](auto& asked, auto& from) {
        return as_json(recall::rehearse_cue(cue_in(asked), from.where)); }},
     {"graph", [](const question& asked, const source& from) {
-       const auto kind = asked.one_of<browse::node_kind>("kind").value_or(browse::node_kind::project);
+       const auto kind = asked.one_of<report::node_kind>("kind").value_or(report::node_kind::project);
        return as_json(graph_around(kind, asked.text("id"), from)); }},
 };
 // clang-format on

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "frontends/viewer/desk.hpp"
+#include "frontends/viewer/backend.hpp"
 
 namespace gitmem::viewer {
 

@@ -1,8 +1,8 @@
 #include "frontends/viewer/dream_watch.hpp"
 
 #include "frontends/daemon/control.hpp"
-#include "messages/upkeep_job.hpp"
-#include "pipeline/conclude/conclude.hpp"
+#include "messages/requests/upkeep.hpp"
+#include "pipeline/dream/finish/finish.hpp"
 
 namespace gitmem::viewer {
 
@@ -23,9 +23,9 @@ void dream_watch::run(const std::string& project, const fs::path& folder) {
         lanes_[project].step = reached.step;
     });
   };
-  cli::context here{folder, false, watched};
+  common::context here{folder, false, watched};
   const auto report = here.submit(catch_up_request{});
-  auto summary = report ? conclude::tally(report->changes) : report.error().message;
+  auto summary = report ? dream::finish::tally(report->changes) : report.error().message;
   here.notices.insert(here.notices.begin(), summary.empty() ? "nothing new" : std::move(summary));
   const std::scoped_lock lock{guard_};
   lanes_[project] = {

@@ -9,10 +9,10 @@
 
 #include "config/embedded.hpp"
 #include "config/limits.hpp"
-#include "frontends/daemon/interruption.hpp"
+#include "frontends/engine_client/interruption.hpp"
 #include "frontends/viewer/api.hpp"
-#include "storage/files.hpp"
-#include "storage/records.hpp"
+#include "storage/codec/records.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::viewer {
 namespace {
@@ -168,7 +168,7 @@ void add_routes(httplib::Server& server, desk& at, const page_address& address) 
 }  // namespace
 
 result<void> serve(desk& at, const config::home& home, const serving& how) {
-  const daemon::interruption until_interrupted;
+  const engine_client::interruption until_interrupted;
   std::signal(SIGPIPE, SIG_IGN);
   httplib::Server server;
   server.set_default_headers(safety_headers);
@@ -186,9 +186,9 @@ result<void> serve(desk& at, const config::home& home, const serving& how) {
   auto listening = std::async(std::launch::async, [&] { return server.listen_after_bind(); });
   how.on_ready(format("http://{}:{}/{}/", loopback, address.port, address.token));
   while (listening.wait_for(std::chrono::milliseconds{100}) != std::future_status::ready)
-    if (daemon::interruption::happened())
+    if (engine_client::interruption::happened())
       server.stop();
-  if (!daemon::interruption::happened())
+  if (!engine_client::interruption::happened())
     return fail(errc::io, "the server can no longer accept connections");
   return {};
 }

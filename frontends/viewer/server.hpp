@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontends/viewer/desk.hpp"
+#include "frontends/viewer/backend.hpp"
 
 namespace gitmem::viewer {
 

@@ -7,8 +7,8 @@
 #include "pipeline/capture/position.hpp"
 #include "pipeline/capture/reader.hpp"
 #include "pipeline/capture/session_update.hpp"
-#include "storage/purged.hpp"
-#include "storage/sessions.hpp"
+#include "storage/state/purged.hpp"
+#include "storage/state/sessions.hpp"
 
 namespace gitmem::capture {
 namespace {

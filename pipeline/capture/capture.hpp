@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "config/workspace.hpp"
-#include "messages/capture_job.hpp"
-#include "pipeline/decision.hpp"
+#include "messages/model/decision.hpp"
+#include "messages/requests/capture.hpp"
 
 namespace gitmem::capture {
 

@@ -1,20 +1,20 @@
 #include <algorithm>
 
 #include "config/json.hpp"
-#include "messages/id.hpp"
+#include "messages/base/id.hpp"
 #include "pipeline/capture/credential_files.hpp"
+#include "pipeline/capture/decide.hpp"
 #include "pipeline/capture/document.hpp"
+#include "pipeline/capture/event_redaction.hpp"
 #include "pipeline/capture/own_output.hpp"
 #include "pipeline/capture/routing.hpp"
-#include "pipeline/capture/scrubber.hpp"
 #include "pipeline/capture/session_update.hpp"
 #include "pipeline/capture/waiting_turns.hpp"
-#include "pipeline/curate/curate.hpp"
-#include "storage/files.hpp"
-#include "storage/purged.hpp"
-#include "storage/session_codec.hpp"
-#include "storage/sessions.hpp"
-#include "storage/text_files.hpp"
+#include "storage/codec/session_codec.hpp"
+#include "storage/os/files.hpp"
+#include "storage/os/text_files.hpp"
+#include "storage/state/purged.hpp"
+#include "storage/state/sessions.hpp"
 
 namespace gitmem::capture {
 namespace {
@@ -292,12 +292,8 @@ result<decision<std::size_t>> release_turns(const workspace& where) {
   return decision<std::size_t>{{std::move(change)}, grown};
 }
 
-}  // namespace gitmem::capture
-
-namespace gitmem::curate {
-
 result<decision<collect_report>> decide(const collect_request& request, const workspace& where) {
   return capture::collect(request, where, capture::write_to_session);
 }
 
-}  // namespace gitmem::curate
+}  // namespace gitmem::capture

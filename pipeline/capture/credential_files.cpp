@@ -6,7 +6,7 @@
 #include <fnmatch.h>
 #include <re2/re2.h>
 
-#include "pipeline/history/policy.hpp"
+#include "pipeline/code_history/policy.hpp"
 #include "pipeline/redact/values.hpp"
 #include "pipeline/shell/command.hpp"
 
@@ -19,7 +19,7 @@ bool holds_credentials(std::string_view path) {
   static const re2::LazyRE2 sample_or_code{
       R"((?i).*[._-](?:example|sample|template|dist)|(?:.*\W)?(?:process|import\.meta)\\?\.env)"};
   return !RE2::FullMatch(path, *sample_or_code) &&
-         history::is_of_kind(lower(path), history::path_kind::credentials);
+         code_history::is_of_kind(lower(path), code_history::path_kind::credentials);
 }
 
 /// Also a pattern such as `.env*` that is meant for such files, and git's `HEAD:.env`.

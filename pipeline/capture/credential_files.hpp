@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "messages/session.hpp"
+#include "messages/model/session.hpp"
 
 namespace gitmem::capture {
 

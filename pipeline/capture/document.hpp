@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "messages/time.hpp"
+#include "messages/base/time.hpp"
 
 namespace gitmem::capture {
 

@@ -2,7 +2,7 @@
 
 #include "pipeline/capture/position.hpp"
 #include "pipeline/capture/routing.hpp"
-#include "storage/files.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::capture {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "config/workspace.hpp"
-#include "messages/agent.hpp"
+#include "messages/model/agent.hpp"
 
 namespace gitmem::capture {
 

@@ -5,7 +5,7 @@
 #include <zstd.h>
 
 #include "config/limits.hpp"
-#include "storage/files.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::capture {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "messages/error.hpp"
-#include "messages/repo.hpp"
+#include "messages/base/error.hpp"
+#include "messages/model/repo.hpp"
 #include "pipeline/capture/document.hpp"
 
 namespace gitmem::capture {

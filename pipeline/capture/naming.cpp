@@ -4,7 +4,7 @@
 
 #include "config/json.hpp"
 #include "pipeline/capture/reader.hpp"
-#include "storage/sessions.hpp"
+#include "storage/state/sessions.hpp"
 
 namespace gitmem::capture {
 namespace {

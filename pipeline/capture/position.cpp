@@ -7,8 +7,8 @@
 
 #include "config/json.hpp"
 #include "pipeline/capture/lines.hpp"
-#include "storage/files.hpp"
-#include "storage/sessions.hpp"
+#include "storage/os/files.hpp"
+#include "storage/state/sessions.hpp"
 
 namespace gitmem::capture {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <re2/re2.h>
 
-#include "storage/files.hpp"
-#include "storage/notes.hpp"
+#include "storage/codec/notes.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::capture {
 

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "messages/repo.hpp"
-#include "messages/text.hpp"
+#include "messages/base/text.hpp"
+#include "messages/model/repo.hpp"
 
 namespace gitmem::capture {
 

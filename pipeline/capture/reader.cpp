@@ -12,7 +12,7 @@ namespace gitmem::capture {
 const reader& reader_of(agent tool) {
   static constexpr std::array readers{
 #define GITMEM_AGENT(id, spelling) &id##_reader,
-#include "messages/agents.inc"
+#include "messages/model/agents.inc"
 #undef GITMEM_AGENT
   };
   return *readers.at(static_cast<std::size_t>(tool));

@@ -4,7 +4,7 @@
 #include "pipeline/capture/lines.hpp"
 #include "pipeline/capture/log_reading.hpp"
 #include "pipeline/capture/recorder.hpp"
-#include "storage/files.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::capture {
 
@@ -51,7 +51,7 @@ struct reader {
 };
 
 #define GITMEM_AGENT(id, spelling) extern const reader id##_reader;
-#include "messages/agents.inc"
+#include "messages/model/agents.inc"
 #undef GITMEM_AGENT
 
 const reader& reader_of(agent tool);

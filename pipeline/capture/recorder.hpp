@@ -5,9 +5,9 @@
 #include "pipeline/capture/capture.hpp"
 #include "pipeline/capture/credential_files.hpp"
 #include "pipeline/capture/document.hpp"
+#include "pipeline/capture/event_redaction.hpp"
 #include "pipeline/capture/own_output.hpp"
 #include "pipeline/capture/prompt_templates.hpp"
-#include "pipeline/capture/scrubber.hpp"
 
 namespace gitmem::capture {
 

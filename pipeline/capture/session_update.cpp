@@ -4,8 +4,8 @@
 
 #include "config/json.hpp"
 #include "pipeline/capture/lines.hpp"
-#include "storage/session_codec.hpp"
-#include "storage/sessions.hpp"
+#include "storage/codec/session_codec.hpp"
+#include "storage/state/sessions.hpp"
 
 namespace gitmem::capture {
 namespace {

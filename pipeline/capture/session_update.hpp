@@ -2,8 +2,8 @@
 
 #include <unordered_set>
 
-#include "messages/changeset.hpp"
-#include "storage/staging.hpp"
+#include "messages/model/changeset.hpp"
+#include "storage/os/staging.hpp"
 
 namespace gitmem::capture {
 

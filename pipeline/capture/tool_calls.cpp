@@ -4,7 +4,7 @@
 
 #include "config/embedded.hpp"
 #include "config/limits.hpp"
-#include "messages/format.hpp"
+#include "messages/base/format.hpp"
 
 namespace gitmem::capture {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "config/workspace.hpp"
-#include "messages/capture_job.hpp"
-#include "pipeline/decision.hpp"
+#include "messages/model/decision.hpp"
+#include "messages/requests/capture.hpp"
 
 /// A turn that comes with a hook has no transcript from which it could be read again. So it is
 /// first written, redacted, to a file that needs no commit, and waits there until its session can

@@ -1,11 +1,11 @@
 #include <algorithm>
 
 #include "pipeline/notes/learning.hpp"
-#include "pipeline/recall/vocabulary.hpp"
 #include "pipeline/shell/command.hpp"
 #include "pipeline/shell/output.hpp"
-#include "storage/process.hpp"
-#include "storage/sessions.hpp"
+#include "pipeline/text/vocabulary.hpp"
+#include "storage/os/process.hpp"
+#include "storage/state/sessions.hpp"
 
 namespace gitmem::notes {
 namespace {
@@ -33,7 +33,7 @@ void keep_latest(strings& items, std::string item) {
 bool does_something(const std::string& line) {
   return std::ranges::any_of(shell::parse(line), [](const shell::command& run) {
     const auto program = shell::program_name(run.words.front().text);
-    return !recall::is_text_program(program) && !contains({"ls", "cd", "gitmem"}, program);
+    return !text::is_text_program(program) && !contains({"ls", "cd", "gitmem"}, program);
   });
 }
 

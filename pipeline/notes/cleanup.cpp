@@ -2,9 +2,9 @@
 #include <deque>
 
 #include "pipeline/notes/curator.hpp"
+#include "pipeline/notes/decide.hpp"
 #include "pipeline/notes/generated_paths.hpp"
 #include "pipeline/notes/learning.hpp"
-#include "pipeline/notes/notes.hpp"
 #include "pipeline/notes/shelves.hpp"
 
 namespace gitmem::notes {
@@ -62,18 +62,13 @@ class recent_work {
 };
 
 }  // namespace
-}  // namespace gitmem::notes
-
-namespace gitmem::curate {
-
 result<decision<cleanup_report>> decide(const cleanup_request& request, const workspace& where) {
-  auto stored =
-      where.has_project() ? notes::read_notes(where.repo()) : std::vector<notes::filed_note>{};
-  std::erase_if(stored, [](const notes::filed_note& each) {
+  auto stored = where.has_project() ? read_notes(where.repo()) : std::vector<filed_note>{};
+  std::erase_if(stored, [](const filed_note& each) {
     return quotes_a_file(each.item.kind) || is_for_people_only(each.item.shelf);
   });
   std::ranges::stable_sort(stored, {}, [](auto& each) { return each.item.created; });
-  const notes::generated_paths is_generated{where.settings};
+  const generated_paths is_generated{where.settings};
   notes::recent_work recent;
   decision<cleanup_report> decided{.report = {stored.size()}};
   changeset changes{where.repo(), "umx: clear generated files and near repeats from notes"};
@@ -82,11 +77,11 @@ result<decision<cleanup_report>> decide(const cleanup_request& request, const wo
     cleaned_note done{item.id, item.title, notes::strike_generated(item, is_generated)};
     if (const auto earlier = recent.repeated_by(item); !earlier.empty()) {
       done.removed_because = format("a near repeat of {}", earlier);
-      changes.operations.push_back(notes::discard(each));
+      changes.operations.push_back(discard(each));
     } else if (done.generated_files.empty()) {
       continue;
     } else {
-      notes::rewrite(each, item, changes.operations);
+      rewrite(each, item, changes.operations);
     }
     decided.report.cleaned.push_back(std::move(done));
   }
@@ -95,4 +90,4 @@ result<decision<cleanup_report>> decide(const cleanup_request& request, const wo
   return decided;
 }
 
-}  // namespace gitmem::curate
+}  // namespace gitmem::notes

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "messages/plain_text.hpp"
+#include "messages/base/plain_text.hpp"
 
 namespace gitmem::notes {
 namespace {

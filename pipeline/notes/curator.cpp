@@ -4,11 +4,11 @@
 #include <set>
 
 #include "config/limits.hpp"
+#include "pipeline/facts/relations.hpp"
+#include "pipeline/facts/wording.hpp"
 #include "pipeline/notes/credentials.hpp"
 #include "pipeline/notes/generated_paths.hpp"
 #include "pipeline/notes/learning.hpp"
-#include "pipeline/recall/wording.hpp"
-#include "pipeline/review/relations.hpp"
 
 namespace gitmem::notes {
 namespace {
@@ -51,9 +51,9 @@ std::vector<signal> signals_of(const learning& work) {
 }
 
 /// "Attempt 2" is the same task as "Attempt 3".
-recall::gist task_of(std::string goal) {
+facts::gist task_of(std::string goal) {
   std::erase_if(goal, [](char c) { return c >= '0' && c <= '9'; });
-  return recall::gist{goal};
+  return facts::gist{goal};
 }
 
 bool touch_the_same_files(const strings& some, const strings& others) {
@@ -66,9 +66,9 @@ bool touch_the_same_files(const strings& some, const strings& others) {
 }
 
 bool adds_to(const strings& items, const strings& known) {
-  const std::vector<recall::gist> meanings{known.begin(), known.end()};
+  const std::vector<facts::gist> meanings{known.begin(), known.end()};
   return std::ranges::any_of(items, [&](const std::string& item) {
-    const recall::gist meaning{item};
+    const facts::gist meaning{item};
     return !contains(known, item) &&
            std::ranges::none_of(meanings, [&](auto& other) { return meaning.restates(other); });
   });
@@ -160,7 +160,7 @@ bool is_near_repeat(const learning& later, const learning& earlier) {
 
 result<checked_learning> check_learning(const learn_request& request, const workspace& where) {
   if (request.allow_credentials)
-    GITMEM_CHECK(review::require_person(where, "give --allow-credentials"));
+    GITMEM_CHECK(facts::require_person(where, "give --allow-credentials"));
   checked_learning checked{request.work};
   auto& work = checked.work;
   checked.generated_files = sort_out_files(work.changed_files, where);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "config/workspace.hpp"
-#include "messages/note_job.hpp"
+#include "messages/requests/notes.hpp"
 
 /// Decides whether a piece of work is worth a note.
 namespace gitmem::notes {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "messages/review_job.hpp"
+#include "messages/requests/review.hpp"
 #include "pipeline/notes/shelves.hpp"
 
 /// A pull request or an issue has one note. Imports, copies and releases can leave more.

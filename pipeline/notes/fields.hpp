@@ -1,7 +1,7 @@
 #pragma once
 
 #include "config/json.hpp"
-#include "messages/time.hpp"
+#include "messages/base/time.hpp"
 
 namespace gitmem::notes {
 

@@ -1,10 +1,10 @@
-#include "pipeline/curate/curate.hpp"
+#include "pipeline/edit/decide.hpp"
 #include "pipeline/notes/curator.hpp"
+#include "pipeline/notes/decide.hpp"
 #include "pipeline/notes/learning.hpp"
-#include "pipeline/notes/notes.hpp"
 #include "pipeline/notes/shelves.hpp"
-#include "storage/files.hpp"
-#include "storage/notes.hpp"
+#include "storage/codec/notes.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::notes {
 namespace {
@@ -63,7 +63,7 @@ note_report curated(const checked_learning& checked, const workspace& where) {
 
 /// Reports on the fact alone, whatever else the saving set off.
 result<decision<note_report>> remembered(const remember_request& request, const workspace& where) {
-  GITMEM_TRY(auto decided, curate::decide(request, where));
+  GITMEM_TRY(auto decided, edit::decide(request, where));
   const auto& change = decided.report.changes.front();
   note_report report{note_verdict::kept, note_reason::substance, "it is a fact"};
   if (change.kind == change_kind::quarantined)
@@ -74,12 +74,8 @@ result<decision<note_report>> remembered(const remember_request& request, const 
 }
 
 }  // namespace
-}  // namespace gitmem::notes
-
-namespace gitmem::curate {
-
 result<decision<note_report>> decide(const learn_request& request, const workspace& where) {
-  GITMEM_TRY(const auto checked, notes::check_learning(request, where));
+  GITMEM_TRY(const auto checked, check_learning(request, where));
   decision<note_report> decided{.report = notes::curated(checked, where)};
   auto& report = decided.report;
   report.generated_files = checked.generated_files;
@@ -87,7 +83,7 @@ result<decision<note_report>> decide(const learn_request& request, const workspa
     return decided;
   report.file = where.repo().root / storage::path_of(report.item);
   decided.changes.push_back(
-      {where.repo(), notes::commit_message("learn", report.item), {notes::create(report.item)}});
+      {where.repo(), commit_message("learn", report.item), {create(report.item)}});
   return decided;
 }
 
@@ -113,4 +109,4 @@ result<decision<note_report>> decide(const pending_request& request, const works
   return decided;
 }
 
-}  // namespace gitmem::curate
+}  // namespace gitmem::notes

@@ -1,8 +1,8 @@
 #include "pipeline/notes/learning.hpp"
 
-#include "messages/id.hpp"
-#include "pipeline/recall/documents.hpp"
-#include "storage/notes.hpp"
+#include "messages/base/id.hpp"
+#include "pipeline/text/documents.hpp"
+#include "storage/codec/notes.hpp"
 
 namespace gitmem::notes {
 namespace {
@@ -127,7 +127,7 @@ note note_of(const learning& work, const workspace& where) {
 }
 
 learning learning_in(const note& written) {
-  const auto parsed = recall::document::parse(written.body);
+  const auto parsed = text::document::parse(written.body);
   learning work{.goal = join(bullets_in(parsed.lines("goal")), " "),
                 .status = written.status,
                 .outcome = storage::field_of(written, "outcome"),

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "config/workspace.hpp"
-#include "messages/note_job.hpp"
+#include "messages/requests/notes.hpp"
 #include "pipeline/notes/fields.hpp"
 
 /// A piece of work as flags, as JSON and as a note.

@@ -3,12 +3,12 @@
 #include <re2/re2.h>
 
 #include "pipeline/notes/credentials.hpp"
+#include "pipeline/notes/decide.hpp"
 #include "pipeline/notes/learning.hpp"
-#include "pipeline/notes/notes.hpp"
 #include "pipeline/notes/tracked.hpp"
-#include "pipeline/recall/documents.hpp"
 #include "pipeline/redact/screen.hpp"
-#include "storage/notes.hpp"
+#include "pipeline/text/documents.hpp"
+#include "storage/codec/notes.hpp"
 
 namespace gitmem::notes {
 namespace {
@@ -98,7 +98,7 @@ note candidate_note(const oss_candidate& given) {
 
 /// A later report need not repeat what an earlier one told.
 void carry_over(oss_candidate& given, const note& earlier) {
-  const auto before = recall::document::parse(earlier.body);
+  const auto before = text::document::parse(earlier.body);
   const auto keep = [&](strings& items, const std::string& heading) {
     strings all;
     for (const auto& line : before.lines(heading))
@@ -145,10 +145,6 @@ result<oss_candidate> decode_candidate(std::string_view json_text) {
   return given;
 }
 
-}  // namespace gitmem::notes
-
-namespace gitmem::curate {
-
 result<decision<note_report>> decide(const oss_candidate_request& request, const workspace& where) {
   GITMEM_TRY(auto given, notes::without_credentials(request.candidate, where));
   const bool is_taken =
@@ -165,7 +161,7 @@ result<decision<note_report>> decide(const oss_candidate_request& request, const
     return decision<note_report>{
         {}, {note_verdict::skipped, note_reason::no_signal, "nothing has been found out yet"}};
 
-  const notes::tracked_note tracked{notes::candidate_note(given).key, where};
+  const tracked_note tracked{notes::candidate_note(given).key, where};
   if (const auto& earlier = tracked.earlier()) {
     if (given.state == investigation::further && !given.material_change &&
         earlier->status == name(given.state) &&
@@ -184,7 +180,7 @@ result<decision<note_report>> decide(const oss_candidate_request& request, const
           trim(format("{} ({}). {}", name(given.verdict), name(given.state), given.reason))});
   if (is_taken && decided.report.reason == note_reason::substance)
     decided.report.reason = note_reason::existing_pull_request;
-  return notes::unless_dry_run(request.dry_run, std::move(decided));
+  return unless_dry_run(request.dry_run, std::move(decided));
 }
 
-}  // namespace gitmem::curate
+}  // namespace gitmem::notes

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "messages/error.hpp"
-#include "messages/note_job.hpp"
+#include "messages/base/error.hpp"
+#include "messages/requests/notes.hpp"
 
 namespace gitmem::notes {
 

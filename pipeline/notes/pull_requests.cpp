@@ -2,12 +2,12 @@
 
 #include <re2/re2.h>
 
+#include "pipeline/notes/decide.hpp"
 #include "pipeline/notes/generated_paths.hpp"
 #include "pipeline/notes/learning.hpp"
-#include "pipeline/notes/notes.hpp"
 #include "pipeline/notes/tracked.hpp"
 #include "pipeline/redact/redactor.hpp"
-#include "storage/notes.hpp"
+#include "storage/codec/notes.hpp"
 
 namespace gitmem::notes {
 namespace {
@@ -70,10 +70,6 @@ strings issues_closed_by(const pull_request_snapshot& seen) {
 }
 
 }  // namespace
-}  // namespace gitmem::notes
-
-namespace gitmem::curate {
-
 result<decision<note_report>> decide(const pull_request_note_request& request,
                                      const workspace& where) {
   const auto& seen = request.seen;
@@ -83,7 +79,7 @@ result<decision<note_report>> decide(const pull_request_note_request& request,
   const auto label = format("{}#{}", seen.repository, seen.number);
   strings files;
   std::ranges::transform(seen.files, std::back_inserter(files), clean);
-  auto generated = notes::generated_paths{where.settings}.take_from(files);
+  auto generated = generated_paths{where.settings}.take_from(files);
   const auto reviews = notes::lines_for(seen.reviews, redact);
   const auto comments = notes::lines_for(seen.comments, redact);
   note fresh{.kind = note_kind::pull_request,
@@ -91,9 +87,8 @@ result<decision<note_report>> decide(const pull_request_note_request& request,
              .title = format("PR {}: {}", label, clean(seen.title)),
              .body = format("{} by {} is {}.\n\n", seen.url, clean(seen.author), state) +
                      notes::quoted_description(redact(seen.description)) +
-                     notes::markdown_section("Reviews", reviews) +
-                     notes::markdown_section("Comments", comments) +
-                     notes::markdown_section("Changed Files", files),
+                     markdown_section("Reviews", reviews) + markdown_section("Comments", comments) +
+                     markdown_section("Changed Files", files),
              .source = clean(request.source),
              .tags = {std::string{tag::untrusted}},
              .links = notes::issues_closed_by(seen),
@@ -103,7 +98,7 @@ result<decision<note_report>> decide(const pull_request_note_request& request,
     add_once(fresh.tags, clean(each));
   storage::set_field(fresh, "actor", clean(request.actor));
 
-  const notes::tracked_note tracked{fresh.key, where};
+  const tracked_note tracked{fresh.key, where};
   auto line = format("{}, with {}, {} and {}", state, counted(files.size(), "file"),
                      counted(reviews.size(), "review"), counted(comments.size(), "comment"));
   if (const auto& earlier = tracked.earlier(); earlier && earlier->title != fresh.title)
@@ -111,7 +106,7 @@ result<decision<note_report>> decide(const pull_request_note_request& request,
   auto decided = tracked.replace_with(
       std::move(fresh), {"Description", "Reviews", "Comments", "Changed Files"}, line);
   decided.report.generated_files = std::move(generated);
-  return notes::unless_dry_run(request.dry_run, std::move(decided));
+  return unless_dry_run(request.dry_run, std::move(decided));
 }
 
-}  // namespace gitmem::curate
+}  // namespace gitmem::notes

@@ -5,9 +5,9 @@
 
 #include "pipeline/recall/search.hpp"
 #include "pipeline/redact/screen.hpp"
-#include "storage/files.hpp"
+#include "storage/codec/notes.hpp"
 #include "storage/index/reader.hpp"
-#include "storage/notes.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::notes {
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "config/workspace.hpp"
-#include "messages/changeset.hpp"
-#include "messages/note_job.hpp"
-#include "messages/review_job.hpp"
-#include "pipeline/decision.hpp"
+#include "messages/model/changeset.hpp"
+#include "messages/model/decision.hpp"
+#include "messages/requests/notes.hpp"
+#include "messages/requests/review.hpp"
 
 /// Notes as their files have them, for steps that change them.
 namespace gitmem::notes {

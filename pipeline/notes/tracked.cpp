@@ -2,9 +2,9 @@
 
 #include <span>
 
-#include "messages/id.hpp"
+#include "messages/base/id.hpp"
 #include "pipeline/notes/doubles.hpp"
-#include "storage/notes.hpp"
+#include "storage/codec/notes.hpp"
 
 namespace gitmem::notes {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "config/workspace.hpp"
-#include "messages/note_job.hpp"
-#include "pipeline/decision.hpp"
+#include "messages/model/decision.hpp"
+#include "messages/requests/notes.hpp"
 #include "pipeline/notes/shelves.hpp"
 
 namespace gitmem::notes {

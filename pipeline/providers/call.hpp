@@ -4,7 +4,7 @@
 
 #include "config/json.hpp"
 #include "pipeline/providers/spend.hpp"
-#include "storage/http.hpp"
+#include "storage/os/http.hpp"
 
 /// What every call to a provider goes through: the cap, the retries and the books.
 namespace gitmem::providers {

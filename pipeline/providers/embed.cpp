@@ -7,7 +7,7 @@
 #include "pipeline/providers/catalogue.hpp"
 #include "pipeline/recall/meaning.hpp"
 #include "pipeline/redact/redactor.hpp"
-#include "storage/files.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::providers {
 namespace {

@@ -6,11 +6,11 @@
 
 #include "config/embedded.hpp"
 #include "config/providers.hpp"
-#include "messages/id.hpp"
+#include "messages/base/id.hpp"
 #include "pipeline/providers/dialects.hpp"
-#include "storage/files.hpp"
-#include "storage/process.hpp"
-#include "storage/records.hpp"
+#include "storage/codec/records.hpp"
+#include "storage/os/files.hpp"
+#include "storage/os/process.hpp"
 
 namespace gitmem::providers {
 namespace {

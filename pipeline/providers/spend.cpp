@@ -1,8 +1,8 @@
 #include "pipeline/providers/spend.hpp"
 
-#include "storage/home.hpp"
-#include "storage/lock.hpp"
-#include "storage/records.hpp"
+#include "storage/codec/records.hpp"
+#include "storage/os/lock.hpp"
+#include "storage/repo/home.hpp"
 
 namespace gitmem::providers {
 namespace {

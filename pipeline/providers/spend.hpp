@@ -7,8 +7,8 @@
 
 #include "config/json.hpp"
 #include "config/paths.hpp"
-#include "messages/error.hpp"
-#include "messages/time.hpp"
+#include "messages/base/error.hpp"
+#include "messages/base/time.hpp"
 
 /// What this machine has asked of providers, in one file that all its processes share.
 namespace gitmem::providers {

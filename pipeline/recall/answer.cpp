@@ -1,4 +1,4 @@
-#include "messages/id.hpp"
+#include "messages/base/id.hpp"
 #include "pipeline/recall/audit.hpp"
 #include "pipeline/recall/guards.hpp"
 #include "pipeline/recall/injection.hpp"
@@ -142,7 +142,8 @@ result<answer> answer_cue(const cue& asked, const workspace& where) {
   answer given;
   const auto stores = open_stores(where, given);
   if (asked.when == moment::before_tool)
-    if (const auto rules = refusing_rules(asked, where, given.needs_repair ? indexes{} : stores);
+    if (const auto rules =
+            refusing_rules(asked, where, given.needs_repair ? text::indexes{} : stores);
         !rules.empty()) {
       audit(rules, asked, where);
       given.refusal = refusal_of(rules);

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "pipeline/recall/documents.hpp"
 #include "pipeline/recall/sources.hpp"
+#include "pipeline/text/documents.hpp"
+#include "storage/codec/notes.hpp"
 #include "storage/index/terms.hpp"
-#include "storage/notes.hpp"
 
 namespace gitmem::recall {
 namespace {
@@ -68,7 +68,7 @@ result<artifact> decode_artifact(std::string_view content, const std::string& pa
 std::vector<artifact> read_artifacts(const workspace& where) {
   std::vector<artifact> all;
   for (const auto& path : list_artifact_files(where))
-    if (auto read = decode_artifact(read_document(where.repo().root / path), path))
+    if (auto read = decode_artifact(text::read_document(where.repo().root / path), path))
       all.push_back(std::move(*read));
   return all;
 }
@@ -78,7 +78,7 @@ void offer_artifacts(selection& block, strictness level) {
   if (paths.empty())
     return;
   strings telling;
-  for (const auto& word : parse_prose(block.asked.prompt, block.where).words)
+  for (const auto& word : text::parse_prose(block.asked.prompt, block.where).words)
     if (!word.plain)
       add_once(telling, word.term());
   const bool is_unasked = level == strictness::unasked;
@@ -86,7 +86,7 @@ void offer_artifacts(selection& block, strictness level) {
 
   std::vector<remark> conclusions;
   for (const auto& path : paths) {
-    const auto content = read_document(block.where.repo().root / path);
+    const auto content = text::read_document(block.where.repo().root / path);
     if (words_possibly_in(content, telling) < needed)
       continue;
     const auto read = decode_artifact(content, path);

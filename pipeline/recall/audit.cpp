@@ -3,8 +3,8 @@
 #include <map>
 
 #include "config/json.hpp"
-#include "storage/files.hpp"
-#include "storage/stats_log.hpp"
+#include "storage/os/files.hpp"
+#include "storage/state/stats_log.hpp"
 
 namespace gitmem::recall {
 namespace {

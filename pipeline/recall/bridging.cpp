@@ -2,9 +2,9 @@
 
 #include <unordered_set>
 
-#include "pipeline/recall/standing.hpp"
+#include "pipeline/facts/eligibility.hpp"
 #include "pipeline/redact/redactor.hpp"
-#include "storage/removals.hpp"
+#include "storage/state/removals.hpp"
 
 namespace gitmem::recall {
 namespace {
@@ -17,8 +17,8 @@ bool may_travel(const fact& item, const workspace& where) {
   return scope != fact_scope::tool && scope != fact_scope::machine && !item.task &&
          needs == conditions{} && item.conflicts_with.empty() &&
          !contains(item.tags, tag::untrusted) && !contains(item.tags, tag::work_in_progress) &&
-         item.expires.value_or(timestamp::max()) > where.now && has_earned_its_place(item) &&
-         !is_stale(item, where);
+         item.expires.value_or(timestamp::max()) > where.now && facts::has_earned_its_place(item) &&
+         !facts::is_stale(item, where);
 }
 
 /// Claude Code and Gemini would load the file after an `@`, and a comment would hide what follows.

@@ -1,10 +1,10 @@
-#include "messages/rule_wording.hpp"
-#include "pipeline/gather/conventions.hpp"
-#include "pipeline/history/lessons.hpp"
-#include "pipeline/recall/documents.hpp"
+#include "messages/base/rule_wording.hpp"
+#include "pipeline/code_history/lessons.hpp"
+#include "pipeline/facts/conventions.hpp"
+#include "pipeline/facts/eligibility.hpp"
+#include "pipeline/facts/trust.hpp"
 #include "pipeline/recall/sources.hpp"
-#include "pipeline/recall/standing.hpp"
-#include "pipeline/trust.hpp"
+#include "pipeline/text/documents.hpp"
 
 namespace gitmem::recall {
 namespace {
@@ -44,8 +44,8 @@ std::vector<remark> ranked_facts(const selection& block, key_type type, std::str
            each.text.size() >= std::max(block.budget() / 4, 4 * longest_fact);
   });
   for (auto& each : found)
-    each.score = is_dreamed(*each.item) ? each.item->confidence
-                                        : 1 + trust(*each.item, block.where.settings);
+    each.score = facts::is_dreamed(*each.item) ? each.item->confidence
+                                               : 1 + facts::trust(*each.item, block.where.settings);
   std::ranges::stable_sort(found, std::greater{}, &remark::score);
   return found;
 }
@@ -65,8 +65,8 @@ void offer_within(selection& block, std::vector<remark> remarks, allowance left)
 /// Those that were saved on purpose may take `bytes`, and the dreamed ones their allowance.
 void offer_kind(selection& block, std::vector<remark> ranked, std::size_t bytes,
                 allowance dreamed) {
-  const auto first_dreamed =
-      std::ranges::find_if(ranked, [](const remark& each) { return is_dreamed(*each.item); });
+  const auto first_dreamed = std::ranges::find_if(
+      ranked, [](const remark& each) { return facts::is_dreamed(*each.item); });
   std::vector<remark> rest{std::move_iterator{first_dreamed}, std::move_iterator{ranked.end()}};
   ranked.erase(first_dreamed, ranked.end());
   block.offer_all(std::move(ranked), bytes);
@@ -78,7 +78,7 @@ void offer_commands(selection& block) {
   auto found =
       ranked_facts(block, key_type::kind, name(fact_kind::command), reason::proven_command);
   std::erase_if(found, [](const remark& each) {
-    return is_dreamed(*each.item) && each.item->subject.ends_with("deploy");
+    return facts::is_dreamed(*each.item) && each.item->subject.ends_with("deploy");
   });
   offer_kind(block, std::move(found), block.room() / 2, of_commands);
 }
@@ -87,7 +87,7 @@ void offer_commands(selection& block) {
 void offer_mistakes(selection& block) {
   auto found = ranked_facts(block, key_type::kind, name(fact_kind::fix), reason::mistake);
   std::erase_if(found, [](const remark& each) {
-    return each.item->support.size() < 2 || each.item->confidence < least_of_a_warning;
+    return each.item->support.size() < 2 || each.item->confidence < facts::least_of_a_warning;
   });
   offer_within(block, std::move(found), of_mistakes);
 }
@@ -101,13 +101,13 @@ void offer_other_facts(selection& block) {
     const bool is_a_setting =
         item.kind == fact_kind::environment || item.kind == fact_kind::decision;
     return item.task || (item.kind ? item.kind == fact_kind::rule : reads_as_a_rule(item.text)) ||
-           item.kind == fact_kind::command || (is_dreamed(item) && !is_a_setting) ||
-           !has_earned_its_place(item) || contains(item.tags, history::undone_tag);
+           item.kind == fact_kind::command || (facts::is_dreamed(item) && !is_a_setting) ||
+           !facts::has_earned_its_place(item) || contains(item.tags, code_history::undone_tag);
   });
   const auto count = found.size();
   std::erase_if(found, [&](const remark& each) {
     return !is_confirmed(*each.item) &&
-           count > (is_dreamed(*each.item) ? most_other_facts : facts_of_a_full_memory);
+           count > (facts::is_dreamed(*each.item) ? most_other_facts : facts_of_a_full_memory);
   });
   offer_within(block, std::move(found), {facts_of_a_full_memory, block.room()});
 }
@@ -123,7 +123,7 @@ remark quotation(reason why, std::string text, std::string title, std::string so
 /// A layer's line is said as the fact that it names is now, so an old layer repeats nothing wrong.
 void offer_layer(selection& block, const std::string& path) {
   const std::string layer = fs::path{path}.stem();
-  const auto content = read_document(block.where.repo().root / path);
+  const auto content = text::read_document(block.where.repo().root / path);
   for (const auto line : lines_of(content)) {
     if (block.is_full())
       return;
@@ -169,8 +169,8 @@ void offer_background(selection& block) {
         if (!item || contains(std::get<note>(*item).loaded_by, block.asked.client))
           continue;
         auto whole = remark_of({std::move(*item), &index, row}, reason::background);
-        for (auto& statement : statements_of(std::exchange(whole.text, {})))
-          if (stands_alone(statement) &&
+        for (auto& statement : text::statements_of(std::exchange(whole.text, {})))
+          if (text::stands_alone(statement) &&
               (kind == note_kind::native_memory || reads_as_a_rule(statement))) {
             auto& line = rules.emplace_back(whole);
             line.id = format("{}#{:x}", whole.id, stable_hash(statement));
@@ -186,10 +186,10 @@ void offer_handover_in(selection& block, const char* path) {
   const auto stamp = storage::stamp_of(file);
   if (!stamp)
     return;
-  const auto content = read_document(file);
-  const auto title = document::parse(content).title;
+  const auto content = text::read_document(file);
+  const auto title = text::document::parse(content).title;
   const auto written = parse_time(title.substr(title.rfind(' ') + 1)).value_or(stamp->modified());
-  const auto text = join(statements_of(content, block.budget()), " · ");
+  const auto text = join(text::statements_of(content, block.budget()), " · ");
   if (!text.empty() && days_between(written, block.where.now) <= handover_days)
     block.offer(
         quotation(reason::handover, shorten(text, block.budget() / 4), iso_date(written), path));
@@ -224,7 +224,7 @@ void offer_conventions(selection& block) {
     return;
   std::vector<remark> rules;
   for (auto& rule :
-       gather::read_conventions(block.where.repo()).value_or(gather::conventions{}).project_rules)
+       facts::read_conventions(block.where.repo()).value_or(facts::conventions{}).project_rules)
     rules.push_back(
         quotation(reason::convention, std::move(rule), {}, config::layout::conventions));
   block.offer_all(std::move(rules), block.budget() / 5);

@@ -1,10 +1,10 @@
 #include <fnmatch.h>
 
-#include "pipeline/history/lessons.hpp"
+#include "pipeline/code_history/lessons.hpp"
+#include "pipeline/facts/eligibility.hpp"
 #include "pipeline/recall/other_projects.hpp"
 #include "pipeline/recall/playbooks.hpp"
 #include "pipeline/recall/sources.hpp"
-#include "pipeline/recall/standing.hpp"
 #include "pipeline/recall/traps.hpp"
 #include "pipeline/shell/output.hpp"
 
@@ -82,7 +82,7 @@ void offer_for_paths(selection& block, const strings& paths) {
                           !contains(lower(block.asked.tool), "edit") && !block.asked.tool.empty();
   std::erase_if(found, [&](const remark& each) {
     return only_looks && each.item &&
-           (is_dreamed(*each.item) || contains(each.item->tags, history::undone_tag));
+           (facts::is_dreamed(*each.item) || contains(each.item->tags, code_history::undone_tag));
   });
   block.offer_all(std::move(found));
 }
@@ -101,16 +101,17 @@ std::vector<remark> facts_near(const shell::command& run, const selection& block
                                   most_per_key));
 
   std::string words{shell::program_name(inner.front().text)};
-  if (is_text_program(words))
+  if (text::is_text_program(words))
     return found;
   if (inner.size() > 1 && inner[1].text.size() < longest_path && !inner[1].text.starts_with('-'))
     words += ' ' + inner[1].text;
-  words.append(" ").append(activity_of(run));
+  words.append(" ").append(facts::activity_of(run));
   const auto has_no_trigger = [](const storage::entry& item) {
     const auto* held = std::get_if<fact>(&item);
     return held != nullptr && held->cues.commands.empty();
   };
-  for (auto& each : rank_entries(block.stores, parse_names(words), for_a_command, has_no_trigger))
+  for (auto& each :
+       rank_entries(block.stores, text::parse_names(words), for_a_command, has_no_trigger))
     found.push_back(remark_of(std::move(each), reason::command));
   return found;
 }
@@ -119,11 +120,11 @@ bool is_brought_by(const fact& item, const shell::command& run) {
   if (!item.cues.commands.empty())
     return shell::is_triggered(item.cues, {run});
   // These come with their file or their error, or tell of the project and not of how to work in it.
-  const bool has_another_moment = is_dreamed(item) || is_path_scope(item.place.scope) ||
+  const bool has_another_moment = facts::is_dreamed(item) || is_path_scope(item.place.scope) ||
                                   item.task || item.kind == fact_kind::code ||
                                   item.kind == fact_kind::decision ||
-                                  contains(item.tags, history::undone_tag);
-  return !has_another_moment && (speaks_of(item.text, run) || governs(item, run));
+                                  contains(item.tags, code_history::undone_tag);
+  return !has_another_moment && (facts::speaks_of(item.text, run) || facts::governs(item, run));
 }
 
 void offer_for_commands(selection& block, const std::vector<shell::command>& commands) {
@@ -202,7 +203,7 @@ void offer_cued(selection& block, strictness level) {
   const auto paths = paths_of(asked, commands, block.where);
   // A log that a command only prints is not that command's failure.
   const bool runs_something = std::ranges::any_of(commands, [](const shell::command& run) {
-    return !is_text_program(shell::program_name(run.words.front().text));
+    return !text::is_text_program(shell::program_name(run.words.front().text));
   });
   std::string_view error;
   if (asked.when == moment::failure || (runs_something && shell::shows_failure(asked.output)))

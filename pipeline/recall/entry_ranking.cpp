@@ -10,7 +10,7 @@ namespace {
 
 using storage::row_id;
 
-constexpr saturation repeats{.k1 = 1.2, .b = 0.6};
+constexpr text::saturation repeats{.k1 = 1.2, .b = 0.6};
 /// What a term among an entry's triggers counts, in occurrences. One in its lead counts one more.
 constexpr double context_occurrences = 0.6;
 
@@ -54,7 +54,7 @@ using sightings = std::unordered_map<std::string_view, sighting>;
 
 /// The form of a word that scores best in an entry.
 struct word_seen {
-  const word_form* form = nullptr;
+  const text::word_form* form = nullptr;
   const sighting* at = nullptr;
   double weight = 0;
   double score = 0;
@@ -78,7 +78,7 @@ std::size_t least_gap(const sighting& first, const sighting& second) {
 
 class ranker {
  public:
-  ranker(indexes stores, const query& asked, std::size_t rows_per_term)
+  ranker(text::indexes stores, const text::query& asked, std::size_t rows_per_term)
       : stores_{stores}, asked_{asked} {
     for (const auto& word : asked.words)
       for (const auto& form : word.forms)
@@ -162,11 +162,11 @@ class ranker {
   }
 
   double rarity_of(std::string_view term) const {
-    return rarity(std::max(terms_.find(term)->second.holders, 1.0), rows_);
+    return text::rarity(std::max(terms_.find(term)->second.holders, 1.0), rows_);
   }
 
   /// A rare synonym of a common word is worth no more than that word.
-  double weight_of(const query_word& word, const word_form& form) const {
+  double weight_of(const text::query_word& word, const text::word_form& form) const {
     return form.weight * std::min(rarity_of(form.term), rarity_of(word.term())) * word.weight;
   }
 
@@ -174,7 +174,7 @@ class ranker {
     return storage::schema::length_of(row) / average_length_;
   }
 
-  word_seen best_form(const query_word& word, const sightings& seen, double length) const {
+  word_seen best_form(const text::query_word& word, const sightings& seen, double length) const {
     word_seen best;
     for (const auto& form : word.forms)
       if (const auto found = seen.find(form.term); found != seen.end()) {
@@ -188,7 +188,7 @@ class ranker {
     return best;
   }
 
-  scored_rows rows_with(const query_word& word, std::size_t store) const {
+  scored_rows rows_with(const text::query_word& word, std::size_t store) const {
     scored_rows best;
     for (const auto& form : word.forms) {
       const auto& postings = terms_.find(form.term)->second.postings[store];
@@ -224,15 +224,15 @@ class ranker {
     return seen;
   }
 
-  indexes stores_;
-  const query& asked_;
+  text::indexes stores_;
+  const text::query& asked_;
   std::map<std::string_view, term_rows, std::less<>> terms_;
   double rows_ = 0;
   double average_length_ = 1;
 };
 
 /// Breaks near ties in favour of what is better founded, and of the time that the query names.
-double prior(const storage::entry& item, const query& asked) {
+double prior(const storage::entry& item, const text::query& asked) {
   constexpr double per_strength = 0.02;
   constexpr double for_a_note = 0.85;
   constexpr double for_named_time = 0.3;
@@ -240,13 +240,13 @@ double prior(const storage::entry& item, const query& asked) {
   if (held == nullptr)
     return for_a_note;
   return (1 + (per_strength * (held->strength - strength::stated))) *
-         (1 +
-          (asked.named_time ? for_named_time * closeness(*asked.named_time, held->created) : 0));
+         (1 + (asked.named_time ? for_named_time * text::closeness(*asked.named_time, held->created)
+                                : 0));
 }
 
 }  // namespace
 
-std::vector<ranked_entry> rank_entries(indexes stores, const query& asked,
+std::vector<ranked_entry> rank_entries(text::indexes stores, const text::query& asked,
                                        const ranking_effort& effort, const entry_filter& wanted) {
   if (asked.words.empty())
     return {};

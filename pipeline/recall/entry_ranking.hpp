@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "pipeline/recall/query.hpp"
-#include "pipeline/recall/scoring.hpp"
+#include "pipeline/text/query.hpp"
+#include "pipeline/text/scoring.hpp"
 
 namespace gitmem::recall {
 
@@ -40,7 +40,7 @@ struct ranking_effort {
 using entry_filter = std::function<bool(const storage::entry&)>;
 
 /// Facts and notes, the best first. Search, `inject`, hooks and MCP all rank with this.
-std::vector<ranked_entry> rank_entries(indexes stores, const query& asked,
+std::vector<ranked_entry> rank_entries(text::indexes stores, const text::query& asked,
                                        const ranking_effort& effort,
                                        const entry_filter& wanted = {});
 

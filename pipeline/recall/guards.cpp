@@ -6,11 +6,11 @@
 #include <re2/re2.h>
 
 #include "pipeline/shell/flags.hpp"
-#include "storage/fact_line.hpp"
-#include "storage/fact_passages.hpp"
-#include "storage/fact_paths.hpp"
-#include "storage/files.hpp"
-#include "storage/text_files.hpp"
+#include "storage/codec/fact_line.hpp"
+#include "storage/codec/fact_passages.hpp"
+#include "storage/codec/fact_paths.hpp"
+#include "storage/os/files.hpp"
+#include "storage/os/text_files.hpp"
 
 namespace gitmem::recall {
 namespace {
@@ -53,7 +53,7 @@ std::string_view without_final_comment(std::string_view line) {
 
 bool only_shows_text(const shell::command& run, std::string_view pattern) {
   const auto program = shell::program_name(run.words.front().text);
-  return is_text_program(program) && !has_words_in_a_row(pattern, program);
+  return text::is_text_program(program) && !has_words_in_a_row(pattern, program);
 }
 
 /// The spellings of a command line that a guard is tried on: the line, each command, and each
@@ -144,7 +144,8 @@ bool guard_matches(const std::string& pattern, std::string_view command_line) {
       spellings, [&](const std::string& text) { return RE2::PartialMatch(text, expression); });
 }
 
-std::vector<remark> refusing_rules(const cue& asked, const workspace& where, indexes current) {
+std::vector<remark> refusing_rules(const cue& asked, const workspace& where,
+                                   text::indexes current) {
   vetting checks{asked, where};
   std::vector<remark> refusing;
   for (const auto kind : all_of<repo_kind>()) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/recall/vetting.hpp"
+#include "pipeline/recall/applicability.hpp"
 
 namespace gitmem::recall {
 
@@ -11,6 +11,6 @@ bool guard_matches(const std::string& pattern, std::string_view command_line);
 
 /// The rules whose guards refuse the cue's command. A guard must hold every time, so the fact files
 /// of a repo are read directly unless its index is among the `current` ones.
-std::vector<remark> refusing_rules(const cue& asked, const workspace& where, indexes current);
+std::vector<remark> refusing_rules(const cue& asked, const workspace& where, text::indexes current);
 
 }  // namespace gitmem::recall

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "config/workspace.hpp"
-#include "messages/cue.hpp"
-#include "messages/review_job.hpp"
+#include "messages/model/cue.hpp"
+#include "messages/requests/review.hpp"
 
 namespace gitmem::recall {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "pipeline/recall/standing.hpp"
-#include "pipeline/recall/wording.hpp"
+#include "pipeline/facts/eligibility.hpp"
+#include "pipeline/facts/wording.hpp"
 
 namespace gitmem::recall {
 namespace {
@@ -18,7 +18,7 @@ std::string_view start_of(std::string_view term) {
   return term.size() > 3 ? head_bytes(term, term.size() - 1) : term;
 }
 
-bool covers(const gist& line, const gist& said) {
+bool covers(const facts::gist& line, const facts::gist& said) {
   const auto denies_alike = [&](const std::string& term) {
     return contains(line.denied, term) == contains(said.denied, term);
   };
@@ -29,7 +29,7 @@ bool covers(const gist& line, const gist& said) {
 
 }  // namespace
 
-instruction_files::instruction_files(indexes stores, const std::string& client) {
+instruction_files::instruction_files(text::indexes stores, const std::string& client) {
   for (const auto& index : stores)
     for (const auto kind : {note_kind::instructions, note_kind::native_memory})
       for (const auto row :
@@ -47,7 +47,7 @@ bool instruction_files::say(std::string_view text, std::optional<fact_kind> kind
     const auto without_folder = trim(pieces[1].substr(pieces[1].rfind('&') + 1));
     return contains(text_, lower(without_folder));
   }
-  const gist said{point_of(text)};
+  const facts::gist said{facts::point_of(text)};
   if (said.terms.empty())
     return false;
   // Lines are found by their bytes, since stemming the files would take longer than a hook may.
@@ -59,7 +59,7 @@ bool instruction_files::say(std::string_view text, std::optional<fact_kind> kind
     const auto line = std::string_view{text_}.substr(begin, end - begin);
     if (std::ranges::all_of(
             said.terms, [&](const std::string& term) { return contains(line, start_of(term)); })) {
-      if (covers(gist{line}, said))
+      if (covers(facts::gist{line}, said))
         return true;
       ++compared;
     }

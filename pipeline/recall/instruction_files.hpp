@@ -7,7 +7,7 @@ namespace gitmem::recall {
 /// The instruction files and memories that an agent loads by itself, as `import` last saw them.
 class instruction_files {
  public:
-  instruction_files(indexes stores, const std::string& client);
+  instruction_files(text::indexes stores, const std::string& client);
 
   /// Whether one of their lines says this already.
   bool say(std::string_view text, std::optional<fact_kind> kind) const;

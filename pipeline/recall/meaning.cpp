@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "pipeline/crossing/neighbours.hpp"
+#include "pipeline/recall/cross_project.hpp"
 #include "storage/index/vectors.hpp"
 
 namespace gitmem::recall {
@@ -31,7 +31,7 @@ std::string text_of_field(const storage::entry& item, config::embedded_field fie
 }
 
 /// With the cosine as their relevance, the nearest first.
-std::vector<ranked_entry> nearest_entries(std::span<const float> query, indexes stores,
+std::vector<ranked_entry> nearest_entries(std::span<const float> query, text::indexes stores,
                                           const entry_filter& wanted,
                                           const config::embedding_settings& settings) {
   const auto direction = storage::quantise(query);
@@ -81,7 +81,7 @@ fs::path vectors_path(const repo_ref& repo, const config::embedding_settings& se
 }
 
 std::string embedded_text(const storage::entry& item, const config::embedding_settings& settings) {
-  if (crossing::is_private(item))
+  if (is_private(item))
     return "";
   strings parts;
   for (const auto field : settings.input_fields)
@@ -90,14 +90,14 @@ std::string embedded_text(const storage::entry& item, const config::embedding_se
 }
 
 std::vector<ranked_entry> fuse_with_meaning(std::vector<ranked_entry> lexical,
-                                            std::span<const float> query, indexes stores,
+                                            std::span<const float> query, text::indexes stores,
                                             const entry_filter& wanted, const workspace& where) {
   auto fused = std::move(lexical);
   std::map<std::pair<const storage::index_reader*, storage::row_id>, std::size_t> positions;
   for (std::size_t n = 0; n < fused.size(); ++n) {
     positions[{fused[n].index, fused[n].row}] = n;
     // A private entry has no vector, so its words vote twice.
-    fused[n].score = vote_for(n) * (crossing::is_private(fused[n].item) ? 2 : 1);
+    fused[n].score = vote_for(n) * (is_private(fused[n].item) ? 2 : 1);
   }
   auto nearest =
       nearest_entries(query, stores, wanted, where.settings.of<config::embedding_settings>());

@@ -18,7 +18,7 @@ std::string embedded_text(const storage::entry& item, const config::embedding_se
 
 /// The lexical ranking, fused by reciprocal rank with that of the entries nearest to the query.
 std::vector<ranked_entry> fuse_with_meaning(std::vector<ranked_entry> lexical,
-                                            std::span<const float> query, indexes stores,
+                                            std::span<const float> query, text::indexes stores,
                                             const entry_filter& wanted, const workspace& where);
 
 }  // namespace gitmem::recall

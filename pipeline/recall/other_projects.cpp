@@ -1,13 +1,13 @@
 #include "pipeline/recall/other_projects.hpp"
 
 #include "config/sharing_settings.hpp"
-#include "pipeline/crossing/lessons.hpp"
-#include "pipeline/crossing/neighbours.hpp"
-#include "pipeline/recall/bearing.hpp"
-#include "pipeline/recall/documents.hpp"
+#include "pipeline/recall/cross_project.hpp"
+#include "pipeline/recall/cross_project_lessons.hpp"
+#include "pipeline/recall/prompt_match.hpp"
 #include "pipeline/shell/output.hpp"
+#include "pipeline/text/documents.hpp"
+#include "storage/codec/notes.hpp"
 #include "storage/index/terms.hpp"
-#include "storage/notes.hpp"
 
 namespace gitmem::recall {
 namespace {
@@ -22,19 +22,19 @@ constexpr int most_checked_abroad = 6;
 constexpr double least_evidence_abroad = 2.0;
 constexpr double evidence_abroad_per_length = 0.95;
 
-std::size_t count_telling(const query& asked) {
+std::size_t count_telling(const text::query& asked) {
   return static_cast<std::size_t>(std::ranges::count_if(
-      asked.words, [](const query_word& word) { return !word.plain && !word.compound; }));
+      asked.words, [](const text::query_word& word) { return !word.plain && !word.compound; }));
 }
 
-std::size_t count_telling(const std::vector<word_match>& matches, const query& asked) {
+std::size_t count_telling(const std::vector<word_match>& matches, const text::query& asked) {
   return static_cast<std::size_t>(std::ranges::count_if(matches, [&](const word_match& match) {
     const auto& word = asked.words[match.word];
     return match.in_text && !word.plain && !word.compound;
   }));
 }
 
-bool matches_strongly(const ranked_entry& found, const query& asked) {
+bool matches_strongly(const ranked_entry& found, const text::query& asked) {
   double said = 0;
   for (const auto& word : asked.words)
     said += word.compound ? 0 : word.weight;
@@ -45,7 +45,7 @@ bool matches_strongly(const ranked_entry& found, const query& asked) {
 
 /// A fix that a person wrote has no signature. It is for this error if it quotes the error or,
 /// quoting none, has nearly all its words.
-bool is_written_for(const ranked_entry& found, const query& error, const strings& printed) {
+bool is_written_for(const ranked_entry& found, const text::query& error, const strings& printed) {
   const auto& text = std::get<fact>(found.item).text;
   const auto opens = text.find('"');
   if (opens != std::string::npos && opens != text.rfind('"')) {
@@ -98,10 +98,10 @@ class visit_abroad {
     }
   }
 
-  void offer_lessons(const query& asked) {
+  void offer_lessons(const text::query& asked) {
     // Only its error makes a fix relevant, unless a person wrote it as a sentence.
     const auto is_prose = [](const fact& copy) {
-      return copy.cues.errors.empty() && !copy.text.starts_with(error_met);
+      return copy.cues.errors.empty() && !copy.text.starts_with(text::error_met);
     };
     for (const auto& found : rank(asked, is_prose))
       if (matches_strongly(found, asked))
@@ -109,13 +109,13 @@ class visit_abroad {
   }
 
  private:
-  indexes stores() const { return {&index_, 1}; }
+  text::indexes stores() const { return {&index_, 1}; }
 
   bool is_anothers(const fact& copy) const {
-    return crossing::source::of(copy).project != block_.where.project.slug;
+    return source::of(copy).project != block_.where.project.slug;
   }
 
-  std::vector<ranked_entry> rank(const query& asked, bool (*wanted)(const fact&)) const {
+  std::vector<ranked_entry> rank(const text::query& asked, bool (*wanted)(const fact&)) const {
     const auto fits = [&](const storage::entry& item) {
       const auto* copy = std::get_if<fact>(&item);
       return copy != nullptr && is_anothers(*copy) && wanted(*copy);
@@ -138,20 +138,21 @@ class visit_abroad {
 
   /// The original, if its project still has it and still gives it.
   std::optional<fact> original_of(const fact& copy) const {
-    const auto [project, note_file] = crossing::source::of(copy);
-    const auto theirs = crossing::workspace_of(project, block_.where);
-    if (!theirs || crossing::keeps_to_itself(theirs->settings))
+    const auto [project, note_file] = source::of(copy);
+    const auto theirs = workspace_of(project, block_.where);
+    if (!theirs || keeps_to_itself(theirs->settings))
       return std::nullopt;
     if (!note_file.empty()) {
       const auto written = storage::read_note(theirs->repo(), note_file);
       if (!written ||
-          !contains(statements_of(quotable_text(*written), copy.text.size()), copy.text))
+          !contains(text::statements_of(text::quotable_text(*written), copy.text.size()),
+                    copy.text))
         return std::nullopt;
       return fact{.id = copy.id, .text = copy.text, .kind = copy.kind};
     }
     const auto index = storage::index_reader::open(theirs->repo());
     auto found = index ? active_fact({&*index, 1}, copy.id, reason::words) : std::nullopt;
-    if (!found || !found->item || found->text != copy.text || !crossing::may_travel(*found->item) ||
+    if (!found || !found->item || found->text != copy.text || !may_travel(*found->item) ||
         vetting{block_.asked, *theirs}.objection(*found))
       return std::nullopt;
     return std::move(found->item);
@@ -163,7 +164,7 @@ class visit_abroad {
     auto original = original_of(copy);
     if (!original)
       return false;
-    const auto project = crossing::source::of(copy).project;
+    const auto project = source::of(copy).project;
     // It is logged here, where it is said.
     const bool has_memory =
         !block_.stores.empty() && block_.stores.front().repo().kind == repo_kind::project;

@@ -3,11 +3,11 @@
 #include <fnmatch.h>
 #include <re2/re2.h>
 
-#include "pipeline/recall/documents.hpp"
 #include "pipeline/shell/flags.hpp"
-#include "storage/fact_paths.hpp"
-#include "storage/files.hpp"
-#include "storage/text_files.hpp"
+#include "pipeline/text/documents.hpp"
+#include "storage/codec/fact_paths.hpp"
+#include "storage/os/files.hpp"
+#include "storage/os/text_files.hpp"
 
 namespace gitmem::recall {
 namespace {
@@ -33,7 +33,7 @@ bool is_found_respelled(const std::string& pattern, std::string_view line) {
              [&](const shell::command& run) { return is_found(pattern, run.text()); });
 }
 
-playbook read_head(const document& read, const repo_ref& repo, const std::string& path) {
+playbook read_head(const text::document& read, const repo_ref& repo, const std::string& path) {
   playbook head{.id = read.value("id", path),
                 .title = read.title.empty() ? fs::path{path}.stem().string() : read.title,
                 .path = path,
@@ -55,7 +55,7 @@ std::vector<Playbook> read_folder(const repo_ref& repo, std::string_view folder,
   std::vector<Playbook> found;
   for (const auto& file : storage::list_files(repo.root / folder, ".md")) {
     const auto path = format("{}/{}", folder, file);
-    const auto parsed = document::parse(read_document(repo.root / path));
+    const auto parsed = text::document::parse(text::read_document(repo.root / path));
     found.push_back(read(read_head(parsed, repo, path), parsed));
   }
   return found;
@@ -76,13 +76,13 @@ void load(const std::string& typed, const storage::index_reader& index, skill_co
   }
 }
 
-void search(const std::string& words, indexes stores, const workspace& where,
+void search(const std::string& words, text::indexes stores, const workspace& where,
             skill_contents& contents) {
   const auto is_fact = [](const storage::entry& item) {
     return std::holds_alternative<fact>(item);
   };
   for (auto& found :
-       rank_entries(stores, parse_search(words, where), {most_facts_searched}, is_fact))
+       rank_entries(stores, text::parse_search(words, where), {most_facts_searched}, is_fact))
     if (found.relevance >= least_relevance)
       contents.facts.push_back(remark_of(std::move(found), reason::skill));
 }
@@ -117,13 +117,13 @@ bool skill::is_called_in(std::string_view prompt) const {
 }
 
 std::vector<procedure> read_procedures(const repo_ref& repo) {
-  return read_folder<procedure>(repo, "procedures", [](playbook head, const document& read) {
+  return read_folder<procedure>(repo, "procedures", [](playbook head, const text::document& read) {
     return procedure{std::move(head), read.lines("steps")};
   });
 }
 
 std::vector<skill> read_skills(const repo_ref& repo) {
-  return read_folder<skill>(repo, "skills", [](playbook head, const document& read) {
+  return read_folder<skill>(repo, "skills", [](playbook head, const text::document& read) {
     const std::string stem = fs::path{head.path}.stem();
     const auto status = lower(read.value("skill_status", read.value("ss")));
     return skill{
@@ -132,7 +132,7 @@ std::vector<skill> read_skills(const repo_ref& repo) {
   });
 }
 
-std::vector<skill> skills_in(indexes stores) {
+std::vector<skill> skills_in(text::indexes stores) {
   std::vector<skill> all;
   for (const auto& index : stores)
     append_all(all, read_skills(index.repo()));
@@ -147,7 +147,7 @@ std::vector<skill> skills_in(indexes stores) {
   return distinct;
 }
 
-skill_contents resolve(const skill& routing, indexes stores, const workspace& where) {
+skill_contents resolve(const skill& routing, text::indexes stores, const workspace& where) {
   const auto own = std::ranges::find(
       stores, routing.repo, [](const storage::index_reader& index) { return index.repo().kind; });
   skill_contents contents;

@@ -57,7 +57,7 @@ std::vector<procedure> read_procedures(const repo_ref& repo);
 std::vector<skill> read_skills(const repo_ref& repo);
 /// The project's skills, then the user's. Of several with one name, the first that can activate
 /// counts, and within a repo the highest version.
-std::vector<skill> skills_in(indexes stores);
-skill_contents resolve(const skill& routing, indexes stores, const workspace& where);
+std::vector<skill> skills_in(text::indexes stores);
+skill_contents resolve(const skill& routing, text::indexes stores, const workspace& where);
 
 }  // namespace gitmem::recall

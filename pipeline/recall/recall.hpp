@@ -3,7 +3,7 @@
 #include <string>
 
 #include "config/workspace.hpp"
-#include "messages/cue.hpp"
+#include "messages/model/cue.hpp"
 
 namespace gitmem::recall {
 

@@ -1,9 +1,9 @@
 #include "pipeline/recall/remark.hpp"
 
-#include "pipeline/recall/documents.hpp"
 #include "pipeline/redact/typed_text.hpp"
-#include "storage/fact_paths.hpp"
-#include "storage/notes.hpp"
+#include "pipeline/text/documents.hpp"
+#include "storage/codec/fact_paths.hpp"
+#include "storage/codec/notes.hpp"
 
 namespace gitmem::recall {
 
@@ -18,7 +18,7 @@ remark remark_of(indexed_entry found, reason why) {
   } else {
     const auto& written = std::get<note>(found.item);
     made.id = written.id;
-    made.text = quotable_text(written);
+    made.text = text::quotable_text(written);
     const bool has_file = quotes_a_file(written.kind) && !written.source.empty();
     made.source = has_file ? written.source : storage::path_of(written);
     made.title = has_file ? fs::path{made.source}.filename().string() : written.title;
@@ -28,7 +28,7 @@ remark remark_of(indexed_entry found, reason why) {
   return made;
 }
 
-std::vector<remark> keyed_facts(indexes stores, storage::schema::key_type type,
+std::vector<remark> keyed_facts(text::indexes stores, storage::schema::key_type type,
                                 std::string_view value, reason why, std::size_t limit) {
   std::vector<remark> found;
   for (const auto& index : stores)
@@ -43,7 +43,7 @@ std::vector<remark> keyed_facts(indexes stores, storage::schema::key_type type,
   return found;
 }
 
-std::optional<remark> active_fact(indexes stores, std::string_view id, reason why) {
+std::optional<remark> active_fact(text::indexes stores, std::string_view id, reason why) {
   auto found = keyed_facts(stores, storage::schema::key_type::id, id, why, 2);
   return found.empty() ? std::nullopt : std::optional{std::move(found.front())};
 }

@@ -82,9 +82,9 @@ struct remark {
 remark remark_of(indexed_entry found, reason why);
 
 /// The facts with this key in any of the stores, the most specific and then the most trusted first.
-std::vector<remark> keyed_facts(indexes stores, storage::schema::key_type type,
+std::vector<remark> keyed_facts(text::indexes stores, storage::schema::key_type type,
                                 std::string_view value, reason why, std::size_t limit);
-std::optional<remark> active_fact(indexes stores, std::string_view id, reason why);
+std::optional<remark> active_fact(text::indexes stores, std::string_view id, reason why);
 
 /// Higher for a fact that holds in fewer places.
 int specificity(const fact& item);

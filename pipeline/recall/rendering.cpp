@@ -1,7 +1,7 @@
 #include "pipeline/recall/rendering.hpp"
 
-#include "messages/agent.hpp"
-#include "messages/id.hpp"
+#include "messages/base/id.hpp"
+#include "messages/model/agent.hpp"
 
 namespace gitmem::recall {
 

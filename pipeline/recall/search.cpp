@@ -1,15 +1,15 @@
 #include "pipeline/recall/search.hpp"
 
-#include "pipeline/crossing/neighbours.hpp"
+#include "pipeline/facts/eligibility.hpp"
+#include "pipeline/recall/cross_project.hpp"
 #include "pipeline/recall/entry_ranking.hpp"
 #include "pipeline/recall/meaning.hpp"
 #include "pipeline/recall/snippets.hpp"
-#include "pipeline/recall/spelling.hpp"
-#include "pipeline/recall/standing.hpp"
 #include "pipeline/recall/topic_links.hpp"
 #include "pipeline/recall/turn_ranking.hpp"
 #include "pipeline/redact/typed_text.hpp"
-#include "storage/notes.hpp"
+#include "pipeline/text/spelling.hpp"
+#include "storage/codec/notes.hpp"
 
 namespace gitmem::recall {
 namespace {
@@ -41,7 +41,7 @@ bool is_wanted(const storage::entry& item, const search_request& request, timest
          is_in_time(held->created, request) && held->expires.value_or(timestamp::max()) > now;
 }
 
-entry_hit describe(ranked_entry found, const query& asked, const workspace& where) {
+entry_hit describe(ranked_entry found, const text::query& asked, const workspace& where) {
   if (auto* held = std::get_if<fact>(&found.item))
     redact::clean_typed_text(*held);
   entry_hit described{{found.score, found.relevance}};
@@ -54,7 +54,7 @@ entry_hit describe(ranked_entry found, const query& asked, const workspace& wher
                           described.topic = held.place.topic;
                           described.strength = held.strength;
                           described.stale = found.index->repo().root == where.repo().root &&
-                                            is_stale(held, where);
+                                            facts::is_stale(held, where);
                         },
                         [&](const note& held) {
                           described.id = held.id;
@@ -65,7 +65,7 @@ entry_hit describe(ranked_entry found, const query& asked, const workspace& wher
   return described;
 }
 
-turn_hit describe(const ranked_turn& found, const query& asked, const workspace&) {
+turn_hit describe(const ranked_turn& found, const text::query& asked, const workspace&) {
   const auto at = storage::schema::address_of(found.turn.row);
   return {{found.score, found.relevance, make_snippet(found.turn.text, asked, turn_snippet_bytes)},
           found.session.id,
@@ -76,8 +76,8 @@ turn_hit describe(const ranked_turn& found, const query& asked, const workspace&
 }
 
 bool is_anothers_private(const ranked_entry& found, const workspace& where) {
-  const auto project = crossing::slug_of(found.index->repo());
-  return !project.empty() && project != where.project.slug && crossing::is_private(found.item);
+  const auto project = slug_of(found.index->repo());
+  return !project.empty() && project != where.project.slug && is_private(found.item);
 }
 
 /// Sessions are committed, and none is private.
@@ -89,15 +89,14 @@ bool is_anothers_private(const ranked_turn& /*found*/, const workspace& /*where*
 template <class Hit, class Rank>
 result<std::vector<Hit>> search(const search_request& request, const workspace& where,
                                 storage::corpus corpus, Rank rank) {
-  GITMEM_TRY(const auto stores, request.projects.empty()
-                                    ? storage::open_indexes(where)
-                                    : crossing::open_projects(request.projects, where));
+  GITMEM_TRY(const auto stores, request.projects.empty() ? storage::open_indexes(where)
+                                                         : open_projects(request.projects, where));
   for (const auto& index : stores)
     index.freeze();
-  auto asked = parse_search(request.text, where);
-  split_unknown_words(asked, stores, corpus);
+  auto asked = text::parse_search(request.text, where);
+  text::split_unknown_words(asked, stores, corpus);
   auto ranked = rank(stores, asked);
-  if (ranked.empty() && asked.phrases.empty() && allow_typos(asked, stores, corpus))
+  if (ranked.empty() && asked.phrases.empty() && text::allow_typos(asked, stores, corpus))
     ranked = rank(stores, asked);
   if constexpr (std::same_as<Hit, entry_hit>)
     if (!request.meaning.empty())
@@ -109,7 +108,7 @@ result<std::vector<Hit>> search(const search_request& request, const workspace& 
   std::vector<Hit> hits;
   for (auto& found : ranked)
     if (hits.size() < request.limit && !is_anothers_private(found, where)) {
-      const auto project = crossing::slug_of(found.index->repo());
+      const auto project = slug_of(found.index->repo());
       hits.emplace_back(describe(std::move(found), asked, where)).project = project;
     }
   return hits;
@@ -122,7 +121,7 @@ result<std::vector<turn_hit>> search_transcripts(const search_request& request,
     return is_by_agent(session.tool, request) && is_in_time(session.started, request);
   };
   return search<turn_hit>(request, where, storage::corpus::turns,
-                          [&](indexes stores, const query& asked) {
+                          [&](text::indexes stores, const text::query& asked) {
                             return rank(stores, asked, request.limit, wanted);
                           });
 }
@@ -135,7 +134,8 @@ result<std::vector<entry_hit>> search_entries(const search_request& request,
     return is_wanted(item, request, where.now);
   };
   return search<entry_hit>(
-      request, where, storage::corpus::entries, [&](indexes stores, const query& asked) {
+      request, where, storage::corpus::entries,
+      [&](text::indexes stores, const text::query& asked) {
         auto ranked =
             rank_entries(stores, asked, {std::max(request.limit, entries_read_at_least)}, wanted);
         if (asked.phrases.empty())

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "config/workspace.hpp"
-#include "messages/session.hpp"
+#include "messages/model/session.hpp"
 #include "storage/index/packing.hpp"
 
 namespace gitmem::recall {

@@ -1,6 +1,6 @@
 #include "pipeline/recall/selection.hpp"
 
-#include "pipeline/recall/standing.hpp"
+#include "pipeline/facts/eligibility.hpp"
 
 namespace gitmem::recall {
 namespace {
@@ -16,7 +16,7 @@ bool keeps_its_place(reason why) {
 
 }  // namespace
 
-selection::selection(const cue& question, const workspace& place, indexes readers,
+selection::selection(const cue& question, const workspace& place, text::indexes readers,
                      const session_log& told, std::size_t bytes, pricing price)
     : asked{question},
       where{place},
@@ -93,7 +93,7 @@ bool selection::offer(remark next) {
              item->value,
              item->applies_to.env,
              specificity(*item),
-             gist{point_of(next.text)}};
+             facts::gist{facts::point_of(next.text)}};
     if (!next.project.empty())
       place->specificity = -1;  // This project and the user know better.
     if (const auto objection = overlap(*place, next.rivals);

@@ -3,10 +3,10 @@
 #include <functional>
 #include <set>
 
+#include "pipeline/facts/wording.hpp"
+#include "pipeline/recall/applicability.hpp"
 #include "pipeline/recall/instruction_files.hpp"
 #include "pipeline/recall/session_log.hpp"
-#include "pipeline/recall/vetting.hpp"
-#include "pipeline/recall/wording.hpp"
 
 namespace gitmem::recall {
 
@@ -22,12 +22,12 @@ class selection {
   /// The bytes that a remark adds to a block that has the others.
   using pricing = std::function<std::size_t(const remark& next, std::span<const remark> others)>;
 
-  selection(const cue& question, const workspace& place, indexes readers, const session_log& told,
-            std::size_t bytes, pricing price);
+  selection(const cue& question, const workspace& place, text::indexes readers,
+            const session_log& told, std::size_t bytes, pricing price);
 
   const cue& asked;
   const workspace& where;
-  indexes stores;
+  text::indexes stores;
 
   /// Returns whether the remark holds a place: now, or from earlier in the session.
   bool offer(remark next);
@@ -54,7 +54,7 @@ class selection {
     std::string value;
     std::string env;
     int specificity = 0;
-    gist meaning;
+    facts::gist meaning;
   };
 
   std::optional<omission> overlap(const placed_fact& next, strings& rivals) const;

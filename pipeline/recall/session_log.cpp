@@ -3,11 +3,11 @@
 #include <charconv>
 
 #include "config/json.hpp"
-#include "pipeline/recall/wording.hpp"
+#include "pipeline/facts/wording.hpp"
 #include "storage/index/terms.hpp"
-#include "storage/lock.hpp"
-#include "storage/stats_log.hpp"
-#include "storage/usage.hpp"
+#include "storage/os/lock.hpp"
+#include "storage/state/stats_log.hpp"
+#include "storage/state/usage.hpp"
 
 // One record a line, with tabs between its fields:
 //   said ID REASON REPO SIGN...      a sign is hashes with commas between them
@@ -185,7 +185,7 @@ void session_log::add(const remark& said) {
   if (session_.empty())
     return;
   auto line = format("said\t{}\t{}\t{}", one_line(said.id), name(said.why), name(said.repo));
-  const auto signs = said.item ? signs_of_use(*said.item) : strings{};
+  const auto signs = said.item ? facts::signs_of_use(*said.item) : strings{};
   // What was typed before the agent was told is no sign that it listened.
   for (const auto& text : signs)
     if (const auto hashes = hashes_of(text); !std::ranges::includes(known_, hashes)) {

@@ -5,7 +5,7 @@
 
 #include "config/workspace.hpp"
 #include "pipeline/recall/remark.hpp"
-#include "storage/files.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::recall {
 

@@ -15,7 +15,7 @@ struct mark {
   std::size_t word = 0;
 };
 
-std::vector<mark> marks_in(std::string_view text, const query& asked) {
+std::vector<mark> marks_in(std::string_view text, const text::query& asked) {
   std::map<std::string_view, std::size_t> words;
   for (std::size_t n = 0; n < asked.words.size(); ++n)
     for (const auto& form : asked.words[n].forms)
@@ -73,7 +73,7 @@ std::string snippet::text(std::string_view mark) const {
   return line;
 }
 
-snippet make_snippet(std::string_view text, const query& asked, std::size_t bytes) {
+snippet make_snippet(std::string_view text, const text::query& asked, std::size_t bytes) {
   const auto line = one_line(text);
   const auto marks = marks_in(line, asked);
   const auto shown = window(line, densest_start(marks, bytes / 2), bytes);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/recall/bearing.hpp"
+#include "pipeline/recall/prompt_match.hpp"
 
 /// Each offers one kind of remark to a block, the best first.
 namespace gitmem::recall {

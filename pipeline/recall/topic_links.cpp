@@ -33,7 +33,7 @@ strings terms_in(const storage::entry& item) {
   return storage::terms_of(storage::schema::own_text(item));
 }
 
-std::vector<subject_topic> subject_topics(indexes stores) {
+std::vector<subject_topic> subject_topics(text::indexes stores) {
   std::vector<subject_topic> topics;
   for (const auto& index : stores)
     for (const auto& file : index.totals())
@@ -76,8 +76,8 @@ void raise_topic(std::vector<ranked_entry>& ranked, const subject_topic& subject
 
 }  // namespace
 
-void follow_topics(std::vector<ranked_entry>& ranked, std::string_view query_text, indexes stores,
-                   const entry_filter& wanted) {
+void follow_topics(std::vector<ranked_entry>& ranked, std::string_view query_text,
+                   text::indexes stores, const entry_filter& wanted) {
   if (ranked.empty())
     return;
   const auto best_direct = ranked.front().score;

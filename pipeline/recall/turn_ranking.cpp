@@ -13,8 +13,8 @@ namespace schema = storage::schema;
 /// A term in more turns than this is only looked for in the newest.
 constexpr std::size_t most_rows_per_term = 100'000;
 
-constexpr saturation repeats_in_turn{.k1 = 1.0, .b = 0.4};
-constexpr saturation repeats_in_session{.k1 = 1.6, .b = 0.75};
+constexpr text::saturation repeats_in_turn{.k1 = 1.0, .b = 0.4};
+constexpr text::saturation repeats_in_session{.k1 = 1.6, .b = 0.75};
 
 /// What people said tells more of a session than what its agent and tools printed.
 constexpr double agents_share_of_session = 0.2;
@@ -71,7 +71,7 @@ double weighted_length(const storage::indexed_session& session) {
 /// Scores every session and turn from the posting lists alone.
 class tally {
  public:
-  tally(indexes stores, const query& asked, const role_weights& roles)
+  tally(text::indexes stores, const text::query& asked, const role_weights& roles)
       : stores_{stores}, roles_{roles} {
     double terms = 0;
     for (const auto& index : stores)
@@ -105,7 +105,7 @@ class tally {
 
   double session_count() const { return static_cast<double>(sessions_.size()); }
 
-  void add(const query_word& word) {
+  void add(const text::query_word& word) {
     std::map<session_key, word_counts> counts;
     double turns_with = 0;
     for (const auto& index : stores_)
@@ -119,8 +119,8 @@ class tally {
     double sessions_with = 0;
     for (const auto& [key, found] : counts)
       sessions_with += std::min(1.0, count_in_session(found));
-    const double among_turns = word.weight * rarity(std::max(turns_with, 1.0), turn_count_);
-    const double among_sessions = word.weight * rarity(sessions_with, session_count());
+    const double among_turns = word.weight * text::rarity(std::max(turns_with, 1.0), turn_count_);
+    const double among_sessions = word.weight * text::rarity(sessions_with, session_count());
     whole_query_ += among_turns;
     for (const auto& [key, found] : counts) {
       auto& each = sessions_[key];
@@ -156,7 +156,7 @@ class tally {
       into.turns[event].with_neighbours += got.best + (further_sources * (got.sum - got.best));
   }
 
-  bool mark_speaker(const query_word& word) {
+  bool mark_speaker(const text::query_word& word) {
     bool has_spoken = false;
     for (const auto& index : stores_)
       for (const auto& [row, times] : index.postings(
@@ -168,7 +168,7 @@ class tally {
     return has_spoken;
   }
 
-  indexes stores_;
+  text::indexes stores_;
   role_weights roles_;
   std::map<session_key, session_tally> sessions_;
   double turn_count_ = 0;
@@ -208,9 +208,10 @@ struct scale {
   }
 };
 
-double time_factor(const query& asked, const session_tally& each) {
-  return 1 + (asked.named_time ? for_named_time * closeness(*asked.named_time, each.session.started)
-                               : 0);
+double time_factor(const text::query& asked, const session_tally& each) {
+  return 1 + (asked.named_time
+                  ? for_named_time * text::closeness(*asked.named_time, each.session.started)
+                  : 0);
 }
 
 bool tells_a_time(std::string_view text) {
@@ -223,14 +224,14 @@ bool tells_a_time(std::string_view text) {
 }
 
 /// What only the turn's text shows. A turn of a few words seldom holds an answer.
-double text_factor(const storage::indexed_turn& turn, const query& asked) {
+double text_factor(const storage::indexed_turn& turn, const text::query& asked) {
   constexpr double full_length = 50;
   const double fullness = (std::min(schema::length_of(turn.row), full_length) + 1) / full_length;
   return (asked.asks_when && tells_a_time(turn.text) ? for_telling_when : 1) *
          (trim(turn.text).ends_with('?') ? for_a_question : 1) * std::pow(fullness, 0.1);
 }
 
-std::optional<ranked_turn> read_turn(const candidate& found, const query& asked,
+std::optional<ranked_turn> read_turn(const candidate& found, const text::query& asked,
                                      const tally& counted) {
   auto turn = found.in->index->turn_at(schema::first_row(found.in->session.number, found.event));
   if (!turn || schema::address_of(turn->row).event != found.event || !asked.allows(turn->text))
@@ -241,8 +242,8 @@ std::optional<ranked_turn> read_turn(const candidate& found, const query& asked,
 
 }  // namespace
 
-std::vector<ranked_turn> rank_turns(indexes stores, const query& asked, std::size_t limit,
-                                    const session_filter& wanted) {
+std::vector<ranked_turn> rank_turns(text::indexes stores, const text::query& asked,
+                                    std::size_t limit, const session_filter& wanted) {
   constexpr std::size_t extra_read = 60;
   const tally counted{stores, asked, roles_as_turns};
   const auto sessions = counted.matching(wanted);
@@ -277,8 +278,8 @@ std::vector<ranked_turn> rank_turns(indexes stores, const query& asked, std::siz
   return ranked;
 }
 
-std::vector<ranked_turn> rank_sessions(indexes stores, const query& asked, std::size_t limit,
-                                       const session_filter& wanted) {
+std::vector<ranked_turn> rank_sessions(text::indexes stores, const text::query& asked,
+                                       std::size_t limit, const session_filter& wanted) {
   // Lets a session of the named time rise on a weak match of words.
   constexpr double for_any_match = 0.4;
   const tally counted{stores, asked, roles_in_sessions};

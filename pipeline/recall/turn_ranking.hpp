@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "pipeline/recall/query.hpp"
-#include "pipeline/recall/scoring.hpp"
+#include "pipeline/text/query.hpp"
+#include "pipeline/text/scoring.hpp"
 
 namespace gitmem::recall {
 
@@ -18,10 +18,10 @@ struct ranked_turn {
 using session_filter = std::function<bool(const storage::indexed_session&)>;
 
 /// The best turns, each judged with its neighbours and its session.
-std::vector<ranked_turn> rank_turns(indexes stores, const query& asked, std::size_t limit,
-                                    const session_filter& wanted);
+std::vector<ranked_turn> rank_turns(text::indexes stores, const text::query& asked,
+                                    std::size_t limit, const session_filter& wanted);
 /// The best sessions, each with its best turn.
-std::vector<ranked_turn> rank_sessions(indexes stores, const query& asked, std::size_t limit,
-                                       const session_filter& wanted);
+std::vector<ranked_turn> rank_sessions(text::indexes stores, const text::query& asked,
+                                       std::size_t limit, const session_filter& wanted);
 
 }  // namespace gitmem::recall

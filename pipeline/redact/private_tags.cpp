@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "messages/text.hpp"
+#include "messages/base/text.hpp"
 
 namespace gitmem::redact {
 namespace {

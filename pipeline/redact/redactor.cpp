@@ -11,7 +11,7 @@
 #include "config/embedded.hpp"
 #include "config/json.hpp"
 #include "config/settings_file.hpp"
-#include "messages/plain_text.hpp"
+#include "messages/base/plain_text.hpp"
 #include "pipeline/redact/private_tags.hpp"
 #include "pipeline/redact/stored_secrets.hpp"
 #include "pipeline/redact/values.hpp"

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "config/workspace.hpp"
-#include "messages/error.hpp"
+#include "messages/base/error.hpp"
 
 namespace gitmem {
 class json;

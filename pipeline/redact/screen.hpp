@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "messages/names.hpp"
+#include "messages/base/names.hpp"
 
 namespace gitmem::redact {
 

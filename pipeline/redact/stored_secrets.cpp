@@ -1,8 +1,8 @@
 #include "pipeline/redact/stored_secrets.hpp"
 
 #include "config/json.hpp"
-#include "messages/percent_encoding.hpp"
-#include "storage/files.hpp"
+#include "messages/base/percent_encoding.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::redact {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "config/paths.hpp"
-#include "messages/text.hpp"
+#include "messages/base/text.hpp"
 
 namespace gitmem::redact {
 

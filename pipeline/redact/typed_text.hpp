@@ -1,6 +1,6 @@
 #pragma once
 
-#include "messages/fact.hpp"
+#include "messages/model/fact.hpp"
 #include "pipeline/redact/redactor.hpp"
 
 namespace gitmem::redact {

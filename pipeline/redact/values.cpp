@@ -5,7 +5,7 @@
 
 #include <re2/re2.h>
 
-#include "messages/text.hpp"
+#include "messages/base/text.hpp"
 
 namespace gitmem::redact {
 namespace {

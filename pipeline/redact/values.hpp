@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "messages/names.hpp"
+#include "messages/base/names.hpp"
 
 /// Tells a secret from the placeholders, code and identifiers that stand in the same places.
 namespace gitmem::redact {

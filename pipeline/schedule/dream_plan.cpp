@@ -1,9 +1,9 @@
 #include "pipeline/schedule/dream_plan.hpp"
 
 #include "config/json.hpp"
-#include "storage/files.hpp"
-#include "storage/git_state.hpp"
-#include "storage/records.hpp"
+#include "storage/codec/records.hpp"
+#include "storage/git/git_state.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::schedule {
 namespace {
@@ -88,7 +88,7 @@ result<std::vector<changeset>> dream_plan::records() const {
   const auto repo = where_.repo();
   changeset records{repo, "umx: note how a dream has ended"};
   if (!set_aside_.empty()) {
-    GITMEM_TRY(auto marks, gather::watermarks::read(repo));
+    GITMEM_TRY(auto marks, dream::gather::watermarks::read(repo));
     for (const auto& each : set_aside_)
       marks.set_aside(each);
     records.operations.emplace_back(marks.store());

@@ -3,16 +3,16 @@
 #include <deque>
 
 #include "config/workspace.hpp"
-#include "messages/dream_job.hpp"
-#include "pipeline/gather/watermarks.hpp"
+#include "messages/requests/dream.hpp"
+#include "pipeline/dream/gather/watermarks.hpp"
 
 namespace gitmem::schedule {
 
 /// One try at a dream, and what became known during it.
 struct dream_try {
   dream_request request;
-  gather::selection wanted;
-  std::vector<gather::input> inputs;
+  dream::gather::selection wanted;
+  std::vector<dream::gather::input> inputs;
   /// The sessions that could not be extracted, by id.
   std::map<std::string, error> unreadable;
 };
@@ -31,7 +31,7 @@ class dream_plan {
 
   /// The sum of the tries, or the error that no input explains.
   const result<dream_report>& outcome() const { return outcome_; }
-  const std::vector<gather::set_aside_input>& set_aside() const { return set_aside_; }
+  const std::vector<dream::gather::set_aside_input>& set_aside() const { return set_aside_; }
   /// Keeps what has gone wrong, for later dreams and for `doctor`.
   result<std::vector<changeset>> records() const;
 
@@ -43,7 +43,7 @@ class dream_plan {
   const workspace& where_;
   std::deque<std::optional<strings>> parts_{std::nullopt};
   result<dream_report> outcome_;
-  std::vector<gather::set_aside_input> set_aside_;
+  std::vector<dream::gather::set_aside_input> set_aside_;
 };
 
 struct failed_dream {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "messages/home_job.hpp"
-#include "messages/model_job.hpp"
-#include "messages/sync_job.hpp"
-#include "messages/upkeep_job.hpp"
+#include "messages/requests/home.hpp"
+#include "messages/requests/models.hpp"
+#include "messages/requests/sync.hpp"
+#include "messages/requests/upkeep.hpp"
 
 namespace gitmem::schedule {
 namespace {

@@ -5,9 +5,9 @@
 #include <map>
 #include <optional>
 
-#include "messages/engine_status.hpp"
-#include "messages/error.hpp"
-#include "messages/job.hpp"
+#include "messages/base/error.hpp"
+#include "messages/model/engine_status.hpp"
+#include "messages/requests/job.hpp"
 
 namespace gitmem::schedule {
 

@@ -5,9 +5,9 @@
 #include <cctype>
 #include <cmath>
 
-#include "messages/names.hpp"
-#include "messages/text.hpp"
-#include "pipeline/recall/vocabulary.hpp"
+#include "messages/base/names.hpp"
+#include "messages/base/text.hpp"
+#include "pipeline/text/vocabulary.hpp"
 #include "storage/index/terms.hpp"
 
 namespace gitmem::scorer {
@@ -64,7 +64,7 @@ strings tokens_of(std::string_view text) {
 strings frame_of(const strings& tokens) {
   strings frame{"^"};
   for (const auto& token : tokens)
-    if (token.size() == 1 || recall::is_stop_word(token))
+    if (token.size() == 1 || text::is_stop_word(token))
       frame.push_back(token);
     else if (const auto* blank = token.starts_with('<') ? "<>" : "_"; frame.back() != blank)
       frame.emplace_back(blank);

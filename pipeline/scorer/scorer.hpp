@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "messages/names.hpp"
+#include "messages/base/names.hpp"
 #include "pipeline/scorer/features.hpp"
 
 /// A logistic regression that tells whether a person's words will hold in other work.

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "messages/cue.hpp"
+#include "messages/model/cue.hpp"
 
 namespace gitmem::shell {
 

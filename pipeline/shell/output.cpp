@@ -4,7 +4,7 @@
 #include <cctype>
 
 #include "config/embedded.hpp"
-#include "messages/names.hpp"
+#include "messages/base/names.hpp"
 
 namespace gitmem::shell {
 namespace {

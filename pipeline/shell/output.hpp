@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "messages/text.hpp"
+#include "messages/base/text.hpp"
 
 namespace gitmem::shell {
 

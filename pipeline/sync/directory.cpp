@@ -2,9 +2,9 @@
 #include <map>
 
 #include "pipeline/sync/steps.hpp"
-#include "storage/files.hpp"
-#include "storage/records.hpp"
-#include "storage/remote.hpp"
+#include "storage/codec/records.hpp"
+#include "storage/git/remote.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::sync {
 namespace {

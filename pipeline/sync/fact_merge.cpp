@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "messages/id.hpp"
-#include "storage/fact_line.hpp"
-#include "storage/records.hpp"
-#include "storage/removals.hpp"
+#include "messages/base/id.hpp"
+#include "storage/codec/fact_line.hpp"
+#include "storage/codec/records.hpp"
+#include "storage/state/removals.hpp"
 
 namespace gitmem::sync {
 namespace {

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "messages/fact.hpp"
+#include "messages/model/fact.hpp"
 #include "pipeline/sync/versions.hpp"
 
 namespace gitmem::sync {

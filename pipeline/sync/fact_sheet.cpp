@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "messages/id.hpp"
+#include "messages/base/id.hpp"
 #include "pipeline/sync/prose_merge.hpp"
-#include "storage/fact_file.hpp"
-#include "storage/fact_line.hpp"
-#include "storage/fact_paths.hpp"
+#include "storage/codec/fact_file.hpp"
+#include "storage/codec/fact_line.hpp"
+#include "storage/codec/fact_paths.hpp"
 
 namespace gitmem::sync {
 namespace {

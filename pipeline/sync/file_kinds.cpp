@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "config/paths.hpp"
-#include "storage/fact_paths.hpp"
-#include "storage/git.hpp"
-#include "storage/text_files.hpp"
+#include "storage/codec/fact_paths.hpp"
+#include "storage/git/git.hpp"
+#include "storage/os/text_files.hpp"
 
 namespace gitmem::sync {
 namespace {

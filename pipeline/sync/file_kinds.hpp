@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "messages/repo.hpp"
+#include "messages/model/repo.hpp"
 
 namespace gitmem::sync {
 

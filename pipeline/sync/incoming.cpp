@@ -2,16 +2,16 @@
 
 #include "config/json.hpp"
 #include "config/sync_settings.hpp"
-#include "pipeline/purge/following.hpp"
+#include "pipeline/edit/purge/following.hpp"
 #include "pipeline/sync/file_kinds.hpp"
 #include "pipeline/sync/missing_sessions.hpp"
 #include "pipeline/sync/steps.hpp"
 #include "pipeline/sync/suitability.hpp"
 #include "pipeline/sync/unreviewed.hpp"
-#include "storage/files.hpp"
-#include "storage/kept_sessions.hpp"
-#include "storage/signing.hpp"
-#include "storage/staging.hpp"
+#include "storage/git/signing.hpp"
+#include "storage/os/files.hpp"
+#include "storage/os/staging.hpp"
+#include "storage/state/kept_sessions.hpp"
 
 namespace gitmem::sync {
 namespace {
@@ -218,7 +218,7 @@ result<writes> merge_remote(run& current) {
   writes changes{{current.repo(), merge_message(merged.arrived), std::move(operations)}};
   GITMEM_TRY(const auto purged, purges_between(trees.ours, merged.files, repo));
   if (!purged.empty() && !is_new) {
-    GITMEM_TRY(changes.emplace_back(), purge::follow_purges(purged, current.where));
+    GITMEM_TRY(changes.emplace_back(), edit::purge::follow_purges(purged, current.where));
     if (was_replaced)
       changes.back().operations.emplace_back(drop_unreachable_objects());
   }

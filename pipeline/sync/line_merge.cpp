@@ -6,8 +6,8 @@
 #include <unordered_map>
 
 #include "config/json.hpp"
-#include "messages/time.hpp"
-#include "storage/gzip.hpp"
+#include "messages/base/time.hpp"
+#include "storage/os/gzip.hpp"
 
 namespace gitmem::sync {
 namespace {

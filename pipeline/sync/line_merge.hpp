@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "messages/error.hpp"
+#include "messages/base/error.hpp"
 #include "pipeline/sync/versions.hpp"
 
 /// Merges of the files that programs write, a record a line. None of them can conflict.

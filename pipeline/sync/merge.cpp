@@ -8,9 +8,9 @@
 #include "pipeline/sync/file_kinds.hpp"
 #include "pipeline/sync/line_merge.hpp"
 #include "pipeline/sync/prose_merge.hpp"
-#include "storage/fact_paths.hpp"
-#include "storage/notes.hpp"
-#include "storage/records.hpp"
+#include "storage/codec/fact_paths.hpp"
+#include "storage/codec/notes.hpp"
+#include "storage/codec/records.hpp"
 
 namespace gitmem::sync {
 namespace {

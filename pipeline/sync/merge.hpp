@@ -3,10 +3,10 @@
 #include <optional>
 #include <set>
 
-#include "messages/sync_job.hpp"
-#include "messages/time.hpp"
+#include "messages/base/time.hpp"
+#include "messages/requests/sync.hpp"
 #include "pipeline/sync/versions.hpp"
-#include "storage/git_objects.hpp"
+#include "storage/git/git_objects.hpp"
 
 namespace gitmem::sync {
 

@@ -2,10 +2,10 @@
 
 #include "config/schema.hpp"
 #include "config/settings_file.hpp"
-#include "pipeline/review/relations.hpp"
+#include "pipeline/facts/relations.hpp"
 #include "pipeline/sync/steps.hpp"
-#include "storage/files.hpp"
-#include "storage/remote.hpp"
+#include "storage/git/remote.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::sync {
 namespace {
@@ -58,7 +58,7 @@ result<void> add_links(const sync_request& request, const workspace& where,
 
 result<std::vector<run>> plan(const sync_request& request, repo_kind kind, const workspace& where) {
   if (request.prefer || request.rewrites_history || request.forces_push)
-    GITMEM_CHECK(review::require_person(where, "overrule a merge or rewrite history"));
+    GITMEM_CHECK(facts::require_person(where, "overrule a merge or rewrite history"));
   if (request.extent == (kind == repo_kind::user ? sync_extent::project : sync_extent::user))
     return std::vector<run>{};
   strings slugs{""};

@@ -2,10 +2,10 @@
 
 #include <re2/re2.h>
 
-#include "storage/fact_file.hpp"
-#include "storage/fact_paths.hpp"
-#include "storage/files.hpp"
-#include "storage/removals.hpp"
+#include "storage/codec/fact_file.hpp"
+#include "storage/codec/fact_paths.hpp"
+#include "storage/os/files.hpp"
+#include "storage/state/removals.hpp"
 
 namespace gitmem::sync {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/sync/scrubber.hpp"
+#include "pipeline/sync/outgoing_redaction.hpp"
 
 namespace gitmem::sync {
 

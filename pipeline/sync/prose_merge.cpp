@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "storage/git_objects.hpp"
+#include "storage/git/git_objects.hpp"
 
 namespace gitmem::sync {
 namespace {

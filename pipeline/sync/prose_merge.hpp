@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "messages/sync_job.hpp"
+#include "messages/requests/sync.hpp"
 #include "pipeline/sync/versions.hpp"
 
 namespace gitmem::sync {

@@ -4,16 +4,16 @@
 #include <unordered_set>
 
 #include "config/sync_settings.hpp"
-#include "messages/history_filter.hpp"
+#include "messages/model/history_filter.hpp"
 #include "pipeline/capture/import/personal_files.hpp"
-#include "pipeline/purge/traces.hpp"
 #include "pipeline/redact/stored_secrets.hpp"
 #include "pipeline/sync/file_kinds.hpp"
 #include "pipeline/sync/missing_sessions.hpp"
 #include "pipeline/sync/private_texts.hpp"
-#include "storage/notes.hpp"
-#include "storage/purged.hpp"
-#include "storage/removals.hpp"
+#include "pipeline/sync/purge_filter.hpp"
+#include "storage/codec/notes.hpp"
+#include "storage/state/purged.hpp"
+#include "storage/state/removals.hpp"
 
 namespace gitmem::sync {
 namespace {
@@ -97,7 +97,7 @@ class packer {
       return {};
     GITMEM_TRY(std::optional<std::string> archive, content_at(theirs_, path, repo_.objects));
     for (const auto& id : purged_.ids())
-      archive = archive ? purge::scrubbing({.session = id}).file(path, *archive) : archive;
+      archive = archive ? scrubbing({.session = id}).file(path, *archive) : archive;
     load_.files.erase(path);
     return archive ? put(path, *archive) : result<void>{};
   }

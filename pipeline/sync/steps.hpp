@@ -2,7 +2,7 @@
 
 #include "pipeline/sync/merge.hpp"
 #include "pipeline/sync/sync.hpp"
-#include "storage/sync_state.hpp"
+#include "storage/state/sync_state.hpp"
 
 /// What the files of this folder share. A step moves its run on, and returns what is to be written.
 namespace gitmem::sync {

@@ -4,8 +4,8 @@
 
 #include "config/registry.hpp"
 #include "pipeline/sync/file_kinds.hpp"
-#include "storage/home_backup.hpp"
-#include "storage/remote.hpp"
+#include "storage/git/remote.hpp"
+#include "storage/repo/home_backup.hpp"
 
 namespace gitmem::sync {
 namespace {

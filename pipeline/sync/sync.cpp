@@ -4,20 +4,20 @@
 #include <thread>
 
 #include "config/sync_settings.hpp"
-#include "pipeline/conclude/summaries.hpp"
-#include "pipeline/extract/annotate.hpp"
-#include "pipeline/gather/deletions.hpp"
-#include "pipeline/govern/divert.hpp"
+#include "pipeline/dream/finish/summaries.hpp"
+#include "pipeline/dream/gather/deletions.hpp"
+#include "pipeline/facts/annotate.hpp"
+#include "pipeline/facts/relations.hpp"
+#include "pipeline/proposals/divert.hpp"
 #include "pipeline/redact/redactor.hpp"
-#include "pipeline/review/relations.hpp"
 #include "pipeline/sync/steps.hpp"
 #include "pipeline/sync/suitability.hpp"
-#include "storage/files.hpp"
-#include "storage/git_state.hpp"
-#include "storage/home.hpp"
-#include "storage/journal.hpp"
-#include "storage/lock.hpp"
-#include "storage/remote.hpp"
+#include "storage/git/git_state.hpp"
+#include "storage/git/remote.hpp"
+#include "storage/os/files.hpp"
+#include "storage/os/lock.hpp"
+#include "storage/repo/home.hpp"
+#include "storage/repo/journal.hpp"
 
 namespace gitmem::sync {
 namespace {
@@ -39,7 +39,7 @@ result<writes> stop_for_remote(run& current, const error& cause) {
 result<writes> connect_remote(run& current) {
   const auto& where = current.where;
   current.report.url = storage::without_credentials(current.new_url);
-  GITMEM_CHECK(review::require_person(where, "choose where memory is sent"));
+  GITMEM_CHECK(facts::require_person(where, "choose where memory is sent"));
   GITMEM_CHECK(storage::check_remote_url(current.new_url));
   if (config::find_checkout(where.cwd, where.env["HOME"]).remote ==
           config::normalise_remote(current.new_url) &&
@@ -69,18 +69,19 @@ result<std::vector<operation>> edits_written_back(const run& current, const stor
       memory.facts({.state = storage::standing::any, .hand_edited = true, .shared_only = true},
                    current.kind));
   GITMEM_TRY(const auto redact, redact::redactor::of(current.where));
-  fact_edits edits;
+  facts::fact_edits edits;
   for (const auto& item : typed) {
     auto after = item;
     after.text = redact(item.text);
-    extract::annotate(after);
+    facts::annotate(after);
     edits.revise(item, std::move(after));
   }
   auto operations = edits.operations(current.kind);
-  GITMEM_TRY(const auto deleted, gather::deleted_by_hand(current.repo(), git, edited, memory));
+  GITMEM_TRY(const auto deleted,
+             dream::gather::deleted_by_hand(current.repo(), git, edited, memory));
   for (const auto& id : deleted)
-    operations.emplace_back(gather::bury_deleted(id, current.where.now));
-  GITMEM_TRY(auto restorations, gather::lines_put_back(current.kind, memory, current.where));
+    operations.emplace_back(dream::gather::bury_deleted(id, current.where.now));
+  GITMEM_TRY(auto restorations, dream::gather::lines_put_back(current.kind, memory, current.where));
   append_all(operations, std::move(restorations));
   return operations;
 }
@@ -96,7 +97,7 @@ result<writes> commit_edits(run& current) {
   if (!edited.empty() || !operations.empty()) {
     operations.emplace_back(commit_work_tree{});
     changes.push_back({repo, "umx: edits by hand", std::move(operations)});
-    GITMEM_CHECK(govern::divert(changes, current.where));
+    GITMEM_CHECK(proposals::divert(changes, current.where));
   }
   if (current.kind == repo_kind::user && !current.request.pull_only)
     if (auto lines = directory_news(current.where); !lines.empty())
@@ -134,7 +135,7 @@ result<writes> fetch_remote(run& current) {
 result<writes> summarise_again(run& current) {
   GITMEM_TRY(const auto memory, storage::memory::open(current.where));
   GITMEM_TRY(auto operations,
-             conclude::edits_with_summaries({}, current.kind, memory, current.where));
+             dream::finish::edits_with_summaries({}, current.kind, memory, current.where));
   current.next = step::inspect;
   return writes{{current.repo(), "umx: summarise the merged facts", std::move(operations)}};
 }

@@ -2,8 +2,8 @@
 
 #include "config/registry.hpp"
 #include "config/workspace.hpp"
-#include "messages/sync_job.hpp"
-#include "pipeline/decision.hpp"
+#include "messages/model/decision.hpp"
+#include "messages/requests/sync.hpp"
 
 /// A repo's sync is a sequence of steps. Each talks to the remote, or decides on one write.
 namespace gitmem::sync {

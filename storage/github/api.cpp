@@ -7,9 +7,9 @@
 #include <re2/re2.h>
 
 #include "config/checkout.hpp"
-#include "messages/percent_encoding.hpp"
-#include "messages/time.hpp"
-#include "storage/process.hpp"
+#include "messages/base/percent_encoding.hpp"
+#include "messages/base/time.hpp"
+#include "storage/os/process.hpp"
 
 namespace gitmem::storage::github {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "config/json.hpp"
-#include "messages/environment.hpp"
+#include "messages/base/environment.hpp"
 
 /// GitHub through the user's own `gh`, which holds the login. gitmem never sees a token.
 namespace gitmem::storage::github {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "messages/environment.hpp"
-#include "messages/error.hpp"
-#include "messages/note_job.hpp"
+#include "messages/base/environment.hpp"
+#include "messages/base/error.hpp"
+#include "messages/requests/notes.hpp"
 
 namespace gitmem::storage::github {
 

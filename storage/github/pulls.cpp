@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "messages/percent_encoding.hpp"
-#include "storage/process.hpp"
+#include "messages/base/percent_encoding.hpp"
+#include "storage/os/process.hpp"
 
 namespace gitmem::storage::github {
 namespace {

@@ -1,6 +1,6 @@
 #include "storage/index/catalog.hpp"
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 namespace {
 
 constexpr auto active_shelf = static_cast<std::int64_t>(schema::shelf::active);
@@ -68,4 +68,4 @@ strings catalog::agents() const {
   return found;
 }
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

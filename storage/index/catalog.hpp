@@ -5,7 +5,7 @@
 
 #include "storage/index/schema.hpp"
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 
 struct catalog_filter {
   std::optional<fact_scope> scope;
@@ -43,4 +43,4 @@ class catalog {
   database index_;
 };
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

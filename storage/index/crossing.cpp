@@ -5,9 +5,9 @@
 #include "config/projects.hpp"
 #include "storage/index/database_files.hpp"
 #include "storage/index/entry_writer.hpp"
-#include "storage/lock.hpp"
+#include "storage/os/lock.hpp"
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 namespace {
 
 /// Changes whenever an entry comes or goes.
@@ -112,4 +112,4 @@ result<void> update_crossing(const repo_ref& changed, const crossing_rules& rule
   return done;
 }
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

@@ -4,7 +4,7 @@
 
 /// The home's small index of what may pass between projects. It has the shape of a repo's, with
 /// each project as one file. It only finds candidates: the project itself has the last word.
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 
 inline repo_ref crossing_store(const config::home& home) {
   return {home.state() / "crossing"};
@@ -20,4 +20,4 @@ struct crossing_rules {
 /// Follows the index of one project, and the coming, going and sealing of all. Engine only.
 result<void> update_crossing(const repo_ref& changed, const crossing_rules& rules);
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

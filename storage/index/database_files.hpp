@@ -1,8 +1,8 @@
 #pragma once
 
-#include "messages/repo.hpp"
+#include "messages/model/repo.hpp"
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 
 /// Deletes an SQLite file with its write-ahead log.
 inline void delete_database(const fs::path& file) {
@@ -11,4 +11,4 @@ inline void delete_database(const fs::path& file) {
     fs::remove(file.native() + suffix, ignored);
 }
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

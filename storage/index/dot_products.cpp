@@ -7,7 +7,7 @@
 #include <immintrin.h>
 #endif
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 namespace {
 
 constexpr std::size_t lane_count = 32;
@@ -54,4 +54,4 @@ std::vector<std::int32_t> dot_products(std::span<const std::int8_t> query,
   return products;
 }
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

@@ -6,7 +6,7 @@
 #include "storage/index/query.hpp"
 #include "storage/index/terms.hpp"
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 namespace {
 
 using schema::shelf;
@@ -184,4 +184,4 @@ void entry_writer::finish() {
     index_.run("INSERT INTO entry_terms(entry_terms) VALUES('optimize')");
 }
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "storage/index/schema.hpp"
-#include "storage/removals.hpp"
+#include "storage/state/removals.hpp"
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 
 /// Keeps the index's facts and notes equal to those of their files, inside the caller's
 /// transaction.
@@ -41,4 +41,4 @@ class entry_writer {
   std::vector<key_row> new_keys_;
 };
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

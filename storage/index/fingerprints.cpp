@@ -6,12 +6,12 @@
 #include <sys/stat.h>
 
 #include "config/paths.hpp"
-#include "storage/fact_paths.hpp"
-#include "storage/notes.hpp"
-#include "storage/sessions.hpp"
-#include "storage/text_files.hpp"
+#include "storage/codec/fact_paths.hpp"
+#include "storage/codec/notes.hpp"
+#include "storage/os/text_files.hpp"
+#include "storage/state/sessions.hpp"
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 namespace {
 
 class stamps {
@@ -107,4 +107,4 @@ bool knows_graveyard(const repo_ref& repo, const database& index) {
          now().time_since_epoch().count() < state.integer(1);
 }
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 
-#include "messages/session.hpp"
+#include "messages/model/session.hpp"
 #include "storage/index/sqlite.hpp"
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 
 /// Changes whenever the files that it covers do. Made from stamps, without reading any of them.
 using fingerprint = std::int64_t;
@@ -31,4 +31,4 @@ session_changes outdated_sessions(const repo_ref& repo, const database& index);
 /// Whether no tombstone or removal has come, gone or expired since the index judged its facts.
 bool knows_graveyard(const repo_ref& repo, const database& index);
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

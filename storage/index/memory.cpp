@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <functional>
 
-#include "storage/files.hpp"
 #include "storage/index/reader.hpp"
+#include "storage/os/files.hpp"
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 
 struct memory::indexes {
   std::vector<index_reader> readers;  ///< The project's before the user's.
@@ -94,4 +94,4 @@ bool index_is_current(const repo_ref& repo) {
   return reader && reader->is_current();
 }
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

@@ -4,10 +4,10 @@
 #include <vector>
 
 #include "config/workspace.hpp"
-#include "messages/note.hpp"
+#include "messages/model/note.hpp"
 #include "storage/index/query.hpp"
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 
 /// Reads what a workspace knows from the indexes of its project and its user. A repo that does not
 /// exist is an empty one. For one thread at a time.
@@ -35,4 +35,4 @@ class memory {
 /// Whether the index has seen the repo's files as they are now. Looks at stamps only.
 bool index_is_current(const repo_ref& repo);
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

@@ -1,8 +1,8 @@
 #include "storage/index/packing.hpp"
 
-#include "storage/bytes.hpp"
+#include "storage/os/bytes.hpp"
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 
 // A new field changes the packed form, and so needs a new `schema::version`.
 static_assert(boost::pfr::tuple_size_v<fact> == 30 && boost::pfr::tuple_size_v<note> == 15);
@@ -19,4 +19,4 @@ std::optional<entry> unpack_entry(std::string_view packed) {
   return in.read_whole() ? std::optional{std::move(item)} : std::nullopt;
 }
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

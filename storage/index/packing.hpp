@@ -3,10 +3,10 @@
 #include <optional>
 #include <variant>
 
-#include "messages/fact.hpp"
-#include "messages/note.hpp"
+#include "messages/model/fact.hpp"
+#include "messages/model/note.hpp"
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 
 /// What the index ranks together.
 using entry = std::variant<fact, note>;
@@ -16,4 +16,4 @@ using entry = std::variant<fact, note>;
 std::string pack(const entry& item);
 std::optional<entry> unpack_entry(std::string_view packed);
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

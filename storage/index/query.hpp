@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
-#include "messages/fact.hpp"
+#include "messages/model/fact.hpp"
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 
 enum class standing {
   active,  ///< As `is_active`, and held by no tombstone.
@@ -47,4 +47,4 @@ struct file_totals {
   timestamp newest;
 };
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

@@ -1,11 +1,11 @@
 #include "storage/index/reader.hpp"
 
 #include "config/schema.hpp"
-#include "storage/fact_paths.hpp"
-#include "storage/files.hpp"
+#include "storage/codec/fact_paths.hpp"
 #include "storage/index/fingerprints.hpp"
+#include "storage/os/files.hpp"
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 namespace {
 
 using schema::key_type;
@@ -274,4 +274,4 @@ std::vector<unreadable> stored_problems(const database& index) {
   return found;
 }
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

@@ -7,7 +7,7 @@
 #include "storage/index/query.hpp"
 #include "storage/index/schema.hpp"
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 
 using schema::row_id;
 
@@ -99,4 +99,4 @@ result<std::vector<index_reader>> open_indexes(const workspace& where);
 
 std::vector<unreadable> stored_problems(const database& index);
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

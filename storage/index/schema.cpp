@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "config/paths.hpp"
-#include "messages/rule_wording.hpp"
-#include "storage/files.hpp"
+#include "messages/base/rule_wording.hpp"
+#include "storage/os/files.hpp"
 
-namespace gitmem::storage::schema {
+namespace gitmem::storage::inline index::schema {
 namespace {
 
 // Every hook parses these statements, so they are few. The term tables are handed text that
@@ -213,4 +213,4 @@ turn_address address_of(row_id turn) {
           static_cast<event_role>((turn >> length_bits) & mask(role_bits))};
 }
 
-}  // namespace gitmem::storage::schema
+}  // namespace gitmem::storage::inline index::schema

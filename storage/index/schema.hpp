@@ -2,12 +2,12 @@
 
 #include <cstdint>
 
-#include "messages/session.hpp"
+#include "messages/model/session.hpp"
 #include "storage/index/packing.hpp"
 #include "storage/index/sqlite.hpp"
 
 /// What the index's writer and its readers agree on.
-namespace gitmem::storage::schema {
+namespace gitmem::storage::inline index::schema {
 
 /// An index of any other version is rebuilt.
 inline constexpr int version = 3;
@@ -84,4 +84,4 @@ turn_address address_of(row_id turn);
 /// The lowest number that a turn of this event can have.
 row_id first_row(std::int64_t session, std::size_t event = 0);
 
-}  // namespace gitmem::storage::schema
+}  // namespace gitmem::storage::inline index::schema

@@ -5,7 +5,7 @@
 
 #include <sqlite3.h>
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 namespace {
 
 /// With a write-ahead log, only another process's start-up can make a connection wait.
@@ -156,4 +156,4 @@ void database::rows::bind(int place, blob value) {
                         value.bytes.size(), SQLITE_TRANSIENT);
 }
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

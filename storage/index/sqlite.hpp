@@ -5,12 +5,12 @@
 #include <memory>
 #include <string_view>
 
-#include "messages/error.hpp"
-#include "messages/repo.hpp"
+#include "messages/base/error.hpp"
+#include "messages/model/repo.hpp"
 
 struct sqlite3_stmt;
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 
 /// Bytes to be stored as a blob, not as text.
 struct blob {
@@ -87,4 +87,4 @@ class database {
   std::shared_ptr<connection> connection_;
 };
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

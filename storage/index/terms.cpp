@@ -8,7 +8,7 @@
 #include <libstemmer.h>
 #include <utf8proc.h>
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 namespace {
 
 /// Longer runs are hashes and encoded data, whose start is enough to find them.
@@ -283,4 +283,4 @@ std::vector<std::string> terms_of(std::string_view text) {
   return terms;
 }
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 
 /// A piece of text as the index knows it: in lower case, without accents, and stemmed.
 struct token {
@@ -25,4 +25,4 @@ void visit_tokens(std::string_view text, const std::function<void(const token&)>
 /// The terms that do not overlap, in order.
 std::vector<std::string> terms_of(std::string_view text);
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

@@ -10,9 +10,9 @@
 #include "storage/index/fingerprints.hpp"
 #include "storage/index/schema.hpp"
 #include "storage/index/terms.hpp"
-#include "storage/sessions.hpp"
+#include "storage/state/sessions.hpp"
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 namespace {
 
 /// A session's row: how far it has been read, and its sums.
@@ -222,4 +222,4 @@ void drop_session(const database& index, std::string_view id) {
   index.run("DELETE FROM sessions WHERE number = ?", number);
 }
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

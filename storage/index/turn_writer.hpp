@@ -2,10 +2,10 @@
 
 #include <span>
 
-#include "messages/session.hpp"
+#include "messages/model/session.hpp"
 #include "storage/index/sqlite.hpp"
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 
 /// Adds the turns that each session has gained, or reads it anew if its file was rewritten. Memory
 /// does not grow with a session's size. Returns the files that cannot be read; the index remembers
@@ -14,4 +14,4 @@ std::vector<unreadable> index_sessions(const database& index, const repo_ref& re
                                        std::span<const session_file> files);
 void drop_session(const database& index, std::string_view id);
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

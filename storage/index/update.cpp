@@ -5,20 +5,20 @@
 
 #include "config/paths.hpp"
 #include "config/schema.hpp"
-#include "storage/fact_file.hpp"
-#include "storage/fact_paths.hpp"
-#include "storage/git.hpp"
+#include "storage/codec/fact_file.hpp"
+#include "storage/codec/fact_paths.hpp"
+#include "storage/codec/notes.hpp"
+#include "storage/git/git.hpp"
 #include "storage/index/database_files.hpp"
 #include "storage/index/entry_writer.hpp"
 #include "storage/index/fingerprints.hpp"
 #include "storage/index/reader.hpp"
 #include "storage/index/turn_writer.hpp"
-#include "storage/lock.hpp"
-#include "storage/notes.hpp"
-#include "storage/sessions.hpp"
-#include "storage/text_files.hpp"
+#include "storage/os/lock.hpp"
+#include "storage/os/text_files.hpp"
+#include "storage/state/sessions.hpp"
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 namespace {
 
 constexpr auto lock_name = "local/index.lock";
@@ -243,4 +243,4 @@ result<index_update> update_index(const index_order& order) {
   return rebuild(order.repo);
 }
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

@@ -3,11 +3,11 @@
 #include <optional>
 #include <vector>
 
-#include "messages/error.hpp"
-#include "messages/repo.hpp"
-#include "messages/text.hpp"
+#include "messages/base/error.hpp"
+#include "messages/base/text.hpp"
+#include "messages/model/repo.hpp"
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 
 struct index_order {
   repo_ref repo;
@@ -25,4 +25,4 @@ struct index_update {
 /// another version is rebuilt. Engine only.
 result<index_update> update_index(const index_order& order);
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

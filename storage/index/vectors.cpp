@@ -7,9 +7,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "storage/files.hpp"
+#include "storage/os/files.hpp"
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 namespace {
 
 constexpr std::size_t codes_in_a_block = 32;
@@ -106,4 +106,4 @@ result<void> vector_file_writer::store(const fs::path& path) const {
   return replace_file(path, content);
 }
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

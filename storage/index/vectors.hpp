@@ -5,10 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "messages/error.hpp"
-#include "messages/repo.hpp"
+#include "messages/base/error.hpp"
+#include "messages/model/repo.hpp"
 
-namespace gitmem::storage {
+namespace gitmem::storage::inline index {
 
 /// A direction with a byte for each dimension, padded with zeros to a multiple of 32.
 struct quantised {
@@ -73,4 +73,4 @@ class vector_file_writer {
 
 inline constexpr auto vectors_folder = "local/vectors";
 
-}  // namespace gitmem::storage
+}  // namespace gitmem::storage::inline index

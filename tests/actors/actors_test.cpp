@@ -1,6 +1,6 @@
 #include "actors/pool.hpp"
-#include "messages/curate_job.hpp"
-#include "messages/upkeep_job.hpp"
+#include "messages/requests/edit.hpp"
+#include "messages/requests/upkeep.hpp"
 #include "tests/support/stage.hpp"
 
 namespace gitmem::test {
@@ -30,7 +30,7 @@ struct scripted : stage {
   void answer_gather(std::size_t sessions) {
     answer_refresh();
     others.answer<gather_order>(
-        pack(gather::gathered{.sessions = std::vector<session_file>(sessions)}));
+        pack(dream::gather::gathered{.sessions = std::vector<session_file>(sessions)}));
   }
   void answer_decision() {
     others.answer<consolidate_order>();
@@ -128,7 +128,7 @@ TEST_CASE_FIXTURE(with_coordinator, "a step that fails ends its dream, and the n
   others.answer<consolidate_order>(fail(errc::io, "unreadable"));
   CHECK(first->value().error().message == "unreadable");
   answer_refresh();
-  others.answer<gather_order>(pack(gather::gathered{.skipped = "nothing new"}));
+  others.answer<gather_order>(pack(dream::gather::gathered{.skipped = "nothing new"}));
   CHECK(must(second->value()).skipped == "nothing new");
 }
 
@@ -167,7 +167,7 @@ TEST_CASE_FIXTURE(with_supervisor, "two projects dream side by side") {
   const auto quick = send(supervisor, dream_order{.where = project("quick")});
   others.answer<index_order>({}, 1);
   CHECK(others.answer<index_order>({}, 1)->what.repo.root == "/memory/projects/quick");
-  others.answer<gather_order>(pack(gather::gathered{.skipped = "nothing new"}), 1);
+  others.answer<gather_order>(pack(dream::gather::gathered{.skipped = "nothing new"}), 1);
   CHECK(quick->value());
   CHECK_FALSE(*slow);
 }

@@ -4,10 +4,10 @@
 #include <random>
 #include <set>
 
-#include "messages/curate_job.hpp"
-#include "messages/id.hpp"
+#include "messages/base/id.hpp"
+#include "messages/requests/edit.hpp"
 #include "storage/index/memory.hpp"
-#include "storage/sessions.hpp"
+#include "storage/state/sessions.hpp"
 #include "tests/support/sandbox.hpp"
 #include "tests/support/stage.hpp"
 

@@ -12,13 +12,13 @@ function(sources_matching variable)
 endfunction()
 
 sources_matching(parsers
-  messages/* config/json config/yaml pipeline/redact/redactor
-  storage/fact_* storage/markdown storage/notes storage/records storage/removals storage/gzip storage/session_??code
+  messages/*/* config/json config/yaml pipeline/redact/redactor pipeline/redact/values
+  storage/codec/* storage/state/removals storage/os/gzip
   pipeline/capture/readers/* pipeline/capture/reader pipeline/capture/lines pipeline/capture/document
-  pipeline/capture/recorder pipeline/capture/scrubber pipeline/capture/tool_calls
-  pipeline/capture/credential_files pipeline/redact/values
-  pipeline/shell/* pipeline/sync/*merge pipeline/sync/fact_sheet pipeline/sync/file_kinds pipeline/sync/newcomers
-  frontends/daemon/protocol frontends/hooks/protocol frontends/mcp/framing frontends/mcp/fitting frontends/mcp/server)
+  pipeline/capture/recorder pipeline/capture/event_redaction pipeline/capture/tool_calls
+  pipeline/capture/credential_files
+  pipeline/shell/* pipeline/sync/*merge pipeline/sync/fact_sheet pipeline/sync/file_kinds pipeline/sync/reconcile
+  frontends/engine_client/protocol frontends/hooks/protocol frontends/mcp/framing frontends/mcp/reply_limit frontends/mcp/server)
 sources_matching(targets tests/fuzz/*)
 list(FILTER targets EXCLUDE REGEX "_test\\.cpp$")
 set(archives frontends pipeline storage config messages)

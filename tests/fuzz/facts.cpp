@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <set>
 
-#include "storage/fact_file.hpp"
-#include "storage/fact_line.hpp"
-#include "storage/fact_passages.hpp"
-#include "storage/notes.hpp"
+#include "storage/codec/fact_file.hpp"
+#include "storage/codec/fact_line.hpp"
+#include "storage/codec/fact_passages.hpp"
+#include "storage/codec/notes.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace gitmem::fuzz {

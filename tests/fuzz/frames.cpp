@@ -2,14 +2,14 @@
 
 #include <cstring>
 
-#include "frontends/daemon/protocol.hpp"
-#include "messages/requests.hpp"
+#include "frontends/engine_client/protocol.hpp"
+#include "messages/requests/requests.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace gitmem::fuzz {
 namespace {
 
-using namespace daemon;
+using namespace engine_client;
 
 constexpr auto header = sizeof(std::size_t);
 
@@ -39,8 +39,8 @@ void check_frames(std::string_view input) {
   constexpr std::size_t most_filled = 24;
   std::string bytes{input};
   for (std::size_t filled = 0; filled <= most_filled; ++filled) {
-    const bool is_call = check_taking(take_call, bytes);
-    if (check_taking(take_response, bytes) || is_call || bytes.size() < header)
+    const bool is_call = check_taking(engine_client::take_call, bytes);
+    if (check_taking(engine_client::take_response, bytes) || is_call || bytes.size() < header)
       return;
     bytes.resize(input.size() + filled);
     const auto size = bytes.size() - header;
@@ -49,11 +49,11 @@ void check_frames(std::string_view input) {
 }
 
 strings frame_seeds() {
-  strings seeds{frame(call{status_call{}}), frame(daemon_status{}),
+  strings seeds{frame(call{status_call{}}), frame(engine_client::daemon_status{}),
                 frame(progress{"shop", "gather"}), frame(error{errc::refused, "no"})};
   all_requests::first([&]<class Request>(std::size_t /*position*/) {
     seeds.push_back(frame(call{job{.id = "1", .env = {{{"HOME", "/h"}}}, .request = Request{}}}));
-    seeds.push_back(frame(response{any_report{typename Request::report{}}}));
+    seeds.push_back(frame(engine_client::response{any_report{typename Request::report{}}}));
     return false;
   });
   return seeds;

@@ -1,4 +1,4 @@
-#include "storage/files.hpp"
+#include "storage/os/files.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/sandbox.hpp"
 

@@ -4,8 +4,8 @@
 #include <stdexcept>
 
 #include "config/paths.hpp"
-#include "messages/format.hpp"
-#include "messages/text.hpp"
+#include "messages/base/format.hpp"
+#include "messages/base/text.hpp"
 
 /// Each target takes any bytes, and throws if a property does not hold for them. `./run fuzz` gives
 /// them to libFuzzer, and the tests replay their seeds.

@@ -5,7 +5,7 @@
 #include <fstream>
 
 #include "pipeline/capture/reader.hpp"
-#include "storage/session_codec.hpp"
+#include "storage/codec/session_codec.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace gitmem::fuzz {

@@ -4,8 +4,8 @@
 
 #include <doctest/doctest.h>
 
-#include "messages/error.hpp"
-#include "messages/text.hpp"
+#include "messages/base/error.hpp"
+#include "messages/base/text.hpp"
 
 namespace gitmem::test {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "messages/session.hpp"
+#include "messages/model/session.hpp"
 
 namespace gitmem::test {
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "messages/id.hpp"
-#include "pipeline/consolidate/consolidate.hpp"
-#include "pipeline/extract/annotate.hpp"
+#include "messages/base/id.hpp"
+#include "pipeline/dream/consolidate/consolidate.hpp"
+#include "pipeline/facts/annotate.hpp"
 #include "storage/index/memory.hpp"
 #include "storage/index/update.hpp"
-#include "storage/writer.hpp"
+#include "storage/repo/writer.hpp"
 #include "tests/support/conversation.hpp"
 #include "tests/support/sandbox.hpp"
 
@@ -21,8 +21,8 @@ class dream_store {
 
   /// Whether anything changed.
   bool learn(const conversation& talk) {
-    const auto [edits, bookkeeping] =
-        must(consolidate::consolidate({must(extract::extract(talk.recorded(), dream))}, dream));
+    const auto [edits, bookkeeping] = must(dream::consolidate::consolidate(
+        {must(dream::extract::extract(talk.recorded(), dream))}, dream));
     for (const auto& step : bookkeeping)
       test::write(box.memory / std::get<put_file>(step).path,
                   std::get<std::string>(std::get<put_file>(step).content));
@@ -31,7 +31,7 @@ class dream_store {
   }
   bool hear(int day, const std::string& words) { return learn(conversation{day}.user(words)); }
 
-  bool write(const fact_edits& edits) {
+  bool write(const facts::fact_edits& edits) {
     for (const auto& changes : edits.changesets(dream.where, "dream")) {
       must(must(storage::write_batch({changes.repo, {std::make_shared<changeset>(changes)}}))
                .receipts.front());
@@ -44,8 +44,8 @@ class dream_store {
     const auto when = conversation{0}.recorded().meta.started;
     fact item{.id = new_id(), .text = text, .created = when};
     confirm(item, when);
-    extract::annotate(item);
-    fact_edits edits;
+    facts::annotate(item);
+    facts::fact_edits edits;
     edits.add(item);
     write(edits);
   }
@@ -62,7 +62,7 @@ class dream_store {
   }
 
   sandbox box;
-  gather::gathered dream;
+  dream::gather::gathered dream;
 };
 
 }  // namespace gitmem::test

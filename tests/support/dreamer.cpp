@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "messages/id.hpp"
-#include "storage/fact_line.hpp"
-#include "storage/fact_paths.hpp"
-#include "storage/files.hpp"
+#include "messages/base/id.hpp"
+#include "storage/codec/fact_line.hpp"
+#include "storage/codec/fact_paths.hpp"
+#include "storage/codec/session_codec.hpp"
 #include "storage/index/memory.hpp"
-#include "storage/session_codec.hpp"
-#include "storage/sessions.hpp"
+#include "storage/os/files.hpp"
+#include "storage/state/sessions.hpp"
 
 namespace gitmem::test {
 

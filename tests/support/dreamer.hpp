@@ -1,7 +1,7 @@
 #pragma once
 
-#include "messages/fact.hpp"
-#include "messages/session.hpp"
+#include "messages/model/fact.hpp"
+#include "messages/model/session.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace gitmem::test {

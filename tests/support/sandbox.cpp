@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <thread>
 
-#include "messages/id.hpp"
-#include "storage/files.hpp"
+#include "messages/base/id.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::test {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "config/json.hpp"
 #include "config/workspace.hpp"
-#include "storage/process.hpp"
+#include "storage/os/process.hpp"
 #include "tests/support/check.hpp"
 
 namespace gitmem::test {

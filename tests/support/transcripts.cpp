@@ -1,8 +1,8 @@
 #include "tests/support/transcripts.hpp"
 
 #include "pipeline/capture/capture.hpp"
-#include "storage/sessions.hpp"
-#include "storage/writer.hpp"
+#include "storage/repo/writer.hpp"
+#include "storage/state/sessions.hpp"
 
 namespace gitmem::test {
 

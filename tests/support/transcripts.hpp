@@ -1,7 +1,7 @@
 #pragma once
 
-#include "messages/capture_job.hpp"
-#include "messages/changeset.hpp"
+#include "messages/model/changeset.hpp"
+#include "messages/requests/capture.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace gitmem::test {

@@ -6,9 +6,9 @@
 #include "config/access.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/setup/bridge.hpp"
-#include "frontends/setup/fittings.hpp"
+#include "frontends/setup/install_items.hpp"
 #include "pipeline/recall/bridging.hpp"
-#include "storage/files.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include "frontends/cli/command.hpp"
-#include "frontends/cli/history_view.hpp"
-#include "messages/id.hpp"
+#include "frontends/common/history_view.hpp"
+#include "messages/base/id.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -28,15 +28,15 @@ class detail_sheet {
     add("", {"'git fetch --unshallow' brings the rest.", style::dim});
   }
 
-  void add_join(const std::vector<history::authorship>& sessions,
-                const std::vector<history::tied_fact>& facts) {
+  void add_join(const std::vector<code_history::authorship>& sessions,
+                const std::vector<code_history::tied_fact>& facts) {
     for (const auto& link : sessions) {
       add("request", {link.request.empty() ? "" : format("\"{}\"", link.request), style::cyan});
       add("session", format("{} ({}, which {})", link.session, link.agent,
                             link.committed ? "made the commit" : "edited for it"));
     }
     for (const auto& [item, tie] : facts) {
-      const bool is_trap = history::is_anti_pattern(item);
+      const bool is_trap = code_history::is_anti_pattern(item);
       add(is_trap     ? "trap"
           : item.kind ? name(*item.kind)
                       : "fact",
@@ -59,7 +59,7 @@ class blame_command final : public command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(const auto known, read_with_history(here));
-    GITMEM_TRY(const auto report, history::blame(place_, known.where));
+    GITMEM_TRY(const auto report, report::blame(place_, known.where));
     if (here.wants_json) {
       here.out.print(blame_json(report));
       return {};
@@ -96,7 +96,7 @@ class show_commit_command final : public command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(const auto known, read_with_history(here));
-    GITMEM_TRY(const auto detail, history::describe_commit(ref_, known.where));
+    GITMEM_TRY(const auto detail, report::describe_commit(ref_, known.where));
     if (here.wants_json)
       here.out.print(detail_json(detail));
     else
@@ -105,7 +105,7 @@ class show_commit_command final : public command {
   }
 
  private:
-  static void show_detail(const output& out, const history::commit_detail& detail) {
+  static void show_detail(const output& out, const report::commit_detail& detail) {
     const auto& commit = detail.commit;
     detail_sheet sheet;
     sheet.add_commit("commit", commit);

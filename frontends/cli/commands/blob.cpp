@@ -2,8 +2,8 @@
 
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/kept_view.hpp"
-#include "pipeline/continuity/blobs.hpp"
-#include "storage/files.hpp"
+#include "pipeline/capture/blobs.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -35,7 +35,7 @@ class blob_get_command final : public command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(const auto where, here.find_workspace());
-    GITMEM_TRY(const auto file, continuity::find_blob(where.repo(), key_));
+    GITMEM_TRY(const auto file, capture::find_blob(where.repo(), key_));
     if (!output_ && (here.wants_json || here.out.is_terminal())) {
       print_kept(here, {key_, file}, file.string());
       return {};
@@ -60,7 +60,7 @@ class blob_list_command final : public command {
  public:
   result<void> run(context& here) override {
     GITMEM_TRY(const auto where, here.find_workspace());
-    const auto keys = where.has_project() ? continuity::list_blobs(where.repo()) : strings{};
+    const auto keys = where.has_project() ? capture::list_blobs(where.repo()) : strings{};
     if (here.prints_json())
       here.out.print(keys);
     else

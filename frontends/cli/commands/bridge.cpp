@@ -1,12 +1,12 @@
 #include "frontends/setup/bridge.hpp"
 
 #include "frontends/cli/command.hpp"
-#include "frontends/setup/fittings.hpp"
-#include "messages/curate_job.hpp"
+#include "frontends/setup/install_items.hpp"
+#include "messages/requests/edit.hpp"
 #include "pipeline/recall/bridging.hpp"
 #include "pipeline/recall/recall.hpp"
-#include "storage/files.hpp"
-#include "storage/ignoring.hpp"
+#include "storage/git/ignoring.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::cli {
 namespace {

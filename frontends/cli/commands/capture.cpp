@@ -1,3 +1,5 @@
+#include "messages/requests/capture.hpp"
+
 #include <algorithm>
 
 #include <unistd.h>
@@ -6,8 +8,7 @@
 #include "frontends/cli/backup_import.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/import_store.hpp"
-#include "messages/capture_job.hpp"
-#include "storage/files.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::cli {
 namespace {

@@ -1,8 +1,8 @@
-#include "pipeline/history/codebase.hpp"
+#include "pipeline/code_history/codebase.hpp"
 
 #include "frontends/cli/command.hpp"
-#include "frontends/cli/history_view.hpp"
-#include "messages/history_job.hpp"
+#include "frontends/common/history_view.hpp"
+#include "messages/requests/code_history.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -64,7 +64,7 @@ class docs_for_command final : public command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(const auto where, here.find_workspace());
-    GITMEM_TRY(const auto found, history::docs_for(type_, where));
+    GITMEM_TRY(const auto found, code_history::docs_for(type_, where));
     if (here.prints_json()) {
       here.out.print(json::object({{"task_type", type_},
                                    {"matched", found.matched},

@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include "frontends/cli/command.hpp"
-#include "frontends/cli/fact_editing.hpp"
-#include "messages/id.hpp"
-#include "messages/review_job.hpp"
-#include "pipeline/review/relations.hpp"
+#include "frontends/common/fact_editing.hpp"
+#include "messages/base/id.hpp"
+#include "messages/requests/review.hpp"
+#include "pipeline/facts/relations.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -15,7 +15,7 @@ class conflicts_command final : public command {
     GITMEM_TRY(const auto store, here.read());
     if (!here.wants_json && !here.out.is_terminal())
       return list_marked(here.out, store.memory);
-    GITMEM_TRY(const auto pairs, review::open_conflicts(store.memory));
+    GITMEM_TRY(const auto pairs, facts::open_conflicts(store.memory));
     if (here.wants_json)
       here.out.print(json::array(pairs, [](const auto& pair) {
         return json::object(

@@ -1,6 +1,6 @@
 #include "config/projects.hpp"
-#include "frontends/cli/brief_view.hpp"
 #include "frontends/cli/command.hpp"
+#include "frontends/common/brief_view.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -21,7 +21,7 @@ class context_command final : public command {
     }
     request_.client = config::calling_agent(here.env);
     GITMEM_TRY(const auto known, here.read());
-    GITMEM_TRY(const auto made, continuity::make_brief(request_, known.memory, known.where));
+    GITMEM_TRY(const auto made, report::make_brief(request_, known.memory, known.where));
     if (here.wants_json)
       here.out.print(brief_json(made, known.where));
     else
@@ -31,7 +31,7 @@ class context_command final : public command {
 
  private:
   std::string project_;
-  continuity::brief_request request_;
+  report::brief_request request_;
 };
 
 }  // namespace

@@ -2,11 +2,11 @@
 
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/daemon_view.hpp"
-#include "frontends/daemon/address.hpp"
-#include "frontends/daemon/connection.hpp"
 #include "frontends/daemon/control.hpp"
-#include "frontends/daemon/interruption.hpp"
-#include "frontends/daemon/service.hpp"
+#include "frontends/engine_client/address.hpp"
+#include "frontends/engine_client/connection.hpp"
+#include "frontends/engine_client/interruption.hpp"
+#include "frontends/setup/service.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -23,7 +23,7 @@ double jobs_a_second(const project_activity& project) {
              : static_cast<double>(project.finished + project.failed) / seconds_of(project.busy);
 }
 
-json daemon_json(const daemon::daemon_status& status) {
+json daemon_json(const engine_client::daemon_status& status) {
   const auto project_json = [](const project_activity& each) {
     return json::object({{"project", each.project},
                          {"waiting", each.waiting},
@@ -49,7 +49,7 @@ json daemon_json(const daemon::daemon_status& status) {
                        {"actors", json::array(status.engine.actors, actor_json)}});
 }
 
-void show_daemon(const context& here, const daemon::daemon_status& status) {
+void show_daemon(const context& here, const engine_client::daemon_status& status) {
   if (here.wants_json)
     return here.out.print(daemon_json(status));
   here.out.line(format("The daemon runs as process {} since {}, and watches {}.", status.pid,
@@ -115,12 +115,12 @@ class run_command : public command {
   }
 
   result<void> run(context& here) override {
-    const auto build = daemon::current_build();
+    const auto build = engine_client::current_build();
     GITMEM_CHECK(daemon::become_daemon({here.env, as_service_, {}, [&](std::string_view line) {
                                           print_at_once(here.out, line);
                                         }}));
     // systemd starts a service again only if it has failed.
-    if (as_service_ && build != daemon::current_build())
+    if (as_service_ && build != engine_client::current_build())
       return fail(errc::conflict, "gitmem was upgraded or removed while its service ran");
     return {};
   }
@@ -137,7 +137,7 @@ class logs_command : public command {
   }
 
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto log, storage::read_file_or_empty(daemon::log_path(here.home())));
+    GITMEM_TRY(const auto log, storage::read_file_or_empty(engine_client::log_path(here.home())));
     const auto lines = lines_of(log);
     const strings last(lines.end() - static_cast<std::ptrdiff_t>(std::min(count_, lines.size())),
                        lines.end());
@@ -157,13 +157,13 @@ class logs_command : public command {
 class install_command : public command {
  public:
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto unit, daemon::install_service(here.env));
+    GITMEM_TRY(const auto unit, setup::install_service(here.env));
     if (here.wants_json)
       here.out.print(
-          json::object({{"installed", unit.string()}, {"next", daemon::enable_service_command}}));
+          json::object({{"installed", unit.string()}, {"next", setup::enable_service_command}}));
     else
       here.out.line(
-          format("Wrote {}\nStart it with: {}", unit.string(), daemon::enable_service_command));
+          format("Wrote {}\nStart it with: {}", unit.string(), setup::enable_service_command));
     return {};
   }
 };
@@ -172,14 +172,16 @@ class install_command : public command {
 
 result<void> follow_daemon(const context& here) {
   GITMEM_TRY(const auto status, daemon::start_daemon(here.env));
-  GITMEM_TRY(auto line, daemon::connection::open(here.home(), daemon::follow_call{}, 1s));
+  GITMEM_TRY(auto line,
+             engine_client::connection::open(here.home(), engine_client::follow_call{}, 1s));
   here.out.note(format(
       "Following the daemon (process {}). Ctrl-C ends this, and leaves it running.", status.pid));
-  for (const daemon::interruption guard; !daemon::interruption::happened();) {
+  for (const engine_client::interruption guard; !engine_client::interruption::happened();) {
     const auto received = line.receive(1h);
     if (!received)
       break;
-    if (const auto* logged = *received ? std::get_if<daemon::log_line>(&**received) : nullptr)
+    if (const auto* logged =
+            *received ? std::get_if<engine_client::log_line>(&**received) : nullptr)
       print_at_once(here.out,
                     here.wants_json ? json::object({{"line", logged->text}}).dump() : logged->text);
   }

@@ -1,4 +1,4 @@
-#include "pipeline/continuity/diary.hpp"
+#include "pipeline/notes/diary.hpp"
 
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/given_text.hpp"
@@ -28,9 +28,9 @@ class diary_read_command final : public command {
  public:
   result<void> run(context& here) override {
     GITMEM_TRY(const auto where, here.find_workspace());
-    GITMEM_TRY(const auto diary, continuity::read_diary(where));
+    GITMEM_TRY(const auto diary, notes::read_diary(where));
     if (here.wants_json)
-      here.out.print(json::array(continuity::diary_entries(diary), [](const auto& entry) {
+      here.out.print(json::array(notes::diary_entries(diary), [](const auto& entry) {
         return json::object({{"date", entry.date}, {"text", entry.text}});
       }));
     else if (!trim(diary).empty())

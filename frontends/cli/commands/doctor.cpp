@@ -1,4 +1,4 @@
-#include "pipeline/doctor/doctor.hpp"
+#include "pipeline/report/doctor.hpp"
 
 #include <algorithm>
 
@@ -7,35 +7,35 @@
 #include "config/schema.hpp"
 #include "config/settings_file.hpp"
 #include "frontends/cli/command.hpp"
-#include "frontends/cli/history_view.hpp"
-#include "frontends/daemon/set_aside.hpp"
+#include "frontends/common/history_view.hpp"
+#include "frontends/daemon/failed_inputs.hpp"
 #include "frontends/setup/checkup.hpp"
-#include "messages/lists.hpp"
-#include "messages/spelling.hpp"
-#include "messages/upkeep_job.hpp"
-#include "pipeline/doctor/providers.hpp"
-#include "pipeline/doctor/remotes.hpp"
-#include "pipeline/review/health.hpp"
-#include "storage/files.hpp"
-#include "storage/home.hpp"
+#include "messages/base/lists.hpp"
+#include "messages/base/spelling.hpp"
+#include "messages/requests/upkeep.hpp"
+#include "pipeline/report/health.hpp"
+#include "pipeline/report/provider_checks.hpp"
+#include "pipeline/report/remote_checks.hpp"
+#include "storage/os/files.hpp"
+#include "storage/repo/home.hpp"
 
 namespace gitmem::cli {
 namespace {
 
-using doctor::problem;
-using doctor::remedy;
+using report::problem;
+using report::remedy;
 using setup::agent_condition;
 using setup::part;
 
 struct diagnosis {
   workspace where;
   std::vector<agent_condition> agents;
-  std::vector<doctor::repo_condition> repos;  ///< The project's is the last.
-  doctor::content_condition content;
-  doctor::sync_condition sync;
-  std::optional<review::health_report> health;
+  std::vector<report::repo_condition> repos;  ///< The project's is the last.
+  report::content_condition content;
+  report::sync_condition sync;
+  std::optional<report::health_report> health;
   history_condition past;
-  doctor::problems problems;
+  report::problems problems;
 
   std::size_t faults() const {
     return static_cast<std::size_t>(std::ranges::count(problems, false, &problem::is_hint));
@@ -44,15 +44,15 @@ struct diagnosis {
 
 result<void> examine_content(context& here, diagnosis& found) {
   GITMEM_TRY(const auto opened, here.read());
-  GITMEM_TRY(found.content, doctor::check_content(opened.memory, opened.where, found.problems));
+  GITMEM_TRY(found.content, report::check_content(opened.memory, opened.where, found.problems));
   found.past = check_history(opened, found.problems);
   if (opened.where.has_project()) {
-    GITMEM_TRY(found.health, review::assess_health(opened.memory, opened.where));
+    GITMEM_TRY(found.health, report::assess_health(opened.memory, opened.where));
   }
   return {};
 }
 
-void check_keys(const config::home& home, doctor::problems& found) {
+void check_keys(const config::home& home, report::problems& found) {
   const auto file = config::settings_file::read(home).value_or(config::settings_file{});
   for (const auto& [key, likely] : file.stray_keys())
     found.push_back({"settings",
@@ -86,14 +86,14 @@ diagnosis examine(context& here) {
     found.problems.push_back(
         {"settings", where.error().message, "correct it; until then hooks say nothing"});
   check_keys(found.where.home, found.problems);
-  doctor::check_home(found.where.home, found.problems);
-  for (const auto& repo : doctor::existing_repos(found.where))
-    found.repos.push_back(doctor::check_repo(repo, found.problems));
-  if (where && std::ranges::all_of(found.repos, &doctor::repo_condition::is_sound))
+  report::check_home(found.where.home, found.problems);
+  for (const auto& repo : report::existing_repos(found.where))
+    found.repos.push_back(report::check_repo(repo, found.problems));
+  if (where && std::ranges::all_of(found.repos, &report::repo_condition::is_sound))
     if (const auto done = examine_content(here, found); !done)
-      found.problems.push_back({"store", done.error().message, doctor::run_fix, remedy::rebuild});
-  found.sync = doctor::check_sync(found.where, found.problems);
-  doctor::check_providers(found.where, found.problems);
+      found.problems.push_back({"store", done.error().message, report::run_fix, remedy::rebuild});
+  found.sync = report::check_sync(found.where, found.problems);
+  report::check_providers(found.where, found.problems);
   found.agents = setup::check_agents(found.where, found.problems);
   for (const auto& [input, reason, since] : daemon::set_aside_inputs(found.where.home))
     found.problems.push_back(
@@ -171,18 +171,18 @@ json agent_json(const agent_condition& agent) {
        {"unknown_record_types", json::object(skipped)}});
 }
 
-json schema_json(const doctor::repo_condition& each) {
+json schema_json(const report::repo_condition& each) {
   return json::object({{"state", name(each.schema)},
                        {"found", each.schema_found},
                        {"expected", config::schema_version}});
 }
 
-json index_json(const doctor::repo_condition& each) {
+json index_json(const report::repo_condition& each) {
   return json::object(
       {{"state", name(each.index)}, {"path", (each.repo.root / config::layout::index).string()}});
 }
 
-json repo_json(const doctor::repo_condition& each) {
+json repo_json(const report::repo_condition& each) {
   return json::object({{"path", each.repo.root.string()},
                        {"schema", schema_json(each)},
                        {"index", index_json(each)},
@@ -230,7 +230,7 @@ json diagnosis_json(const diagnosis& found, const strings& fixed) {
        {"conventions_issues", content.conventions_issues},
        {"orphaned_scoped_memory", content.orphaned_scopes},
        {"orphaned_scoped_memory_count", content.orphaned_scopes.size()},
-       {"health", found.health ? json::object(review::health_members(*found.health)) : json{}},
+       {"health", found.health ? json::object(report::health_members(*found.health)) : json{}},
        {"git", found.past.as_json},
        {"advice", json::array(found.problems, advice)},
        {"fixes_applied", fixed}});

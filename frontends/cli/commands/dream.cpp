@@ -2,8 +2,8 @@
 #include "frontends/cli/consultation.hpp"
 #include "frontends/cli/daemon_view.hpp"
 #include "frontends/cli/dream_all.hpp"
-#include "frontends/cli/dream_output.hpp"
 #include "frontends/cli/dream_review.hpp"
+#include "frontends/common/dream_output.hpp"
 #include "pipeline/providers/ask.hpp"
 
 namespace gitmem::cli {

@@ -1,13 +1,13 @@
 #include "config/access.hpp"
 #include "frontends/cli/command.hpp"
-#include "frontends/cli/every_project.hpp"
-#include "messages/store_job.hpp"
-#include "pipeline/backup/projection.hpp"
-#include "pipeline/review/relations.hpp"
-#include "storage/bundle.hpp"
-#include "storage/checkout_files.hpp"
-#include "storage/files.hpp"
-#include "storage/home_backup.hpp"
+#include "frontends/common/every_project.hpp"
+#include "messages/requests/store.hpp"
+#include "pipeline/edit/backup/projection.hpp"
+#include "pipeline/facts/relations.hpp"
+#include "storage/git/checkout_files.hpp"
+#include "storage/os/files.hpp"
+#include "storage/repo/bundle.hpp"
+#include "storage/repo/home_backup.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -54,7 +54,7 @@ class export_command final : public command {
 
  private:
   static result<void> export_home(context& here, const workspace& where, const fs::path& folder) {
-    GITMEM_CHECK(review::require_person(where, "copy every project and your secrets"));
+    GITMEM_CHECK(facts::require_person(where, "copy every project and your secrets"));
     if (storage::repos_in(where.home).empty())
       return fail(errc::not_found, "there is no memory in {} to export", where.home.root.string());
     GITMEM_CHECK(catch_up_every_project(here));  // which finishes an interrupted write
@@ -91,8 +91,8 @@ class export_command final : public command {
 
   static result<strings> write_memories(const fs::path& folder, const storage::memory& memory,
                                         const workspace& where) {
-    GITMEM_TRY(auto files, backup::project_memories(folder, memory, where));
-    const auto manifest = files.extract(backup::projection_manifest);
+    GITMEM_TRY(auto files, edit::backup::project_memories(folder, memory, where));
+    const auto manifest = files.extract(edit::backup::projection_manifest);
     GITMEM_CHECK(storage::make_folders(folder));
     strings written;
     for (const auto& [path, content] : files) {

@@ -1,13 +1,13 @@
 #include "config/checkout.hpp"
 #include "frontends/cli/command.hpp"
-#include "frontends/cli/fact_editing.hpp"
-#include "frontends/cli/fact_view.hpp"
 #include "frontends/cli/given_text.hpp"
-#include "frontends/cli/pending.hpp"
 #include "frontends/cli/proposal_view.hpp"
-#include "messages/curate_job.hpp"
-#include "messages/dream_job.hpp"
-#include "messages/id.hpp"
+#include "frontends/common/fact_editing.hpp"
+#include "frontends/common/fact_view.hpp"
+#include "frontends/common/pending.hpp"
+#include "messages/base/id.hpp"
+#include "messages/requests/dream.hpp"
+#include "messages/requests/edit.hpp"
 
 namespace gitmem::cli {
 namespace {

@@ -1,11 +1,11 @@
 #include "config/limits.hpp"
 #include "frontends/cli/command.hpp"
-#include "frontends/cli/dream_output.hpp"
 #include "frontends/cli/given_text.hpp"
-#include "pipeline/continuity/brief.hpp"
-#include "pipeline/gather/handovers.hpp"
-#include "pipeline/recall/documents.hpp"
-#include "storage/files.hpp"
+#include "frontends/common/dream_output.hpp"
+#include "pipeline/dream/gather/handovers.hpp"
+#include "pipeline/report/brief.hpp"
+#include "pipeline/text/documents.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -46,7 +46,7 @@ class read_handover final : public command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(const auto where, here.find_workspace());
-    const auto latest = continuity::latest_handovers(where);
+    const auto latest = report::latest_handovers(where);
     const auto text = printable(all_ ? archived(where) : latest.empty() ? "" : latest.front());
     if (here.wants_json)
       here.out.print(json::object({{"text", json::text_or_null(text)}}));
@@ -59,10 +59,10 @@ class read_handover final : public command {
 
  private:
   static std::string archived(const workspace& where) {
-    const auto folder = where.repo().root / gather::handover_archive;
+    const auto folder = where.repo().root / dream::gather::handover_archive;
     strings days;
     for (const auto& file : where.has_project() ? storage::list_files(folder, ".md") : strings{})
-      days.emplace_back(trim(recall::read_document(folder / file)));
+      days.emplace_back(trim(text::read_document(folder / file)));
     return join(days, "\n\n");
   }
 

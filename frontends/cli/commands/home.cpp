@@ -3,9 +3,9 @@
 #include "config/settings_file.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/hosting_flow.hpp"
-#include "frontends/cli/hybrid.hpp"
-#include "messages/promotion_job.hpp"
-#include "storage/files.hpp"
+#include "frontends/common/hybrid.hpp"
+#include "messages/requests/promotion.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::cli {
 namespace {

@@ -3,13 +3,13 @@
 #include "config/locator.hpp"
 #include "config/projects.hpp"
 #include "frontends/cli/command.hpp"
-#include "frontends/cli/every_project.hpp"
 #include "frontends/cli/note_output.hpp"
-#include "messages/digest.hpp"
+#include "frontends/common/every_project.hpp"
+#include "messages/base/digest.hpp"
 #include "pipeline/notes/fields.hpp"
 #include "pipeline/notes/pending.hpp"
-#include "storage/files.hpp"
-#include "storage/pending_files.hpp"
+#include "storage/os/files.hpp"
+#include "storage/state/pending_files.hpp"
 
 namespace gitmem::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include "frontends/cli/command.hpp"
 #include "frontends/setup/git_hook.hpp"
-#include "messages/history_job.hpp"
-#include "storage/history/project_git.hpp"
+#include "messages/requests/code_history.hpp"
+#include "storage/code_index/project_git.hpp"
 
 namespace gitmem::cli {
 namespace {

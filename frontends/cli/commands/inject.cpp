@@ -1,5 +1,5 @@
 #include "frontends/cli/command.hpp"
-#include "messages/id.hpp"
+#include "messages/base/id.hpp"
 #include "pipeline/recall/injection.hpp"
 
 namespace gitmem::cli {

@@ -3,13 +3,13 @@
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/proposal_view.hpp"
 #include "frontends/cli/recurrences.hpp"
-#include "messages/id.hpp"
-#include "pipeline/conclude/manifest.hpp"
-#include "pipeline/gather/gaps.hpp"
-#include "pipeline/govern/divert.hpp"
-#include "pipeline/review/audit.hpp"
-#include "pipeline/review/health.hpp"
-#include "storage/records.hpp"
+#include "messages/base/id.hpp"
+#include "pipeline/dream/finish/manifest.hpp"
+#include "pipeline/dream/gather/gaps.hpp"
+#include "pipeline/proposals/divert.hpp"
+#include "pipeline/report/audit.hpp"
+#include "pipeline/report/health.hpp"
+#include "storage/codec/records.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -34,7 +34,7 @@ class gaps_command final : public command {
           errc::usage,
           "a gap needs all of --query, --resolution-context, --proposed-fact and --session");
     GITMEM_TRY(const auto recorded, here.submit(gap_request{signal_}));
-    here.out.print(gather::encode_gap(recorded));
+    here.out.print(dream::gather::encode_gap(recorded));
     return {};
   }
 
@@ -68,17 +68,17 @@ class meta_command final : public command {
   result<void> run(context& here) override {
     GITMEM_TRY(const auto store, here.read());
     GITMEM_TRY(const auto files, store.memory.totals(repo_kind::project));
-    GITMEM_TRY(auto topics, conclude::summarise_topics(files, store.where.repo()));
+    GITMEM_TRY(auto topics, dream::finish::summarise_topics(files, store.where.repo()));
     const auto topic = topics.contains(topic_) ? topic_ : topic_name(topic_);
     const auto& summary = topics[topic];
-    auto members = conclude::manifest_entry(summary);
+    auto members = dream::finish::manifest_entry(summary);
     members.insert(members.end(), {{"topic", topic},
                                    {"uncertainty_hotspot", summary.is_hotspot()},
                                    {"knowledge_gap", summary.is_gap()}});
     if (summary.is_hotspot())
-      members.emplace_back("uncertainty", conclude::hotspot_entry(topic, summary));
+      members.emplace_back("uncertainty", dream::finish::hotspot_entry(topic, summary));
     if (summary.is_gap())
-      members.emplace_back("gap", conclude::gap_entry(topic, summary));
+      members.emplace_back("gap", dream::finish::gap_entry(topic, summary));
     here.out.print(json::object(members));
     return {};
   }
@@ -102,9 +102,9 @@ class health_command final : public command {
       return show_governance(here.wants_json || !for_people_.value_or(here.out.is_terminal()),
                              here);
     GITMEM_TRY(const auto store, here.read());
-    GITMEM_TRY(const auto report, review::assess_health(store.memory, store.where));
+    GITMEM_TRY(const auto report, report::assess_health(store.memory, store.where));
     if (here.wants_json || !for_people_.value_or(here.out.is_terminal())) {
-      auto members = review::health_members(report);
+      auto members = report::health_members(report);
       members.emplace(members.begin(), "repo", report.repo.string());
       here.out.print(json::object(members));
       return {};
@@ -137,7 +137,7 @@ json brief_json(const fact& item) {
                        {"source_session", item.from.session}});
 }
 
-json rederivation_json(const review::rederivation& found,
+json rederivation_json(const report::rederivation& found,
                        const std::optional<proposal>& correction) {
   const auto divergent = json::array(found.divergent, [](const auto& pair) {
     return json::object(
@@ -155,7 +155,7 @@ json rederivation_json(const review::rederivation& found,
                        {"sessions", found.sessions}});
 }
 
-void show_rederivation(const output& out, const review::rederivation& found) {
+void show_rederivation(const output& out, const report::rederivation& found) {
   std::vector<row> rows;
   for (const auto& [stored, derived] : found.divergent) {
     rows.push_back({{"differs", style::red}, {short_id(stored.id), style::dim}, stored.text});
@@ -196,9 +196,9 @@ class audit_command final : public command {
     const bool as_json = here.prints_json();
     if (!rederive_)
       return count_sources(here.out, store, as_json);
-    GITMEM_TRY(const auto found, review::rederive(sessions_, store.memory, store.where));
+    GITMEM_TRY(const auto found, report::rederive(sessions_, store.memory, store.where));
     std::optional<proposal> correction;
-    if (proposes_ || govern::is_governed(store.where, repo_kind::project)) {
+    if (proposes_ || proposals::is_governed(store.where, repo_kind::project)) {
       GITMEM_TRY(const auto proposed, here.submit(correction_request{sessions_}));
       GITMEM_TRY(correction, proposal_on(proposed.branch, here));
     }
@@ -211,7 +211,7 @@ class audit_command final : public command {
 
  private:
   static result<void> count_sources(const output& out, const reading& store, bool as_json) {
-    GITMEM_TRY(const auto report, review::audit(store.memory, store.where));
+    GITMEM_TRY(const auto report, report::audit(store.memory, store.where));
     if (as_json) {
       json::members sources;
       for (const auto& [source, count] : report.sources)

@@ -4,11 +4,11 @@
 #include "config/projects.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/cli/note_output.hpp"
-#include "frontends/cli/pending.hpp"
+#include "frontends/common/pending.hpp"
 #include "pipeline/notes/learning.hpp"
 #include "pipeline/notes/oss_candidates.hpp"
-#include "storage/files.hpp"
 #include "storage/github/pull_snapshot.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::cli {
 namespace {

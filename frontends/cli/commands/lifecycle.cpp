@@ -1,15 +1,16 @@
+#include "messages/requests/lifecycle.hpp"
+
 #include <algorithm>
 #include <cstdlib>
 
 #include <unistd.h>
 
 #include "frontends/cli/command.hpp"
-#include "frontends/cli/fact_editing.hpp"
 #include "frontends/cli/given_text.hpp"
-#include "messages/lifecycle_job.hpp"
-#include "pipeline/lifecycle/lookup.hpp"
-#include "storage/files.hpp"
-#include "storage/stats_log.hpp"
+#include "frontends/common/fact_editing.hpp"
+#include "pipeline/edit/lookup.hpp"
+#include "storage/os/files.hpp"
+#include "storage/state/stats_log.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -143,7 +144,7 @@ class open_entry_command final : public command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(const auto known, here.read());
-    GITMEM_TRY(const auto entry, lifecycle::find_entry(id_, known.memory, known.where));
+    GITMEM_TRY(const auto entry, edit::find_entry(id_, known.memory, known.where));
     const auto file = entry.repo.root / entry.path;
     GITMEM_TRY(const auto content, storage::read_file(file));
     const auto* item = std::get_if<fact>(&entry.item);

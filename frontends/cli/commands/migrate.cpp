@@ -1,6 +1,6 @@
 #include "frontends/cli/command.hpp"
-#include "frontends/cli/dream_output.hpp"
-#include "messages/store_job.hpp"
+#include "frontends/common/dream_output.hpp"
+#include "messages/requests/store.hpp"
 
 namespace gitmem::cli {
 namespace {

@@ -1,8 +1,8 @@
 #include "frontends/cli/command.hpp"
-#include "frontends/cli/dream_output.hpp"
 #include "frontends/cli/note_output.hpp"
+#include "frontends/common/dream_output.hpp"
+#include "pipeline/facts/relations.hpp"
 #include "pipeline/notes/shelves.hpp"
-#include "pipeline/review/relations.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -62,7 +62,7 @@ class notes_show_command final : public command {
     GITMEM_TRY(const auto store, here.read());
     GITMEM_TRY(const auto found, notes::find_note(name_, store.where));
     if (is_for_people_only(found.item.shelf))
-      GITMEM_CHECK(review::require_person(store.where, "read this note"));
+      GITMEM_CHECK(facts::require_person(store.where, "read this note"));
     // A person has kept its credentials on purpose, and asks for them.
     if (found.item.shelf == note_shelf::secret)
       here.out.redact_with({});

@@ -1,9 +1,9 @@
 #include "config/projects.hpp"
 
 #include "frontends/cli/command.hpp"
-#include "frontends/cli/every_project.hpp"
-#include "messages/promotion_job.hpp"
-#include "pipeline/crossing/summary.hpp"
+#include "frontends/common/every_project.hpp"
+#include "messages/requests/promotion.hpp"
+#include "pipeline/recall/project_summary.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -16,7 +16,7 @@ class projects_list_command final : public command {
     std::vector<json> items;
     std::vector<row> rows;
     for (const auto& project : config::list_projects(where.home)) {
-      GITMEM_TRY(const auto summary, crossing::summarise_project(project, where));
+      GITMEM_TRY(const auto summary, recall::summarise_project(project, where));
       items.push_back(summary_json(summary, where));
       rows.push_back(summary_row(summary, where));
     }
@@ -34,7 +34,7 @@ class projects_list_command final : public command {
   }
 
  private:
-  static json summary_json(const crossing::project_summary& summary, const workspace& where) {
+  static json summary_json(const recall::project_summary& summary, const workspace& where) {
     const auto& [slug, checkout] = summary.project;
     return json::object({{"name", slug},
                          {"slug", slug},
@@ -49,7 +49,7 @@ class projects_list_command final : public command {
                          {"enabled", summary.settings.enabled}});
   }
 
-  static row summary_row(const crossing::project_summary& summary, const workspace& where) {
+  static row summary_row(const recall::project_summary& summary, const workspace& where) {
     const auto& [slug, checkout] = summary.project;
     const auto* const state = summary.is_sealed() ? "sealed" : "open";
     return {{slug, slug == where.project.slug ? style::green : style::plain},

@@ -1,9 +1,9 @@
 #include "frontends/cli/command.hpp"
-#include "frontends/cli/dream_output.hpp"
 #include "frontends/cli/proposal_view.hpp"
-#include "pipeline/conclude/conclude.hpp"
-#include "pipeline/govern/hosting.hpp"
-#include "storage/files.hpp"
+#include "frontends/common/dream_output.hpp"
+#include "pipeline/dream/finish/finish.hpp"
+#include "pipeline/proposals/hosting.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -181,13 +181,14 @@ class hypothesis_command final : public command {
     if (request_.step == hypothesis_step::start)
       return format("Memory is on {}, and is not synced until 'gitmem hypothesis keep' or 'drop'.",
                     report.branch);
-    return format("{} {}: {}",
-                  request_.step == hypothesis_step::show   ? "Trying"
-                  : request_.step == hypothesis_step::drop ? "Dropped"
-                  : report.is_proposed                     ? "Proposed"
-                                                           : "Kept",
-                  report.branch,
-                  report.changes.empty() ? "no fact changed" : conclude::tally(report.changes));
+    return format(
+        "{} {}: {}",
+        request_.step == hypothesis_step::show   ? "Trying"
+        : request_.step == hypothesis_step::drop ? "Dropped"
+        : report.is_proposed                     ? "Proposed"
+                                                 : "Kept",
+        report.branch,
+        report.changes.empty() ? "no fact changed" : dream::finish::tally(report.changes));
   }
 
   hypothesis_request request_;
@@ -203,7 +204,7 @@ class init_actions_command final : public command {
   result<void> run(context& here) override {
     const auto folder = folder_.value_or(here.cwd);
     strings written;
-    for (const auto& [path, content] : govern::workflows()) {
+    for (const auto& [path, content] : proposals::workflows()) {
       const auto file = folder / path;
       GITMEM_TRY(const auto before, storage::read_file_or_empty(file));
       if (!before.empty() && before != content) {
@@ -217,7 +218,7 @@ class init_actions_command final : public command {
       here.out.print(written);
     else
       here.out.line(join(written, "\n"));
-    here.out.note(govern::workflows_need_a_runner);
+    here.out.note(proposals::workflows_need_a_runner);
     if (!storage::is_folder(folder / "meta"))
       here.out.note(format(
           "{} is no memory repo. Do not commit these to a project's code: the main guard would "

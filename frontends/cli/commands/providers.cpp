@@ -1,5 +1,5 @@
 #include "frontends/cli/command.hpp"
-#include "frontends/daemon/interruption.hpp"
+#include "frontends/engine_client/interruption.hpp"
 #include "pipeline/providers/catalogue.hpp"
 #include "pipeline/providers/spend.hpp"
 
@@ -67,11 +67,11 @@ class providers_check_command final : public command {
     if (targets.empty())
       return fail(errc::invalid,
                   "no provider is configured; name one, as in `gitmem providers check claude-cli`");
-    const daemon::interruption guard;
+    const engine_client::interruption guard;
     const providers::question greeting{.instructions = "Answer with one word.",
                                        .text = "Say OK.",
                                        .longest_answer = 16,
-                                       .is_cancelled = daemon::interruption::happened};
+                                       .is_cancelled = engine_client::interruption::happened};
     std::vector<json> outcomes;
     for (const auto& target : targets) {
       const auto given =

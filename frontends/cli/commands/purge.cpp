@@ -1,7 +1,7 @@
 #include "frontends/cli/command.hpp"
-#include "frontends/cli/dream_output.hpp"
+#include "frontends/common/dream_output.hpp"
 #include "frontends/daemon/log_purge.hpp"
-#include "messages/store_job.hpp"
+#include "messages/requests/store.hpp"
 
 namespace gitmem::cli {
 namespace {

@@ -1,12 +1,12 @@
 #include "frontends/cli/command.hpp"
-#include "frontends/cli/history_view.hpp"
-#include "messages/id.hpp"
-#include "storage/history/project_git.hpp"
+#include "frontends/common/history_view.hpp"
+#include "messages/base/id.hpp"
+#include "storage/code_index/project_git.hpp"
 
 namespace gitmem::cli {
 namespace {
 
-using history::answer_kind;
+using report::answer_kind;
 
 std::string in_repo(std::string_view repo, std::string_view name) {
   return format("{}{}{}", repo, repo.empty() ? "" : ":", name);
@@ -20,7 +20,7 @@ std::string why_no_history(const workspace& where, std::string_view otherwise) {
   return std::string{git->resolve("HEAD") ? otherwise : "The repository has no commits yet."};
 }
 
-void show_answers(const output& out, const std::vector<history::answer>& answers) {
+void show_answers(const output& out, const std::vector<report::answer>& answers) {
   std::vector<row> rows;
   for (const auto& found : answers) {
     const bool is_commit = found.kind == answer_kind::commit || found.kind == answer_kind::feature;
@@ -66,7 +66,7 @@ class query_command final : public command {
 
  private:
   strings words_;
-  history::question asked_;
+  report::question asked_;
 };
 
 class file_for_command final : public command {
@@ -79,7 +79,7 @@ class file_for_command final : public command {
   result<void> run(context& here) override {
     GITMEM_TRY(const auto found, ask_history(here, {join(words_, " "), limit_, answer_kind::file}));
     if (here.wants_json) {
-      here.out.print(json::array(found, [](const history::answer& file) {
+      here.out.print(json::array(found, [](const report::answer& file) {
         return json::object({{"path", file.id},
                              {"purpose", file.text},
                              {"relevance", answer_json(file)["relevance"]},
@@ -110,7 +110,7 @@ class files_command final : public command {
  public:
   result<void> run(context& here) override {
     GITMEM_TRY(const auto known, read_with_history(here));
-    GITMEM_TRY(const auto files, history::files(known.where));
+    GITMEM_TRY(const auto files, code_history::files(known.where));
     if (here.wants_json)
       return print_with_features(here, files, known.where);
     std::vector<row> rows;
@@ -129,7 +129,7 @@ class files_command final : public command {
   static result<void> print_with_features(const context& here,
                                           const std::vector<project_file>& files,
                                           const workspace& where) {
-    GITMEM_TRY(const auto features, history::features(where));
+    GITMEM_TRY(const auto features, code_history::features(where));
     std::map<std::string, strings> related;
     for (const auto& [commit, status, why] : features)
       for (const auto& file : commit.files)
@@ -154,9 +154,10 @@ class features_command final : public command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(const auto known, read_with_history(here));
-    GITMEM_TRY(auto features, history::features(known.where));
-    std::erase_if(features,
-                  [&](const history::feature& each) { return status_ && each.status != status_; });
+    GITMEM_TRY(auto features, code_history::features(known.where));
+    std::erase_if(features, [&](const code_history::feature& each) {
+      return status_ && each.status != status_;
+    });
     if (here.wants_json) {
       here.out.print(json::array(features, feature_json));
       return {};

@@ -1,13 +1,13 @@
 #include <iostream>
 
 #include "frontends/cli/command.hpp"
-#include "frontends/cli/dream_output.hpp"
-#include "messages/id.hpp"
+#include "frontends/common/dream_output.hpp"
+#include "messages/base/id.hpp"
+#include "pipeline/edit/approval.hpp"
+#include "pipeline/edit/quarantine.hpp"
+#include "pipeline/facts/relations.hpp"
 #include "pipeline/notes/shelves.hpp"
-#include "pipeline/review/approval.hpp"
-#include "pipeline/review/quarantine.hpp"
-#include "pipeline/review/relations.hpp"
-#include "pipeline/review/why.hpp"
+#include "pipeline/report/why.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -52,7 +52,7 @@ class list_drafts final : public command {
  public:
   result<void> run(context& here) override {
     GITMEM_TRY(const auto store, here.read());
-    GITMEM_TRY(const auto drafts, review::listed_drafts(store.memory));
+    GITMEM_TRY(const auto drafts, edit::listed_drafts(store.memory));
     std::vector<json> items;
     std::vector<listed> rows;
     const auto add = [&](const auto& item, std::string text) {
@@ -76,8 +76,8 @@ class review_drafts final : public command {
   result<void> run(context& here) override {
     GITMEM_TRY(const auto store, here.read());
     const auto& where = store.where;
-    GITMEM_CHECK(review::require_person(where, "review drafts"));
-    GITMEM_TRY(const auto drafts, review::listed_drafts(store.memory));
+    GITMEM_CHECK(facts::require_person(where, "review drafts"));
+    GITMEM_TRY(const auto drafts, edit::listed_drafts(store.memory));
     const auto draft_notes = notes::read_notes(where, note_shelf::drafts);
     const auto count = drafts.size() + draft_notes.size();
     if (count == 0)
@@ -89,7 +89,7 @@ class review_drafts final : public command {
       if (written != nullptr) {
         show(here.out, *written, place);
       } else {
-        GITMEM_TRY(const auto told, review::explain(id, store.memory, where));
+        GITMEM_TRY(const auto told, report::explain(id, store.memory, where));
         show(here.out, told, place);
       }
       const auto key = ask(here.out);
@@ -112,7 +112,7 @@ class review_drafts final : public command {
     out.line(item.body);
   }
 
-  static void show(const output& out, const review::explanation& told, const std::string& place) {
+  static void show(const output& out, const report::explanation& told, const std::string& place) {
     out.line();
     out.cells({{place, style::dim}, {told.item.text, style::bold}});
     out.line(
@@ -166,13 +166,13 @@ class list_held final : public command {
  public:
   result<void> run(context& here) override {
     GITMEM_TRY(const auto store, here.read());
-    GITMEM_TRY(const auto items, review::list_quarantine(store.memory, store.where));
+    GITMEM_TRY(const auto items, edit::list_quarantine(store.memory, store.where));
     // Text that was written to steer agents is not shown to one.
-    const auto title_of = [&](const review::held_item& item) {
+    const auto title_of = [&](const edit::held_item& item) {
       return store.where.asked_by == origin::agent ? "(not shown to agents)" : item.title();
     };
     if (here.wants_json) {
-      here.out.print(json::array(items, [&](const review::held_item& item) {
+      here.out.print(json::array(items, [&](const edit::held_item& item) {
         return json::object({{"id", item.id},
                              {"kind", item.kind()},
                              {"reason", item.reason},
@@ -198,9 +198,9 @@ class open_held final : public command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(const auto store, here.read());
-    GITMEM_TRY(const auto items, review::list_quarantine(store.memory, store.where));
-    GITMEM_TRY(const auto item, review::find_held(id_, items));
-    GITMEM_TRY(const auto text, review::open_held(item, store.where));
+    GITMEM_TRY(const auto items, edit::list_quarantine(store.memory, store.where));
+    GITMEM_TRY(const auto item, edit::find_held(id_, items));
+    GITMEM_TRY(const auto text, edit::open_held(item, store.where));
     if (here.wants_json) {
       here.out.print(json::object(
           {{"id", item.id}, {"kind", item.kind()}, {"reason", item.reason}, {"text", text}}));

@@ -3,11 +3,11 @@
 #include <cmath>
 
 #include "frontends/cli/command.hpp"
-#include "frontends/cli/every_project.hpp"
-#include "frontends/cli/hybrid.hpp"
-#include "messages/id.hpp"
-#include "pipeline/recall/periods.hpp"
-#include "storage/stats_log.hpp"
+#include "frontends/common/every_project.hpp"
+#include "frontends/common/hybrid.hpp"
+#include "messages/base/id.hpp"
+#include "pipeline/text/periods.hpp"
+#include "storage/state/stats_log.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -98,14 +98,14 @@ void show(const output& out, const recall::turn_hit& found, const std::string& o
 }
 
 /// A date, or anything else that a query can name, such as `yesterday`.
-result<std::optional<recall::period>> read_period(std::string_view flag, const std::string& text,
-                                                  timestamp now) {
+result<std::optional<text::period>> read_period(std::string_view flag, const std::string& text,
+                                                timestamp now) {
   if (text.empty())
     return std::nullopt;
-  if (const auto named = recall::period_named_in("in " + text, now))
+  if (const auto named = text::period_named_in("in " + text, now))
     return named;
   if (const auto time = parse_time(text))
-    return recall::period{*time, *time};
+    return text::period{*time, *time};
   return fail(errc::usage, "{} is '{}'; give a date such as 2026-03-07, '7 March' or '3 days ago'",
               flag, one_line(text));
 }

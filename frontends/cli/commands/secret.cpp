@@ -4,10 +4,10 @@
 
 #include "config/limits.hpp"
 #include "frontends/cli/command.hpp"
-#include "messages/store_job.hpp"
-#include "pipeline/lifecycle/secrets.hpp"
+#include "messages/requests/store.hpp"
+#include "pipeline/edit/secrets.hpp"
 #include "pipeline/redact/stored_secrets.hpp"
-#include "storage/files.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -50,7 +50,7 @@ class secret_set_command final : public command {
           format("The value reads as ordinary words, and is now redacted wherever they stand; "
                  "`gitmem secret remove {}` ends that.",
                  key_));
-    if (const auto repos = lifecycle::repos_holding(here.home(), value); !repos.empty())
+    if (const auto repos = edit::repos_holding(here.home(), value); !repos.empty())
       here.out.note(
           format("Memory holds the value already ({}). It is no longer said or pushed, but a "
                  "remote keeps what it has; `gitmem purge --session ID` erases a session.",
@@ -78,7 +78,7 @@ class secret_get_command final : public command {
   void declare(options& flags) override { flags.value("KEY", key_, "Its name").required(); }
 
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto value, lifecycle::read_secret(here.home(), key_));
+    GITMEM_TRY(const auto value, edit::read_secret(here.home(), key_));
     if (!value)
       here.out.note(format("No secret has the key '{}'.", key_));
     if (here.wants_json) {

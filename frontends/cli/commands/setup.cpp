@@ -4,15 +4,15 @@
 #include "config/registry.hpp"
 #include "frontends/cli/command.hpp"
 #include "frontends/daemon/control.hpp"
-#include "frontends/daemon/service.hpp"
 #include "frontends/setup/plan.hpp"
-#include "messages/capture_job.hpp"
-#include "messages/dream_job.hpp"
-#include "messages/id.hpp"
-#include "messages/lists.hpp"
-#include "messages/upkeep_job.hpp"
-#include "pipeline/gather/watermarks.hpp"
-#include "storage/files.hpp"
+#include "frontends/setup/service.hpp"
+#include "messages/base/id.hpp"
+#include "messages/base/lists.hpp"
+#include "messages/requests/capture.hpp"
+#include "messages/requests/dream.hpp"
+#include "messages/requests/upkeep.hpp"
+#include "pipeline/dream/gather/watermarks.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -64,7 +64,7 @@ result<learning> learn_from_transcripts(context& here) {
   for (const auto& project : known.entries()) {
     if (!storage::is_folder(project.path) || !seen.insert(project.slug).second)
       continue;
-    const auto sessions = gather::count_undreamed(here.home().project_repo(project.slug));
+    const auto sessions = dream::gather::count_undreamed(here.home().project_repo(project.slug));
     const auto where = config::find_workspace(here.env, project.path);
     if (sessions == 0U || (where && !where->settings.enabled))
       continue;
@@ -165,7 +165,7 @@ class setup_command final : public command {
  private:
   void finish(context& here) {
     if (daemon_)
-      if (const auto installed = daemon::install_service(here.env); !installed)
+      if (const auto installed = setup::install_service(here.env); !installed)
         report(here, installed.error());
     if (no_learn_)
       return;
@@ -186,10 +186,10 @@ class setup_command final : public command {
     strings tasks;
     if (!problems_.empty())
       tasks.emplace_back("Correct what is named above, and run this again");
-    if (remove_ && named_.empty() && storage::stamp_of(daemon::service_path(env)))
+    if (remove_ && named_.empty() && storage::stamp_of(setup::service_path(env)))
       tasks.push_back(
           format("End the service with `systemctl --user disable --now gitmem`, and delete {}",
-                 setup::shown_path(daemon::service_path(env), env)));
+                 setup::shown_path(setup::service_path(env), env)));
     if (remove_)
       return tasks;
     strings without_hooks;
@@ -200,10 +200,10 @@ class setup_command final : public command {
         without_hooks.emplace_back(tool->title);
     }
     if (daemon_)
-      tasks.push_back(format("Start the daemon with `{}`", daemon::enable_service_command));
+      tasks.push_back(format("Start the daemon with `{}`", setup::enable_service_command));
     else if (plan_.changes(setup::service_owner))
-      tasks.push_back(format("Restart the daemon with `{}`", daemon::restart_service_command));
-    else if (!without_hooks.empty() && !storage::stamp_of(daemon::service_path(env)))
+      tasks.push_back(format("Restart the daemon with `{}`", setup::restart_service_command));
+    else if (!without_hooks.empty() && !storage::stamp_of(setup::service_path(env)))
       tasks.push_back(format("Run `gitmem daemon install` to learn from {} as you work",
                              join(without_hooks, " and ")));
     if (plan_.changes_anything())
@@ -237,7 +237,7 @@ class setup_command final : public command {
     here.out.line(format("\nMemory is kept in {}.", home_of(here.env)));
     if (daemon_)
       here.out.line(format("The daemon's service will be written to {}.",
-                           setup::shown_path(daemon::service_path(here.env), here.env)));
+                           setup::shown_path(setup::service_path(here.env), here.env)));
     if (!no_learn_)
       here.out.line(
           "gitmem will also learn from the transcripts on this machine, unless you add "

@@ -4,7 +4,7 @@
 namespace gitmem::cli {
 namespace {
 
-result<recall::skill> skill_named(const std::string& wanted, recall::indexes stores) {
+result<recall::skill> skill_named(const std::string& wanted, text::indexes stores) {
   strings known;
   for (auto& each : recall::skills_in(stores)) {
     if (lower(each.name) == lower(wanted) || each.id == wanted)

@@ -1,4 +1,4 @@
-#include "pipeline/review/stats.hpp"
+#include "pipeline/report/stats.hpp"
 
 #include "config/projects.hpp"
 #include "frontends/cli/command.hpp"
@@ -9,7 +9,7 @@ namespace {
 using storage::counter;
 
 /// Such as "prompt 12, search 3", the largest first.
-std::string stats_breakdown(const review::activity& sums, counter what) {
+std::string stats_breakdown(const report::activity& sums, counter what) {
   std::multimap<std::size_t, std::string, std::greater<>> by_size;
   for (const auto& [detail, amount] : sums.by_detail(what))
     if (!detail.empty())
@@ -20,7 +20,7 @@ std::string stats_breakdown(const review::activity& sums, counter what) {
   return join(parts, ", ");
 }
 
-void show_spend(const review::stats& found, const output& out) {
+void show_spend(const report::stats& found, const output& out) {
   std::vector<row> rows;
   for (const auto& [payer, used] : found.spend) {
     auto& line =
@@ -34,7 +34,7 @@ void show_spend(const review::stats& found, const output& out) {
   out.table({"Model, in all projects", "For", "Calls", "Failed", "Tokens in", "Tokens out"}, rows);
 }
 
-void show_stats(const review::stats& found, const output& out) {
+void show_stats(const report::stats& found, const output& out) {
   const auto& query = found.query;
   out.line(format("{}, {}", query.project.empty() ? "All projects" : query.project,
                   query.days ? "the last " + counted(*query.days, "day") : "since counting began"),
@@ -84,9 +84,9 @@ class stats_command final : public command {
     query_.project = project_ ? project_label(where) : "";
     if (reset_)
       return reset(where, here);
-    GITMEM_TRY(const auto found, review::read_stats(query_, where));
+    GITMEM_TRY(const auto found, report::read_stats(query_, where));
     if (here.prints_json())
-      here.out.print(json::object(review::stats_members(found)));
+      here.out.print(json::object(report::stats_members(found)));
     else
       show_stats(found, here.out);
     return {};
@@ -104,7 +104,7 @@ class stats_command final : public command {
     return {};
   }
 
-  review::stats_query query_;
+  report::stats_query query_;
   std::optional<std::string> project_;
   bool reset_ = false;
 };

@@ -1,17 +1,17 @@
 #include "config/projects.hpp"
 #include "frontends/cli/command.hpp"
-#include "frontends/cli/history_view.hpp"
-#include "frontends/cli/status_view.hpp"
-#include "messages/lists.hpp"
-#include "messages/upkeep_job.hpp"
-#include "pipeline/govern/divert.hpp"
-#include "pipeline/govern/proposals.hpp"
-#include "storage/files.hpp"
+#include "frontends/common/history_view.hpp"
+#include "frontends/common/status_view.hpp"
+#include "messages/base/lists.hpp"
+#include "messages/requests/upkeep.hpp"
+#include "pipeline/proposals/divert.hpp"
+#include "pipeline/proposals/proposals.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::cli {
 namespace {
 
-void show_status(const output& out, const review::store_status& status, const workspace& where) {
+void show_status(const output& out, const report::store_status& status, const workspace& where) {
   if (status.slug.empty()) {
     out.line("This folder has no memory yet. " + how_to_get_facts(where));
     return;
@@ -37,10 +37,10 @@ void show_status(const output& out, const review::store_status& status, const wo
       rows.push_back({label, {format("{}; see 'gitmem {}'", count, next), style::yellow}});
   };
   point_to("Drafts", status.drafts, "drafts review");
-  if (govern::has_governed_mode(where, repo_kind::project) || govern::has_outbox(where))
-    point_to("Proposals", govern::open_proposals(where).value_or(std::vector<proposal>{}).size(),
+  if (proposals::has_governed_mode(where, repo_kind::project) || proposals::has_outbox(where))
+    point_to("Proposals", proposals::open_proposals(where).value_or(std::vector<proposal>{}).size(),
              "review list");
-  if (const auto trial = govern::current_hypothesis(where.repo()); !trial.empty())
+  if (const auto trial = proposals::current_hypothesis(where.repo()); !trial.empty())
     rows.push_back({"Trying", {trial + "; see 'gitmem hypothesis show'", style::yellow}});
   point_to("Quarantine", status.quarantined, "quarantine list");
   point_to("Unreadable", status.unreadable_lines, "doctor");
@@ -54,7 +54,7 @@ class status_command : public command {
  public:
   result<void> run(context& here) override {
     GITMEM_TRY(const auto known, here.read());
-    GITMEM_TRY(const auto status, review::survey_store(known.memory, known.where));
+    GITMEM_TRY(const auto status, report::survey_store(known.memory, known.where));
     if (here.prints_json())
       here.out.print(status_json(status));
     else
@@ -77,41 +77,6 @@ class archive_command : public command {
 };
 
 }  // namespace
-
-std::string how_to_get_facts(const workspace& where) {
-  if (!storage::is_folder(where.home.root))
-    return "'gitmem setup' connects your agents, and learns from their transcripts.";
-  const auto others = where.has_project() ? 0 : config::list_slugs(where.home).size();
-  return others > 0
-             ? format("'gitmem projects' lists {} elsewhere, and --project NAME acts in one.",
-                      counted(others, "project"))
-             : "Facts are learned as your agents work here, and 'gitmem remember' saves one.";
-}
-
-json status_json(const review::store_status& status) {
-  const auto& hot_tier = status.health[review::metric_kind::hot_tier_utilisation];
-  json::members members{{"slug", json::text_or_null(status.slug)},
-                        {"repo", status.slug.empty() ? json{} : json{status.health.repo.string()}},
-                        {"enabled", status.enabled},
-                        {"fact_count", status.facts},
-                        {"facts", status.facts},
-                        {"active_fact_count", status.active_facts},
-                        {"user_fact_count", status.user_facts},
-                        {"draft_count", status.drafts},
-                        {"tombstones", status.tombstones},
-                        {"session_count", status.sessions},
-                        {"pending_session_count", status.undreamed_sessions},
-                        {"last_dream", status.last_dream},
-                        {"conventions_present", status.has_conventions},
-                        {"hot_tier_tokens", hot_tier.part},
-                        {"hot_tier_max", hot_tier.whole},
-                        {"hot_tier_pct", static_cast<int>(100 * hot_tier.value())},
-                        {"quarantine", json::object({{"count", status.quarantined}})},
-                        {"unreadable_count", status.unreadable_lines}};
-  append_all(members, totals_members(status.past));
-  append_all(members, review::health_members(status.health));
-  return json::object(members);
-}
 
 void add_status_commands(command_table& table) {
   table.add<status_command>({"status", command_group::daily,

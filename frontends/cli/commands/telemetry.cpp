@@ -1,7 +1,7 @@
 
 
 #include "frontends/cli/command.hpp"
-#include "storage/telemetry_report.hpp"
+#include "storage/state/telemetry_report.hpp"
 
 namespace gitmem::cli {
 namespace {

@@ -1,16 +1,16 @@
 #include <cstdio>
 
 #include "frontends/cli/command.hpp"
-#include "frontends/cli/fact_view.hpp"
-#include "frontends/cli/history_view.hpp"
-#include "frontends/cli/status_view.hpp"
+#include "frontends/common/fact_view.hpp"
+#include "frontends/common/history_view.hpp"
+#include "frontends/common/status_view.hpp"
 #include "frontends/tui/tui.hpp"
 #include "frontends/viewer/server.hpp"
-#include "messages/percent_encoding.hpp"
-#include "pipeline/browse/graph.hpp"
-#include "pipeline/review/relations.hpp"
-#include "storage/files.hpp"
-#include "storage/process.hpp"
+#include "messages/base/percent_encoding.hpp"
+#include "pipeline/facts/relations.hpp"
+#include "pipeline/report/graph.hpp"
+#include "storage/os/files.hpp"
+#include "storage/os/process.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -71,8 +71,8 @@ class view_command final : public page_command {
   result<void> run(context& here) override {
     GITMEM_TRY(const auto known, here.read());
     if (id_ && !id_->empty()) {
-      GITMEM_TRY(const auto item, review::find_readable(*id_, known.memory, known.where));
-      GITMEM_TRY(const auto commits, history::commits_of_fact(item, known.where));
+      GITMEM_TRY(const auto item, facts::find_readable(*id_, known.memory, known.where));
+      GITMEM_TRY(const auto commits, code_history::commits_of_fact(item, known.where));
       auto members = fact_json(item, known.where).entries();
       members.emplace_back("commits", tied_commits_json(commits));
       here.out.print(json::object(members));
@@ -115,7 +115,7 @@ class graph_command final : public page_command {
   result<void> run(context& here) override {
     GITMEM_TRY(const auto desk, viewer::desk::open(here));
     GITMEM_TRY(const auto centre,
-               desk->read("", [&](auto& from) { return browse::node_named(name_, from); }));
+               desk->read("", [&](auto& from) { return report::node_named(name_, from); }));
     return serve(here, *desk,
                  format("#/{}/graph?kind={}&id={}", percent_encoded(desk->first_project()),
                         name(centre.kind), percent_encoded(centre.id)));

@@ -1,19 +1,19 @@
-#include "pipeline/review/why.hpp"
+#include "pipeline/report/why.hpp"
 
 #include <algorithm>
 
 #include "frontends/cli/command.hpp"
-#include "frontends/cli/dream_output.hpp"
-#include "frontends/cli/history_view.hpp"
-#include "messages/id.hpp"
-#include "pipeline/conclude/dream_log.hpp"
-#include "pipeline/consult/advice.hpp"
-#include "pipeline/review/relations.hpp"
+#include "frontends/common/dream_output.hpp"
+#include "frontends/common/history_view.hpp"
+#include "messages/base/id.hpp"
+#include "pipeline/dream/gather/advice.hpp"
+#include "pipeline/facts/dream_log.hpp"
+#include "pipeline/facts/relations.hpp"
 
 namespace gitmem::cli {
 namespace {
 
-using review::explanation;
+using report::explanation;
 
 std::string_view standing_of(const fact& item) {
   if (item.place.shelf == fact_shelf::drafts)
@@ -30,9 +30,10 @@ json related_fact_json(const fact& item) {
                        {"created", iso_time(item.created)}});
 }
 
-json explanation_json(const explanation& told, const std::vector<history::tied_commit>& commits) {
+json explanation_json(const explanation& told,
+                      const std::vector<code_history::tied_commit>& commits) {
   const auto& item = told.item;
-  const auto quotations = json::array(told.quotations, [](const review::quotation& quoted) {
+  const auto quotations = json::array(told.quotations, [](const report::quotation& quoted) {
     return json::object({{"quote", json::text_or_null(quoted.words)},
                          {"role", quoted.words.empty() ? json{} : json{name(quoted.role)}},
                          {"session_id", quoted.source.session},
@@ -62,12 +63,12 @@ json explanation_json(const explanation& told, const std::vector<history::tied_c
   return json::object(members);
 }
 
-cell code_verdict(const code_anchor& anchor, recall::anchor_state state) {
-  using enum recall::anchor_state;
+cell code_verdict(const code_anchor& anchor, facts::anchor_state state) {
+  using enum facts::anchor_state;
   constexpr auto verdicts =
       names("still agrees", "still agrees, in another place", "has changed: the fact is stale",
             "is gone: the fact is stale", "cannot be checked");
-  static_assert(verdicts.size() == all_of<recall::anchor_state>().size());
+  static_assert(verdicts.size() == all_of<facts::anchor_state>().size());
   return {format("{} {}", anchor.path, verdicts.at(static_cast<std::size_t>(state))),
           is_stale(state)      ? style::red
           : state == unchecked ? style::plain
@@ -86,7 +87,7 @@ std::string support_of(const explanation& told) {
 }
 
 void show_explanation(const output& out, const explanation& told,
-                      const std::vector<history::tied_commit>& commits) {
+                      const std::vector<code_history::tied_commit>& commits) {
   const auto& item = told.item;
   std::vector<row> rows;
   const auto add = [&](std::string_view label, cell value) {
@@ -101,7 +102,7 @@ void show_explanation(const output& out, const explanation& told,
   add("support", support_of(told));
   if (told.quotations.empty())
     add("source", format("{}, {}", item.from.tool, iso_date(item.created)));
-  if (item.from.extracted_by.starts_with(consult::model_prefix))
+  if (item.from.extracted_by.starts_with(dream::gather::model_prefix))
     add("found by", item.from.extracted_by);
   for (const auto& [source, role, words] : told.quotations) {
     add("evidence", format("{}, {}, session {}, event {}", iso_date(source.time), source.tool,
@@ -118,7 +119,7 @@ void show_explanation(const output& out, const explanation& told,
   add_facts("replaced by", told.later, style::yellow);
   add_facts("conflicts with", told.rivals, style::red);
   for (const auto& [commit, tie] : commits)
-    add(tie == history::fact_tie::entity ? "related commit" : "commit", commit_line(commit));
+    add(tie == code_history::fact_tie::entity ? "related commit" : "commit", commit_line(commit));
   if (told.code)
     add("code", code_verdict(*item.anchor, *told.code));
   out.line(item.text, style::bold);
@@ -133,8 +134,8 @@ class why_command final : public command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(const auto store, here.read());
-    GITMEM_TRY(const auto told, review::explain(id_, store.memory, store.where));
-    GITMEM_TRY(const auto commits, history::commits_of_fact(told.item, store.where));
+    GITMEM_TRY(const auto told, report::explain(id_, store.memory, store.where));
+    GITMEM_TRY(const auto commits, code_history::commits_of_fact(told.item, store.where));
     if (here.wants_json)
       here.out.print(explanation_json(told, commits));
     else
@@ -159,8 +160,8 @@ class history_command final : public command {
 
  private:
   result<void> show_lineage(const context& here, const reading& store) const {
-    GITMEM_TRY(const auto item, review::find_readable(*id_, store.memory, store.where));
-    GITMEM_TRY(const auto chain, review::lineage(store.memory, item));
+    GITMEM_TRY(const auto item, facts::find_readable(*id_, store.memory, store.where));
+    GITMEM_TRY(const auto chain, facts::lineage(store.memory, item));
     if (here.wants_json) {
       here.out.print(json::array(chain, related_fact_json));
       return {};
@@ -177,9 +178,8 @@ class history_command final : public command {
 
   static result<void> show_dreams(const context& here, const workspace& where) {
     std::vector<listed> rows;
-    for (const auto& id :
-         where.has_project() ? conclude::logged_dream_ids(where.repo()) : strings{}) {
-      GITMEM_TRY(const auto dream, conclude::read_logged_dream(where.repo(), id));
+    for (const auto& id : where.has_project() ? facts::logged_dream_ids(where.repo()) : strings{}) {
+      GITMEM_TRY(const auto dream, facts::read_logged_dream(where.repo(), id));
       rows.push_back(
           {id, iso_time(std::chrono::floor<std::chrono::seconds>(dream.time)), dream.summary});
     }

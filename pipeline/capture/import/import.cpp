@@ -4,15 +4,15 @@
 #include "config/access.hpp"
 #include "config/json.hpp"
 #include "config/limits.hpp"
-#include "messages/id.hpp"
+#include "messages/base/id.hpp"
+#include "pipeline/capture/decide.hpp"
 #include "pipeline/capture/import/passages.hpp"
 #include "pipeline/capture/import/personal_files.hpp"
 #include "pipeline/capture/import/sources.hpp"
-#include "pipeline/curate/curate.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/redact/screen.hpp"
-#include "storage/files.hpp"
-#include "storage/notes.hpp"
+#include "storage/codec/notes.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::capture {
 namespace {
@@ -206,10 +206,6 @@ class note_update {
 };
 
 }  // namespace
-}  // namespace gitmem::capture
-
-namespace gitmem::curate {
-
 result<decision<import_report>> decide(const import_request& request, const workspace& where) {
   GITMEM_TRY(const auto redact, redact::redactor::of(where));
   decision<import_report> decided;
@@ -227,4 +223,4 @@ result<decision<import_report>> decide(const import_request& request, const work
   return decided;
 }
 
-}  // namespace gitmem::curate
+}  // namespace gitmem::capture

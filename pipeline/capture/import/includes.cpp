@@ -7,9 +7,9 @@
 #include "config/clients.hpp"
 #include "config/limits.hpp"
 #include "pipeline/capture/import/passages.hpp"
-#include "storage/checkout_files.hpp"
-#include "storage/files.hpp"
-#include "storage/markdown.hpp"
+#include "storage/codec/markdown.hpp"
+#include "storage/git/checkout_files.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::capture {
 namespace {

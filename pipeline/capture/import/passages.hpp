@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "messages/text.hpp"
+#include "messages/base/text.hpp"
 
 namespace gitmem::capture {
 

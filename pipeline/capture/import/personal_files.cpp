@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "storage/process.hpp"
+#include "storage/os/process.hpp"
 
 namespace gitmem::capture {
 

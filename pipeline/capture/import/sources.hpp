@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "config/workspace.hpp"
-#include "messages/capture_job.hpp"
-#include "messages/note.hpp"
+#include "messages/model/note.hpp"
+#include "messages/requests/capture.hpp"
 
 namespace gitmem::capture {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "messages/format.hpp"
-#include "messages/text.hpp"
+#include "messages/base/format.hpp"
+#include "messages/base/text.hpp"
 #include "pipeline/capture/typed_text.hpp"
 
 namespace gitmem::capture::gemini {

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "frontends/cli/command.hpp"
+
+namespace gitmem::cli {
+
+/// `eval compare` and `eval release-gate`.
+void add_gate_commands(command_table& table);
+
+}  // namespace gitmem::cli

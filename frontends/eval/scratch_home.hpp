@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+
+#include "frontends/common/context.hpp"
+#include "messages/model/session.hpp"
+
+namespace gitmem::eval {
+
+/// A fact to store, under the name that its data set gives it.
+struct given_fact {
+  std::string name;
+  std::string text;
+  fact_place place;
+};
+
+/// A throw-away home with one project, filled through the same jobs as a user's.
+class scratch_home {
+ public:
+  explicit scratch_home(const common::context& caller);
+  scratch_home(const scratch_home&) = delete;
+  scratch_home& operator=(const scratch_home&) = delete;
+  ~scratch_home();
+
+  fs::path checkout() const { return root_ / "project"; }
+  fs::path memory() const { return root_ / "umx"; }
+  result<workspace> where() const;
+
+  template <class Request>
+  result<void> submit(Request request) const {
+    return run(std::move(request));
+  }
+
+  /// Commits facts to the store, as a pull from a teammate would.
+  result<void> store(const std::vector<given_fact>& facts);
+  /// The name that a stored fact was given; empty for any other.
+  std::string name_of(const std::string& fact_id) const;
+
+  result<void> collect(const std::string& tool, const session& talk) const;
+  /// Commits whatever has changed in a work tree, which becomes a repository if it is none.
+  result<void> commit(const fs::path& work_tree, timestamp when) const;
+
+ private:
+  result<void> run(any_request request) const;
+
+  common::job_runner engine_;
+  fs::path root_;
+  environment env_;
+  std::map<std::string, std::string> names_;
+};
+
+}  // namespace gitmem::eval

@@ -1,0 +1,94 @@
+#include "frontends/viewer/backend.hpp"
+
+#include "config/projects.hpp"
+#include "frontends/common/history_view.hpp"
+#include "frontends/viewer/actions.hpp"
+#include "storage/index/catalog.hpp"
+#include "storage/os/files.hpp"
+
+namespace gitmem::viewer {
+namespace {
+
+constexpr std::size_t most_undoings = 200;
+
+}  // namespace
+
+result<std::unique_ptr<desk>> desk::open(const common::context& here) {
+  GITMEM_TRY(const auto where, here.find_workspace());
+  return std::unique_ptr<desk>{new desk{here, project_label(where)}};
+}
+
+desk::desk(const common::context& here, std::string first_project)
+    : cwd_{here.cwd},
+      home_{here.home()},
+      engine_{here.engine()},
+      first_project_{std::move(first_project)},
+      dreams_{here.env, here.engine()} {}
+
+std::vector<project_line> desk::projects() const {
+  auto slugs = config::list_slugs(home_);
+  add_once(slugs, first_project_);
+  std::vector<project_line> lines;
+  for (auto& slug : slugs) {
+    const auto facts = storage::catalog::open(home_.project_repo(slug));
+    lines.push_back(
+        {std::move(slug),
+         facts ? std::optional{facts->count(storage::schema::shelf::active)} : std::nullopt});
+  }
+  return lines;
+}
+
+result<common::context> desk::context_for(const std::string& project) const {
+  if (project.empty() || project == first_project_)
+    return common::context{cwd_, false, engine_};
+  GITMEM_TRY(auto folder,
+             config::find_project_folder(project, config::current_environment(), cwd_));
+  return common::context{std::move(folder), false, engine_};
+}
+
+void desk::catch_up_history(const std::string& project) const {
+  if (auto here = context_for(project))
+    std::ignore = common::read_with_history(*here);
+}
+
+std::string desk::version(const std::string& project) const {
+  std::string stamps;
+  for (const auto& repo : {home_.user_repo(), home_.project_repo(project)})
+    for (const auto* file : {config::layout::index, "local/index.sqlite-wal", config::layout::gaps})
+      // A reader leaves an empty log behind, which is no change.
+      if (const auto stamp = storage::stamp_of(repo.root / file); stamp && stamp->size > 0)
+        stamps += format("{} ", stamp->modified_ns);
+  return format("{:x}", stable_hash(stamps));
+}
+
+result<outcome> desk::perform(const std::string& project, const report::action& wanted) {
+  GITMEM_TRY(auto here, context_for(project));
+  if (wanted.what == report::deed::dream) {
+    dreams_.start(project.empty() ? first_project_ : project, here.cwd);
+    return outcome{"Reading new sessions, and dreaming"};
+  }
+  const std::scoped_lock one_at_a_time{acting_};
+  GITMEM_TRY(auto done, carry_out(wanted, here));
+  // In a governed mode nothing has changed yet, and rejecting the proposal is its undo.
+  if (!here.notices.empty())
+    return outcome{join(here.notices, " ")};
+  if (!done.undo)
+    return outcome{std::move(done.message)};
+  undoings_.emplace(++tickets_, undoing{project, std::move(done.undo)});
+  if (undoings_.size() > most_undoings)
+    undoings_.erase(undoings_.begin());
+  return outcome{std::move(done.message), tickets_};
+}
+
+result<outcome> desk::undo(std::size_t ticket) {
+  const std::scoped_lock one_at_a_time{acting_};
+  const auto found = undoings_.find(ticket);
+  if (found == undoings_.end())
+    return fail(errc::not_found, "that can no longer be undone");
+  GITMEM_TRY(auto here, context_for(found->second.project));
+  GITMEM_CHECK(found->second.run(here));
+  undoings_.erase(found);
+  return outcome{here.notices.empty() ? "Undone" : join(here.notices, " ")};
+}
+
+}  // namespace gitmem::viewer

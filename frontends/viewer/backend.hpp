@@ -1,0 +1,83 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "frontends/common/context.hpp"
+#include "frontends/viewer/dream_watch.hpp"
+#include "pipeline/redact/redactor.hpp"
+#include "pipeline/report/card.hpp"
+
+namespace gitmem::viewer {
+
+struct project_line {
+  std::string slug;
+  std::optional<std::size_t> facts;  ///< Nothing until its index has been built.
+};
+
+/// What became of an action.
+struct outcome {
+  std::string message;
+  std::optional<std::size_t> undo;  ///< The ticket that takes it back, if anything can.
+};
+
+/// For what is shown: a secret or a pattern may have been set after the text was stored.
+inline redact::redactor redactor_for(const report::source& from) {
+  return redact::redactor::for_output(from.where).named_by_user();
+}
+
+/// Where the page and the terminal interface read and act. Every write is a job. Any thread may
+/// use it.
+class desk {
+ public:
+  static result<std::unique_ptr<desk>> open(const common::context& here);
+
+  /// The project in which the command was typed. It may have no memory yet.
+  const std::string& first_project() const { return first_project_; }
+  std::vector<project_line> projects() const;
+
+  /// Calls `reader(source)` on a project whose indexes are up to date.
+  template <class Reader>
+  auto read(const std::string& project, Reader reader) const
+      -> std::invoke_result_t<Reader, const report::source&> {
+    GITMEM_TRY(auto here, context_for(project));
+    return here.read_with([&](const workspace& where) {
+      return storage::memory::open(where).and_then([&](const storage::memory& memory) {
+        const report::source from{memory, where};
+        return reader(from);
+      });
+    });
+  }
+
+  /// Ingests the project's new commits. If that fails, the views show the history as it was.
+  void catch_up_history(const std::string& project) const;
+
+  result<outcome> perform(const std::string& project, const report::action& wanted);
+  result<outcome> undo(std::size_t ticket);
+
+  pipeline_state pipeline() const { return dreams_.state(); }
+  /// Changes whenever the project's facts may have.
+  std::string version(const std::string& project) const;
+
+ private:
+  struct undoing {
+    std::string project;
+    std::function<result<void>(common::context&)> run;
+  };
+
+  desk(const common::context& here, std::string first_project);
+
+  result<common::context> context_for(const std::string& project) const;
+
+  fs::path cwd_;
+  config::home home_;
+  common::job_runner engine_;
+  std::string first_project_;
+  dream_watch dreams_;
+
+  std::mutex acting_;
+  std::map<std::size_t, undoing> undoings_;
+  std::size_t tickets_ = 0;
+};
+
+}  // namespace gitmem::viewer

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "messages/base/time.hpp"
+
+namespace gitmem::inline base {
+
+/// A random ULID.
+std::string new_id(timestamp time = now());
+
+/// The ULID that every machine derives from the same time and seed. What is derived twice is then
+/// one thing, and its removal holds against the next derivation.
+std::string derived_id(timestamp time, std::string_view seed);
+
+/// The random end of an id, which commands accept in its place.
+std::string_view short_id(std::string_view id);
+
+}  // namespace gitmem::inline base

@@ -1,0 +1,91 @@
+#include <algorithm>
+
+#include "messages/base/id.hpp"
+#include "pipeline/dream/consolidate/consolidator.hpp"
+#include "pipeline/facts/eligibility.hpp"
+#include "pipeline/facts/needs.hpp"
+#include "pipeline/text/prose.hpp"
+
+// The consolidator's work on the facts that are made of sightings.
+namespace gitmem::dream::consolidate {
+namespace {
+
+/// Of two candidates that have come to say the same, the one with more evidence is quoted.
+bool is_outweighed(const fact& held, const fact& newcomer) {
+  return facts::is_dreamed(held) && held.from.extracted_by.starts_with(facts::seen_prefix) &&
+         is_active(newcomer) && newcomer.confidence > held.confidence;
+}
+
+}  // namespace
+
+result<void> consolidator::take_candidate(std::string id, std::optional<fact> wanted,
+                                          bool is_in_doubt) {
+  id = id_to_use(wanted ? wanted->id : id);
+  GITMEM_TRY(const auto known, facts_.with_id(id));
+  if (wanted)
+    wanted->id = id;
+  if (known && !facts::is_dreamed(*known))
+    return wanted ? merge(*known, *wanted) : result<void>{};
+  if (known && known->superseded_by.empty())
+    return update(*known, std::move(wanted), is_in_doubt);
+  if (known || !wanted || is_kept_out(*wanted))
+    return {};
+  GITMEM_TRY(const auto twin, said_in_other_words(*wanted, facts_));
+  if (twin && !is_outweighed(*twin, *wanted))
+    return merge(*twin, *wanted);
+  if (twin)
+    facts_.remove(*twin, removal_reason::retract);
+  if (wanted->kind == fact_kind::command)
+    GITMEM_CHECK(retract_other_forms(wanted->subject, wanted->value));
+  return assert_fact(std::move(*wanted));
+}
+
+std::string consolidator::id_to_use(std::string id) const {
+  while (contains(std::array{removal_reason::prune, removal_reason::purge},
+                  graveyards_.front().removal_of(id)))
+    id = derived_id({}, id);
+  return id;
+}
+
+bool consolidator::is_kept_out(const fact& item) const {
+  const auto words = text::as_sentence(facts::point_of(item.text));
+  return std::ranges::any_of(graveyards_, [&](const auto& graveyard) {
+    return graveyard.holds(item) || graveyard.matches(words);
+  });
+}
+
+result<void> consolidator::update(const fact& known, std::optional<fact> wanted, bool is_in_doubt) {
+  if (!wanted || (is_draft(*wanted) && is_active(known))) {
+    if (is_in_doubt) {
+      facts_.remove(known, removal_reason::retract);
+      GITMEM_CHECK(forget_links_to(known));
+    }
+    return {};
+  }
+  auto after = known;
+  after.cues = std::move(wanted->cues);
+  after.cues.needs = known.cues.needs;
+  after.text = std::move(wanted->text);
+  after.from = std::move(wanted->from);
+  after.support = std::move(wanted->support);
+  after.confidence = wanted->confidence;
+  after.strength = wanted->strength;
+  after.verified = wanted->verified;
+  if (is_draft(known) && !is_draft(*wanted))
+    return promote(known, std::move(after));
+  if (is_active(after) && after.text != known.text)
+    facts::note_needs(after, where_);
+  facts_.revise(known, std::move(after));
+  return {};
+}
+
+result<void> consolidator::retract_other_forms(const std::string& subject,
+                                               const std::string& form) {
+  GITMEM_TRY(const auto forms, facts_.with_subject(subject));
+  for (const auto& other : forms)
+    if (other.value != form && facts::is_dreamed(other))
+      facts_.remove(other, removal_reason::retract);
+  return {};
+}
+
+}  // namespace gitmem::dream::consolidate

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "messages/base/error.hpp"
+#include "messages/model/changeset.hpp"
+#include "messages/model/sighting.hpp"
+#include "pipeline/dream/extract/extract.hpp"
+#include "pipeline/facts/same_words.hpp"
+
+namespace gitmem::dream::consolidate {
+
+/// The sightings of one thing, the oldest first.
+using candidate = std::vector<const sighting*>;
+
+/// A mistake has stopped when the same command has worked in so many later sessions.
+inline constexpr std::size_t sessions_that_disprove = 3;
+
+/// What may last, with each time that it was seen. The oldest sightings make room for new ones, so
+/// a dream's cost does not grow with the history.
+class candidates {
+ public:
+  static result<candidates> read(const repo_ref& repo);
+
+  /// Takes all that a session shows, in place of what it showed before.
+  void replace(const std::string& session, std::vector<sighting> seen);
+
+  /// Notes the earlier mistakes that did not happen in a session which did the same again.
+  void note_successes(const extract::findings& found);
+
+  /// The candidates that have gained or lost a sighting, by id. One may have none left.
+  std::map<std::string, candidate> changed() const;
+  /// It has lost a sighting, or met something that may speak against it.
+  bool is_in_doubt(const std::string& id) const { return doubted_.contains(id); }
+
+  /// In conflict if another dream has ended since the reading.
+  put_file store() &&;
+
+ private:
+  std::string candidate_for(const sighting& seen);
+  const facts::gist_of_words& gist_of(const std::string& text);
+
+  std::string as_read_;
+  std::vector<sighting> all_;
+  std::set<std::string> changed_;
+  std::set<std::string> doubted_;
+  std::map<std::string, facts::gist_of_words> gists_;
+};
+
+}  // namespace gitmem::dream::consolidate

@@ -1,0 +1,198 @@
+#include "pipeline/dream/extract/extract.hpp"
+
+#include <algorithm>
+
+#include "messages/base/id.hpp"
+#include "pipeline/dream/extract/extractors.hpp"
+#include "pipeline/facts/annotate.hpp"
+#include "pipeline/facts/eligibility.hpp"
+#include "pipeline/redact/screen.hpp"
+#include "pipeline/shell/purpose.hpp"
+#include "pipeline/text/claim.hpp"
+#include "pipeline/text/phrase.hpp"
+#include "storage/git/checkout_files.hpp"
+
+namespace gitmem::dream::extract {
+namespace {
+
+constexpr std::array statement_extractors{
+#define GITMEM_STATEMENT_EXTRACTOR(name) name,
+#define GITMEM_STORY_EXTRACTOR(name)
+#define GITMEM_SIGHTING_EXTRACTOR(name)
+#include "pipeline/dream/extract/extractors.inc"
+};
+
+constexpr std::array story_extractors{
+#define GITMEM_STATEMENT_EXTRACTOR(name)
+#define GITMEM_STORY_EXTRACTOR(name) name,
+#define GITMEM_SIGHTING_EXTRACTOR(name)
+#include "pipeline/dream/extract/extractors.inc"
+};
+
+constexpr std::array sighting_extractors{
+#define GITMEM_STATEMENT_EXTRACTOR(name)
+#define GITMEM_STORY_EXTRACTOR(name)
+#define GITMEM_SIGHTING_EXTRACTOR(name) name,
+#include "pipeline/dream/extract/extractors.inc"
+};
+
+constexpr text::phrase every_project{"every-project"};
+constexpr text::phrase news{"news"};
+
+constexpr std::size_t bytes_read_for_news = 500;
+
+double confidence_of(const lead& found) {
+  if (found.doubted)
+    return 0.4;
+  return found.source == source_type::llm_inference ? 0.7 : 0.9;
+}
+
+std::optional<lead> lead_in(const utterance& heard) {
+  for (const auto extractor : statement_extractors)
+    if (auto found = extractor(heard)) {
+      found->event = heard.now.event;
+      return found;
+    }
+  return std::nullopt;
+}
+
+/// A statement that leans on the one before it quotes that too, and takes its place.
+void add_lead(lead found, leads& all) {
+  std::erase_if(all, [&](const lead& earlier) {
+    return earlier.event == found.event && earlier.does == found.does &&
+           contains(wording_key(found.text), wording_key(earlier.text));
+  });
+  all.push_back(std::move(found));
+}
+
+/// Gives leads what every fact needs.
+class finisher {
+ public:
+  finisher(const episodes::story& told, const gather::gathered& dream)
+      : told_{told}, dream_{dream} {
+    for (const auto& ran : told.runs)
+      for (const auto& command : ran.commands)
+        if (const auto program = shell::core_of(command).front();
+            shell::is_goal(command) && !text::is_empty_word(program))
+          add_once(programs_, program);
+  }
+
+  suggestion operator()(const lead& found) const {
+    const auto& meta = told_.source.meta;
+    const auto seen = told_.evidence_at(found.event);
+    const auto whole = fact_text(
+        facts::apply_vocabulary(dream_.rules, text::without_local_paths(found.text, meta.cwd)));
+    fact item{.id = derived_id(seen.time, wording_key(found.text)),
+              .text = shorten(whole, longest_fact),
+              .place = {.topic = facts::choose_topic(dream_.rules, whole, found.kind)},
+              .kind = found.kind,
+              .strength = found.strength,
+              .confidence = confidence_of(found),
+              .source = found.source,
+              .subject = found.subject,
+              .value = found.value,
+              .anchor = found.anchor,
+              .cues = found.cues,
+              .from = {meta.tool, format("{}{}", facts::stated_prefix, name(found.kind)), meta.id},
+              .support = {seen},
+              .created = seen.time};
+    if (found.does == effect::withdraws || found.does == effect::completes)
+      return {std::move(item), found.does};
+    if (found.kind == fact_kind::task)
+      item.task = task_status::open;
+    facts::annotate(item, programs_);
+    add_option_cues(item, found);
+    choose_scope(item);
+    if (const auto threat = redact::screen(whole))
+      hold(item, fact_shelf::quarantine, name(*threat));
+    else if (found.doubted || item.text != whole)
+      hold(item, fact_shelf::drafts, name(found.doubted.value_or(doubt::too_long)));
+    const auto prompt = head_bytes(told_.turn_at(found.event).prompt, bytes_read_for_news);
+    return {.proposed = std::move(item),
+            .does = found.does,
+            .is_news = found.source == source_type::user_prompt && news.in(prompt)};
+  }
+
+ private:
+  static void hold(fact& item, fact_shelf shelf, std::string_view code) {
+    item.place.shelf = shelf;
+    item.tags.push_back(tag::for_reason(code));
+  }
+
+  /// A rule that names only an option is about the command that then ran with it.
+  void add_option_cues(fact& item, const lead& found) const {
+    if (found.kind != fact_kind::rule || !item.cues.commands.empty() ||
+        text::negation.in(item.text))
+      return;
+    const auto end = told_.turn_at(found.event).end;
+    for (const auto& value : text::values_in(item.text))
+      for (const auto& ran : told_.runs)
+        for (const auto& command : ran.commands)
+          if (value.text.starts_with("--") && ran.event > found.event && ran.event < end &&
+              shell::complies(value.text, command)) {
+            add_once(item.cues.commands, join(shell::core_of(command), " "));
+            add_once(item.cues.complies, value.text);
+          }
+  }
+
+  void choose_scope(fact& item) const {
+    if (item.kind == fact_kind::code || item.kind == fact_kind::environment)
+      place_by_its_paths(item, dream_.where);
+    else if (item.kind == fact_kind::rule && every_project.in(item.text))
+      item.place = {.repo = repo_kind::user, .scope = fact_scope::user, .topic = item.place.topic};
+  }
+
+  const episodes::story& told_;
+  const gather::gathered& dream_;
+  strings programs_;
+};
+
+}  // namespace
+
+void place_by_its_paths(fact& item, const workspace& where) {
+  auto annotated = item;
+  facts::annotate(annotated);
+  if (std::ranges::any_of(annotated.cues.paths, [&](const std::string& path) {
+        return storage::is_ignored(path, where.project.checkout, where.env);
+      }))
+    item.place.scope = fact_scope::project_private;
+}
+
+suggestion suggestion_of(const lead& found, const episodes::story& told,
+                         const gather::gathered& dream) {
+  return finisher{told, dream}(found);
+}
+
+result<findings> extract(const session& source, const gather::gathered& dream) {
+  const auto told = episodes::read_story(source, dream.where.project.checkout);
+  findings found{
+      .session = source.meta.id, .started = source.meta.started, .worked = what_worked_in(told)};
+  leads all;
+  for (const auto& current : told.turns)
+    for (const auto& said : current.said) {
+      auto stated = lead_in({said, current, told});
+      if (!stated || stated->does == effect::updates)
+        append_all(found.sightings, possible_rules_in({said, current, told}));
+      if (stated)
+        add_lead(std::move(*stated), all);
+    }
+  for (const auto extractor : story_extractors)
+    append_all(all, extractor(told));
+  for (const auto extractor : sighting_extractors)
+    append_all(found.sightings, extractor(told));
+
+  std::ranges::stable_sort(all, {}, &lead::event);
+  const finisher finish{told, dream};
+  for (const auto& item : all)
+    if (!contains(item.text, "[REDACTED"))
+      found.suggestions.push_back(finish(item));
+  for (auto& each : found.sightings)
+    each.text = fact_text(text::without_local_paths(each.text, source.meta.cwd));
+  std::erase_if(found.sightings, [](const sighting& each) {
+    return (contains(each.text, "[REDACTED") && each.kind != fact_kind::fix) ||
+           redact::screen(each.text);
+  });
+  return found;
+}
+
+}  // namespace gitmem::dream::extract

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "messages/model/sighting.hpp"
+#include "pipeline/dream/gather/gather.hpp"
+
+namespace gitmem::dream::extract {
+
+enum class effect {
+  asserts,
+  updates,    ///< It gives a new value, and is kept only if a fact has the old one.
+  withdraws,  ///< Its text takes back an earlier rule or decision, and is not itself kept.
+  completes,  ///< Its text reports finished work, and is not itself kept.
+};
+
+/// A fact as one session suggests it. Its shelf says whether it is sure, a draft or quarantined.
+struct suggestion {
+  fact proposed;
+  effect does = effect::asserts;
+  /// Its message says that something has changed, whether or not its own text does.
+  bool is_news = false;
+};
+
+/// All that one session supports, read from its start, in the order in which it came up.
+struct findings {
+  std::string session;
+  std::vector<suggestion> suggestions;  ///< What needs no other session.
+  std::vector<sighting> sightings;      ///< What is weighed together with other sessions.
+  timestamp started;
+  std::set<std::string> worked;  ///< Commands, in the forms by which a mistake is known.
+};
+
+result<findings> extract(const session& source, const gather::gathered& dream);
+
+}  // namespace gitmem::dream::extract

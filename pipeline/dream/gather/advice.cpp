@@ -1,0 +1,84 @@
+#include "pipeline/dream/gather/advice.hpp"
+
+#include <algorithm>
+
+#include "storage/codec/fact_line.hpp"
+#include "storage/codec/records.hpp"
+#include "storage/os/files.hpp"
+#include "storage/state/sessions.hpp"
+
+namespace gitmem::dream::gather {
+namespace {
+
+constexpr auto advice_file = "local/model-advice.jsonl";
+constexpr auto judge_key = "judged_by";
+
+bool names_a_judge(const foreign_keys::value_type& entry) {
+  return entry.first == judge_key;
+}
+
+result<fact> decode_proposal(const json& record) {
+  const auto repo = from_name<repo_kind>(record["repo"].text());
+  const auto scope = from_name<fact_scope>(record["scope"].text());
+  const auto shelf = from_name<fact_shelf>(record["shelf"].text());
+  if (!repo || !scope || !shelf)
+    return fail(errc::invalid, "a proposal has no place");
+  return storage::decode_fact(record["line"].text(),
+                              {*repo, *scope, *shelf, topic_name(record["topic"].text())});
+}
+
+}  // namespace
+
+append_line leave(const advice& given) {
+  const auto proposals = json::array(given.proposals, [](const fact& item) {
+    return json::object({{"repo", name(item.place.repo)},
+                         {"scope", name(item.place.scope)},
+                         {"shelf", name(item.place.shelf)},
+                         {"topic", item.place.topic},
+                         {"line", storage::encode_fact(item)}});
+  });
+  const auto rulings = json::array(given.rulings, [](const model_ruling& ruling) {
+    return json::object({{"id", ruling.id},
+                         {"stands", ruling.stands},
+                         {"rival", ruling.rival},
+                         {"judge", ruling.judge}});
+  });
+  return {advice_file, json::object({{"proposals", proposals}, {"rulings", rulings}}).dump()};
+}
+
+result<void> take_advice(gathered& dream) {
+  const auto repo = dream.where.repo();
+  GITMEM_TRY(const auto content, storage::read_file_or_empty(repo.root / advice_file));
+  for (const auto& given : storage::parse_records(content)) {
+    // A session may have been purged since the model read it.
+    for (const auto& record : given["proposals"].items())
+      if (auto item = decode_proposal(record);
+          item && storage::find_session(repo, item->from.session))
+        dream.proposals.push_back(std::move(*item));
+    for (const auto& record : given["rulings"].items())
+      dream.rulings.push_back({record["id"].text(), record["stands"].boolean().value_or(false),
+                               record["rival"].text(), record["judge"].text()});
+  }
+  if (!content.empty())
+    dream.bookkeeping.emplace_back(remove_file{advice_file, content.size()});
+  return {};
+}
+
+fact judged_by(fact item, const std::string& model) {
+  std::erase_if(item.foreign, names_a_judge);
+  item.foreign.emplace_back(judge_key, json{model}.dump());
+  return item;
+}
+
+bool rests_on_a_model(const fact& item) {
+  return (item.from.extracted_by.starts_with(model_prefix) ||
+          std::ranges::any_of(item.foreign, names_a_judge)) &&
+         item.verified != verification::human_confirmed && !is_confirmed(item);
+}
+
+bool is_above_models(const fact& item) {
+  return is_confirmed(item) || item.anchor || item.verified == verification::human_confirmed ||
+         item.source == source_type::user_prompt || item.source == source_type::ground_truth_code;
+}
+
+}  // namespace gitmem::dream::gather

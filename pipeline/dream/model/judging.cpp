@@ -1,0 +1,137 @@
+#include <algorithm>
+
+#include "config/embedded.hpp"
+#include "pipeline/dream/model/grounding.hpp"
+#include "pipeline/dream/model/questions.hpp"
+#include "pipeline/facts/relations.hpp"
+#include "storage/state/sessions.hpp"
+
+namespace gitmem::dream::model {
+namespace {
+
+constexpr std::size_t cases_of_a_question = 5;
+constexpr std::size_t longest_judging_answer = 300;
+
+/// A draft, or two facts in conflict.
+struct open_case {
+  fact first;
+  std::optional<fact> second;
+
+  /// New evidence makes a new case.
+  std::string key() const {
+    return format(
+        "{:x}", stable_hash(format("{} {} {} {}", first.id, first.support.size(),
+                                   second ? second->id : "", second ? second->support.size() : 0)));
+  }
+};
+
+/// Other drafts wait because a person wants to see them, or came from outside a session.
+bool is_open_to_a_model(const fact& draft) {
+  using enum extract::doubt;
+  const auto reason = from_name<extract::doubt>(tag::reason_among(draft.tags));
+  return (reason == may_be_one_off || reason == unproven) && !draft.support.empty() &&
+         draft.superseded_by.empty() && !gather::rests_on_a_model(draft) &&
+         !contains(draft.tags, tag::untrusted);
+}
+
+result<std::vector<open_case>> all_cases(const storage::memory& memory, const workspace& where) {
+  std::vector<open_case> cases;
+  GITMEM_TRY(const auto conflicts, facts::open_conflicts(memory));
+  for (const auto& [first, second] : conflicts)
+    if (!gather::is_above_models(first) || !gather::is_above_models(second))
+      cases.push_back({first, second});
+  GITMEM_TRY(const auto drafts, memory.facts({.state = storage::standing::draft}));
+  for (const auto& draft : drafts)
+    if (is_open_to_a_model(draft) && !where.settings.dream_review)
+      cases.push_back({draft});
+  return cases;
+}
+
+/// The fact with the turn of its latest evidence. Empty if it may not be shown.
+std::string describe_for_a_judge(const fact& item, const discretion& filter,
+                                 const workspace& where) {
+  const auto text = is_confidential(item.place) ? "" : filter.cleared(item.text);
+  if (text.empty())
+    return "";
+  auto described = format("{} (as of {})\n", text, iso_date(last_supported(item)));
+  const auto file = item.support.empty()
+                        ? std::nullopt
+                        : storage::find_session(where.repo(), item.support.back().session);
+  if (!file)
+    return described;
+  if (auto stored = storage::read_session(where.repo(), *file)) {
+    const auto source = filter.redacted(std::move(*stored));
+    described += render(lines_around(episodes::read_story(source, where.project.checkout),
+                                     item.support.back().event, filter));
+  }
+  return described;
+}
+
+std::string present(const open_case& matter, const discretion& filter, const workspace& where) {
+  const auto first = describe_for_a_judge(matter.first, filter, where);
+  if (!matter.second)
+    return first.empty() ? "" : "DRAFT\n" + first;
+  const auto second = describe_for_a_judge(*matter.second, filter, where);
+  return first.empty() || second.empty() ? ""
+                                         : format("CONFLICT\nFirst: {}Second: {}", first, second);
+}
+
+std::optional<gather::model_ruling> ruling_on(const open_case& matter, std::string_view verdict,
+                                              const std::string& model) {
+  if (!matter.second)
+    return verdict == "keep" || verdict == "drop"
+               ? std::optional{gather::model_ruling{matter.first.id, verdict == "keep", "", model}}
+               : std::nullopt;
+  const auto& winner = verdict == "first" ? matter.first : *matter.second;
+  const auto& loser = verdict == "first" ? *matter.second : matter.first;
+  if ((verdict != "first" && verdict != "second") || gather::is_above_models(loser))
+    return std::nullopt;
+  return gather::model_ruling{winner.id, true, loser.id, model};
+}
+
+result<understood> understand_judging(const std::vector<open_case>& cases, std::string_view answer,
+                                      const std::string& model) {
+  GITMEM_TRY(const auto verdicts, list_in(answer, "verdicts"));
+  understood outcome;
+  for (std::size_t n = 0; n < cases.size(); ++n) {
+    const auto given = std::ranges::find_if(verdicts, [&](const json& item) {
+      return trim(item["case"].dump(), "\"") == std::to_string(n + 1);
+    });
+    if (given == verdicts.end())
+      continue;
+    if (auto ruling = ruling_on(cases[n], lower(trim((*given)["verdict"].text())), model))
+      outcome.given.rulings.push_back(std::move(*ruling));
+  }
+  return outcome;
+}
+
+}  // namespace
+
+result<std::optional<inquiry>> next_judging(const bookmarks& marks, const discretion& filter,
+                                            const storage::memory& memory, const workspace& where) {
+  GITMEM_TRY(auto candidates, all_cases(memory, where));
+  std::vector<open_case> cases;
+  std::string text;
+  for (auto& matter : candidates) {
+    if (cases.size() == cases_of_a_question || marks.judged.contains(matter.key()))
+      continue;
+    if (const auto shown = present(matter, filter, where); !shown.empty()) {
+      cases.push_back(std::move(matter));
+      text += format("Case {}: {}\n", cases.size(), shown);
+    }
+  }
+  if (cases.empty())
+    return std::nullopt;
+  return inquiry{{.instructions = std::string{config::embedded("models/judge.md")},
+                  .text = std::move(text),
+                  .longest_answer = longest_judging_answer},
+                 [cases](std::string_view answer, const std::string& model) {
+                   return understand_judging(cases, answer, model);
+                 },
+                 [cases](bookmarks& into) {
+                   for (const auto& matter : cases)
+                     into.judged.insert(matter.key());
+                 }};
+}
+
+}  // namespace gitmem::dream::model

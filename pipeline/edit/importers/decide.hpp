@@ -1,0 +1,12 @@
+#pragma once
+
+#include "config/workspace.hpp"
+#include "messages/model/decision.hpp"
+#include "messages/requests/notes.hpp"
+
+/// The requests that this folder answers, each with the changes that it asks for.
+namespace gitmem::edit::importers {
+
+result<decision<carry_report>> decide(const carry_request& request, const workspace& where);
+
+}  // namespace gitmem::edit::importers

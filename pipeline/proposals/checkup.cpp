@@ -1,0 +1,123 @@
+#include "pipeline/proposals/checkup.hpp"
+
+#include <algorithm>
+
+#include "pipeline/proposals/description.hpp"
+#include "pipeline/proposals/divert.hpp"
+#include "pipeline/proposals/hosting.hpp"
+#include "pipeline/proposals/labels.hpp"
+#include "pipeline/proposals/proposal_store.hpp"
+#include "storage/codec/records.hpp"
+
+namespace gitmem::proposals {
+namespace {
+
+constexpr double days_a_revert_matters = 7;
+
+strings faults_of(const dossier& file, const storage::github::pull_request& pull) {
+  strings faults;
+  const auto states = std::ranges::count_if(
+      pull.labels, [](const std::string& each) { return each.starts_with("state: "); });
+  if (states != 1 && state_by(pull.labels) != proposal_state::approved)
+    faults.push_back(format("has {} state labels", states));
+  for (const auto& wanted : labels_for(file.changes, kind_of(file.branch)))
+    if (!contains(pull.labels, wanted))
+      faults.push_back(format("lacks '{}'", wanted));
+  if (lacks_delta_block(pull.body))
+    faults.emplace_back("has no fact-delta block");
+  return faults;
+}
+
+void check_repository(const desk& place, const storage::github::hub& hub, checkup& found) {
+  const auto present = hub.label_names();
+  label_drift missing;
+  for (const auto& wanted : all_labels())
+    if (present && !contains(*present, wanted.name))
+      missing.faults.push_back(format("lacks '{}'", wanted.name));
+  if (!present)
+    found.errors.push_back(present.error().message);
+  if (!missing.faults.empty())
+    found.drift.push_back(std::move(missing));
+  for (const auto& [path, content] : workflows())
+    if (place.git.read(place.main, path).empty())
+      found.flags.push_back(format("{} is missing; 'gitmem setup-remote' adds it", path));
+}
+
+void read_audit_log(const desk& place, checkup& found) {
+  const auto& now = place.where().now;
+  auto records = storage::parse_records(place.at(place.main).read(audit_file));
+  append_all(records,
+             storage::read_records(place.repo.root / audit_file).value_or(std::vector<json>{}));
+  const auto time_of = [](const json& record) { return record["ts"].time().value_or(timestamp{}); };
+  std::ranges::stable_sort(records, {}, time_of);
+  for (const auto& record : records)
+    if (record["event"].text() == "review_completed" && record["tier"].text() == "l2")
+      found.last_l2_review = record;
+    else if (record["event"].text() == "governance_auto_revert" &&
+             days_between(time_of(record), now) < days_a_revert_matters)
+      add_once(found.flags, format("the main guard reverted {}, which had no approved pull request",
+                                   one_line(record["head_sha"].text())));
+}
+
+void raise_flags(checkup& found) {
+  for (const auto& each : found.open)
+    if (!each.problem.empty())
+      found.flags.push_back(format("{} is not sent: {}", each.branch, each.problem));
+    else if (each.state == proposal_state::approved)
+      found.flags.push_back(format(
+          "#{0} is approved, but no L2 workflow has merged it; 'gitmem review approve {0}' does",
+          each.number));
+    else if (contains(each.labels, label::human_review))
+      found.flags.push_back(
+          format("#{0} waits for a person; see 'gitmem review show {0}'", each.number));
+  if (!found.stale_branches.empty())
+    found.flags.push_back(format("stale branches: {}", join(found.stale_branches, ", ")));
+  for (const auto& [number, faults] : found.drift)
+    found.flags.push_back(number > 0
+                              ? format("#{} {}", number, join(faults, ", "))
+                              : format("the repository lacks {}; 'gitmem setup-remote' adds them",
+                                       counted(faults.size(), "label")));
+}
+
+}  // namespace
+
+result<checkup> check_up(const workspace& where) {
+  checkup found{.repo = where.repo().root,
+                .mode = std::string{name(mode_of(where, repo_kind::project))},
+                .governed = has_governed_mode(where, repo_kind::project)};
+  GITMEM_TRY(auto desks, desk::open_all(where, repo_kind::project));
+  if (desks.empty())
+    return found;
+  auto& place = desks.front();
+  const auto reached = found.governed ? place.refresh() : result<void>{};
+  if (!reached)
+    found.errors.push_back(reached.error().message);
+  const bool knows_pulls = found.governed && reached && place.hub;
+  if (knows_pulls && place.hub)
+    check_repository(place, *place.hub, found);
+
+  GITMEM_TRY(const auto files, place.dossiers());
+  std::set<std::string> alive;
+  for (const auto& file : files) {
+    found.open.push_back(place.show(file));
+    if (file.pull || !knows_pulls)
+      alive.insert(file.branch);
+    if (file.pull && is_proposal_branch(file.branch))
+      if (auto faults = faults_of(file, *file.pull); !faults.empty())
+        found.drift.push_back({file.number(), std::move(faults)});
+  }
+  for (const auto& [branch, tip] : place.tips)
+    if (is_proposal_branch(branch) && !alive.contains(branch))
+      found.stale_branches.push_back(branch);
+  if (mode_of(where, repo_kind::project) == config::dream_mode::remote &&
+      is_governed(where, repo_kind::project) && !leaves_dreams_to_actions(where))
+    found.flags.emplace_back(
+        "this machine dreams in place of the L1 workflow, which has not run lately or does not get "
+        "its sessions; see to GITMEM_IMAGE or GITMEM_RUNNER, sync.sessions and sync.automatic, or "
+        "set dream.mode to hybrid");
+  read_audit_log(place, found);
+  raise_flags(found);
+  return found;
+}
+
+}  // namespace gitmem::proposals

@@ -1,0 +1,61 @@
+#include "pipeline/report/commits.hpp"
+
+#include <span>
+
+namespace gitmem::report {
+namespace {
+
+constexpr std::size_t most_files_of_a_commit = 8;
+constexpr std::size_t most_history_cards = 500;
+
+std::span<const fact> first_lessons(const std::vector<fact>& all) {
+  return std::span{all}.first(std::min(all.size(), most_history_cards));
+}
+
+}  // namespace
+
+commit_card commit_card_of(const project_commit& commit) {
+  commit_card card{commit.hash, commit.subject, commit.author, commit.authored};
+  for (const auto& file : commit.files)
+    if (card.files.size() < most_files_of_a_commit)
+      card.files.push_back(file.path);
+  return card;
+}
+
+std::vector<commit_card> commits_behind(const fact& item, const workspace& where) {
+  std::vector<commit_card> cards;
+  if (const auto tied = code_history::commits_of_fact(item, where))
+    for (const auto& each : *tied)
+      cards.push_back(commit_card_of(each.commit));
+  return cards;
+}
+
+result<std::vector<feature_card>> list_features(const workspace& where) {
+  GITMEM_TRY(const auto features, code_history::features(where));
+  std::vector<feature_card> cards;
+  for (const auto& [commit, status, why] : features)
+    if (cards.size() < most_history_cards)
+      cards.push_back({commit.feature, status, why, commit_card_of(commit)});
+  return cards;
+}
+
+result<lesson_list> list_lessons(const source& from) {
+  GITMEM_TRY(const auto decisions, code_history::decisions(from.memory));
+  GITMEM_TRY(const auto anti_patterns, code_history::anti_patterns(from.memory));
+  lesson_list list;
+  for (auto item : first_lessons(decisions)) {
+    auto card = card_of(item, from);
+    item.text = card.text;
+    const auto record = code_history::decision_in(item);
+    list.decisions.push_back({std::move(card), record.text, record.context, record.importance});
+  }
+  for (auto item : first_lessons(anti_patterns)) {
+    auto card = card_of(item, from);
+    item.text = card.text;
+    const auto record = code_history::anti_pattern_in(item);
+    list.anti_patterns.push_back({std::move(card), record.text, record.rule, record.severity});
+  }
+  return list;
+}
+
+}  // namespace gitmem::report

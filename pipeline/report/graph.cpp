@@ -1,0 +1,240 @@
+#include "pipeline/report/graph.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "config/projects.hpp"
+#include "pipeline/report/commits.hpp"
+#include "pipeline/report/sessions.hpp"
+#include "storage/index/reader.hpp"
+#include "storage/os/files.hpp"
+
+namespace gitmem::report {
+namespace {
+
+constexpr std::size_t most_nodes = 70;
+constexpr std::size_t most_around_the_centre = 18;
+constexpr std::size_t most_around_another = 4;
+
+graph_node file_node(const std::string& path) {
+  return {node_kind::file, path, path};
+}
+
+graph_node commit_node(const std::string& hash, const std::string& subject) {
+  return {node_kind::commit, hash, subject};
+}
+
+graph_node project_node(const std::string& slug) {
+  return {node_kind::project, slug, slug};
+}
+
+graph_node session_node(const session_card& card) {
+  return {node_kind::session, card.id, card.title.empty() ? card.id : card.title};
+}
+
+strings paths_of(const fact& item) {
+  strings paths;
+  if (item.anchor)
+    add_once(paths, item.anchor->path);
+  if (is_path_scope(item.place.scope))
+    add_once(paths, decode_scope_path(item.place.topic));
+  for (const auto& path : item.cues.paths)
+    add_once(paths, path);
+  return paths;
+}
+
+/// Finds a node's neighbours. What cannot be read has none.
+class neighbourhood {
+ public:
+  using links = std::vector<std::pair<graph_node, std::string_view>>;
+
+  explicit neighbourhood(const source& from) : from_{from} {
+    for (const auto& slug : config::list_slugs(from.where.home))
+      if (auto index = storage::index_reader::open(from.where.home.project_repo(slug)))
+        projects_.emplace(slug, std::move(*index));
+  }
+
+  /// At most `limit` for each relation.
+  links of(const graph_node& node, std::size_t limit) {
+    limit_ = limit;
+    switch (node.kind) {
+      case node_kind::project:
+        if (node.id == project_label(from_.where))
+          add_facts({.order = storage::fact_order::newest_first}, "knows");
+        break;
+      case node_kind::fact:
+        around_fact(node.id);
+        break;
+      case node_kind::file:
+        around_file(node.id);
+        break;
+      case node_kind::commit:
+        around_commit(node.id);
+        break;
+      case node_kind::session:
+        around_session(node.id);
+        break;
+    }
+    return std::exchange(found_, {});
+  }
+
+ private:
+  void add(graph_node node, std::string_view relation) {
+    const auto alike = std::ranges::count(found_, relation, &links::value_type::second);
+    if (static_cast<std::size_t>(alike) < limit_)
+      found_.emplace_back(std::move(node), relation);
+  }
+
+  void add_fact(const fact& item, std::string_view relation) {
+    if (may_show(item, from_.where))
+      add({node_kind::fact, item.id, card_of(item, from_).text}, relation);
+  }
+
+  void add_facts(storage::fact_query query, std::string_view relation) {
+    query.limit = limit_;
+    for (const auto& item : from_.memory.facts(query).value_or(std::vector<fact>{}))
+      add_fact(item, relation);
+  }
+
+  void add_session(const std::string& id, std::string_view relation) {
+    auto [known, is_new] = sessions_.try_emplace(id);
+    if (is_new)
+      if (const auto shown = show_session(id, {}, from_))
+        known->second = session_node(shown->card);
+    if (known->second)
+      add(*known->second, relation);
+  }
+
+  void around_fact(const std::string& id) {
+    const auto item = find_shown(id, from_);
+    if (!item)
+      return;
+    for (const auto& path : paths_of(*item))
+      add(file_node(path), "is about");
+    add_session(item->from.session, "was learned in");
+    for (const auto& seen : item->support)
+      add_session(seen.session, "was learned in");
+    for (const auto& commit : commits_behind(*item, from_.where))
+      add(commit_node(commit.hash, commit.subject), "goes with");
+    add_facts({.state = storage::standing::any, .id = item->supersedes}, "replaces");
+    add_facts({.state = storage::standing::any, .id = item->superseded_by}, "is replaced by");
+    for (const auto& rival : item->conflicts_with)
+      add_facts({.id = rival}, "conflicts with");
+    for (const auto& [slug, index] : projects_)
+      if (item->place.repo == repo_kind::user ||
+          !index.facts({.wording = wording_key(item->text), .limit = 1}).empty())
+        add(project_node(slug), "holds in");
+  }
+
+  void around_file(const std::string& path) {
+    constexpr std::string_view relation = "is the subject of";
+    if (const auto own = projects_.find(from_.where.project.slug); own != projects_.end()) {
+      const auto& index = own->second;
+      for (const auto row : index.rows_with(storage::schema::key_type::path, path, limit_))
+        if (const auto found = index.entry_at(row); found && std::holds_alternative<fact>(*found))
+          add_fact(std::get<fact>(*found), relation);
+      if (!anchored_)
+        anchored_ = index.facts({.anchored = true});
+      for (const auto& item : *anchored_)
+        if (item.anchor->path == path)
+          add_fact(item, relation);
+    }
+    if (const auto commits = code_history::commits_of_path(path, limit_, from_.where))
+      for (const auto& commit : *commits)
+        add(commit_node(commit.hash, commit.subject), "was changed in");
+  }
+
+  void around_commit(const std::string& hash) {
+    const auto detail = describe_commit(hash, from_.where);
+    if (!detail)
+      return;
+    for (const auto& tied : detail->facts)
+      add_fact(tied.item, "goes with");
+    for (const auto& made : detail->sessions)
+      add_session(made.session, "was made in");
+    for (const auto& file : detail->commit.files)
+      add(file_node(file.path), "changed");
+  }
+
+  void around_session(const std::string& id) {
+    add_facts({.session = id}, "taught");
+    if (const auto commits = code_history::commits_of_session(id, from_.where))
+      for (const auto& commit : *commits)
+        add(commit_node(commit.hash, commit.subject), "made");
+    if (const auto shown = show_session(id, {}, from_))
+      for (const auto& path : shown->edited_files)
+        add(file_node(path), "edited");
+  }
+
+  const source& from_;
+  std::map<std::string, storage::index_reader> projects_;
+  std::map<std::string, std::optional<graph_node>> sessions_;
+  std::optional<std::vector<fact>> anchored_;
+  links found_;
+  std::size_t limit_ = 0;
+};
+
+result<graph_node> node_of(node_kind kind, const std::string& id, const source& from) {
+  switch (kind) {
+    case node_kind::fact:
+      return find_shown(id, from).map(
+          [&](const fact& item) { return graph_node{kind, item.id, card_of(item, from).text}; });
+    case node_kind::session:
+      return show_session(id, {}, from).map([](auto shown) { return session_node(shown.card); });
+    case node_kind::commit:
+      return describe_commit(id, from.where).map([](const auto& detail) {
+        return commit_node(detail.commit.hash, detail.commit.subject);
+      });
+    case node_kind::file:
+      return file_node(id);
+    case node_kind::project:
+      break;
+  }
+  return project_node(project_label(from.where));
+}
+
+}  // namespace
+
+result<graph> graph_around(node_kind kind, const std::string& id, const source& from) {
+  GITMEM_TRY(const auto centre, node_of(kind, id, from));
+  graph drawn{{centre}};
+  std::set<std::pair<std::size_t, std::size_t>> joined;
+  neighbourhood around{from};
+  const auto expand = [&](std::size_t at, std::size_t limit) {
+    for (const auto& link : around.of(drawn.nodes[at], limit)) {
+      const auto known = std::ranges::find_if(drawn.nodes, [&](const graph_node& other) {
+        return other.kind == link.first.kind && other.id == link.first.id;
+      });
+      const auto to = static_cast<std::size_t>(known - drawn.nodes.begin());
+      if (to == most_nodes) {
+        drawn.is_cut = true;
+        continue;
+      }
+      if (known == drawn.nodes.end())
+        drawn.nodes.push_back(link.first);
+      if (to != at && joined.insert(std::minmax(at, to)).second)
+        drawn.edges.push_back({at, to, std::string{link.second}});
+    }
+  };
+  expand(0, most_around_the_centre);
+  // All of a project's facts are its neighbours, so a step through one would say nothing.
+  for (std::size_t at = 1, ring = drawn.nodes.size(); at < ring; ++at)
+    if (drawn.nodes[at].kind != node_kind::project)
+      expand(at, most_around_another);
+  return drawn;
+}
+
+result<graph_node> node_named(const std::string& name, const source& from) {
+  if (name.empty())
+    return node_of(node_kind::project, name, from);
+  const auto path = (from.where.cwd / name).lexically_normal();
+  if (storage::stamp_of(path))
+    return file_node(path.lexically_relative(from.where.project.checkout));
+  for (const auto kind : {node_kind::fact, node_kind::session, node_kind::commit})
+    if (auto node = node_of(kind, name, from))
+      return node;
+  return fail(errc::not_found, "'{}' names no file, fact, session or commit of this project",
+              one_line(name));
+}
+
+}  // namespace gitmem::report

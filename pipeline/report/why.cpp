@@ -1,0 +1,103 @@
+#include "pipeline/report/why.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "pipeline/dream/lint/checks.hpp"
+#include "pipeline/facts/relations.hpp"
+#include "pipeline/facts/trust.hpp"
+#include "storage/state/sessions.hpp"
+
+namespace gitmem::report {
+namespace {
+
+constexpr std::size_t longest_passage = 400;
+
+std::set<std::string> words_of(std::string_view text) {
+  const auto lowered = lower(text);
+  const auto words = split(lowered, " \t\r\n`'\".,:;!?()*");
+  return {words.begin(), words.end()};
+}
+
+std::size_t shared_words(std::string_view text, const std::set<std::string>& wanted) {
+  return static_cast<std::size_t>(std::ranges::count_if(
+      words_of(text), [&](const auto& word) { return wanted.contains(word); }));
+}
+
+std::string_view said_in(const event& item) {
+  return item.command.empty() ? item.content : item.command;
+}
+
+/// A fact that names only its session is quoted from the event that has most of its words.
+result<std::vector<quotation>> search_source(const fact& item, const repo_ref& repo) {
+  std::vector<quotation> found;
+  const auto file = storage::find_session(repo, item.from.session);
+  if (!file)
+    return found;
+  GITMEM_TRY(const auto source, storage::read_session(repo, *file));
+  const auto wanted = words_of(item.text);
+  auto most = wanted.size() / 2;
+  for (std::size_t n = 0; n < source.events.size(); ++n) {
+    const auto& said = source.events[n];
+    if (const auto shared = shared_words(said_in(said), wanted); shared > most) {
+      most = shared;
+      found = {{{file->id, n, said.time == timestamp{} ? source.meta.started : said.time,
+                 source.meta.tool},
+                said.role,
+                best_passage(said_in(said), item.text)}};
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+result<quotation> quote(const evidence& source, const fact& item, const repo_ref& repo) {
+  quotation quoted{source};
+  const auto take = [&](std::size_t number, const event& said) -> result<void> {
+    if (number == source.event)
+      quoted = {source, said.role, best_passage(said_in(said), item.text)};
+    return {};
+  };
+  if (const auto file = storage::find_session(repo, source.session))
+    GITMEM_CHECK(storage::visit_session(repo, *file, {[](const session_meta&) {}, take}));
+  return quoted;
+}
+
+std::string best_passage(std::string_view content, std::string_view fact_text) {
+  if (count_characters(content) <= longest_passage)
+    return one_line(content);
+  const auto wanted = words_of(fact_text);
+  const auto marked = replace_all(content, ". ", ".\n");
+  const auto sentences = split(marked, "\r\n");
+  const auto best = std::ranges::max_element(
+      sentences, {}, [&](std::string_view sentence) { return shared_words(sentence, wanted); });
+  return best == sentences.end() ? "" : shorten(one_line(*best), longest_passage);
+}
+
+result<explanation> explain(std::string_view id, const storage::memory& memory,
+                            const workspace& where) {
+  explanation told;
+  GITMEM_TRY(told.item, facts::find_readable(id, memory, where));
+  const auto& item = told.item;
+  told.trust = facts::trust(item, where.settings);
+  if (item.anchor)
+    told.code = dream::lint::check_code(*item.anchor, where.project.checkout);
+  GITMEM_TRY(told.rivals, facts::open_rivals(memory, item));
+  GITMEM_TRY(const auto chain, facts::lineage(memory, item));
+  const auto own = std::ranges::find(chain, item.id, &fact::id);
+  told.earlier = {chain.begin(), own};
+  told.later = {own + 1, chain.end()};
+
+  GITMEM_TRY(const auto usage, storage::usage::read(where.repo(item.place.repo)));
+  told.use = usage.of(item.id);
+  if (item.support.empty()) {
+    GITMEM_TRY(told.quotations, search_source(item, where.repo()));
+  }
+  for (const auto& source : item.support) {
+    GITMEM_TRY(told.quotations.emplace_back(), quote(source, item, where.repo()));
+  }
+  return told;
+}
+
+}  // namespace gitmem::report

@@ -1,0 +1,270 @@
+#include <algorithm>
+
+#include "pipeline/facts/precedence.hpp"
+#include "pipeline/sync/fact_merge.hpp"
+
+namespace gitmem::sync {
+namespace {
+
+using fact_group = std::vector<fact*>;
+
+/// Of more rivals than this on one side only the newest are linked, so that links stay linear.
+constexpr std::size_t most_rivals = 16;
+
+/// A topic only files a fact, but in these scopes it says what the fact is about.
+std::string reach_of(const fact& item) {
+  const auto& [repo, scope, shelf, topic] = item.place;
+  const bool topic_only_files = scope == fact_scope::project || scope == fact_scope::user;
+  return format("{}\n{}\n", name(scope), topic_only_files ? "" : topic);
+}
+
+std::string twin_key(const fact& item, std::string_view saying) {
+  const auto& [env, os, machine, branch] = item.applies_to;
+  return format("{}{}\n{}\n{}\n{}\n{}", reach_of(item), env, os, machine, branch, saying);
+}
+
+std::string key_by_wording(const fact& item) {
+  return item.task && !is_open_task(item) ? "" : twin_key(item, wording_key(item.text));
+}
+
+/// Two dreams may find one fact in other words. What somebody saved keeps its own.
+std::string key_by_claim(const fact& item) {
+  const bool is_dreamed = !item.support.empty() && !is_confirmed(item) && !item.task;
+  return is_dreamed && !item.subject.empty() ? twin_key(item, item.subject + '\n' + item.value)
+                                             : "";
+}
+
+void absorb_twin(fact& head, const fact& twin) {
+  head = facts::with_support(std::move(head), twin);
+  if (twin.verified != verification::corroborated)
+    head.strength = std::max(head.strength, twin.strength);
+  head.guard = std::max(head.guard, twin.guard);
+}
+
+class meeting {
+ public:
+  meeting(const versions<fact_map>& sides, fact_map& merged) : sides_{sides}, merged_{merged} {
+    for (auto& [id, item] : merged) {
+      const auto* ours = find_fact(sides.ours, id);
+      const auto* theirs = find_fact(sides.theirs, id);
+      const auto* base = find_fact(sides.base, id);
+      if (ours != nullptr && theirs != nullptr) {
+        if (ours->superseded_by != theirs->superseded_by)
+          disputed_.push_back(&item);
+      } else if (is_active(item) && base != nullptr) {
+        spared_.push_back(&item);
+      } else if (is_active(item) && ours != theirs) {
+        newcomers_.at(ours != nullptr ? 0 : 1).push_back(&item);
+      }
+    }
+  }
+
+  /// Two successors of one fact. A person's beats a dream's; otherwise a person must choose.
+  void relate_successors() {
+    for_each_pair([this](const fact& item) { return item.supersedes.empty() ? "" : root_of(item); },
+                  [](fact& one, fact& other) {
+                    auto& weaker = is_confirmed(one) ? other : one;
+                    const auto& stronger = is_confirmed(one) ? one : other;
+                    if (is_confirmed(one) != is_confirmed(other))
+                      weaker.superseded_by = std::max(weaker.superseded_by, stronger.id);
+                    else if (key_by_claim(one).empty() || key_by_claim(one) != key_by_claim(other))
+                      open_conflict(one, other);
+                  });
+  }
+
+  void relate_rivals() {
+    for_each_pair(
+        [](const fact& item) {
+          return item.subject.empty() || item.task ? "" : reach_of(item) + item.subject;
+        },
+        [](fact& one, fact& other) {
+          if (one.value != other.value && is_active(one) && is_active(other) &&
+              facts::overlap(one.applies_to, other.applies_to))
+            open_conflict(one, other);
+        });
+  }
+
+  /// That one side has joined a fact to its twin must not hide that the other has replaced it.
+  void keep_true_successors() {
+    for (auto* item : disputed_) {
+      const auto is_twin = [&](const std::string& id) {
+        const auto* other = find_fact(merged_, id);
+        return other != nullptr && wording_key(other->text) == wording_key(item->text);
+      };
+      const auto* base = find_fact(sides_.base, item->id);
+      for (const auto* side : {&sides_.ours, &sides_.theirs})
+        if (const auto& next = side->at(item->id).superseded_by;
+            is_twin(item->superseded_by) && !next.empty() && !is_twin(next) &&
+            (base == nullptr || base->superseded_by != next))
+          item->superseded_by = next;
+    }
+  }
+
+  /// A fact that one side replaced while a person confirmed it on the other stands, in conflict.
+  void uphold_confirmations() {
+    std::map<std::string, fact_group> successors;
+    for (const auto& side : newcomers_)
+      for (auto* item : side)
+        if (!item->supersedes.empty())
+          successors[root_of(*item)].push_back(item);
+    const auto oppose_successors = [&](fact& item) {
+      for (auto* later : successors[root_of(item)])
+        open_conflict(item, *later);
+    };
+    for (auto* item : spared_)
+      if (is_confirmed(*item))
+        oppose_successors(*item);
+    for (auto* item : disputed_) {
+      const auto* base = find_fact(sides_.base, item->id);
+      const auto upholds = [&](const fact_map& side) {
+        const auto& version = side.at(item->id);
+        return is_active(version) && is_vouched_since(base, version);
+      };
+      const auto successor = merged_.find(item->superseded_by);
+      if (is_active(*item) || (!upholds(sides_.ours) && !upholds(sides_.theirs)))
+        continue;
+      item->superseded_by.clear();
+      if (successor != merged_.end())
+        open_conflict(*item, successor->second);
+      oppose_successors(*item);
+    }
+  }
+
+  /// Two people who settled one conflict each their own way would otherwise lose both facts.
+  void break_cycles() {
+    for (auto* start : disputed_) {
+      fact_group chain{start};
+      for (auto next = merged_.find(start->superseded_by);
+           next != merged_.end() && !contains(chain, &next->second);
+           next = merged_.find(next->second.superseded_by))
+        chain.push_back(&next->second);
+      if (chain.size() == 1 || chain.back()->superseded_by != start->id)
+        continue;
+      for (auto* item : chain)
+        open_conflict(*item, merged_.at(std::exchange(item->superseded_by, "")));
+    }
+  }
+
+  void join_twins(std::string (*key_of)(const fact&)) {
+    std::map<std::string, fact_group> groups;
+    for (auto& [id, item] : merged_)
+      if (auto key = key_of(item); !key.empty())
+        groups[std::move(key)].push_back(&item);
+    for (const auto& [key, group] : groups)
+      if (group.size() > 1 && has_changed(group, sides_.ours) && has_changed(group, sides_.theirs))
+        join_group(group);
+  }
+
+ private:
+  /// Each of our newcomers with each of theirs that has the same key and other words.
+  void for_each_pair(auto key_of, auto relate) {
+    std::map<std::string, std::array<fact_group, 2>> groups;
+    for (std::size_t side = 0; side < newcomers_.size(); ++side)
+      for (auto* item : newcomers_.at(side))
+        if (const std::string key = key_of(*item); !key.empty())
+          groups[key].at(side).push_back(item);
+    for (auto& [key, group] : groups) {
+      for (auto& side : group)
+        side.erase(side.begin(), side.end() - std::min(std::ssize(side), long{most_rivals}));
+      for (auto* one : group[0])
+        for (auto* other : group[1])
+          if (wording_key(one->text) != wording_key(other->text))
+            relate(*one, *other);
+    }
+  }
+
+  /// The id of the first fact in its line of descent.
+  std::string root_of(const fact& item) const {
+    std::set<std::string_view> seen;  // Edited files can hold a cycle.
+    const auto* root = &item;
+    while (!root->supersedes.empty() && seen.insert(root->id).second) {
+      const auto* earlier = find_fact(merged_, root->supersedes);
+      if (earlier == nullptr)
+        return root->supersedes;
+      root = earlier;
+    }
+    return root->id;
+  }
+
+  bool has_changed(const fact_group& group, const fact_map& side) const {
+    return std::ranges::any_of(group, [&](const fact* item) {
+      const auto* version = find_fact(side, item->id);
+      const auto* base = find_fact(sides_.base, item->id);
+      return version != nullptr && (base == nullptr || *base != *version);
+    });
+  }
+
+  /// Whether a side that did not know `twin` replaced `ended` after `twin` was learned.
+  bool outdates(const fact& ended, const fact& twin) const {
+    const auto* successor = find_fact(merged_, ended.superseded_by);
+    if (successor == nullptr || (is_confirmed(twin) && !is_confirmed(*successor)))
+      return false;
+    const auto did_so_unaware = [&](const fact_map& side) {
+      const auto* version = find_fact(side, ended.id);
+      return version != nullptr && !is_active(*version) && !side.contains(twin.id);
+    };
+    // A rewording keeps the date of the fact that it rewords.
+    const auto when = is_confirmed(*successor) && successor->revised ? successor->revised->time
+                                                                     : successor->created;
+    return when > twin.created && (did_so_unaware(sides_.ours) || did_so_unaware(sides_.theirs));
+  }
+
+  /// One stays active, and is the successor of the rest. Those that an earlier merge joined take
+  /// part again, so that the same one is chosen in any order.
+  void join_group(const fact_group& group) const {
+    std::map<std::string_view, const fact*> members;
+    for (const auto* item : group)
+      members.emplace(item->id, item);
+    std::map<std::string_view, const fact*> ended;
+    for (const auto* item : group)
+      if (const auto next = members.find(item->superseded_by);
+          !is_active(*item) && (next == members.end() || next->second->supersedes == item->id))
+        ended.emplace(item->id, item);
+
+    fact_group living;
+    for (auto* item : group) {
+      if (ended.contains(item->id) || ended.contains(item->superseded_by))
+        continue;
+      const auto replaced = std::ranges::find_if(ended, [&](const auto& other) {
+        return !members.contains(other.second->superseded_by) && outdates(*other.second, *item);
+      });
+      if (replaced != ended.end())
+        item->superseded_by = replaced->first;
+      else
+        living.push_back(item);
+    }
+    if (living.empty())
+      return;
+    auto& head = **std::ranges::min_element(living, {}, [](const fact* item) {
+      return std::tuple{!is_confirmed(*item), item->place.shelf != fact_shelf::principles,
+                        item->id};
+    });
+    head.superseded_by.clear();
+    for (auto* twin : living)
+      if (twin != &head) {
+        twin->superseded_by = head.id;
+        absorb_twin(head, *twin);
+      }
+  }
+
+  const versions<fact_map>& sides_;
+  fact_map& merged_;
+  std::array<fact_group, 2> newcomers_;  ///< Ours and theirs: active, and unknown to the other.
+  fact_group disputed_;                  ///< The sides differ on their successor.
+  fact_group spared_;  ///< One side removed them, and the other's word has kept them.
+};
+
+}  // namespace
+
+void relate_newcomers(const versions<fact_map>& sides, fact_map& merged) {
+  meeting facts{sides, merged};
+  facts.keep_true_successors();
+  facts.uphold_confirmations();
+  facts.break_cycles();
+  facts.relate_successors();
+  facts.relate_rivals();
+  facts.join_twins(key_by_wording);
+  facts.join_twins(key_by_claim);
+}
+
+}  // namespace gitmem::sync

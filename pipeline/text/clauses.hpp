@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "pipeline/text/prose.hpp"
+
+/// Cuts a person's message into statements, and those into clauses.
+namespace gitmem::text {
+
+/// A sentence or, where one changes the subject, a part of it.
+struct statement {
+  passage typed;  ///< With its opening words, such as "FYI".
+  passage words;  ///< Without them.
+  std::string heading;
+  std::size_t paragraph = 0;
+  bool listed = false;
+  bool asks = false;
+
+  static statement of(passage typed);
+};
+
+/// Without what was pasted or taken back.
+std::vector<statement> statements_typed_in(std::string_view message);
+
+/// The orders and remarks that a statement strings together, each without its opening words.
+std::vector<passage> clauses_of(const passage& words);
+
+}  // namespace gitmem::text

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "messages/base/time.hpp"
+
+namespace gitmem::text {
+
+struct period {
+  timestamp from;
+  timestamp until;  ///< The first moment after it.
+};
+
+/// The first day, month or year that a text names: `2026-03-07`, `7 March 2026`, `March 7th`,
+/// `in March`, `in 2026`, `yesterday`, `last week`, `3 days ago`. Without a year it is the latest.
+std::optional<period> period_named_in(std::string_view text, timestamp now);
+
+/// 1 inside the period, falling to 0 outside. It falls slower afterwards, since people talk of a
+/// thing once it has happened.
+double closeness(const period& named, timestamp time);
+
+}  // namespace gitmem::text

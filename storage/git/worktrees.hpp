@@ -1,0 +1,10 @@
+#pragma once
+
+#include "config/workspace.hpp"
+
+namespace gitmem::storage::inline git {
+
+/// If the workspace is a worktree or a local clone, notes whose, for when it has been removed.
+result<void> note_worktree(const workspace& where);
+
+}  // namespace gitmem::storage::inline git

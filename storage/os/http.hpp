@@ -1,0 +1,32 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <string>
+
+#include "messages/base/error.hpp"
+#include "messages/base/text.hpp"
+
+namespace gitmem::storage::inline os {
+
+struct http_request {
+  std::string url;
+  strings headers;  ///< Each as `Name: value`.
+  std::string body;
+  std::chrono::milliseconds timeout{};
+  std::function<bool()> is_cancelled = [] { return false; };
+};
+
+struct http_response {
+  int status = 0;
+  std::string body;
+  std::chrono::seconds retry_after{};  ///< Zero without that header.
+
+  bool is_success() const { return status / 100 == 2; }
+};
+
+/// Posts JSON, and follows no redirect. Any status is a response; without one it fails with
+/// `timeout`, `cancelled` or `io`. Engine only.
+result<http_response> post_json(const http_request& request);
+
+}  // namespace gitmem::storage::inline os

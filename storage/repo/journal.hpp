@@ -1,0 +1,79 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "messages/model/changeset.hpp"
+#include "storage/git/git.hpp"
+
+namespace gitmem::storage::inline repo {
+
+using payload = std::variant<std::string, staged_file>;
+
+/// What one file is to become.
+struct file_change {
+  std::optional<file_stamp> before;  ///< As it was when the change was worked out.
+  bool keeps_content = false;        ///< The pieces go after what the file holds.
+  bool removes = false;
+  std::vector<payload> pieces;
+};
+using file_changes = std::map<std::string, file_change>;
+
+/// Changes several files and commits them, all or none, even if the process dies. Its user must
+/// hold the repo's write lock.
+///
+/// The new files are written to the journal's folder first, and then a plan that lists them. Only
+/// then are they renamed into place, with a link to each old file kept, and committed. Without a
+/// plan nothing has happened; with one, `recover` can go either way.
+class journal {
+ public:
+  /// Called after each step that leaves something on disk, so that a test can stop there.
+  using observer = std::function<void()>;
+
+  journal(const repo_ref& repo, git_repo git, observer after_step = {});
+
+  /// Returns the commit, or nothing if no tracked file changed. On failure the files are as before.
+  result<std::string> apply(const file_changes& changes, const std::string& message,
+                            const merge_parent& merged = {});
+  /// Finishes what a dead writer began or, if a person has edited its files since, undoes it.
+  result<void> recover();
+
+ private:
+  struct entry {
+    std::string path;
+    std::optional<file_stamp> before;
+    std::optional<file_stamp> after;  ///< Nothing for a removal.
+  };
+  struct plan {
+    std::string message;
+    merge_parent merged;
+    std::vector<entry> entries;
+
+    strings paths() const;
+    std::string encode() const;
+    static result<plan> decode(std::string_view text);
+  };
+
+  result<plan> prepare(const file_changes& changes, plan steps);
+  result<std::string> finish(const plan& steps);
+  result<void> undo(const plan& steps);
+  bool is_pending(const plan& steps, std::size_t n) const;
+  result<void> move(const fs::path& from, const fs::path& to);
+  void clear();
+  void stepped() const;
+
+  fs::path new_file(std::size_t n) const { return folder_ / format("{}.new", n); }
+  fs::path old_file(std::size_t n) const { return folder_ / format("{}.old", n); }
+
+  fs::path root_;
+  fs::path folder_;
+  git_repo git_;
+  observer after_step_;
+};
+
+/// Whether a write is under way, or was when its process died.
+bool has_pending_journal(const repo_ref& repo);
+/// Changes with every write to the repo, by any process. Nothing before the first.
+std::optional<fs::file_time_type> last_write_to(const repo_ref& repo);
+
+}  // namespace gitmem::storage::inline repo
