@@ -16,7 +16,7 @@
 #include "pipeline/dream/model/model_run.hpp"
 #include "pipeline/facts/edits.hpp"
 #include "pipeline/sync/sync.hpp"
-#include "storage/index/update.hpp"
+#include "storage/indexer/update.hpp"
 #include "storage/repo/writer.hpp"
 
 namespace gitmem::actors {

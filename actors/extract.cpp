@@ -1,5 +1,5 @@
 #include "actors/spawn.hpp"
-#include "storage/state/sessions.hpp"
+#include "storage/sessions/reading.hpp"
 
 namespace gitmem::actors {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "actors/spawn.hpp"
 #include "storage/os/files.hpp"
+#include "storage/state/repo_state.hpp"
 
 namespace gitmem::actors {
 namespace {

@@ -9,7 +9,8 @@ index_actor::behavior_type index_step(index_actor::pointer self) {
   return {[](const parcel<index_order>& order) {
             auto updated = storage::update_index(order->what);
             // Only hints depend on the home's index, and the next update tries again.
-            std::ignore = storage::update_crossing(order->what.repo, recall::lesson_rules());
+            std::ignore =
+                storage::update_cross_project_index(order->what.repo, recall::lesson_rules());
             return pack(std::move(updated));
           },
           [](const parcel<ingest_order>& order) {

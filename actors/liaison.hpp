@@ -2,6 +2,7 @@
 
 #include "actors/actors.hpp"
 #include "storage/repo/journal.hpp"
+#include "storage/state/repo_state.hpp"
 
 namespace gitmem::actors {
 

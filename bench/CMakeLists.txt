@@ -1,10 +1,10 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gitmem-bench EXCLUDE_FROM_ALL ${sources})
-target_link_libraries(gitmem-bench PRIVATE ${LAYERS} ${THIN_LIBRARIES})
+gitmem_link(gitmem-bench frontends/cli)
 add_dependencies(gitmem-bench gitmem gitmem-engine)
 gitmem_warnings(gitmem-bench)
 
 file(GLOB sources CONFIGURE_DEPENDS scorer/*.cpp)
 add_executable(gitmem-train EXCLUDE_FROM_ALL ${sources})
-target_link_libraries(gitmem-train PRIVATE ${LAYERS} ${ENGINE_LIBRARIES})
+gitmem_link(gitmem-train frontends/cli)
 gitmem_warnings(gitmem-train)

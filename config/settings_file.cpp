@@ -11,7 +11,7 @@
 #include "config/providers.hpp"
 #include "config/yaml.hpp"
 #include "messages/base/lists.hpp"
-#include "messages/base/spelling.hpp"
+#include "messages/base/text.hpp"
 
 namespace gitmem::config {
 namespace {

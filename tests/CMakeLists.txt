@@ -5,14 +5,15 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/fuzzer_main\\.cpp$")
 add_executable(gitmem-tests ${sources})
 target_compile_options(gitmem-tests PRIVATE -O0)
-if(CMAKE_BUILD_TYPE MATCHES "Release|Debug")
+if(FAST_BUILD)
   target_precompile_headers(gitmem-tests PRIVATE ${CMAKE_SOURCE_DIR}/config/precompiled.hpp)
 endif()
 target_compile_definitions(gitmem-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
-target_link_libraries(gitmem-tests PRIVATE ${LAYERS} ${ENGINE_LIBRARIES} rapidcheck PkgConfig::HTTPLIB)
+gitmem_link(gitmem-tests frontends/cli)
+target_link_libraries(gitmem-tests PRIVATE rapidcheck PkgConfig::HTTPLIB)
 set_source_files_properties(support/sandbox.cpp PROPERTIES
   COMPILE_DEFINITIONS GITMEM_SOURCE_DIR="${CMAKE_SOURCE_DIR}")
-file(GLOB actor_tests actors/*.cpp)
+file(GLOB_RECURSE actor_tests actors/*.cpp)
 set_source_files_properties(${actor_tests} PROPERTIES COMPILE_OPTIONS "${CAF_SANITIZE_OPTIONS}")
 add_dependencies(gitmem-tests gitmem gitmem-engine gitmem-share)
 
@@ -31,8 +32,11 @@ foreach(name homes interface)
   set_tests_properties(${test} PROPERTIES TIMEOUT 1200)
 endforeach()
 
+set(test config/cmake/check_includes_test.py)
+add_test(NAME ${test} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/${test})
+
 # The viewer's page, in headless Chromium. `./run test` installs what these need.
-foreach(name server desk page)
+foreach(name server actions page)
   set(test frontends/viewer/${name}_test.js)
   add_test(NAME ${test} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${test})
   set_tests_properties(${test} PROPERTIES TIMEOUT 600 ENVIRONMENT

@@ -8,7 +8,7 @@
 #include "pipeline/text/claim.hpp"
 #include "storage/index/terms.hpp"
 #include "storage/os/files.hpp"
-#include "storage/state/sessions.hpp"
+#include "storage/sessions/reading.hpp"
 
 namespace gitmem::scorer {
 namespace {

@@ -1,4 +1,4 @@
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/manual.hpp"
 
 namespace gitmem::cli {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "frontends/cli/options.hpp"
-#include "frontends/common/context.hpp"
+#include "frontends/cli/parser/options.hpp"
+#include "frontends/invocation/context.hpp"
 
 namespace gitmem::cli {
 

@@ -1,4 +1,4 @@
-// One line for each file of commands/, which defines `void add_NAME_commands(command_table&)`.
+// One line for each file of commands/ and thin/ that defines `void add_NAME_commands(command_table&)`.
 GITMEM_COMMANDS(setup)
 GITMEM_COMMANDS(facts)
 GITMEM_COMMANDS(learn)

@@ -1,7 +1,8 @@
 #include <map>
 
 #include "config/embedded.hpp"
-#include "frontends/cli/reference.hpp"
+#include "frontends/cli/manual.hpp"
+#include "frontends/cli/parser/reference.hpp"
 
 namespace gitmem::cli {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontends/common/context.hpp"
+#include "frontends/invocation/context.hpp"
 #include "messages/requests/models.hpp"
 
 /// The part of `gitmem dream` that follows the built-in dream, for users who have a model.

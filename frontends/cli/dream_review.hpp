@@ -1,8 +1,8 @@
 #pragma once
 
 #include "config/sync_settings.hpp"
-#include "frontends/cli/options.hpp"
-#include "frontends/common/context.hpp"
+#include "frontends/cli/parser/options.hpp"
+#include "frontends/invocation/context.hpp"
 #include "messages/requests/proposals.hpp"
 
 namespace gitmem::cli {

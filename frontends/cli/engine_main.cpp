@@ -2,7 +2,8 @@
 
 #include <csignal>
 
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/manual.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/daemon/control.hpp"
 #include "frontends/daemon/dispatcher.hpp"
 #include "frontends/engine_client/hand_off.hpp"

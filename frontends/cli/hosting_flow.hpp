@@ -1,7 +1,7 @@
 #pragma once
 
 #include "config/sync_settings.hpp"
-#include "frontends/common/context.hpp"
+#include "frontends/invocation/context.hpp"
 
 namespace gitmem::cli {
 

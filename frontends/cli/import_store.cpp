@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "frontends/common/every_project.hpp"
+#include "frontends/invocation/every_project.hpp"
 #include "pipeline/edit/importers/stores.hpp"
 
 namespace gitmem::cli {

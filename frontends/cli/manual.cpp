@@ -1,7 +1,9 @@
+#include "frontends/cli/manual.hpp"
+
 #include <algorithm>
 
 #include "config/version.hpp"
-#include "frontends/cli/reference.hpp"
+#include "frontends/cli/parser/reference.hpp"
 
 namespace gitmem::cli {
 namespace {

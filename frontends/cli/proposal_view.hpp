@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontends/common/context.hpp"
+#include "frontends/invocation/context.hpp"
 #include "messages/requests/proposals.hpp"
 
 namespace gitmem::cli {

@@ -1,6 +1,6 @@
 #include "frontends/cli/recurrences.hpp"
 
-#include "frontends/common/every_project.hpp"
+#include "frontends/invocation/every_project.hpp"
 #include "pipeline/edit/user_promotion.hpp"
 
 namespace gitmem::cli {

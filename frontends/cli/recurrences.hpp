@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontends/common/context.hpp"
+#include "frontends/invocation/context.hpp"
 #include "messages/requests/promotion.hpp"
 
 namespace gitmem::cli {

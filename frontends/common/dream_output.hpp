@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "frontends/common/output.hpp"
+#include "frontends/invocation/output.hpp"
 #include "messages/requests/review.hpp"
 
 namespace gitmem::inline common {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "frontends/cli/options.hpp"
-#include "frontends/common/context.hpp"
+#include "frontends/cli/parser/options.hpp"
+#include "frontends/invocation/context.hpp"
 #include "messages/requests/review.hpp"
 
 /// What the commands and tools that save or change facts have in common.

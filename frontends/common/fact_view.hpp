@@ -1,7 +1,7 @@
 #pragma once
 
 #include "config/workspace.hpp"
-#include "frontends/common/output.hpp"
+#include "frontends/invocation/output.hpp"
 #include "messages/model/fact.hpp"
 
 namespace gitmem::inline common {

@@ -30,9 +30,9 @@ json tied_facts_json(const std::vector<code_history::tied_fact>& facts) {
     const auto& item = each.item;
     return json::object({{"fact_id", item.id},
                          {"text", item.text},
-                         {"kind", code_history::is_anti_pattern(item) ? "anti-pattern"
-                                  : item.kind                         ? name(*item.kind)
-                                                                      : "fact"},
+                         {"kind", facts::is_anti_pattern(item) ? "anti-pattern"
+                                  : item.kind                  ? name(*item.kind)
+                                                               : "fact"},
                          {"link", name(each.tie)}});
   });
 }

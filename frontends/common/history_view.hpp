@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontends/common/context.hpp"
+#include "frontends/invocation/context.hpp"
 #include "pipeline/report/commit_detail.hpp"
 #include "pipeline/report/doctor.hpp"
 #include "pipeline/report/history_query.hpp"

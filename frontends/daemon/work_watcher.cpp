@@ -8,7 +8,6 @@
 #include "messages/requests/sync.hpp"
 #include "messages/requests/upkeep.hpp"
 #include "pipeline/capture/capture.hpp"
-#include "pipeline/capture/folders.hpp"
 #include "pipeline/capture/routing.hpp"
 #include "storage/index/memory.hpp"
 #include "storage/index/reader.hpp"

@@ -53,8 +53,8 @@ std::size_t count_passed(const report& made) {
       std::ranges::count_if(made.trials, [](const auto& each) { return each.scored.passed; }));
 }
 
-common::row figures_row(std::string_view title, const figures& values, const figures& columns) {
-  common::row cells{one_line(title)};
+invocation::row figures_row(std::string_view title, const figures& values, const figures& columns) {
+  invocation::row cells{one_line(title)};
   for (const auto& [figure, overall] : columns)
     cells.emplace_back(values.contains(figure) ? format("{:.3f}", values.at(figure)) : "");
   return cells;
@@ -131,20 +131,20 @@ json report_to_json(const report& made) {
   return json::object(members);
 }
 
-void show(const report& made, const common::output& out) {
+void show(const report& made, const invocation::output& out) {
   strings heading{made.suite};
   for (const auto& [figure, value] : made.overall)
     heading.push_back(figure);
-  std::vector<common::row> rows{figures_row("all", made.overall, made.overall)};
+  std::vector<invocation::row> rows{figures_row("all", made.overall, made.overall)};
   for (const auto& [group, values] : made.by_group)
     rows.push_back(figures_row(group, values, made.overall));
   out.table(heading, rows);
   out.line(format("\n{} of {} passed.", count_passed(made), counted(made.trials.size(), "case")));
   for (const auto& miss : first_misses(made, misses_shown))
-    out.cells({{"  " + one_line(miss.id), common::style::dim},
+    out.cells({{"  " + one_line(miss.id), invocation::style::dim},
                shorten(one_line(miss.scored.detail), longest_detail_shown)});
   for (const auto& shortfall : made.shortfalls())
-    out.line("Failed: " + shortfall, common::style::red);
+    out.line("Failed: " + shortfall, invocation::style::red);
 }
 
 result<std::vector<movement>> compare(const json& baseline, const json& candidate,

@@ -24,7 +24,7 @@ report sum_up(const suite& cases, std::vector<finished_trial> trials);
 json trial_to_json(const finished_trial& finished);
 finished_trial trial_from_json(const json& saved);
 json report_to_json(const report& made);
-void show(const report& made, const common::output& out);
+void show(const report& made, const invocation::output& out);
 
 /// How one figure moved from one report to another. A higher figure is always the better one.
 struct movement {

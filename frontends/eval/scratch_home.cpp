@@ -4,13 +4,13 @@
 #include "messages/requests/capture.hpp"
 #include "storage/codec/fact_line.hpp"
 #include "storage/codec/fact_paths.hpp"
-#include "storage/codec/session_codec.hpp"
 #include "storage/os/files.hpp"
 #include "storage/os/process.hpp"
+#include "storage/sessions/session_codec.hpp"
 
 namespace gitmem::eval {
 
-scratch_home::scratch_home(const common::context& caller)
+scratch_home::scratch_home(const invocation::context& caller)
     : engine_{caller.engine()}, root_{fs::temp_directory_path() / ("gitmem-eval-" + new_id())} {
   env_.variables = {{"PATH", std::string{caller.env["PATH"]}},
                     {"HOME", root_},

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "frontends/common/context.hpp"
+#include "frontends/invocation/context.hpp"
 #include "messages/model/session.hpp"
 
 namespace gitmem::eval {
@@ -17,7 +17,7 @@ struct given_fact {
 /// A throw-away home with one project, filled through the same jobs as a user's.
 class scratch_home {
  public:
-  explicit scratch_home(const common::context& caller);
+  explicit scratch_home(const invocation::context& caller);
   scratch_home(const scratch_home&) = delete;
   scratch_home& operator=(const scratch_home&) = delete;
   ~scratch_home();
@@ -43,7 +43,7 @@ class scratch_home {
  private:
   result<void> run(any_request request) const;
 
-  common::job_runner engine_;
+  invocation::job_runner engine_;
   fs::path root_;
   environment env_;
   std::map<std::string, std::string> names_;

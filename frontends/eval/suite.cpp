@@ -18,7 +18,7 @@ using trial_list = std::vector<const trial*>;
 /// Hands haystacks to threads, and keeps what they find.
 class trial_runner {
  public:
-  trial_runner(const suite& cases, const run_options& how, common::context& here)
+  trial_runner(const suite& cases, const run_options& how, invocation::context& here)
       : cases_{cases}, how_{how}, here_{here} {
     if (how.out_dir) {
       const auto method = json::object(cases.method).dump() + engine_client::current_build();
@@ -130,7 +130,7 @@ class trial_runner {
 
   const suite& cases_;
   const run_options& how_;
-  common::context& here_;
+  invocation::context& here_;
   std::optional<fs::path> log_;
   std::vector<trial_list> chosen_;  ///< For each haystack.
   std::size_t total_ = 0;
@@ -151,7 +151,7 @@ void suite::note_data(const std::vector<data_file>& files) {
 }
 
 result<std::vector<finished_trial>> run_trials(const suite& cases, const run_options& how,
-                                               common::context& here) {
+                                               invocation::context& here) {
   return trial_runner{cases, how, here}.run();
 }
 

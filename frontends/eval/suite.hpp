@@ -62,7 +62,7 @@ struct finished_trial {
 /// Runs each haystack in a home of its own. With `out_dir`, every finished trial is saved there at
 /// once, and those of an earlier run of the same method are not repeated.
 result<std::vector<finished_trial>> run_trials(const suite& cases, const run_options& how,
-                                               common::context& here);
+                                               invocation::context& here);
 
 /// The share of the wanted items that were found.
 double recall_of(const strings& found, const strings& wanted);

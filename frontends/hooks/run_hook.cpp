@@ -16,7 +16,7 @@
 #include "messages/requests/upkeep.hpp"
 #include "pipeline/recall/recall.hpp"
 #include "pipeline/redact/redactor.hpp"
-#include "storage/git/worktrees.hpp"
+#include "storage/checkout/worktrees.hpp"
 #include "storage/os/files.hpp"
 #include "storage/os/process.hpp"
 #include "storage/state/sync_state.hpp"

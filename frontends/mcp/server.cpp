@@ -314,7 +314,7 @@ result<json> server::run_tool(const tool& chosen, const json& arguments) const {
       (chosen.effect == tool_effect::changes ||
        (chosen.effect != tool_effect::reads && has_misspelling(unknown, chosen, arguments))))
     return fail(errc::invalid, "{}", complaint);
-  common::context here{cwd_, true, engine_};
+  invocation::context here{cwd_, true, engine_};
   if (!unknown.empty())
     here.notices.push_back(complaint + ", which it ignored.");
   here.asked_by = origin::agent;
@@ -330,7 +330,7 @@ result<json> server::run_tool(const tool& chosen, const json& arguments) const {
   return json::object(members);
 }
 
-void serve(const fs::path& cwd, const common::job_runner& engine, permission allowed) {
+void serve(const fs::path& cwd, const invocation::job_runner& engine, permission allowed) {
   server protocol{cwd, engine, allowed};
   actors::mcp_front actor{[&](const std::string& message) { return protocol.answer(message); }};
   roots workspace_roots{needs_roots(cwd)};

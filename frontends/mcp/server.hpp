@@ -7,7 +7,7 @@ namespace gitmem::mcp {
 /// Speaks JSON-RPC with one client, for whom it acts as an agent.
 class server {
  public:
-  server(fs::path cwd, common::job_runner engine, permission allowed)
+  server(fs::path cwd, invocation::job_runner engine, permission allowed)
       : cwd_{std::move(cwd)}, engine_{std::move(engine)}, allowed_{allowed} {}
 
   /// The reply to a message; empty if it takes none.
@@ -27,12 +27,12 @@ class server {
 
   fs::path cwd_;
   std::vector<fs::path> roots_;
-  common::job_runner engine_;
+  invocation::job_runner engine_;
   permission allowed_;
   std::string client_ = "mcp";
 };
 
 /// Serves standard input until it ends.
-void serve(const fs::path& cwd, const common::job_runner& engine, permission allowed);
+void serve(const fs::path& cwd, const invocation::job_runner& engine, permission allowed);
 
 }  // namespace gitmem::mcp

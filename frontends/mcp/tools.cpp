@@ -6,11 +6,11 @@
 #include "config/projects.hpp"
 #include "frontends/common/brief_view.hpp"
 #include "frontends/common/dream_output.hpp"
-#include "frontends/common/every_project.hpp"
 #include "frontends/common/fact_view.hpp"
 #include "frontends/common/history_view.hpp"
-#include "frontends/common/hybrid.hpp"
 #include "frontends/common/status_view.hpp"
+#include "frontends/invocation/every_project.hpp"
+#include "frontends/invocation/hybrid.hpp"
 #include "frontends/mcp/curation.hpp"
 #include "messages/requests/capture.hpp"
 #include "pipeline/code_history/ingest.hpp"
@@ -35,16 +35,16 @@ result<strings> projects_to_search(const tool_call& call) {
   if (named.empty())
     return strings{};
   if (named == "*")
-    return common::catch_up_every_project(call.here);
+    return catch_up_every_project(call.here);
   GITMEM_TRY(const auto folder, config::find_project_folder(named, call.here.env, call.here.cwd));
   GITMEM_CHECK(config::check_agent_may_reach(call.here.env, call.here.cwd, folder));
-  common::context there{folder, true, call.here.engine()};
+  invocation::context there{folder, true, call.here.engine()};
   GITMEM_TRY(const auto other, there.read());
   return other.where.has_project() ? strings{other.where.project.slug} : strings{};
 }
 
 /// What waits for a person's review, and what is secret, is not for agents.
-result<std::string> whole_entry(const std::string& id, const common::reading& known) {
+result<std::string> whole_entry(const std::string& id, const invocation::reading& known) {
   constexpr auto not_found = "fact not found";
   auto entry = edit::find_entry(id, known.memory, known.where);
   if (!entry)
@@ -82,7 +82,7 @@ result<search_outcome> search(const tool_call& call) {
                                  .limit = std::min(limit, most_results)};
   GITMEM_TRY(request.projects, projects_to_search(call));
   search_outcome found;
-  GITMEM_TRY(found.shortfall, common::add_meaning(request, call.here));
+  GITMEM_TRY(found.shortfall, add_meaning(request, call.here));
   GITMEM_TRY(found.hits, recall::search_entries(request, known.where));
   storage::count_search(found.hits.size(), known.where);
   return found;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontends/common/context.hpp"
+#include "frontends/invocation/context.hpp"
 
 namespace gitmem::mcp {
 
@@ -18,7 +18,7 @@ struct parameter {
 
 /// One call, whose arguments have been checked against the tool's parameters.
 struct tool_call {
-  common::context& here;
+  invocation::context& here;
   const workspace& where;  ///< As it was when the call began.
   const json& arguments;
   std::string_view client;  ///< The agent's name.

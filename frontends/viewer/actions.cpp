@@ -13,7 +13,8 @@ using report::deed;
 
 template <class Request>
 auto submitting(Request request) {
-  return [request](common::context& here) { return here.submit(request).map([](const auto&) {}); };
+  return
+      [request](invocation::context& here) { return here.submit(request).map([](const auto&) {}); };
 }
 
 strings ids_in(const auto& report) {
@@ -32,7 +33,8 @@ strings ids_in(const merge_report& report) {
 
 class deed_runner {
  public:
-  deed_runner(const report::action& wanted, common::context& here) : wanted_{wanted}, here_{here} {}
+  deed_runner(const report::action& wanted, invocation::context& here)
+      : wanted_{wanted}, here_{here} {}
 
   /// Those on a fact, which must be as it was seen.
   result<done_deed> on_fact(const fact& item) {
@@ -123,7 +125,7 @@ class deed_runner {
                                      ? edit(remember_request{wanted_.text}, "Remembered")
                                      : done_deed{"Dropped"});
     GITMEM_TRY(const auto signal, here_.submit(drop_gap_request{wanted_.id}));
-    return done_deed{saved.message, [saved, signal](common::context& here) {
+    return done_deed{saved.message, [saved, signal](invocation::context& here) {
                        return (saved.undo ? saved.undo(here) : result<void>{}).and_then([&] {
                          return submitting(gap_request{signal})(here);
                        });
@@ -140,12 +142,12 @@ class deed_runner {
   }
 
   const report::action& wanted_;
-  common::context& here_;
+  invocation::context& here_;
 };
 
 }  // namespace
 
-result<done_deed> carry_out(const report::action& wanted, common::context& here) {
+result<done_deed> carry_out(const report::action& wanted, invocation::context& here) {
   if (wanted.id.empty())
     return fail(errc::invalid, "the action names nothing");
   GITMEM_TRY(const auto store, here.read());

@@ -1,17 +1,17 @@
 #pragma once
 
-#include "frontends/common/context.hpp"
+#include "frontends/invocation/context.hpp"
 #include "pipeline/report/choice.hpp"
 
 namespace gitmem::viewer {
 
 struct done_deed {
   std::string message;
-  std::function<result<void>(common::context&)> undo;  ///< Empty if nothing takes it back.
+  std::function<result<void>(invocation::context&)> undo;  ///< Empty if nothing takes it back.
 };
 
 /// Sends the job that an action stands for. A fact that is no longer as the person saw it is left
 /// alone, and the error says so.
-result<done_deed> carry_out(const report::action& wanted, common::context& here);
+result<done_deed> carry_out(const report::action& wanted, invocation::context& here);
 
 }  // namespace gitmem::viewer

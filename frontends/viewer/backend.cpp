@@ -13,12 +13,12 @@ constexpr std::size_t most_undoings = 200;
 
 }  // namespace
 
-result<std::unique_ptr<desk>> desk::open(const common::context& here) {
+result<std::unique_ptr<desk>> desk::open(const invocation::context& here) {
   GITMEM_TRY(const auto where, here.find_workspace());
   return std::unique_ptr<desk>{new desk{here, project_label(where)}};
 }
 
-desk::desk(const common::context& here, std::string first_project)
+desk::desk(const invocation::context& here, std::string first_project)
     : cwd_{here.cwd},
       home_{here.home()},
       engine_{here.engine()},
@@ -38,12 +38,12 @@ std::vector<project_line> desk::projects() const {
   return lines;
 }
 
-result<common::context> desk::context_for(const std::string& project) const {
+result<invocation::context> desk::context_for(const std::string& project) const {
   if (project.empty() || project == first_project_)
-    return common::context{cwd_, false, engine_};
+    return invocation::context{cwd_, false, engine_};
   GITMEM_TRY(auto folder,
              config::find_project_folder(project, config::current_environment(), cwd_));
-  return common::context{std::move(folder), false, engine_};
+  return invocation::context{std::move(folder), false, engine_};
 }
 
 void desk::catch_up_history(const std::string& project) const {

@@ -3,7 +3,7 @@
 #include <map>
 #include <mutex>
 
-#include "frontends/common/context.hpp"
+#include "frontends/invocation/context.hpp"
 #include "frontends/viewer/dream_watch.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/report/card.hpp"
@@ -30,7 +30,7 @@ inline redact::redactor redactor_for(const report::source& from) {
 /// use it.
 class desk {
  public:
-  static result<std::unique_ptr<desk>> open(const common::context& here);
+  static result<std::unique_ptr<desk>> open(const invocation::context& here);
 
   /// The project in which the command was typed. It may have no memory yet.
   const std::string& first_project() const { return first_project_; }
@@ -62,16 +62,16 @@ class desk {
  private:
   struct undoing {
     std::string project;
-    std::function<result<void>(common::context&)> run;
+    std::function<result<void>(invocation::context&)> run;
   };
 
-  desk(const common::context& here, std::string first_project);
+  desk(const invocation::context& here, std::string first_project);
 
-  result<common::context> context_for(const std::string& project) const;
+  result<invocation::context> context_for(const std::string& project) const;
 
   fs::path cwd_;
   config::home home_;
-  common::job_runner engine_;
+  invocation::job_runner engine_;
   std::string first_project_;
   dream_watch dreams_;
 

@@ -23,7 +23,7 @@ void dream_watch::run(const std::string& project, const fs::path& folder) {
         lanes_[project].step = reached.step;
     });
   };
-  common::context here{folder, false, watched};
+  invocation::context here{folder, false, watched};
   const auto report = here.submit(catch_up_request{});
   auto summary = report ? dream::finish::tally(report->changes) : report.error().message;
   here.notices.insert(here.notices.begin(), summary.empty() ? "nothing new" : std::move(summary));

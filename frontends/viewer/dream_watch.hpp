@@ -4,7 +4,7 @@
 #include <mutex>
 #include <thread>
 
-#include "frontends/common/context.hpp"
+#include "frontends/invocation/context.hpp"
 
 namespace gitmem::viewer {
 
@@ -26,7 +26,7 @@ struct pipeline_state {
 /// Runs dreams in the background, and tells how they and the daemon's are getting on.
 class dream_watch {
  public:
-  dream_watch(environment env, common::job_runner engine)
+  dream_watch(environment env, invocation::job_runner engine)
       : env_{std::move(env)}, engine_{std::move(engine)} {}
 
   /// Captures, imports and dreams. Does nothing while the project's last one runs.
@@ -37,7 +37,7 @@ class dream_watch {
   void run(const std::string& project, const fs::path& folder);
 
   environment env_;
-  common::job_runner engine_;
+  invocation::job_runner engine_;
   mutable std::mutex guard_;
   std::map<std::string, pipeline_lane> lanes_;
   std::map<std::string, std::jthread> workers_;  ///< Last, so that they end before the rest.

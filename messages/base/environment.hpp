@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+/// The environment variables that a job carries with it.
 namespace gitmem::inline base {
 
 /// The few variables that a job takes along, so that it runs the same in any process.

@@ -7,6 +7,7 @@
 
 #include "messages/base/format.hpp"
 
+/// Errors as values: `result`, `fail`, and the macros that pass an error on.
 namespace gitmem::inline base {
 
 enum class errc {

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+/// `format`, without the cost of compiling fmt in every file.
 namespace gitmem::inline base {
 
 /// fmt's work, compiled once: Debian ships no archive of it, and `gitmem` links statically.

@@ -1,6 +1,11 @@
 #include "messages/base/id.hpp"
 
+#include <array>
+#include <cstdint>
 #include <random>
+
+#include <nettle/base16.h>
+#include <nettle/sha2.h>
 
 #include "messages/base/text.hpp"
 
@@ -36,6 +41,17 @@ std::string derived_id(timestamp time, std::string_view seed) {
 
 std::string_view short_id(std::string_view id) {
   return tail_bytes(id, 6);
+}
+
+std::string sha256_hex(std::string_view bytes) {
+  sha256_ctx context{};
+  std::array<std::uint8_t, SHA256_DIGEST_SIZE> digest{};
+  sha256_init(&context);
+  sha256_update(&context, bytes.size(), reinterpret_cast<const std::uint8_t*>(bytes.data()));
+  sha256_digest(&context, digest.size(), digest.data());
+  std::string hex(BASE16_ENCODE_LENGTH(digest.size()), '\0');
+  base16_encode_update(hex.data(), digest.size(), digest.data());
+  return hex;
 }
 
 }  // namespace gitmem::inline base

@@ -5,6 +5,7 @@
 
 #include "messages/base/time.hpp"
 
+/// Ids of facts, notes and jobs, and digests of content.
 namespace gitmem::inline base {
 
 /// A random ULID.
@@ -16,5 +17,7 @@ std::string derived_id(timestamp time, std::string_view seed);
 
 /// The random end of an id, which commands accept in its place.
 std::string_view short_id(std::string_view id);
+
+std::string sha256_hex(std::string_view bytes);
 
 }  // namespace gitmem::inline base

@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <vector>
 
+/// Small operations on lists that C++20 lacks.
 namespace gitmem::inline base {
 
 /// `std::ranges::contains`, which C++20 lacks. Text is searched by the overload in `text.hpp`.

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+/// The spellings of enums, from a value to its name and back.
 namespace gitmem::inline base {
 
 /// An enum gets its spellings from a `names_of` overload beside it, in the enumerators' order.

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+/// Cleans typed or pasted text of what only a terminal reads.
 namespace gitmem::inline base {
 
 /// Without a terminal's control sequences, such as `ESC[31m`.

@@ -1,6 +1,7 @@
 #include "messages/base/text.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <numeric>
 #include <utility>
 
@@ -37,6 +38,20 @@ void for_each_character(std::string_view text, auto visit) {
       visit(replacement_character, "\xEF\xBF\xBD");
     text.remove_prefix(taken);
   }
+}
+
+/// Levenshtein's.
+std::size_t edit_distance(std::string_view one, std::string_view other) {
+  std::vector<std::size_t> costs(other.size() + 1);
+  std::iota(costs.begin(), costs.end(), 0);
+  for (const char letter : one) {
+    auto diagonal = costs[0]++;
+    for (std::size_t n = 1; n < costs.size(); ++n) {
+      const auto replaced = diagonal + (letter == other[n - 1] ? 0 : 1);
+      diagonal = std::exchange(costs[n], std::min({replaced, costs[n] + 1, costs[n - 1] + 1}));
+    }
+  }
+  return costs.back();
 }
 
 }  // namespace
@@ -212,6 +227,29 @@ std::uint64_t stable_hash(std::string_view text) {
 
 std::string hex_hash(std::string_view text) {
   return format("{:016x}", stable_hash(text));
+}
+
+std::string nearest_word(std::string_view typed, const strings& words) {
+  auto too_many = std::clamp<std::size_t>(typed.size() / 2, 2, 4);
+  std::string nearest;
+  for (const auto& word : words)
+    if (word.size() + too_many > typed.size())
+      if (const auto slips = edit_distance(typed, word); slips < too_many) {
+        too_many = slips;
+        nearest = word;
+      }
+  return nearest;
+}
+
+std::string percent_encoded(std::string_view text) {
+  std::string encoded;
+  for (const char c : text)
+    if (const auto byte = static_cast<unsigned char>(c);
+        std::isalnum(byte) != 0 || contains("-._~", {&c, 1}))
+      encoded += c;
+    else
+      encoded += format("%{:02X}", byte);
+  return encoded;
 }
 
 }  // namespace gitmem::inline base

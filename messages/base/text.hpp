@@ -7,6 +7,7 @@
 
 #include "messages/base/lists.hpp"
 
+/// Operations on strings: cutting, joining, UTF-8, hashes and near misses.
 namespace gitmem::inline base {
 
 using strings = std::vector<std::string>;
@@ -53,5 +54,13 @@ std::size_t estimate_tokens(std::string_view text);
 std::uint64_t stable_hash(std::string_view text);
 /// The same as 16 hexadecimal digits.
 std::string hex_hash(std::string_view text);
+
+/// The word that takes the fewest slips of the hand to get from what was typed. Empty if none is
+/// near enough to have been meant.
+std::string nearest_word(std::string_view typed, const strings& words);
+
+/// As RFC 3986 has it, for one segment of a path or one value of a query. The names of fact files
+/// are made with it, so it must never change.
+std::string percent_encoded(std::string_view text);
 
 }  // namespace gitmem::inline base

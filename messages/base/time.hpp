@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+/// The clock, and times as ISO 8601 text.
 namespace gitmem::inline base {
 
 using timestamp = std::chrono::sys_time<std::chrono::microseconds>;

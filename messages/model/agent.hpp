@@ -2,6 +2,7 @@
 
 #include "messages/base/names.hpp"
 
+/// The coding agents, and who is asking.
 namespace gitmem::inline model {
 
 /// The coding agents whose transcripts gitmem reads.

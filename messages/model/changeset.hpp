@@ -1,6 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
 #include <variant>
 
 #include "messages/model/fact.hpp"
@@ -8,6 +12,7 @@
 #include "messages/model/removal.hpp"
 #include "messages/model/session.hpp"
 
+/// The operations by which a repo is changed, and the changeset that lists them.
 namespace gitmem::inline model {
 
 /// A payload too large for memory. The file goes when its last holder does.
@@ -74,7 +79,19 @@ struct remove_file {
 /// Commits whatever people have changed in the work tree.
 struct commit_work_tree {};
 
-struct history_filter;
+/// What a repo's commits should have held.
+struct history_filter {
+  /// The content that a file is to have instead, or nothing to leave the file out. It is asked once
+  /// for each version.
+  std::function<std::optional<std::string>(std::string_view path, std::string_view content)> file;
+  /// The same for a commit's message. May be empty.
+  std::function<std::string(std::string_view message)> message;
+  /// Spares reading the files that `file` would not change. May be empty.
+  std::function<bool(std::string_view path)> concerns;
+  /// Also rewrites the commits that a remote has, and drops the remote-tracking branches.
+  bool pushed_too = false;
+};
+
 /// Rewrites the repo's commits, once the other operations have been committed.
 struct filter_history {
   std::shared_ptr<const history_filter> filter;

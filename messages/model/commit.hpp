@@ -8,6 +8,7 @@
 #include "messages/base/text.hpp"
 #include "messages/base/time.hpp"
 
+/// A commit of the user's project, and what was learned from it.
 namespace gitmem::inline model {
 
 enum class commit_category { other, feat, fix, docs, refactor, perf, test, chore, revert };

@@ -6,6 +6,7 @@
 #include "messages/base/names.hpp"
 #include "messages/base/text.hpp"
 
+/// The commands, files and moments at which a fact is said.
 namespace gitmem::inline model {
 
 /// What should bring a fact to mind.

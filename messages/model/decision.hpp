@@ -4,6 +4,7 @@
 
 #include "messages/model/changeset.hpp"
 
+/// What a step of the pipeline returns in place of writing.
 namespace gitmem::inline model {
 
 /// What a step wants written, in this order, and what to report once it is. If a changeset meets a

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+/// What a running engine reports of its work.
 namespace gitmem::inline model {
 
 struct project_activity {

@@ -4,7 +4,8 @@
 #include <charconv>
 
 #include "messages/base/format.hpp"
-#include "messages/base/percent_encoding.hpp"
+#include "messages/base/names.hpp"
+#include "messages/base/text.hpp"
 
 namespace gitmem::inline model {
 namespace {
@@ -105,6 +106,17 @@ std::string decode_scope_path(std::string_view topic) {
     at += escaped ? 2 : 0;
   }
   return path;
+}
+
+bool reads_as_a_rule(std::string_view text) {
+  constexpr std::size_t longest_text_read = 2000;
+  const auto words = split(head_bytes(text, longest_text_read), " ,;:.*");
+  return !words.empty() &&
+         (contains(names("use", "prefer", "avoid", "do", "no", "every", "keep"),
+                   lower(words.front())) ||
+          std::ranges::any_of(words, [](std::string_view word) {
+            return contains(names("always", "never", "must", "don't", "don’t"), lower(word));
+          }));
 }
 
 }  // namespace gitmem::inline model

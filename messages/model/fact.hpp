@@ -2,12 +2,14 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "messages/base/time.hpp"
 #include "messages/model/cue.hpp"
 #include "messages/model/repo.hpp"
 
+/// A fact: its text, its place, its strength and its evidence.
 namespace gitmem::inline model {
 
 enum class fact_scope {
@@ -217,5 +219,8 @@ std::string topic_name(std::string_view text);
 /// The topic of a file or folder scope: `app/x.py` is `app---x.py`, and the root `__root__`.
 std::string encode_scope_path(std::string_view project_relative);
 std::string decode_scope_path(std::string_view topic);
+
+/// For a text that came without a kind: whether it has a word such as "always", "must" or "never".
+bool reads_as_a_rule(std::string_view text);
 
 }  // namespace gitmem::inline model

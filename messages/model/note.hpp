@@ -6,6 +6,7 @@
 #include "messages/base/time.hpp"
 #include "messages/model/repo.hpp"
 
+/// A note: a text that is longer than a fact, and has a file of its own.
 namespace gitmem::inline model {
 
 enum class note_kind {

@@ -7,6 +7,7 @@
 #include "messages/base/text.hpp"
 #include "messages/base/time.hpp"
 
+/// Why a fact was removed, and what keeps it from coming back.
 namespace gitmem::inline model {
 
 enum class removal_reason {

@@ -9,6 +9,7 @@
 #include "messages/base/names.hpp"
 #include "messages/base/time.hpp"
 
+/// How a memory repo and the state of its files are named.
 namespace gitmem::inline model {
 
 namespace fs = std::filesystem;

@@ -8,6 +8,7 @@
 #include "messages/base/time.hpp"
 #include "messages/model/repo.hpp"
 
+/// A captured session and its events, the same for every agent.
 namespace gitmem::inline model {
 
 /// Only what a person typed has the role `user`.

@@ -2,6 +2,7 @@
 
 #include "messages/model/fact.hpp"
 
+/// The evidence from which a candidate becomes a fact.
 namespace gitmem::inline model {
 
 /// One time that something which may last was seen. The sightings of one thing are a candidate.

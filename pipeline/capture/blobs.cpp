@@ -4,7 +4,7 @@
 
 #include "config/json.hpp"
 #include "config/limits.hpp"
-#include "messages/base/digest.hpp"
+#include "messages/base/id.hpp"
 #include "pipeline/capture/decide.hpp"
 #include "storage/os/files.hpp"
 #include "storage/os/gzip.hpp"

@@ -4,7 +4,7 @@
 
 #include "messages/base/error.hpp"
 #include "messages/base/text.hpp"
-#include "messages/model/history_filter.hpp"
+#include "messages/model/changeset.hpp"
 #include "messages/model/repo.hpp"
 
 /// Files that are no text to search, kept out of git. A key is `<8 hex of SHA-256>/<file name>`,

@@ -70,7 +70,7 @@ transcript as_seen_from(const workspace& where, transcript source, session_sites
 /// One reading of a transcript and its subagents' into one session.
 class session_reading {
  public:
-  session_reading(const transcript& source, const workspace& where, scrubber& scrub,
+  session_reading(const transcript& source, const workspace& where, event_redactor& scrub,
                   session_sites& sites, position from, bool dry_run)
       : source_{source},
         repo_{where.repo()},
@@ -162,7 +162,7 @@ class session_reading {
             std::ranges::any_of(stored->foreign, is_same_file));
   }
 
-  /// The scrubber has also met the media of other projects' turns.
+  /// The redactor has also met the media of other projects' turns.
   result<std::vector<operation>> kept_media() {
     GITMEM_TRY(auto media, std::move(scrub_).blobs());
     std::erase_if(media, [&](const operation& write) {
@@ -198,7 +198,7 @@ class session_reading {
   const transcript& source_;
   repo_ref repo_;
   fs::path user_home_;
-  scrubber& scrub_;
+  event_redactor& scrub_;
   session_sites& sites_;
   std::string media_mentions_;
   position at_;
@@ -212,7 +212,7 @@ result<std::vector<operation>> read_changes(const transcript& source, const work
                                             std::optional<position>& known, session_sites& sites,
                                             bool dry_run, captured_session& report) {
   const auto repo = where.repo();
-  scrubber scrub{where, dry_run};
+  event_redactor scrub{where, dry_run};
   // An archived session has size 0, and is written whole if it comes to life again.
   if (!known || known->session_size == 0 || scrub.failure() || !can_go_on(source, *known))
     known = position{report.session_id};

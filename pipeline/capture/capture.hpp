@@ -4,9 +4,11 @@
 #include <vector>
 
 #include "config/workspace.hpp"
+#include "messages/model/agent.hpp"
 #include "messages/model/decision.hpp"
 #include "messages/requests/capture.hpp"
 
+/// Finds agents' transcripts, and turns what is new in them into changesets.
 namespace gitmem::capture {
 
 /// One session of one agent, as it lies on disk.
@@ -63,5 +65,11 @@ struct backlog {
   bool lacks_commands = false;
 };
 result<backlog> backlog_of(agent tool, const workspace& where);
+
+/// Where agents write new transcripts. Aider has no such place: it writes into the project.
+std::vector<std::pair<agent, fs::path>> transcript_folders(const workspace& where);
+
+/// False for what agents keep beside their transcripts, which can be many folders.
+bool may_hold_transcripts(const fs::path& folder);
 
 }  // namespace gitmem::capture

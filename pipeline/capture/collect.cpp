@@ -10,11 +10,11 @@
 #include "pipeline/capture/routing.hpp"
 #include "pipeline/capture/session_update.hpp"
 #include "pipeline/capture/waiting_turns.hpp"
-#include "storage/codec/session_codec.hpp"
 #include "storage/os/files.hpp"
 #include "storage/os/text_files.hpp"
+#include "storage/sessions/reading.hpp"
+#include "storage/sessions/session_codec.hpp"
 #include "storage/state/purged.hpp"
-#include "storage/state/sessions.hpp"
 
 namespace gitmem::capture {
 namespace {
@@ -227,7 +227,7 @@ result<decision<collect_report>> collect(const collect_request& request, const w
   if (purged.holds(id))
     return fail(errc::refused, "the session {} has been purged, and is never stored again", id);
   const auto sessions = storage::list_sessions(repo);
-  scrubber scrub{where, request.dry_run};
+  event_redactor scrub{where, request.dry_run};
   const bool is_new = !contains(sessions, id, &session_file::id);
   const bool is_held = scrub.failure().has_value();
   report.session_count = sessions.size() + (is_new && !is_held ? 1 : 0);

@@ -4,6 +4,7 @@
 
 #include "messages/model/session.hpp"
 
+/// Keeps the content of files of credentials out of sessions.
 namespace gitmem::capture {
 
 /// The calls that touch a file of credentials and have no result yet, by their ids. Any line

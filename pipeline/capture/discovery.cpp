@@ -2,6 +2,7 @@
 #include <ranges>
 #include <set>
 
+#include "config/clients.hpp"
 #include "config/registry.hpp"
 #include "pipeline/capture/filing.hpp"
 #include "pipeline/capture/position.hpp"
@@ -157,6 +158,21 @@ result<backlog> backlog_of(agent tool, const workspace& where) {
   behind.lacks_prompts = has_dried_up(sessions, &tally::prompts, &tally::replies);
   behind.lacks_commands = has_dried_up(sessions, &tally::commands, &tally::unknown_calls);
   return behind;
+}
+
+std::vector<std::pair<agent, fs::path>> transcript_folders(const workspace& where) {
+  std::vector<std::pair<agent, fs::path>> folders;
+  for (const auto tool : all_of<agent>())
+    if (const auto& row = config::client_of(tool); !row.transcript_folder.empty())
+      folders.emplace_back(tool, row.locate(row.transcript_folder, where.env));
+  return folders;
+}
+
+bool may_hold_transcripts(const fs::path& folder) {
+  static const strings others{"bin",         "checkpoints",  "files",        "log",     "mcps",
+                              "memory",      "node_modules", "snapshot",     "storage", "terminals",
+                              "tool-output", "tool-outputs", "tool-results", "worktree"};
+  return !contains(others, folder.filename().string());
 }
 
 }  // namespace gitmem::capture

@@ -10,6 +10,7 @@
 
 #include "messages/base/time.hpp"
 
+/// Fast, forgiving access to the JSON of a transcript.
 namespace gitmem::capture {
 
 /// A view of a JSON value in a `document`. What is missing, or of another type, reads as empty.

@@ -5,7 +5,7 @@
 
 #include "config/json.hpp"
 #include "config/limits.hpp"
-#include "messages/base/digest.hpp"
+#include "messages/base/id.hpp"
 #include "pipeline/redact/private_tags.hpp"
 #include "storage/os/staging.hpp"
 
@@ -75,7 +75,7 @@ std::string head_and_tail(std::string_view text, std::size_t bytes) {
   return format("{}{}{}", head, gap(text.size() - head.size() - tail.size()), tail);
 }
 
-scrubber::scrubber(const workspace& where, bool dry_run)
+event_redactor::event_redactor(const workspace& where, bool dry_run)
     : repo_{where.repo()},
       dry_run_{dry_run},
       redacts_{where.settings.redact},
@@ -89,7 +89,7 @@ scrubber::scrubber(const workspace& where, bool dry_run)
   redact_ = *made;
 }
 
-std::string scrubber::media(std::string_view media_type, std::string_view base64) {
+std::string event_redactor::media(std::string_view media_type, std::string_view base64) {
   static const re2::LazyRE2 plain_type{R"(([a-z]{1,12})/([a-z0-9]{1,12}).*)"};
   std::string kind = "media";
   std::string extension = "bin";
@@ -109,7 +109,7 @@ std::string scrubber::media(std::string_view media_type, std::string_view base64
   return format("[blob:{}]", key);
 }
 
-std::string scrubber::without_media(std::string whole) {
+std::string event_redactor::without_media(std::string whole) {
   constexpr std::string_view marker = ";base64,";
   constexpr std::size_t longest_type = 80;
   constexpr std::size_t smallest_media = 64;
@@ -136,11 +136,11 @@ std::string scrubber::without_media(std::string whole) {
   return kept.append(text);
 }
 
-std::string scrubber::text(std::string_view raw) {
+std::string event_redactor::text(std::string_view raw) {
   return redact_(valid_utf8(raw));
 }
 
-std::string scrubber::bounded(std::string raw, std::size_t limit) {
+std::string event_redactor::bounded(std::string raw, std::size_t limit) {
   const auto whole =
       without_own_blocks(without_media(redact::without_private_parts(std::move(raw))));
   // Redaction sees well past each cut, so that no cut can hide half a secret from it. What a cut
@@ -157,7 +157,7 @@ std::string scrubber::bounded(std::string raw, std::size_t limit) {
   return text(format("{}{}{}", head, gap(whole.size() - head.size() - tail.size()), tail));
 }
 
-foreign_keys scrubber::scrub(foreign_keys keys) {
+foreign_keys event_redactor::scrub(foreign_keys keys) {
   for (auto& [key, value] : keys) {
     // With its name in front, the value of `password` is known for what it is.
     const auto member = json::object({{key, json::parse_or_null(value)}}).dump();
@@ -171,7 +171,7 @@ foreign_keys scrubber::scrub(foreign_keys keys) {
   return keys;
 }
 
-event scrubber::scrub(event item) {
+event event_redactor::scrub(event item) {
   const bool spoken = item.role == event_role::user || item.role == event_role::assistant;
   const bool repeats_command = item.content == item.command;
   if (item.role == event_role::user)
@@ -189,14 +189,14 @@ event scrubber::scrub(event item) {
   return item;
 }
 
-session_meta scrubber::scrub(session_meta meta) {
+session_meta event_redactor::scrub(session_meta meta) {
   meta.cwd = text(meta.cwd);
   meta.tool = text(meta.tool);
   meta.foreign = scrub(std::move(meta.foreign));
   return meta;
 }
 
-result<std::vector<operation>> scrubber::blobs() && {
+result<std::vector<operation>> event_redactor::blobs() && {
   std::vector<operation> writes;
   for (auto& [path, staged] : blobs_) {
     GITMEM_TRY(auto content, std::move(staged));

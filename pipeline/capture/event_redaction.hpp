@@ -6,6 +6,7 @@
 #include "messages/model/changeset.hpp"
 #include "pipeline/redact/redactor.hpp"
 
+/// Redacts and shortens each event before it is stored.
 namespace gitmem::capture {
 
 /// The text without the spans from `opening` to `closing`. An opening that ends its line and is
@@ -19,9 +20,9 @@ std::string without_own_blocks(std::string text);
 std::string head_and_tail(std::string_view text, std::size_t bytes);
 
 /// Makes text fit to be stored: valid, redacted, bounded, and with its media in the blob store.
-class scrubber {
+class event_redactor {
  public:
-  scrubber(const workspace& where, bool dry_run);
+  event_redactor(const workspace& where, bool dry_run);
 
   /// Set if the user's patterns are unusable. The built-in rules still apply, but the result
   /// belongs in quarantine.

@@ -6,6 +6,7 @@
 #include "messages/model/repo.hpp"
 #include "pipeline/capture/document.hpp"
 
+/// Reads a transcript line by line, compressed or not.
 namespace gitmem::capture {
 
 struct line {

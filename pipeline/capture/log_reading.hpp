@@ -5,6 +5,7 @@
 
 #include "pipeline/capture/position.hpp"
 
+/// Reads a session that an agent's log may have rewound or spread over several files.
 namespace gitmem::capture {
 
 /// The records of one file that belong to a session.

@@ -4,7 +4,7 @@
 
 #include "config/json.hpp"
 #include "pipeline/capture/reader.hpp"
-#include "storage/state/sessions.hpp"
+#include "storage/sessions/reading.hpp"
 
 namespace gitmem::capture {
 namespace {

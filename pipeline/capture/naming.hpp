@@ -2,6 +2,7 @@
 
 #include "pipeline/capture/capture.hpp"
 
+/// The id and the header under which a transcript is stored.
 namespace gitmem::capture {
 
 /// `YYYY-MM-DD-<tool>-<the agent's id>`, or the id under which the session is stored already.

@@ -4,6 +4,7 @@
 
 #include "messages/model/session.hpp"
 
+/// Keeps what gitmem printed to an agent from being captured again.
 namespace gitmem::capture {
 
 /// The ids of the calls that will show stored memory, and have no result yet.

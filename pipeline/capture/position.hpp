@@ -3,6 +3,7 @@
 #include "pipeline/capture/recorder.hpp"
 #include "pipeline/capture/routing.hpp"
 
+/// Remembers where the reading of each transcript stopped.
 namespace gitmem::capture {
 
 /// How far one transcript of a session was read.

@@ -6,6 +6,7 @@
 #include "messages/base/text.hpp"
 #include "messages/model/repo.hpp"
 
+/// Recognises prompts that came from a skill or a custom command.
 namespace gitmem::capture {
 
 /// The bodies of skills and custom commands, which some agents log as if they had been typed.

@@ -6,6 +6,7 @@
 #include "pipeline/capture/recorder.hpp"
 #include "storage/os/files.hpp"
 
+/// What each agent's reader provides, and the helpers that readers share.
 namespace gitmem::capture {
 
 using paths = std::vector<fs::path>;

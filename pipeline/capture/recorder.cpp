@@ -38,7 +38,7 @@ std::string take(std::map<std::string, std::string, std::less<>>& entries, std::
 
 }  // namespace
 
-recorder::recorder(const transcript& source, reading_state& state, scrubber& scrub,
+recorder::recorder(const transcript& source, reading_state& state, event_redactor& scrub,
                    std::function<void(event)> sink)
     : tool_{source.tool},
       cwd_{source.cwd},
@@ -173,7 +173,7 @@ std::string recorder::media_of(node block) {
   if (const auto type = holder.first_of({"media_type", "mediaType", "mimeType"}).text();
       !type.empty() && holder["data"].is_text() && holder["type"].text() != "text")
     return scrub_.media(type, holder["data"].text());
-  // The scrubber moves a data URL to the blob store, wherever in a text it stands.
+  // The redactor moves a data URL to the blob store, wherever in a text it stands.
   const auto url = block.first_of({"image_url", "url"}).text();
   return url.starts_with("data:") ? std::string{url} : "";
 }

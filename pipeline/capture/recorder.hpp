@@ -9,6 +9,7 @@
 #include "pipeline/capture/own_output.hpp"
 #include "pipeline/capture/prompt_templates.hpp"
 
+/// Takes what a reader finds, and makes events of it.
 namespace gitmem::capture {
 
 /// How much of each kind a session's main agent left, by which a change of format shows.
@@ -45,7 +46,7 @@ struct outcome {
 /// that are fit to be stored.
 class recorder {
  public:
-  recorder(const transcript& source, reading_state& state, scrubber& scrub,
+  recorder(const transcript& source, reading_state& state, event_redactor& scrub,
            std::function<void(event)> sink);
 
   /// What follows happened at this time, if one is given.
@@ -92,7 +93,7 @@ class recorder {
   bool sidechain_;
   timestamp time_;
   reading_state& state_;
-  scrubber& scrub_;
+  event_redactor& scrub_;
   std::function<void(event)> sink_;
   std::vector<fs::path> template_folders_;
   std::optional<prompt_templates> templates_;  ///< Read at the first prompt.

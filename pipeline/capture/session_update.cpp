@@ -4,8 +4,8 @@
 
 #include "config/json.hpp"
 #include "pipeline/capture/lines.hpp"
-#include "storage/codec/session_codec.hpp"
-#include "storage/state/sessions.hpp"
+#include "storage/sessions/reading.hpp"
+#include "storage/sessions/session_codec.hpp"
 
 namespace gitmem::capture {
 namespace {

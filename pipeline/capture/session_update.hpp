@@ -5,6 +5,7 @@
 #include "messages/model/changeset.hpp"
 #include "storage/os/staging.hpp"
 
+/// Works out the operations that store a transcript's new events.
 namespace gitmem::capture {
 
 /// Brings a stored session in line with the events of its transcript.

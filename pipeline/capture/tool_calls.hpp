@@ -3,6 +3,7 @@
 #include "messages/model/session.hpp"
 #include "pipeline/capture/document.hpp"
 
+/// Gives every agent's tool calls the same actions, commands and paths.
 namespace gitmem::capture {
 
 /// What a tool does, by its name in any agent.

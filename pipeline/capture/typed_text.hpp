@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-// Agents log much with the role `user` that no person typed.
+/// Tells what a person typed from the rest that agents log with the role `user`.
 namespace gitmem::capture {
 
 /// Without what agents and their hooks slip into a prompt or a result.

@@ -8,7 +8,7 @@
 
 #include "pipeline/text/vocabulary.hpp"
 #include "storage/index/terms.hpp"
-#include "storage/state/sessions.hpp"
+#include "storage/sessions/reading.hpp"
 
 namespace gitmem::code_history {
 namespace {

@@ -4,6 +4,7 @@
 #include "storage/code_index/history_index.hpp"
 #include "storage/index/reader.hpp"
 
+/// Links commits to the sessions that made them.
 namespace gitmem::code_history {
 
 /// The sessions that ran a commit or edited its files for it, the likeliest author first. With a

@@ -3,6 +3,7 @@
 #include "messages/base/names.hpp"
 #include "messages/base/text.hpp"
 
+/// Separates a source file's comments from its code.
 namespace gitmem::code_history {
 
 /// How a language writes comments and strings.

@@ -79,8 +79,8 @@ result<std::vector<project_commit>> commits_of_path(std::string_view path, std::
 
 result<history_totals> totals(const storage::memory& memory, const workspace& where) {
   GITMEM_TRY(const auto index, open_history(where));
-  GITMEM_TRY(const auto decided, decisions(memory));
-  GITMEM_TRY(const auto traps, anti_patterns(memory));
+  GITMEM_TRY(const auto decided, facts::decisions(memory));
+  GITMEM_TRY(const auto traps, facts::anti_patterns(memory));
   history_totals sums{.commits = index.count({.skipped = false}),
                       .skipped = index.count({.skipped = true}),
                       .features = index.count({.skipped = false, .features = true}),

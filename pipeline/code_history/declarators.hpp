@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+/// Reads the names that a JavaScript declaration introduces.
 namespace gitmem::code_history {
 
 struct declarator_list {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "messages/model/commit.hpp"
-#include "pipeline/code_history/lessons.hpp"
+#include "pipeline/facts/lessons.hpp"
 
 /// What can be asked of the project's own history. It answers from what has been ingested, and a
 /// project of which nothing has been has an empty history.

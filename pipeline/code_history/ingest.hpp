@@ -6,6 +6,7 @@
 #include "messages/requests/code_history.hpp"
 #include "messages/requests/job.hpp"
 
+/// Reads a project's new commits into the history's index.
 namespace gitmem::code_history {
 
 /// Brings the history's index up to the repositories. It writes nothing else, and what it has

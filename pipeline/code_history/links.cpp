@@ -36,7 +36,7 @@ bool mentions(const strings& terms, std::string_view entity) {
 }
 
 std::optional<fact_tie> tie_between(const fact& item, const subject_matter& matter) {
-  for (const auto& named : commits_named_by(item))
+  for (const auto& named : facts::commits_named_by(item))
     if (std::ranges::any_of(matter.hashes,
                             [&](const auto& hash) { return hash.starts_with(named); }))
       return fact_tie::named;
@@ -116,7 +116,7 @@ std::vector<tied_fact> facts_about(const subject_matter& matter,
             tied.push_back({std::move(*item), *tie});
           }
   std::ranges::stable_sort(tied, std::greater{}, [](const tied_fact& each) {
-    return std::tuple{each.tie == fact_tie::named, is_anti_pattern(each.item),
+    return std::tuple{each.tie == fact_tie::named, facts::is_anti_pattern(each.item),
                       each.item.kind == fact_kind::decision, each.item.strength, each.item.created};
   });
   keep_first(tied, most_ties);
@@ -133,10 +133,10 @@ result<std::vector<tied_commit>> commits_of_fact(const fact& item, const workspa
                              [&](const auto& each) { return each.commit.hash == commit.hash; }))
       tied.push_back({std::move(commit), tie});
   };
-  for (const auto& hash : commits_named_by(item))
+  for (const auto& hash : facts::commits_named_by(item))
     if (auto commit = history.find(hash))
       add(std::move(*commit), fact_tie::named);
-    else if (contains(item.tags, commit_tag(hash)))
+    else if (contains(item.tags, facts::commit_tag(hash)))
       add({.hash = hash, .subject = "(not ingested)"}, fact_tie::named);
   if (!history.exists() || item.place.repo == repo_kind::user)
     return tied;

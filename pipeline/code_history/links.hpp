@@ -4,6 +4,7 @@
 #include "storage/code_index/history_index.hpp"
 #include "storage/index/reader.hpp"
 
+/// Finds the facts that are about a commit, a file or a name in the code.
 namespace gitmem::code_history {
 
 /// What facts can be about: commits, the sessions that made them, files, and names in the code.

@@ -207,7 +207,7 @@ class brief_writer {
     strings traps;
     strings others;
     for (const auto& item : facts)
-      (is_anti_pattern(item)              ? traps
+      (facts::is_anti_pattern(item)       ? traps
        : item.kind == fact_kind::decision ? decided
                                           : others)
           .push_back(item.text);
@@ -245,15 +245,15 @@ result<std::vector<fact>> facts_for_brief(const std::string& path, const strings
   std::vector<fact> facts;
   if (path.empty()) {
     GITMEM_TRY(const auto memory, storage::memory::open(where));
-    GITMEM_TRY(facts, decisions(memory, true));
-    GITMEM_TRY(auto traps, anti_patterns(memory, true));
+    GITMEM_TRY(facts, facts::decisions(memory, true));
+    GITMEM_TRY(auto traps, facts::anti_patterns(memory, true));
     append_all(facts, std::move(traps));
     GITMEM_TRY(const auto trusted, memory.facts({.shared_only = true,
                                                  .order = storage::fact_order::most_trusted_first,
                                                  .limit = facts.size() + (2 * most_in_a_section)},
                                                 repo_kind::project));
     std::ranges::copy_if(trusted, std::back_inserter(facts), [](const fact& item) {
-      return !is_anti_pattern(item) && item.kind != fact_kind::decision;
+      return !facts::is_anti_pattern(item) && item.kind != fact_kind::decision;
     });
   } else {
     GITMEM_TRY(const auto stores, storage::open_indexes(where));

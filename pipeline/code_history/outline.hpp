@@ -5,6 +5,7 @@
 #include "messages/base/text.hpp"
 #include "messages/model/repo.hpp"
 
+/// The declarations of a source file, and the sections of a document.
 namespace gitmem::code_history {
 
 /// What a file shows of itself without being compiled. The rules of each language are in

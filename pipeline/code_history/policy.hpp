@@ -8,6 +8,7 @@
 #include "pipeline/code_history/paths.hpp"
 #include "pipeline/redact/redactor.hpp"
 
+/// The settings that say how a project's history is read.
 namespace gitmem::code_history {
 
 inline constexpr std::string_view team_file = ".gitmem.yaml";

@@ -5,6 +5,7 @@
 #include "pipeline/text/query.hpp"
 #include "storage/code_index/history_index.hpp"
 
+/// Reads a question about the history, and scores commits against it.
 namespace gitmem::code_history {
 
 enum class intent { none, changed, why, fix, tried, built, where, how };

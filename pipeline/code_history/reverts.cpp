@@ -26,10 +26,11 @@ fact undone_fact(const project_commit& tried, const project_commit& revert, time
                            iso_date(revert.authored), reason.empty() ? "." : ": " + reason);
   fact item{.id = derived_id(tried.authored, format("undone {}", tried.subject)),
             .text = fact_text(shorten(text, longest_fact)),
-            .place = {.topic = std::string{anti_pattern_topic}},
+            .place = {.topic = std::string{facts::anti_pattern_topic}},
             .kind = fact_kind::finding,
             .source = source_type::tool_output,
-            .tags = {std::string{undone_tag}, commit_tag(revert.hash), commit_tag(tried.hash)},
+            .tags = {std::string{facts::undone_tag}, facts::commit_tag(revert.hash),
+                     facts::commit_tag(tried.hash)},
             .from = {.tool = "git", .extracted_by = "ingest"},
             .created = now};
   item.expires = revert.authored + (reason.empty() ? life_of_a_revert : life_with_a_reason);
@@ -75,7 +76,7 @@ std::vector<fact> undone_facts(const storage::history_index& index, timestamp no
 /// A clone that is merely behind knows neither of this, and so takes nothing back.
 bool is_put_back(const fact& item, const strings& dropped_reverts,
                  const storage::history_index& index) {
-  return std::ranges::any_of(commits_named_by(item), [&](const std::string& hash) {
+  return std::ranges::any_of(facts::commits_named_by(item), [&](const std::string& hash) {
     const auto named = index.find(hash);
     return named ? named->category == commit_category::revert &&
                        undoer_of(*named, undoing::reverted, index)
@@ -96,9 +97,9 @@ result<decision<edit_report>> decide(const reverts_request& request, const works
     if (same.empty() && alike.empty() && !graves.holds(item))
       graves.removal_of(item.id) ? edits.restore(item) : edits.add(item);
   }
-  GITMEM_TRY(const auto traps, anti_patterns(memory));
+  GITMEM_TRY(const auto traps, facts::anti_patterns(memory));
   for (const auto& item : traps)
-    if (contains(item.tags, undone_tag) && !is_confirmed(item) &&
+    if (contains(item.tags, facts::undone_tag) && !is_confirmed(item) &&
         !contains(undone, item.id, &fact::id) && is_put_back(item, request.dropped_reverts, index))
       edits.remove(item, removal_reason::retract);
   GITMEM_CHECK(index.status());

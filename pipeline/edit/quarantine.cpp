@@ -11,10 +11,10 @@
 #include "pipeline/redact/redactor.hpp"
 #include "storage/codec/notes.hpp"
 #include "storage/codec/records.hpp"
-#include "storage/codec/session_codec.hpp"
 #include "storage/os/staging.hpp"
+#include "storage/sessions/reading.hpp"
+#include "storage/sessions/session_codec.hpp"
 #include "storage/state/removals.hpp"
-#include "storage/state/sessions.hpp"
 
 namespace gitmem::edit {
 namespace {

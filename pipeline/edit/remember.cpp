@@ -3,7 +3,6 @@
 #include <re2/re2.h>
 
 #include "messages/base/id.hpp"
-#include "pipeline/code_history/lessons.hpp"
 #include "pipeline/dream/gather/deletions.hpp"
 #include "pipeline/edit/decide.hpp"
 #include "pipeline/edit/rewording.hpp"
@@ -13,6 +12,7 @@
 #include "pipeline/facts/conventions.hpp"
 #include "pipeline/facts/edits.hpp"
 #include "pipeline/facts/forgetting.hpp"
+#include "pipeline/facts/lessons.hpp"
 #include "pipeline/facts/needs.hpp"
 #include "pipeline/facts/relations.hpp"
 #include "pipeline/redact/redactor.hpp"
@@ -77,9 +77,9 @@ result<fact> new_fact(const remember_request& request, const workspace& where) {
   if (!request.commit.empty()) {
     GITMEM_TRY(const auto git, storage::project_git::open(where.project.checkout, where.env));
     GITMEM_TRY(const auto hash, git.resolve(request.commit));
-    item.tags.push_back(code_history::commit_tag(hash));
+    item.tags.push_back(facts::commit_tag(hash));
   }
-  code_history::arm(item);
+  facts::arm(item);
   facts::annotate(item);
   if (item.kind == fact_kind::task)
     item.task = task_status::open;

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "pipeline/dream/extract/extract.hpp"
+#include "storage/sessions/reading.hpp"
 #include "storage/state/removals.hpp"
-#include "storage/state/sessions.hpp"
 
 namespace gitmem::edit {
 

@@ -21,7 +21,7 @@ constexpr text::phrase requirement{"rule-word"};
 constexpr std::size_t longest_annotated = 2000;
 
 /// A command as a text names it.
-struct mention {
+struct named_command {
   std::string command;
   bool forbidden = false;
   bool has_object = false;  ///< As in "never git commit the plans", which bans no command.
@@ -56,9 +56,9 @@ bool is_forbidden(std::string_view text, std::size_t begin, std::size_t end) {
          text::prohibited.in(text.substr(end, stop - end));
 }
 
-std::vector<mention> mentions_in(std::string_view text, const strings& programs) {
+std::vector<named_command> mentions_in(std::string_view text, const strings& programs) {
   constexpr std::string_view punctuation = "`\"'(),;:.!";
-  std::vector<mention> mentions;
+  std::vector<named_command> mentions;
   const auto words = split(text);
   for (std::size_t n = 0; n < words.size(); ++n) {
     const auto program =
@@ -94,7 +94,7 @@ std::vector<mention> mentions_in(std::string_view text, const strings& programs)
 /// A forbidden command brings its rule to mind; a required one does when it is run in another form.
 void add_command_cues(fact& item, const strings& programs) {
   const auto mentions = mentions_in(item.text, programs);
-  const bool forbids = std::ranges::any_of(mentions, &mention::forbidden);
+  const bool forbids = std::ranges::any_of(mentions, &named_command::forbidden);
   for (const auto& [command, forbidden, has_object] : mentions) {
     const auto parsed = shell::parse(command);
     if (parsed.empty() || (forbidden && has_object))
@@ -103,7 +103,7 @@ void add_command_cues(fact& item, const strings& programs) {
     if (forbidden) {
       add_once(item.cues.commands, command);
     } else if (forbids || core != command) {
-      if (std::ranges::none_of(mentions, [&](const mention& other) {
+      if (std::ranges::none_of(mentions, [&](const named_command& other) {
             return other.forbidden && other.command.starts_with(command);
           }))
         add_once(item.cues.complies, parsed.back().text());

@@ -9,7 +9,7 @@
 namespace gitmem::facts {
 namespace {
 
-constexpr auto negations = names("not", "never", "don't", "doesn't", "no");
+constexpr auto denials = names("not", "never", "don't", "doesn't", "no");
 /// Words that come and go with a negation: "does not use" against "uses", "never" for "always".
 constexpr auto auxiliaries = names("do", "does", "always");
 /// Each fact is held against this many of its subject, which keeps the search linear.
@@ -25,7 +25,7 @@ claim claim_in_words(std::string_view text) {
   bool is_denied = false;
   const auto wording = wording_key(text);
   for (const auto word : split(wording, " ,;()")) {
-    if (contains(negations, word)) {
+    if (contains(denials, word)) {
       is_denied = !is_denied;
     } else if (trim(word, "0123456789.:%").empty()) {
       read.subject += "# ";

@@ -8,14 +8,14 @@
 #include "pipeline/shell/command.hpp"
 #include "pipeline/text/phrase.hpp"
 #include "pipeline/text/prose.hpp"
-#include "storage/git/checkout_files.hpp"
+#include "storage/checkout/checkout_files.hpp"
 #include "storage/os/process.hpp"
 
 namespace gitmem::facts {
 namespace {
 
 constexpr std::size_t most_needs = 4;
-constexpr std::size_t longest_text_read = 2000;
+constexpr std::size_t longest_text_checked = 2000;
 
 /// Where a task runner's tasks are defined.
 std::vector<std::string_view> task_files_of(std::string_view runner) {
@@ -67,7 +67,7 @@ std::string need_of_identifier(const std::string& name, const workspace& where) 
 void note_needs(fact& item, const workspace& where) {
   const auto& checkout = where.project.checkout;
   if (item.place.repo != repo_kind::project || item.anchor || item.task || checkout.empty() ||
-      item.text.size() > longest_text_read)
+      item.text.size() > longest_text_checked)
     return;
   auto named = item.cues.paths;
   for (const auto& code : text::code_spans(item.text))

@@ -4,7 +4,7 @@
 #include <cctype>
 
 #include "config/embedded.hpp"
-#include "messages/base/rule_wording.hpp"
+#include "messages/model/fact.hpp"
 #include "pipeline/facts/eligibility.hpp"
 #include "pipeline/text/vocabulary.hpp"
 #include "storage/index/terms.hpp"

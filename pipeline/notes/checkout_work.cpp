@@ -5,7 +5,7 @@
 #include "pipeline/shell/output.hpp"
 #include "pipeline/text/vocabulary.hpp"
 #include "storage/os/process.hpp"
-#include "storage/state/sessions.hpp"
+#include "storage/sessions/reading.hpp"
 
 namespace gitmem::notes {
 namespace {

@@ -8,7 +8,7 @@
 #include "pipeline/redact/screen.hpp"
 #include "pipeline/shell/output.hpp"
 #include "storage/os/files.hpp"
-#include "storage/state/sessions.hpp"
+#include "storage/sessions/reading.hpp"
 
 // The handover that a session leaves by itself when it ends in the middle of its work.
 namespace gitmem::notes {

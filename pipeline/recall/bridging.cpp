@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t longest_line = 2000;
 
-bool may_travel(const fact& item, const workspace& where) {
+bool may_be_bridged(const fact& item, const workspace& where) {
   const auto scope = item.place.scope;
   const auto& needs = item.applies_to;
   return scope != fact_scope::tool && scope != fact_scope::machine && !item.task &&
@@ -53,7 +53,7 @@ result<std::string> bridge_body(const storage::memory& memory, const workspace& 
   GITMEM_TRY(const auto redacted, redact::redactor::of(where));
   strings lines;
   for (auto& item : facts)
-    if (std::ssize(lines) < where.settings.bridge_max_facts && may_travel(item, where)) {
+    if (std::ssize(lines) < where.settings.bridge_max_facts && may_be_bridged(item, where)) {
       item.text = redacted(item.text);
       add_once(lines, "- " + line_of(item));
     }

@@ -1,7 +1,7 @@
-#include "messages/base/rule_wording.hpp"
-#include "pipeline/code_history/lessons.hpp"
+#include "messages/model/fact.hpp"
 #include "pipeline/facts/conventions.hpp"
 #include "pipeline/facts/eligibility.hpp"
+#include "pipeline/facts/lessons.hpp"
 #include "pipeline/facts/trust.hpp"
 #include "pipeline/recall/sources.hpp"
 #include "pipeline/text/documents.hpp"
@@ -102,7 +102,7 @@ void offer_other_facts(selection& block) {
         item.kind == fact_kind::environment || item.kind == fact_kind::decision;
     return item.task || (item.kind ? item.kind == fact_kind::rule : reads_as_a_rule(item.text)) ||
            item.kind == fact_kind::command || (facts::is_dreamed(item) && !is_a_setting) ||
-           !facts::has_earned_its_place(item) || contains(item.tags, code_history::undone_tag);
+           !facts::has_earned_its_place(item) || contains(item.tags, facts::undone_tag);
   });
   const auto count = found.size();
   std::erase_if(found, [&](const remark& each) {

@@ -171,7 +171,7 @@ std::vector<storage::entry> lessons_of(const storage::index_reader& project) {
 
 }  // namespace
 
-storage::crossing_rules lesson_rules() {
+storage::cross_project_rules lesson_rules() {
   return {open_to_others, lessons_of};
 }
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "storage/index/crossing.hpp"
+#include "storage/index/cross_project.hpp"
 
 namespace gitmem::recall {
 
 /// What the crossing index takes from a project: its decisions, patterns, findings and fixes, as
 /// far as they name none of its ports, hosts, paths and commands. Each is a bare copy of a fact, or
 /// of a line of a note.
-storage::crossing_rules lesson_rules();
+storage::cross_project_rules lesson_rules();
 
 /// Whether the fact's standing lets it leave its project, whatever it says.
 inline bool may_travel(const fact& item) {

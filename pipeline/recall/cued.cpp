@@ -1,7 +1,7 @@
 #include <fnmatch.h>
 
-#include "pipeline/code_history/lessons.hpp"
 #include "pipeline/facts/eligibility.hpp"
+#include "pipeline/facts/lessons.hpp"
 #include "pipeline/recall/other_projects.hpp"
 #include "pipeline/recall/playbooks.hpp"
 #include "pipeline/recall/sources.hpp"
@@ -82,7 +82,7 @@ void offer_for_paths(selection& block, const strings& paths) {
                           !contains(lower(block.asked.tool), "edit") && !block.asked.tool.empty();
   std::erase_if(found, [&](const remark& each) {
     return only_looks && each.item &&
-           (facts::is_dreamed(*each.item) || contains(each.item->tags, code_history::undone_tag));
+           (facts::is_dreamed(*each.item) || contains(each.item->tags, facts::undone_tag));
   });
   block.offer_all(std::move(found));
 }
@@ -123,7 +123,7 @@ bool is_brought_by(const fact& item, const shell::command& run) {
   const bool has_another_moment = facts::is_dreamed(item) || is_path_scope(item.place.scope) ||
                                   item.task || item.kind == fact_kind::code ||
                                   item.kind == fact_kind::decision ||
-                                  contains(item.tags, code_history::undone_tag);
+                                  contains(item.tags, facts::undone_tag);
   return !has_another_moment && (facts::speaks_of(item.text, run) || facts::governs(item, run));
 }
 

@@ -194,7 +194,7 @@ void offer_from_other_projects(selection& block, std::string_view unfixed) {
   if (sharing.sealed || sharing.most_lines == 0 || block.is_full() ||
       (unfixed.empty() && block.asked.prompt.empty()) || is_only_project(where))
     return;
-  auto index = storage::index_reader::open(storage::crossing_store(where.home));
+  auto index = storage::index_reader::open(storage::cross_project_index(where.home));
   if (!index)
     return;
   visit_abroad visit{block, *index};

@@ -3,8 +3,8 @@
 #include <cctype>
 
 #include "config/limits.hpp"
-#include "pipeline/code_history/lessons.hpp"
 #include "pipeline/facts/eligibility.hpp"
+#include "pipeline/facts/lessons.hpp"
 #include "pipeline/text/documents.hpp"
 #include "storage/index/terms.hpp"
 
@@ -73,8 +73,7 @@ bool is_pasted(std::string_view line) {
 
 /// Nobody saved it to be told: a dream or an import found it.
 bool was_found(const fact& item) {
-  return facts::is_dreamed(item) ||
-         (contains(item.tags, code_history::undone_tag) && !is_confirmed(item));
+  return facts::is_dreamed(item) || (contains(item.tags, facts::undone_tag) && !is_confirmed(item));
 }
 
 /// A dreamed fix has the exact signature of its error, and no other found fact is about one.

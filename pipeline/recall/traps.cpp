@@ -2,7 +2,7 @@
 
 #include <cctype>
 
-#include "pipeline/code_history/lessons.hpp"
+#include "pipeline/facts/lessons.hpp"
 #include "pipeline/shell/flags.hpp"
 
 namespace gitmem::recall {
@@ -60,13 +60,13 @@ void offer_traps(selection& block, const std::vector<shell::command>& commands) 
   };
   std::vector<remark> sprung;
   for (auto& each : keyed_facts(block.stores, storage::schema::key_type::topic,
-                                code_history::anti_pattern_topic, reason::command, most_traps)) {
+                                facts::anti_pattern_topic, reason::command, most_traps)) {
     // A command that a fact has triggers for is judged by those, which know what complies.
-    if (!each.item || contains(each.item->tags, code_history::undone_tag) ||
+    if (!each.item || contains(each.item->tags, facts::undone_tag) ||
         (block.asked.written.empty() && !each.item->cues.commands.empty()))
       continue;
     const std::string_view text = each.item->text;
-    for (auto& code : code_in(text.substr(0, text.find(code_history::rule_mark))))
+    for (auto& code : code_in(text.substr(0, text.find(facts::rule_mark))))
       if (is_done(code))
         each.trigger = std::move(code);
     if (!each.trigger.empty())

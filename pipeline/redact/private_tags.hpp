@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+/// Takes out the text that a person has tagged as private.
 namespace gitmem::redact {
 
 inline constexpr std::string_view private_marker = "[REDACTED:private]";

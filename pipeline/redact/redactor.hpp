@@ -11,6 +11,7 @@ namespace gitmem {
 class json;
 }
 
+/// Finds and replaces secrets in any text that enters or leaves.
 namespace gitmem::redact {
 
 /// Replaces secrets with `[REDACTED:<kind>]`, and leaves what it has redacted as it is. Cheap to

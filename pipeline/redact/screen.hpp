@@ -5,6 +5,7 @@
 
 #include "messages/base/names.hpp"
 
+/// Spots text that may be an attack on the agent that reads it.
 namespace gitmem::redact {
 
 enum class threat {

@@ -1,7 +1,7 @@
 #include "pipeline/redact/stored_secrets.hpp"
 
 #include "config/json.hpp"
-#include "messages/base/percent_encoding.hpp"
+#include "messages/base/text.hpp"
 #include "storage/os/files.hpp"
 
 namespace gitmem::redact {

@@ -3,6 +3,7 @@
 #include "config/paths.hpp"
 #include "messages/base/text.hpp"
 
+/// The secrets that the user has stored, for the redactor to look for.
 namespace gitmem::redact {
 
 inline constexpr auto secrets_folder = "local/secret";

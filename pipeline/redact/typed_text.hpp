@@ -3,6 +3,7 @@
 #include "messages/model/fact.hpp"
 #include "pipeline/redact/redactor.hpp"
 
+/// Redacts the facts that a person typed into a file.
 namespace gitmem::redact {
 
 /// A line that a person typed into a fact file has come in past the redactor. Until it is written

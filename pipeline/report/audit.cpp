@@ -6,8 +6,8 @@
 #include "pipeline/dream/extract/extract.hpp"
 #include "pipeline/edit/restatements.hpp"
 #include "pipeline/facts/eligibility.hpp"
+#include "storage/sessions/reading.hpp"
 #include "storage/state/removals.hpp"
-#include "storage/state/sessions.hpp"
 
 namespace gitmem::report {
 namespace {

@@ -40,19 +40,19 @@ result<std::vector<feature_card>> list_features(const workspace& where) {
 }
 
 result<lesson_list> list_lessons(const source& from) {
-  GITMEM_TRY(const auto decisions, code_history::decisions(from.memory));
-  GITMEM_TRY(const auto anti_patterns, code_history::anti_patterns(from.memory));
+  GITMEM_TRY(const auto decisions, facts::decisions(from.memory));
+  GITMEM_TRY(const auto anti_patterns, facts::anti_patterns(from.memory));
   lesson_list list;
   for (auto item : first_lessons(decisions)) {
     auto card = card_of(item, from);
     item.text = card.text;
-    const auto record = code_history::decision_in(item);
+    const auto record = facts::decision_in(item);
     list.decisions.push_back({std::move(card), record.text, record.context, record.importance});
   }
   for (auto item : first_lessons(anti_patterns)) {
     auto card = card_of(item, from);
     item.text = card.text;
-    const auto record = code_history::anti_pattern_in(item);
+    const auto record = facts::anti_pattern_in(item);
     list.anti_patterns.push_back({std::move(card), record.text, record.rule, record.severity});
   }
   return list;

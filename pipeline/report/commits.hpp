@@ -32,7 +32,7 @@ struct lesson_card {
   fact_card fact;
   std::string statement;
   std::string rationale;
-  code_history::level weight = code_history::level::medium;
+  facts::level weight = facts::level::medium;
 };
 
 struct lesson_list {

@@ -17,6 +17,7 @@
 #include "storage/os/lock.hpp"
 #include "storage/os/text_files.hpp"
 #include "storage/repo/journal.hpp"
+#include "storage/state/repo_state.hpp"
 
 namespace gitmem::report {
 namespace {

@@ -146,7 +146,7 @@ class answer_search {
   }
 
   static answer_kind kind_of(const fact& item) {
-    if (code_history::is_anti_pattern(item))
+    if (facts::is_anti_pattern(item))
       return answer_kind::anti_pattern;
     return item.kind == fact_kind::decision ? answer_kind::decision : answer_kind::fact;
   }
@@ -262,7 +262,7 @@ class answer_search {
   }
 
   void add_named_commits() {
-    for (const auto& hash : code_history::commits_named_by({.text = lower(asked_.text)}))
+    for (const auto& hash : facts::commits_named_by({.text = lower(asked_.text)}))
       if (auto commit = history_.find(hash))
         add_commit(*commit, 1);
   }
@@ -273,8 +273,8 @@ class answer_search {
     if (read_.after == code_history::intent::tried || read_.after == code_history::intent::why) {
       GITMEM_TRY(const auto memory, storage::memory::open(where_));
       GITMEM_TRY(const auto facts, read_.after == code_history::intent::why
-                                       ? code_history::decisions(memory)
-                                       : code_history::anti_patterns(memory));
+                                       ? facts::decisions(memory)
+                                       : facts::anti_patterns(memory));
       for (const auto& item : facts)
         add_fact(item, without_evidence, false);
     } else if (read_.after != code_history::intent::none || words_.named_time) {

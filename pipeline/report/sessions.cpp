@@ -4,7 +4,7 @@
 
 #include "pipeline/recall/search.hpp"
 #include "storage/index/reader.hpp"
-#include "storage/state/sessions.hpp"
+#include "storage/sessions/reading.hpp"
 
 namespace gitmem::report {
 namespace {

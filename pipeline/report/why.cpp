@@ -6,7 +6,7 @@
 #include "pipeline/dream/lint/checks.hpp"
 #include "pipeline/facts/relations.hpp"
 #include "pipeline/facts/trust.hpp"
-#include "storage/state/sessions.hpp"
+#include "storage/sessions/reading.hpp"
 
 namespace gitmem::report {
 namespace {

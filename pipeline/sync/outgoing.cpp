@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "messages/model/history_filter.hpp"
+#include "messages/model/changeset.hpp"
 #include "pipeline/sync/file_kinds.hpp"
 #include "pipeline/sync/shipment.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "messages/model/changeset.hpp"
 #include "messages/model/fact.hpp"
-#include "messages/model/history_filter.hpp"
 
 namespace gitmem::sync {
 

@@ -4,7 +4,7 @@
 #include <unordered_set>
 
 #include "config/sync_settings.hpp"
-#include "messages/model/history_filter.hpp"
+#include "messages/model/changeset.hpp"
 #include "pipeline/capture/import/personal_files.hpp"
 #include "pipeline/redact/stored_secrets.hpp"
 #include "pipeline/sync/file_kinds.hpp"

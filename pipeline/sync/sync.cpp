@@ -18,6 +18,7 @@
 #include "storage/os/lock.hpp"
 #include "storage/repo/home.hpp"
 #include "storage/repo/journal.hpp"
+#include "storage/state/repo_state.hpp"
 
 namespace gitmem::sync {
 namespace {

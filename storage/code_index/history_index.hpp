@@ -7,6 +7,7 @@
 #include "storage/index/sqlite.hpp"
 #include "storage/os/files.hpp"
 
+/// Reads and writes the SQLite index of a project's commits.
 namespace gitmem::storage::inline code_index {
 
 /// How far one repository has been read.

@@ -1,6 +1,6 @@
 #include "storage/code_index/history_index.hpp"
 #include "storage/code_index/history_schema.hpp"
-#include "storage/index/database_files.hpp"
+#include "storage/index/sqlite.hpp"
 #include "storage/index/terms.hpp"
 #include "storage/os/lock.hpp"
 

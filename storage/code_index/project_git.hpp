@@ -7,6 +7,7 @@
 #include "messages/model/commit.hpp"
 #include "messages/model/repo.hpp"
 
+/// Reads a project's commits and files with the `git` program.
 namespace gitmem::storage::inline code_index {
 
 /// Where a line of history ends.

@@ -3,6 +3,7 @@
 #include "messages/base/error.hpp"
 #include "messages/model/sighting.hpp"
 
+/// The file in which candidates' sightings are kept.
 namespace gitmem::storage::inline codec {
 
 /// One sighting a line, the oldest first. Without the file, the next dream reads all sessions

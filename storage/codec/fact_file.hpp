@@ -10,6 +10,7 @@
 #include "messages/base/error.hpp"
 #include "messages/model/fact.hpp"
 
+/// A Markdown file of facts, which can be changed without disturbing what people wrote in it.
 namespace gitmem::storage::inline codec {
 
 /// A file's content in the last commit, or nothing. Only asked when the sidecar cannot tell.

@@ -3,6 +3,7 @@
 #include "messages/base/error.hpp"
 #include "messages/model/fact.hpp"
 
+/// One fact as a line of Markdown.
 namespace gitmem::storage::inline codec {
 
 inline constexpr std::string_view metadata_opens = "<!-- umx:";

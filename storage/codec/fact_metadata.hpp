@@ -3,6 +3,7 @@
 #include "config/json.hpp"
 #include "messages/model/fact.hpp"
 
+/// The JSON in a fact line's comment.
 namespace gitmem::storage::inline codec {
 
 /// The object in a fact line's comment: UMX's keys in UMX's order, then gitmem's, then foreign

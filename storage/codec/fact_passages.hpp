@@ -4,6 +4,7 @@
 
 #include "messages/base/text.hpp"
 
+/// Cuts a fact file into its facts and the lines between them.
 namespace gitmem::storage::inline codec {
 
 /// A line of a fact file, or all the lines of one fact.

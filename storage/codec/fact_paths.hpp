@@ -4,6 +4,7 @@
 
 #include "messages/model/fact.hpp"
 
+/// Which file a fact belongs in, and the reverse.
 namespace gitmem::storage::inline codec {
 
 /// The fact file of a place, relative to its repo.

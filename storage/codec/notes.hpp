@@ -4,6 +4,7 @@
 #include "messages/base/error.hpp"
 #include "messages/model/note.hpp"
 
+/// A note as a Markdown file with front matter, and where that file lies.
 namespace gitmem::storage::inline codec {
 
 /// The file of a note, relative to its repo: its shelf, kind and key decide it.

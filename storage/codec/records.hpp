@@ -5,6 +5,7 @@
 #include "config/json.hpp"
 #include "messages/model/repo.hpp"
 
+/// Reads JSON and JSON Lines files, passing over what is broken.
 namespace gitmem::storage::inline codec {
 
 /// The objects of a JSON Lines text. Other lines are passed over.

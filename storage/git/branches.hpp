@@ -5,6 +5,7 @@
 #include "storage/git/git_objects.hpp"
 #include "storage/git/remote.hpp"
 
+/// Reads, writes and moves a memory repo's other branches, without touching its work tree.
 namespace gitmem::storage::inline git {
 
 struct branch_tip {

@@ -7,7 +7,6 @@
 
 #include "storage/git/git_handles.hpp"
 #include "storage/git/git_objects.hpp"
-#include "storage/os/durability.hpp"
 #include "storage/os/files.hpp"
 #include "storage/state/kept_sessions.hpp"
 

@@ -8,6 +8,7 @@
 
 struct git_repository;
 
+/// Opens and commits to a memory repo through libgit2.
 namespace gitmem::storage::inline git {
 
 /// Happens on first use. It takes about 20 ms, as libgit2 loads the system's certificates, so a

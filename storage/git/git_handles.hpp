@@ -1,11 +1,10 @@
 #pragma once
 
-// For the few files that talk to libgit2.
-
 #include <git2.h>
 
 #include "messages/base/error.hpp"
 
+/// Owning handles for the few files that call libgit2.
 namespace gitmem::storage::inline git {
 
 template <class T, void (*Free)(T*)>

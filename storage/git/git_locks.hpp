@@ -5,6 +5,7 @@
 #include "messages/base/error.hpp"
 #include "messages/model/repo.hpp"
 
+/// Clears away the lock files of a git that was killed.
 namespace gitmem::storage::inline git {
 
 enum class git_locks {

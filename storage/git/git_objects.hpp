@@ -4,6 +4,7 @@
 
 #include "storage/git/git.hpp"
 
+/// Reads and makes a repo's blobs, trees and commits.
 namespace gitmem::storage::inline git {
 
 /// A file as a commit has it.

@@ -5,6 +5,7 @@
 #include "messages/base/error.hpp"
 #include "messages/model/repo.hpp"
 
+/// Finds a merge, rebase or the like that a person left unfinished in a memory repo.
 namespace gitmem::storage::inline git {
 
 /// Something that a person began with git in a memory repo, and has not ended.

@@ -5,7 +5,6 @@
 
 #include "storage/git/git.hpp"
 #include "storage/git/git_handles.hpp"
-#include "storage/os/durability.hpp"
 #include "storage/os/files.hpp"
 
 namespace gitmem::storage::inline git {

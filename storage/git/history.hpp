@@ -2,10 +2,10 @@
 
 #include "messages/base/error.hpp"
 #include "messages/base/text.hpp"
-#include "messages/model/history_filter.hpp"
+#include "messages/model/changeset.hpp"
 #include "messages/model/repo.hpp"
 
-/// Reads and rewrites all the commits of a memory repo. Engine only.
+/// Reads and rewrites all the commits of a memory repo.
 namespace gitmem::storage::inline git {
 
 enum class commits { all, pushed };

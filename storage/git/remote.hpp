@@ -5,6 +5,7 @@
 
 #include "config/workspace.hpp"
 
+/// Fetches and pushes with the user's own `git` program.
 namespace gitmem::storage::inline git {
 
 /// The one branch that sync moves.

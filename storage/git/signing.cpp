@@ -1,7 +1,7 @@
 #include "storage/git/signing.hpp"
 
 #include "storage/git/remote.hpp"
-#include "storage/state/repo_settings.hpp"
+#include "storage/state/repo_state.hpp"
 
 namespace gitmem::storage::inline git {
 

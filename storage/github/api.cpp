@@ -7,7 +7,7 @@
 #include <re2/re2.h>
 
 #include "config/checkout.hpp"
-#include "messages/base/percent_encoding.hpp"
+#include "messages/base/text.hpp"
 #include "messages/base/time.hpp"
 #include "storage/os/process.hpp"
 

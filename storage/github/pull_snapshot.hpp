@@ -4,6 +4,7 @@
 #include "messages/base/error.hpp"
 #include "messages/requests/notes.hpp"
 
+/// Reads all that was said in one pull request.
 namespace gitmem::storage::github {
 
 /// Reads a pull request with its files, reviews and comments. `address` is its URL, or

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "messages/base/percent_encoding.hpp"
+#include "messages/base/text.hpp"
 #include "storage/os/process.hpp"
 
 namespace gitmem::storage::github {

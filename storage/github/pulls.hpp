@@ -2,6 +2,7 @@
 
 #include "storage/github/api.hpp"
 
+/// Opens, lists, labels and merges the pull requests of a memory repo.
 namespace gitmem::storage::github {
 
 struct pull_request {

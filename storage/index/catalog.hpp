@@ -5,6 +5,7 @@
 
 #include "storage/index/schema.hpp"
 
+/// Lists facts from the index, for browsing.
 namespace gitmem::storage::inline index {
 
 struct catalog_filter {

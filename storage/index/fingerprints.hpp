@@ -5,6 +5,7 @@
 #include "messages/model/session.hpp"
 #include "storage/index/sqlite.hpp"
 
+/// Tells which files have changed since they were indexed.
 namespace gitmem::storage::inline index {
 
 /// Changes whenever the files that it covers do. Made from stamps, without reading any of them.

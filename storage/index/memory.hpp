@@ -7,6 +7,7 @@
 #include "messages/model/note.hpp"
 #include "storage/index/query.hpp"
 
+/// A project's index and the user's, read as one.
 namespace gitmem::storage::inline index {
 
 /// Reads what a workspace knows from the indexes of its project and its user. A repo that does not

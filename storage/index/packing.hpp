@@ -6,6 +6,7 @@
 #include "messages/model/fact.hpp"
 #include "messages/model/note.hpp"
 
+/// Facts and notes as the bytes that the index stores.
 namespace gitmem::storage::inline index {
 
 /// What the index ranks together.

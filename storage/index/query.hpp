@@ -5,6 +5,7 @@
 
 #include "messages/model/fact.hpp"
 
+/// The conditions by which facts are asked of the index.
 namespace gitmem::storage::inline index {
 
 enum class standing {

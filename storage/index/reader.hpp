@@ -7,6 +7,7 @@
 #include "storage/index/query.hpp"
 #include "storage/index/schema.hpp"
 
+/// Reads the entries, turns and terms of one repo's index.
 namespace gitmem::storage::inline index {
 
 using schema::row_id;

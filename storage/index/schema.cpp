@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "config/paths.hpp"
-#include "messages/base/rule_wording.hpp"
+#include "messages/model/fact.hpp"
 #include "storage/os/files.hpp"
 
 namespace gitmem::storage::inline index::schema {

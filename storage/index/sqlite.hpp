@@ -10,6 +10,7 @@
 
 struct sqlite3_stmt;
 
+/// A small wrapper of SQLite's connections and statements.
 namespace gitmem::storage::inline index {
 
 /// Bytes to be stored as a blob, not as text.
@@ -86,5 +87,12 @@ class database {
 
   std::shared_ptr<connection> connection_;
 };
+
+/// Deletes an SQLite file with its write-ahead log.
+inline void delete_database(const fs::path& file) {
+  std::error_code ignored;
+  for (const auto* suffix : {"-wal", "-shm", ""})
+    fs::remove(file.native() + suffix, ignored);
+}
 
 }  // namespace gitmem::storage::inline index

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+/// Cuts text into the terms by which it is indexed and searched.
 namespace gitmem::storage::inline index {
 
 /// A piece of text as the index knows it: in lower case, without accents, and stemmed.

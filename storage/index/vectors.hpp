@@ -8,6 +8,7 @@
 #include "messages/base/error.hpp"
 #include "messages/model/repo.hpp"
 
+/// Stores embeddings, and finds the nearest to a query.
 namespace gitmem::storage::inline index {
 
 /// A direction with a byte for each dimension, padded with zeros to a multiple of 32.

@@ -1,8 +1,5 @@
 #pragma once
 
-// Turns plain aggregates into bytes and back, field by field, for the index and the daemon's
-// socket. The bytes never leave the machine, and have no names and no versions.
-
 #include <chrono>
 #include <cstring>
 #include <filesystem>
@@ -16,6 +13,7 @@
 
 #include "messages/base/names.hpp"
 
+/// Plain aggregates as bytes without names or versions, for the index and the daemon's socket.
 namespace gitmem::storage::inline os::bytes {
 
 template <class T, template <class...> class Template>

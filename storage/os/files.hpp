@@ -4,11 +4,13 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "messages/base/error.hpp"
 #include "messages/base/text.hpp"
 #include "messages/model/repo.hpp"
 
+/// Reads, replaces and lists files, with errors that name the path.
 namespace gitmem::storage::inline os {
 
 /// Owns a file descriptor.
@@ -60,5 +62,8 @@ enum class depth { one_level, recursive };
 strings list_files(const fs::path& folder, std::string_view suffix, depth how = depth::one_level);
 /// The sorted names of the folders in `folder`.
 strings list_folders(const fs::path& folder);
+
+/// Waits until those of these files that exist are on disk. That costs little more than one would.
+result<void> sync_files(const std::vector<fs::path>& paths);
 
 }  // namespace gitmem::storage::inline os

@@ -5,6 +5,7 @@
 #include "messages/base/error.hpp"
 #include "messages/model/repo.hpp"
 
+/// Writes and reads gzip.
 namespace gitmem::storage::inline os {
 
 /// One gzip member.

@@ -7,6 +7,7 @@
 #include "messages/base/error.hpp"
 #include "messages/base/text.hpp"
 
+/// Sends HTTP requests through libcurl, which is loaded on first use.
 namespace gitmem::storage::inline os {
 
 struct http_request {
@@ -26,7 +27,7 @@ struct http_response {
 };
 
 /// Posts JSON, and follows no redirect. Any status is a response; without one it fails with
-/// `timeout`, `cancelled` or `io`. Engine only.
+/// `timeout`, `cancelled` or `io`.
 result<http_response> post_json(const http_request& request);
 
 }  // namespace gitmem::storage::inline os

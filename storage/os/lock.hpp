@@ -4,6 +4,7 @@
 
 #include "storage/os/files.hpp"
 
+/// Locks between processes.
 namespace gitmem::storage::inline os {
 
 /// Takes the exclusive OS lock on a file, which lasts as long as the descriptor and dies with its

@@ -9,6 +9,7 @@
 #include "messages/base/text.hpp"
 #include "messages/model/repo.hpp"
 
+/// Runs other programs.
 namespace gitmem::storage::inline os {
 
 /// Another program to run. No shell is involved.

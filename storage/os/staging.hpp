@@ -3,6 +3,7 @@
 #include "messages/model/changeset.hpp"
 #include "storage/os/files.hpp"
 
+/// Keeps large payloads on disk until they are written.
 namespace gitmem::storage::inline os {
 
 /// Collects a payload for a changeset: in memory while it is small, and then in a staged file.

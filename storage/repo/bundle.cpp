@@ -5,7 +5,6 @@
 #include "config/json.hpp"
 #include "config/paths.hpp"
 #include "storage/codec/records.hpp"
-#include "storage/os/durability.hpp"
 #include "storage/os/files.hpp"
 #include "storage/os/lock.hpp"
 #include "storage/state/backup_ids.hpp"

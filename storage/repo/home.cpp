@@ -17,7 +17,7 @@
 #include "messages/requests/notes.hpp"
 #include "messages/requests/promotion.hpp"
 #include "messages/requests/store.hpp"
-#include "storage/git/worktrees.hpp"
+#include "storage/checkout/worktrees.hpp"
 #include "storage/os/files.hpp"
 #include "storage/os/lock.hpp"
 #include "storage/os/process.hpp"

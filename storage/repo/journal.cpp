@@ -9,7 +9,6 @@
 #include "config/limits.hpp"
 #include "config/paths.hpp"
 #include "messages/base/names.hpp"
-#include "storage/os/durability.hpp"
 #include "storage/os/files.hpp"
 
 namespace gitmem::storage::inline repo {

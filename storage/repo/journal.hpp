@@ -6,6 +6,7 @@
 #include "messages/model/changeset.hpp"
 #include "storage/git/git.hpp"
 
+/// Makes a write of several files survive a crash.
 namespace gitmem::storage::inline repo {
 
 using payload = std::variant<std::string, staged_file>;
@@ -70,10 +71,5 @@ class journal {
   git_repo git_;
   observer after_step_;
 };
-
-/// Whether a write is under way, or was when its process died.
-bool has_pending_journal(const repo_ref& repo);
-/// Changes with every write to the repo, by any process. Nothing before the first.
-std::optional<fs::file_time_type> last_write_to(const repo_ref& repo);
 
 }  // namespace gitmem::storage::inline repo

@@ -4,6 +4,7 @@
 #include "storage/repo/journal.hpp"
 #include "storage/state/ledger_clock.hpp"
 
+/// Turns a changeset's operations into changes of files.
 namespace gitmem::storage::inline repo {
 
 /// Works out, in memory, what operations make of a repo's files. Its user must hold the write lock.

@@ -15,6 +15,7 @@
 #include "storage/os/staging.hpp"
 #include "storage/repo/transaction.hpp"
 #include "storage/state/kept_sessions.hpp"
+#include "storage/state/repo_state.hpp"
 
 namespace gitmem::storage::inline repo {
 namespace {

@@ -3,6 +3,7 @@
 #include "messages/base/environment.hpp"
 #include "storage/repo/journal.hpp"
 
+/// Applies changesets to a memory repo, and commits them.
 namespace gitmem::storage::inline repo {
 
 /// Changesets for one repo that share a commit.
@@ -17,7 +18,7 @@ struct batch_outcome {
 };
 
 /// The only way into a repo's files. Takes the repo's lock, creates the repo if it is new, finishes
-/// a dead writer's journal, and then applies the batch. Engine only.
+/// a dead writer's journal, and then applies the batch.
 result<batch_outcome> write_batch(const batch& work, const journal::observer& after_step = {});
 
 /// Packs loose objects, with the `git` program if there is one. Takes no lock and moves no ref.

@@ -1,7 +1,7 @@
 #include "storage/state/kept_sessions.hpp"
 
 #include "storage/os/files.hpp"
-#include "storage/state/repo_settings.hpp"
+#include "storage/state/repo_state.hpp"
 #include "storage/state/sync_state.hpp"
 
 namespace gitmem::storage::inline state {

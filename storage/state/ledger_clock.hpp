@@ -6,6 +6,7 @@
 #include "messages/base/time.hpp"
 #include "messages/model/repo.hpp"
 
+/// Keeps a fact's removals and restorations in order when clocks disagree.
 namespace gitmem::storage::inline state {
 
 /// A fact's removals and restorations count in the order of their times. This dates a new one after

@@ -6,6 +6,7 @@
 #include "messages/base/error.hpp"
 #include "messages/model/fact.hpp"
 
+/// The list of purged sessions.
 namespace gitmem::storage::inline state {
 
 /// The sessions that were purged from a repo, and must never be stored there again.

@@ -7,7 +7,7 @@
 
 #include "config/json.hpp"
 #include "config/paths.hpp"
-#include "messages/base/digest.hpp"
+#include "messages/base/id.hpp"
 #include "storage/codec/fact_line.hpp"
 #include "storage/codec/records.hpp"
 #include "storage/os/files.hpp"

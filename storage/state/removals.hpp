@@ -9,6 +9,7 @@
 #include "messages/model/fact.hpp"
 #include "messages/model/removal.hpp"
 
+/// The records of forgotten and removed facts, and which facts they keep out.
 namespace gitmem::storage::inline state {
 
 /// What was forgotten on this machine, a record a line, with the fact as it was.

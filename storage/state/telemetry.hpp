@@ -1,5 +1,6 @@
 #pragma once
 
+#include "config/json.hpp"
 #include "config/workspace.hpp"
 
 /// The runs that telemetry has yet to report. Nothing is recorded unless the user has turned it on
@@ -31,5 +32,11 @@ struct pending_runs {
 pending_runs read_pending_runs(const config::home& home);
 /// Forgets these, and keeps those that were recorded since.
 result<void> forget_runs(const pending_runs& reported, const config::home& home);
+
+/// All that is sent of these runs: counts and times by name.
+json telemetry_report(const std::vector<timed_run>& runs);
+
+/// Reports the pending runs, forgets them, and returns how many they were.
+result<std::size_t> send_telemetry(const std::string& endpoint, const workspace& where);
 
 }  // namespace gitmem::storage::inline state

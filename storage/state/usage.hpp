@@ -7,6 +7,7 @@
 #include "messages/base/time.hpp"
 #include "messages/model/repo.hpp"
 
+/// The log of the facts that agents went on to use.
 namespace gitmem::storage::inline state {
 
 /// One `{"id","ts","session"}` a line, for each time that an agent went on to use a fact.

@@ -7,7 +7,7 @@
 #include "messages/base/id.hpp"
 #include "messages/requests/edit.hpp"
 #include "storage/index/memory.hpp"
-#include "storage/state/sessions.hpp"
+#include "storage/sessions/reading.hpp"
 #include "tests/support/sandbox.hpp"
 #include "tests/support/stage.hpp"
 

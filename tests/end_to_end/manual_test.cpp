@@ -1,7 +1,9 @@
+#include "frontends/cli/manual.hpp"
+
 #include <re2/re2.h>
 
-#include "frontends/cli/reference.hpp"
-#include "messages/base/spelling.hpp"
+#include "frontends/cli/parser/reference.hpp"
+#include "messages/base/text.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace gitmem::test {

@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "storage/git/checkout_files.hpp"
+#include "storage/checkout/checkout_files.hpp"
 #include "storage/github/api.hpp"
 #include "tests/support/dreamer.hpp"
 #include "tests/support/scripted_server.hpp"

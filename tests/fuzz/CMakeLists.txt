@@ -3,17 +3,23 @@
 cmake_minimum_required(VERSION 3.25)
 project(gitmem-fuzz LANGUAGES CXX)
 set(CMAKE_CXX_STANDARD 20)
-cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../..)
+cmake_path(SET ROOT NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../..)
+include(${ROOT}config/cmake/read_folders.cmake)
 
 function(sources_matching variable)
-  list(TRANSFORM ARGN REPLACE "(.+)" "${root}\\1.cpp")
-  file(GLOB found CONFIGURE_DEPENDS ${ARGN})
-  set(${variable} ${found} PARENT_SCOPE)
+  foreach(pattern ${ARGN})
+    file(GLOB found CONFIGURE_DEPENDS ${ROOT}${pattern}.cpp)
+    if(NOT found)
+      message(FATAL_ERROR "No source matches ${pattern}.")
+    endif()
+    list(APPEND sources ${found})
+  endforeach()
+  set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 
 sources_matching(parsers
   messages/*/* config/json config/yaml pipeline/redact/redactor pipeline/redact/values
-  storage/codec/* storage/state/removals storage/os/gzip
+  storage/codec/* storage/sessions/session_codec storage/state/removals storage/os/gzip
   pipeline/capture/readers/* pipeline/capture/reader pipeline/capture/lines pipeline/capture/document
   pipeline/capture/recorder pipeline/capture/event_redaction pipeline/capture/tool_calls
   pipeline/capture/credential_files
@@ -21,24 +27,26 @@ sources_matching(parsers
   frontends/engine_client/protocol frontends/hooks/protocol frontends/mcp/framing frontends/mcp/reply_limit frontends/mcp/server)
 sources_matching(targets tests/fuzz/*)
 list(FILTER targets EXCLUDE REGEX "_test\\.cpp$")
-set(archives frontends pipeline storage config messages)
-list(TRANSFORM archives REPLACE "(.+)" "${root}build/lib\\1.a")
+foreach(folder ${FOLDERS})
+  string(MAKE_C_IDENTIFIER ${folder} name)
+  file(GLOB archive ${ROOT}build/lib/lib${name}.a) # a folder of headers has none
+  list(PREPEND libraries ${archive} ${LINKS_${folder}})
+endforeach()
 
-include_directories(${root})
+include_directories(${ROOT})
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 add_compile_options(-w -gline-tables-only -ffunction-sections -fdata-sections)
 
 # These are not under test, and stay plain.
 add_library(targets OBJECT ${targets})
-target_precompile_headers(targets PRIVATE ${root}config/precompiled.hpp)
+target_precompile_headers(targets PRIVATE ${ROOT}config/precompiled.hpp)
 
 add_executable(gitmem-fuzz ${parsers})
-target_precompile_headers(gitmem-fuzz PRIVATE ${root}config/precompiled.hpp)
+target_precompile_headers(gitmem-fuzz PRIVATE ${ROOT}config/precompiled.hpp)
 target_compile_options(gitmem-fuzz PRIVATE -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
   -O1 -fno-sanitize-coverage=trace-cmp) # the dictionaries do its work in a fraction of the time
 # Whatever else the parsers call comes from the ordinary build. Of a function that both have, the
 # linker takes the first, which is the instrumented one.
 target_link_options(gitmem-fuzz PRIVATE -fsanitize=fuzzer,address,undefined
   -Wl,--allow-multiple-definition,--gc-sections,-z,start-stop-gc)
-target_link_libraries(gitmem-fuzz PRIVATE targets ${archives}
-  cmark git2 nettle re2 simdjson sqlite3 stemmer utf8proc yaml-cpp z zstd)
+target_link_libraries(gitmem-fuzz PRIVATE targets ${libraries})

@@ -5,7 +5,7 @@
 #include <fstream>
 
 #include "pipeline/capture/reader.hpp"
-#include "storage/codec/session_codec.hpp"
+#include "storage/sessions/session_codec.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace gitmem::fuzz {
@@ -30,7 +30,7 @@ void check_stored(const event& item) {
 }
 
 /// With `resumes`, each record is read as by a capture of its own.
-std::vector<event> events_of(const transcript& source, scrubber& scrub, bool resumes) {
+std::vector<event> events_of(const transcript& source, event_redactor& scrub, bool resumes) {
   std::vector<event> events;
   reading_state state;
   const auto keep = [&](event item) { events.push_back(std::move(item)); };
@@ -48,7 +48,7 @@ std::vector<event> events_of(const transcript& source, scrubber& scrub, bool res
   return events;
 }
 
-void check_session(const transcript& source, scrubber& scrub) {
+void check_session(const transcript& source, event_redactor& scrub) {
   const auto events = events_of(source, scrub, false);
   std::ranges::for_each(events, check_stored);
   if (reader_of(source.tool).read_record == nullptr)
@@ -66,7 +66,7 @@ void check_session(const transcript& source, scrubber& scrub) {
 
 void check_transcripts(std::string_view input) {
   static const workspace where{.home = {scratch_folder() / ".umx"}, .project = {.slug = "fuzzed"}};
-  static scrubber scrub{where, true};
+  static event_redactor scrub{where, true};
   const auto [header, content] = parts_of<2>(input);
   const auto words = split(header);
   const auto tool = words.size() == 2 ? from_name<agent>(words[0]) : std::nullopt;

@@ -4,7 +4,7 @@
 #include "pipeline/dream/consolidate/consolidate.hpp"
 #include "pipeline/facts/annotate.hpp"
 #include "storage/index/memory.hpp"
-#include "storage/index/update.hpp"
+#include "storage/indexer/update.hpp"
 #include "storage/repo/writer.hpp"
 #include "tests/support/conversation.hpp"
 #include "tests/support/sandbox.hpp"

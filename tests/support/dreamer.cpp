@@ -5,9 +5,9 @@
 #include "messages/base/id.hpp"
 #include "storage/codec/fact_line.hpp"
 #include "storage/codec/fact_paths.hpp"
-#include "storage/codec/session_codec.hpp"
 #include "storage/index/memory.hpp"
 #include "storage/os/files.hpp"
+#include "storage/sessions/session_codec.hpp"
 #include "storage/state/sessions.hpp"
 
 namespace gitmem::test {

@@ -2,7 +2,7 @@
 
 #include "pipeline/capture/capture.hpp"
 #include "storage/repo/writer.hpp"
-#include "storage/state/sessions.hpp"
+#include "storage/sessions/reading.hpp"
 
 namespace gitmem::test {
 

@@ -4,7 +4,7 @@
 #include <fcntl.h>
 
 #include "config/access.hpp"
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/setup/bridge.hpp"
 #include "frontends/setup/install_items.hpp"
 #include "pipeline/recall/bridging.hpp"

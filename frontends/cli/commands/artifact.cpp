@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "frontends/cli/command.hpp"
 #include "frontends/cli/given_text.hpp"
 #include "frontends/cli/kept_view.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "pipeline/recall/artifacts.hpp"
 
 namespace gitmem::cli {

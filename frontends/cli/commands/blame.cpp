@@ -1,4 +1,4 @@
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/common/history_view.hpp"
 #include "messages/base/id.hpp"
 
@@ -36,7 +36,7 @@ class detail_sheet {
                             link.committed ? "made the commit" : "edited for it"));
     }
     for (const auto& [item, tie] : facts) {
-      const bool is_trap = code_history::is_anti_pattern(item);
+      const bool is_trap = facts::is_anti_pattern(item);
       add(is_trap     ? "trap"
           : item.kind ? name(*item.kind)
                       : "fact",

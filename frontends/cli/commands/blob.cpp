@@ -1,7 +1,7 @@
 #include <cstdio>
 
-#include "frontends/cli/command.hpp"
 #include "frontends/cli/kept_view.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "pipeline/capture/blobs.hpp"
 #include "storage/os/files.hpp"
 

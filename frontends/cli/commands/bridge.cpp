@@ -1,11 +1,11 @@
 #include "frontends/setup/bridge.hpp"
 
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/setup/install_items.hpp"
 #include "messages/requests/edit.hpp"
 #include "pipeline/recall/bridging.hpp"
 #include "pipeline/recall/recall.hpp"
-#include "storage/git/ignoring.hpp"
+#include "storage/checkout/checkout_files.hpp"
 #include "storage/os/files.hpp"
 
 namespace gitmem::cli {

@@ -6,8 +6,8 @@
 
 #include "config/limits.hpp"
 #include "frontends/cli/backup_import.hpp"
-#include "frontends/cli/command.hpp"
 #include "frontends/cli/import_store.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "storage/os/files.hpp"
 
 namespace gitmem::cli {

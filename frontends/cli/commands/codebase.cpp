@@ -1,6 +1,6 @@
 #include "pipeline/code_history/codebase.hpp"
 
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/common/history_view.hpp"
 #include "messages/requests/code_history.hpp"
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/common/fact_editing.hpp"
 #include "messages/base/id.hpp"
 #include "messages/requests/review.hpp"

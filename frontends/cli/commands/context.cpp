@@ -1,5 +1,5 @@
 #include "config/projects.hpp"
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/common/brief_view.hpp"
 
 namespace gitmem::cli {

@@ -1,7 +1,7 @@
 #include <cstdio>
 
-#include "frontends/cli/command.hpp"
 #include "frontends/cli/daemon_view.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/daemon/control.hpp"
 #include "frontends/engine_client/address.hpp"
 #include "frontends/engine_client/connection.hpp"

@@ -1,8 +1,8 @@
 #include "pipeline/notes/diary.hpp"
 
-#include "frontends/cli/command.hpp"
 #include "frontends/cli/given_text.hpp"
 #include "frontends/cli/kept_view.hpp"
+#include "frontends/cli/parser/command.hpp"
 
 namespace gitmem::cli {
 namespace {

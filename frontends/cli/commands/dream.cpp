@@ -1,8 +1,8 @@
-#include "frontends/cli/command.hpp"
 #include "frontends/cli/consultation.hpp"
 #include "frontends/cli/daemon_view.hpp"
 #include "frontends/cli/dream_all.hpp"
 #include "frontends/cli/dream_review.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/common/dream_output.hpp"
 #include "pipeline/providers/ask.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/eval/suite.hpp"
 
 namespace gitmem::cli {

@@ -1,6 +1,6 @@
 #include "config/checkout.hpp"
-#include "frontends/cli/command.hpp"
 #include "frontends/cli/given_text.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/cli/proposal_view.hpp"
 #include "frontends/common/fact_editing.hpp"
 #include "frontends/common/fact_view.hpp"

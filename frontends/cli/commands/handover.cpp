@@ -1,6 +1,6 @@
 #include "config/limits.hpp"
-#include "frontends/cli/command.hpp"
 #include "frontends/cli/given_text.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/common/dream_output.hpp"
 #include "pipeline/dream/gather/handovers.hpp"
 #include "pipeline/report/brief.hpp"

@@ -1,9 +1,9 @@
 #include "config/projects.hpp"
 #include "config/registry.hpp"
 #include "config/settings_file.hpp"
-#include "frontends/cli/command.hpp"
 #include "frontends/cli/hosting_flow.hpp"
-#include "frontends/common/hybrid.hpp"
+#include "frontends/cli/parser/command.hpp"
+#include "frontends/invocation/hybrid.hpp"
 #include "messages/requests/promotion.hpp"
 #include "storage/os/files.hpp"
 

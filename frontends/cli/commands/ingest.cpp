@@ -1,4 +1,4 @@
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/setup/git_hook.hpp"
 #include "messages/requests/code_history.hpp"
 #include "storage/code_index/project_git.hpp"

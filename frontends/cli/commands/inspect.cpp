@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/cli/proposal_view.hpp"
 #include "frontends/cli/recurrences.hpp"
 #include "messages/base/id.hpp"

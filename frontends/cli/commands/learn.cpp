@@ -2,8 +2,8 @@
 
 #include "config/limits.hpp"
 #include "config/projects.hpp"
-#include "frontends/cli/command.hpp"
 #include "frontends/cli/note_output.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/common/pending.hpp"
 #include "pipeline/notes/learning.hpp"
 #include "pipeline/notes/oss_candidates.hpp"

@@ -1,7 +1,7 @@
-#include "pipeline/code_history/lessons.hpp"
+#include "pipeline/facts/lessons.hpp"
 
-#include "frontends/cli/command.hpp"
 #include "frontends/cli/given_text.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/common/fact_editing.hpp"
 #include "frontends/common/history_view.hpp"
 #include "messages/base/id.hpp"
@@ -43,11 +43,11 @@ class add_decision_command final : public add_lesson_command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(record_.text, text());
-    return save(here, code_history::request_for(record_));
+    return save(here, facts::request_for(record_));
   }
 
  private:
-  code_history::decision_record record_;
+  facts::decision_record record_;
 };
 
 class add_anti_command final : public add_lesson_command {
@@ -61,21 +61,21 @@ class add_anti_command final : public add_lesson_command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(record_.text, text());
-    return save(here, code_history::request_for(record_));
+    return save(here, facts::request_for(record_));
   }
 
  private:
-  code_history::anti_pattern record_;
+  facts::anti_pattern record_;
 };
 
-cell level_cell(code_history::level weight) {
-  return {name(weight), weight >= code_history::level::high ? style::yellow : style::plain};
+cell level_cell(facts::level weight) {
+  return {name(weight), weight >= facts::level::high ? style::yellow : style::plain};
 }
 
 json record_json_of(const fact& item, json::members members) {
   members.emplace(members.begin(), "fact_id", item.id);
-  members.insert(members.end(), {{"date", iso_time(item.created)},
-                                 {"commits", code_history::commits_named_by(item)}});
+  members.insert(members.end(),
+                 {{"date", iso_time(item.created)}, {"commits", facts::commits_named_by(item)}});
   return json::object(members);
 }
 
@@ -87,11 +87,11 @@ class decisions_command final : public command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(const auto known, here.read());
-    GITMEM_TRY(const auto facts, code_history::decisions(known.memory));
+    GITMEM_TRY(const auto facts, facts::decisions(known.memory));
     std::vector<json> items;
     std::vector<row> rows;
     for (const auto& item : facts) {
-      const auto [text, reason, category, importance] = code_history::decision_in(item);
+      const auto [text, reason, category, importance] = facts::decision_in(item);
       if (!category_.empty() && topic_name(category_) != category)
         continue;
       items.push_back(record_json_of(item, {{"text", text},
@@ -121,11 +121,11 @@ class anti_patterns_command final : public command {
  public:
   result<void> run(context& here) override {
     GITMEM_TRY(const auto known, read_with_history(here));
-    GITMEM_TRY(const auto facts, code_history::anti_patterns(known.memory));
+    GITMEM_TRY(const auto facts, facts::anti_patterns(known.memory));
     std::vector<json> items;
     std::vector<row> rows;
     for (const auto& item : facts) {
-      const auto [text, rule, severity] = code_history::anti_pattern_in(item);
+      const auto [text, rule, severity] = facts::anti_pattern_in(item);
       items.push_back(record_json_of(
           item,
           {{"text", text}, {"rule", json::text_or_null(rule)}, {"severity", name(severity)}}));

@@ -5,8 +5,8 @@
 
 #include <unistd.h>
 
-#include "frontends/cli/command.hpp"
 #include "frontends/cli/given_text.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/common/fact_editing.hpp"
 #include "pipeline/edit/lookup.hpp"
 #include "storage/os/files.hpp"

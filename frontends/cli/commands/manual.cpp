@@ -1,4 +1,6 @@
-#include "frontends/cli/reference.hpp"
+#include "frontends/cli/manual.hpp"
+
+#include "frontends/cli/parser/reference.hpp"
 
 namespace gitmem::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/mcp/server.hpp"
 
 namespace gitmem::cli {

@@ -1,5 +1,5 @@
-#include "frontends/cli/command.hpp"
 #include "frontends/cli/note_output.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/common/dream_output.hpp"
 #include "pipeline/facts/relations.hpp"
 #include "pipeline/notes/shelves.hpp"

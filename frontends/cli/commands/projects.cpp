@@ -1,7 +1,7 @@
 #include "config/projects.hpp"
 
-#include "frontends/cli/command.hpp"
-#include "frontends/common/every_project.hpp"
+#include "frontends/cli/parser/command.hpp"
+#include "frontends/invocation/every_project.hpp"
 #include "messages/requests/promotion.hpp"
 #include "pipeline/recall/project_summary.hpp"
 

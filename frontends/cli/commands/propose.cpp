@@ -1,7 +1,7 @@
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/cli/proposal_view.hpp"
 #include "frontends/cli/recurrences.hpp"
-#include "frontends/common/every_project.hpp"
+#include "frontends/invocation/every_project.hpp"
 
 namespace gitmem::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/engine_client/interruption.hpp"
 #include "pipeline/providers/catalogue.hpp"
 #include "pipeline/providers/spend.hpp"

@@ -1,4 +1,4 @@
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/common/dream_output.hpp"
 #include "frontends/daemon/log_purge.hpp"
 #include "messages/requests/store.hpp"

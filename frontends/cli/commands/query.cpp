@@ -1,4 +1,4 @@
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/common/history_view.hpp"
 #include "messages/base/id.hpp"
 #include "storage/code_index/project_git.hpp"

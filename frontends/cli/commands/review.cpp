@@ -1,6 +1,6 @@
 #include <iostream>
 
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/common/dream_output.hpp"
 #include "messages/base/id.hpp"
 #include "pipeline/edit/approval.hpp"

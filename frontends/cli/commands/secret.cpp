@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "config/limits.hpp"
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "messages/requests/store.hpp"
 #include "pipeline/edit/secrets.hpp"
 #include "pipeline/redact/stored_secrets.hpp"

@@ -2,7 +2,7 @@
 #include <set>
 
 #include "config/registry.hpp"
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/daemon/control.hpp"
 #include "frontends/setup/plan.hpp"
 #include "frontends/setup/service.hpp"

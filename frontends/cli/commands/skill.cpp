@@ -1,4 +1,4 @@
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "pipeline/recall/playbooks.hpp"
 
 namespace gitmem::cli {

@@ -1,7 +1,7 @@
 #include "pipeline/report/stats.hpp"
 
 #include "config/projects.hpp"
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/parser/command.hpp"
 
 namespace gitmem::cli {
 namespace {

@@ -1,5 +1,5 @@
 #include "config/projects.hpp"
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/common/history_view.hpp"
 #include "frontends/common/status_view.hpp"
 #include "messages/base/lists.hpp"

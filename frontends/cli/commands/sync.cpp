@@ -1,5 +1,5 @@
-#include "frontends/cli/command.hpp"
 #include "frontends/cli/hosting_flow.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/cli/sync_view.hpp"
 
 namespace gitmem::cli {

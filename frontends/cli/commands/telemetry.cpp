@@ -1,7 +1,8 @@
 
 
-#include "frontends/cli/command.hpp"
-#include "storage/state/telemetry_report.hpp"
+#include "storage/state/telemetry.hpp"
+
+#include "frontends/cli/parser/command.hpp"
 
 namespace gitmem::cli {
 namespace {

@@ -1,12 +1,12 @@
 #include <cstdio>
 
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/common/fact_view.hpp"
 #include "frontends/common/history_view.hpp"
 #include "frontends/common/status_view.hpp"
 #include "frontends/tui/tui.hpp"
 #include "frontends/viewer/server.hpp"
-#include "messages/base/percent_encoding.hpp"
+#include "messages/base/text.hpp"
 #include "pipeline/facts/relations.hpp"
 #include "pipeline/report/graph.hpp"
 #include "storage/os/files.hpp"

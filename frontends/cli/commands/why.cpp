@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "frontends/cli/command.hpp"
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/common/dream_output.hpp"
 #include "frontends/common/history_view.hpp"
 #include "messages/base/id.hpp"

@@ -2,6 +2,7 @@
 
 #include "pipeline/capture/import/sources.hpp"
 
+/// Tells which project an agent's own memory is about.
 namespace gitmem::capture {
 
 /// Takes out the agents' own memories that hold another project's turns. Claude Code keeps one

@@ -7,8 +7,8 @@
 #include "config/clients.hpp"
 #include "config/limits.hpp"
 #include "pipeline/capture/import/passages.hpp"
+#include "storage/checkout/checkout_files.hpp"
 #include "storage/codec/markdown.hpp"
-#include "storage/git/checkout_files.hpp"
 #include "storage/os/files.hpp"
 
 namespace gitmem::capture {

@@ -2,6 +2,7 @@
 
 #include "pipeline/capture/import/sources.hpp"
 
+/// Follows the `@path` references of instruction files.
 namespace gitmem::capture {
 
 /// Adds the documents that instruction files pull in with `@path`, and those that these pull in.

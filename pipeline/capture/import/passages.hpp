@@ -4,6 +4,7 @@
 
 #include "messages/base/text.hpp"
 
+/// Cuts an imported document into passages.
 namespace gitmem::capture {
 
 /// A part of a document that can be quoted alone.

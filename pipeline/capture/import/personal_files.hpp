@@ -4,6 +4,7 @@
 
 #include "config/workspace.hpp"
 
+/// Tells the imported files that must stay on this machine.
 namespace gitmem::capture {
 
 /// Of these sources of notes, those whose text the project's team does not have: files outside the

@@ -8,8 +8,8 @@
 #include "pipeline/capture/import/authorship.hpp"
 #include "pipeline/capture/import/includes.hpp"
 #include "pipeline/capture/reader.hpp"
+#include "storage/checkout/checkout_files.hpp"
 #include "storage/codec/records.hpp"
-#include "storage/git/checkout_files.hpp"
 
 namespace gitmem::capture {
 namespace {

@@ -6,6 +6,7 @@
 #include "messages/model/note.hpp"
 #include "messages/requests/capture.hpp"
 
+/// Finds the instruction files and agents' memories that can be imported.
 namespace gitmem::capture {
 
 /// Whose a file is, which decides where its notes go and how far they are trusted.

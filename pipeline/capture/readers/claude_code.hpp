@@ -2,6 +2,7 @@
 
 #include "pipeline/capture/reader.hpp"
 
+/// What the two passes over a Claude Code transcript share.
 namespace gitmem::capture::claude_code {
 
 /// False for a `user` record, or a queued prompt, that says that it is no person's.

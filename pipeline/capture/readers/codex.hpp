@@ -2,6 +2,7 @@
 
 #include "pipeline/capture/reader.hpp"
 
+/// What the two passes over a Codex rollout share.
 namespace gitmem::capture::codex {
 
 /// Whether a response item is a call of code mode.

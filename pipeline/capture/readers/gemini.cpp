@@ -1,4 +1,4 @@
-#include "messages/base/digest.hpp"
+#include "messages/base/id.hpp"
 #include "pipeline/capture/reader.hpp"
 #include "pipeline/capture/readers/gemini_replay.hpp"
 #include "pipeline/capture/tool_calls.hpp"

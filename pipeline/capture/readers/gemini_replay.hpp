@@ -4,6 +4,7 @@
 
 #include "pipeline/capture/document.hpp"
 
+/// Replays a Gemini CLI log to the messages that still stand.
 namespace gitmem::capture::gemini {
 
 /// The text of a message's content, without the model's thoughts.

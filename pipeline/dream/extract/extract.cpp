@@ -10,7 +10,7 @@
 #include "pipeline/shell/purpose.hpp"
 #include "pipeline/text/claim.hpp"
 #include "pipeline/text/phrase.hpp"
-#include "storage/git/checkout_files.hpp"
+#include "storage/checkout/checkout_files.hpp"
 
 namespace gitmem::dream::extract {
 namespace {

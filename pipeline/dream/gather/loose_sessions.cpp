@@ -4,9 +4,9 @@
 #include "pipeline/dream/gather/source_files.hpp"
 #include "pipeline/dream/gather/sources.hpp"
 #include "pipeline/redact/redactor.hpp"
-#include "storage/codec/session_codec.hpp"
-#include "storage/git/checkout_files.hpp"
+#include "storage/checkout/checkout_files.hpp"
 #include "storage/os/files.hpp"
+#include "storage/sessions/session_codec.hpp"
 
 namespace gitmem::dream::gather {
 namespace {

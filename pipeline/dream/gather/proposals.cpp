@@ -8,8 +8,8 @@
 #include "pipeline/dream/gather/sources.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/redact/screen.hpp"
+#include "storage/checkout/checkout_files.hpp"
 #include "storage/codec/records.hpp"
-#include "storage/git/checkout_files.hpp"
 #include "storage/os/files.hpp"
 
 namespace gitmem::dream::gather {

@@ -4,7 +4,7 @@
 #include "pipeline/dream/model/grounding.hpp"
 #include "pipeline/dream/model/questions.hpp"
 #include "pipeline/facts/relations.hpp"
-#include "storage/state/sessions.hpp"
+#include "storage/sessions/reading.hpp"
 
 namespace gitmem::dream::model {
 namespace {

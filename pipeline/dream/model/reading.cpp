@@ -1,3 +1,5 @@
+#include "storage/sessions/reading.hpp"
+
 #include <algorithm>
 
 #include "config/embedded.hpp"
@@ -6,7 +8,6 @@
 #include "pipeline/dream/model/questions.hpp"
 #include "pipeline/redact/screen.hpp"
 #include "pipeline/text/claim.hpp"
-#include "storage/state/sessions.hpp"
 
 namespace gitmem::dream::model {
 namespace {

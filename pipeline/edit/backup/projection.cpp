@@ -5,7 +5,6 @@
 
 #include "config/json.hpp"
 #include "config/limits.hpp"
-#include "messages/base/digest.hpp"
 #include "messages/base/id.hpp"
 #include "pipeline/edit/rewording.hpp"
 #include "pipeline/facts/annotate.hpp"

@@ -2,16 +2,16 @@
 
 #include "config/json.hpp"
 #include "config/limits.hpp"
-#include "pipeline/code_history/lessons.hpp"
 #include "pipeline/edit/importers/stores.hpp"
+#include "pipeline/facts/lessons.hpp"
 #include "pipeline/notes/learning.hpp"
 #include "storage/os/files.hpp"
 
 namespace gitmem::edit::importers {
 namespace {
 
-code_history::level level_named(std::string_view word) {
-  return from_name<code_history::level>(lower(word)).value_or(code_history::level::medium);
+facts::level level_named(std::string_view word) {
+  return from_name<facts::level>(lower(word)).value_or(facts::level::medium);
 }
 
 timestamp date_named(std::string_view text) {
@@ -23,16 +23,16 @@ result<void> take_lessons(const fs::path& database, carry_request& part) {
                                         {"decision", "context", "category", "importance", "date"}));
   for (auto& row : decisions)
     part.facts.push_back(
-        {code_history::request_for(code_history::decision_record{
-             row["decision"], row["context"], row["category"], level_named(row["importance"])}),
+        {facts::request_for(facts::decision_record{row["decision"], row["context"], row["category"],
+                                                   level_named(row["importance"])}),
          date_named(row["date"])});
   GITMEM_TRY(auto warnings,
              read_table(database, "anti_patterns",
                         {"description", "prevention_rule", "severity", "incident_date"}));
   for (auto& row : warnings)
     part.facts.push_back(
-        {code_history::request_for(code_history::anti_pattern{
-             row["description"], row["prevention_rule"], level_named(row["severity"])}),
+        {facts::request_for(facts::anti_pattern{row["description"], row["prevention_rule"],
+                                                level_named(row["severity"])}),
          date_named(row["incident_date"])});
   return {};
 }

@@ -1,12 +1,12 @@
 #include <set>
 
 #include "messages/base/id.hpp"
-#include "pipeline/code_history/lessons.hpp"
 #include "pipeline/edit/importers/decide.hpp"
 #include "pipeline/edit/importers/stores.hpp"
 #include "pipeline/facts/annotate.hpp"
 #include "pipeline/facts/conventions.hpp"
 #include "pipeline/facts/edits.hpp"
+#include "pipeline/facts/lessons.hpp"
 #include "pipeline/notes/shelves.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/redact/screen.hpp"
@@ -82,7 +82,7 @@ class arrival {
       add_once(item.tags, redact_(label));
     item.place.topic = said.topic.empty() ? facts::choose_topic(rules_, item.text, item.kind)
                                           : topic_name(redact_(said.topic));
-    code_history::arm(item);
+    facts::arm(item);
     facts::annotate(item);
     if (const auto threat = redact::screen(item.text)) {
       item.place.shelf = fact_shelf::quarantine;

@@ -8,7 +8,7 @@
 #include "storage/git/history.hpp"
 #include "storage/index/memory.hpp"
 #include "storage/index/reader.hpp"
-#include "storage/state/sessions.hpp"
+#include "storage/sessions/reading.hpp"
 
 namespace gitmem::edit::purge {
 namespace {

@@ -16,10 +16,10 @@
 #include "storage/index/vectors.hpp"
 #include "storage/os/files.hpp"
 #include "storage/repo/bundle.hpp"
+#include "storage/sessions/reading.hpp"
 #include "storage/state/kept_sessions.hpp"
 #include "storage/state/purged.hpp"
 #include "storage/state/removals.hpp"
-#include "storage/state/sessions.hpp"
 
 namespace gitmem::edit::purge {
 namespace {

@@ -1,6 +1,5 @@
 #include <random>
 
-#include "pipeline/code_history/lessons.hpp"
 #include "pipeline/code_history/messages.hpp"
 #include "pipeline/code_history/outline.hpp"
 #include "pipeline/code_history/policy.hpp"
@@ -192,22 +191,6 @@ TEST_CASE("a question's intent is not searched for") {
   CHECK(read("which file reads Codex logs") == "where: which reads Codex logs");
   CHECK(read("why pickle") == "why: why pickle");
   CHECK(read("fix rounding") == "none: fix rounding");
-}
-
-TEST_CASE("a decision and an anti-pattern are read back from their facts") {
-  const auto saved = [](const remember_request& request) {
-    return fact{.text = request.text, .place = {.topic = request.topic}, .tags = request.tags};
-  };
-  const auto decided =
-      code_history::decision_in(saved(code_history::request_for(code_history::decision_record{
-          "Use cents", "Floats lost money", "Policy", code_history::level::high})));
-  CHECK(format("{}|{}|{}|{}", decided.text, decided.context, decided.category,
-               name(decided.importance)) == "Use cents|Floats lost money|policy|high");
-  auto trap = saved(code_history::request_for(
-      code_history::anti_pattern{"Running `git push --force`", "Rebase"}));
-  code_history::arm(trap);
-  CHECK(trap.cues.commands == strings{"git push --force"});
-  CHECK(code_history::anti_pattern_in(trap).rule == "Rebase");
 }
 
 }  // namespace

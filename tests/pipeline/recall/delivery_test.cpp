@@ -5,7 +5,7 @@
 #include "storage/codec/fact_line.hpp"
 #include "storage/codec/fact_paths.hpp"
 #include "storage/codec/notes.hpp"
-#include "storage/index/update.hpp"
+#include "storage/indexer/update.hpp"
 #include "storage/os/lock.hpp"
 #include "storage/state/removals.hpp"
 #include "storage/state/usage.hpp"

@@ -3,11 +3,11 @@
 #include "storage/codec/fact_file.hpp"
 #include "storage/codec/fact_line.hpp"
 #include "storage/codec/fact_paths.hpp"
-#include "storage/codec/session_codec.hpp"
 #include "storage/index/memory.hpp"
 #include "storage/index/reader.hpp"
 #include "storage/index/terms.hpp"
-#include "storage/index/update.hpp"
+#include "storage/indexer/update.hpp"
+#include "storage/sessions/session_codec.hpp"
 #include "storage/state/removals.hpp"
 #include "tests/support/sandbox.hpp"
 

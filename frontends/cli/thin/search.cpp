@@ -1,0 +1,206 @@
+#include "pipeline/recall/search.hpp"
+
+#include <cmath>
+
+#include "frontends/cli/parser/command.hpp"
+#include "frontends/invocation/every_project.hpp"
+#include "frontends/invocation/hybrid.hpp"
+#include "messages/base/id.hpp"
+#include "pipeline/text/periods.hpp"
+#include "storage/state/stats_log.hpp"
+
+namespace gitmem::cli {
+namespace {
+
+constexpr std::string_view match_mark = "**";
+
+double rounded(double figure) {
+  return std::round(figure * 10'000) / 10'000;
+}
+
+std::string percent(const recall::hit& found) {
+  return format("{:3.0f}%", 100 * found.relevance);
+}
+
+std::optional<timestamp> last_verified(const recall::entry_hit& found) {
+  const auto* item = std::get_if<fact>(&found.item);
+  return item != nullptr ? item->last_verified : std::nullopt;
+}
+
+json entry_json(const recall::entry_hit& found) {
+  const auto verified = last_verified(found);
+  const auto* item = std::get_if<fact>(&found.item);
+  const auto known_kind = item != nullptr && item->kind ? name(*item->kind) : "";
+  return json::object({{"fact_id", found.id},
+                       {"type", item != nullptr ? "fact" : "note"},
+                       {"topic", found.topic},
+                       {"text", found.text},
+                       {"score", rounded(found.score)},
+                       {"relevance", rounded(found.relevance)},
+                       {"marked", found.excerpt.text(match_mark)},
+                       {"kind", json::text_or_null(known_kind)},
+                       {"scope", item != nullptr ? json{name(item->place.scope)} : json{}},
+                       {"strength", item != nullptr ? json{item->strength} : json{}},
+                       {"project", json::text_or_null(found.project)},
+                       {"last_verified", verified},
+                       {"stale", found.stale}});
+}
+
+json turn_json(const recall::turn_hit& found) {
+  return json::object({{"session_id", found.session},
+                       {"event", found.event},
+                       {"role", name(found.role)},
+                       {"score", rounded(found.score)},
+                       {"relevance", rounded(found.relevance)},
+                       {"snippet", found.excerpt.text()},
+                       {"marked", found.excerpt.text(match_mark)},
+                       {"agent", found.agent},
+                       {"project", found.project},
+                       {"ts", iso_time(found.time)}});
+}
+
+void show_marked(const output& out, row line, const recall::snippet& excerpt,
+                 const std::string& ending = "") {
+  for (const auto& [text, matches] : excerpt.pieces)
+    line.emplace_back(text, matches ? style::yellow : style::plain);
+  line.emplace_back(ending, style::dim);
+  out.cells(line, "");
+}
+
+/// `owner` stands before the text, and is empty unless several projects were searched.
+void show(const output& out, const recall::entry_hit& found, const std::string& owner) {
+  const auto* stale = found.stale ? "[stale] " : "";
+  if (out.is_terminal()) {
+    const auto verified = last_verified(found);
+    show_marked(out,
+                {{format("{} {} ", one_line(short_id(found.id)), percent(found)), style::dim},
+                 {format("[{}] ", one_line(found.topic)), style::cyan},
+                 {owner, style::green},
+                 {stale, style::red}},
+                found.excerpt, verified ? format(" (verified {})", iso_date(*verified)) : "");
+    return;
+  }
+  const bool is_fact = std::holds_alternative<fact>(found.item);
+  out.line(one_line(format("{} [{}] {}{}{}", found.id, found.topic, owner, stale,
+                           is_fact ? found.text : found.excerpt.text())));
+}
+
+void show(const output& out, const recall::turn_hit& found, const std::string& owner) {
+  if (!out.is_terminal()) {
+    out.line(one_line(format("{} [{}] (score={:.2f}) {}{}", found.session, name(found.role),
+                             found.score, owner, found.excerpt.text())));
+    return;
+  }
+  out.cells({{owner + one_line(found.session), style::cyan},
+             {format("event {}, {}, {}", found.event, name(found.role), trim(percent(found))),
+              style::dim}});
+  show_marked(out, {"  "}, found.excerpt);
+}
+
+/// A date, or anything else that a query can name, such as `yesterday`.
+result<std::optional<text::period>> read_period(std::string_view flag, const std::string& text,
+                                                timestamp now) {
+  if (text.empty())
+    return std::nullopt;
+  if (const auto named = text::period_named_in("in " + text, now))
+    return named;
+  if (const auto time = parse_time(text))
+    return text::period{*time, *time};
+  return fail(errc::usage, "{} is '{}'; give a date such as 2026-03-07, '7 March' or '3 days ago'",
+              flag, one_line(text));
+}
+
+class search_command final : public command {
+ public:
+  void declare(options& flags) override {
+    flags.value("QUERY", words_, "Plain words; put a phrase in double quotes").required();
+    const auto raw = flags.flag("--raw,--all", raw_, "Search the turns of captured sessions");
+    const auto sessions = flags.flag("--sessions", sessions_, "Find whole sessions").excludes(raw);
+    flags.flag("--all-projects", all_projects_, "Search every project that is not sealed");
+    flags.value("--limit", request_.limit, "The most results to show (10)");
+    flags.value("--kind", request_.kind, "Only facts of this kind")
+        .excludes(raw)
+        .excludes(sessions);
+    flags
+        .value("--scope", scope_,
+               "Only facts of this scope, such as project, user, private or file")
+        .excludes(raw)
+        .excludes(sessions);
+    flags.value("--agent,--tool", request_.agent, "Only what came from this agent");
+    flags.value("--since", since_, "Only from this date on");
+    flags.value("--until", until_, "Only up to and including this date");
+  }
+
+  result<void> run(context& here) override {
+    GITMEM_CHECK(complete_request());
+    if (all_projects_) {
+      GITMEM_TRY(request_.projects, catch_up_every_project(here));
+    }
+    if (raw_ || sessions_)
+      return answer(here, raw_ ? recall::search_turns : recall::search_sessions, turn_json);
+    GITMEM_TRY(const auto shortfall, add_meaning(request_, here));
+    if (!shortfall.empty())
+      here.out.note(shortfall);
+    return answer(here, recall::search_entries, entry_json);
+  }
+
+ private:
+  result<void> complete_request() {
+    request_.text = join(words_, " ");
+    GITMEM_TRY(const auto since, read_period("--since", since_, now()));
+    GITMEM_TRY(const auto until, read_period("--until", until_, now()));
+    if (since)
+      request_.since = since->from;
+    if (until)
+      request_.before = until->until;
+    if (scope_.empty())
+      return {};
+    request_.scope =
+        from_name<fact_scope>(lower(scope_) == "private" ? "project_private" : lower(scope_));
+    if (!request_.scope || request_.scope == fact_scope::project_secret)
+      return fail(errc::usage,
+                  "--scope is '{}'; use project, user, private, tool, machine, folder or file",
+                  one_line(scope_));
+    return {};
+  }
+
+  result<void> answer(context& here, auto search, auto to_json) const {
+    GITMEM_TRY(const auto hits, here.read_with([&](const workspace& where) {
+      auto found = search(request_, where);
+      if (found)
+        storage::count_search(found->size(), where);
+      return found;
+    }));
+    if (here.wants_json) {
+      here.out.print(json::array(hits, to_json));
+      return {};
+    }
+    for (const auto& found : hits)
+      show(here.out, found,
+           all_projects_ ? format("({}) ", found.project.empty() ? "user" : found.project) : "");
+    if (hits.empty() && here.out.is_terminal())
+      here.out.note(raw_ || sessions_ ? "Nothing matches."
+                    : all_projects_   ? "No fact matches; --raw searches the sessions."
+                                      : "No fact matches; --raw searches the sessions, and "
+                                        "--all-projects the other projects.");
+    return {};
+  }
+
+  recall::search_request request_;
+  strings words_;
+  bool all_projects_ = false;
+  bool raw_ = false;
+  bool sessions_ = false;
+  std::string scope_;
+  std::string since_;
+  std::string until_;
+};
+
+}  // namespace
+
+void add_search_commands(command_table& table) {
+  table.add<search_command>({"search", command_group::daily, "Find facts, notes, turns or sessions",
+                             "gitmem search database port"});
+}
+
+}  // namespace gitmem::cli

@@ -1,0 +1,48 @@
+// `gitmem`: answers hooks, `search` and `inject` itself, and leaves the rest to `gitmem-engine`.
+
+#include <csignal>
+
+#include <unistd.h>
+
+#include "frontends/cli/parser/command.hpp"
+#include "frontends/engine_client/address.hpp"
+#include "frontends/hooks/run_hook.hpp"
+
+namespace gitmem::cli {
+
+void add_search_commands(command_table& table);
+void add_inject_commands(command_table& table);
+
+namespace {
+
+/// Only returns if the engine cannot be started.
+error become_engine(char** argv) {
+  const auto engine = engine_client::engine_program();
+  ::execv(engine.c_str(), argv);
+  return {errc::io,
+          storage::system_failure("start", engine).value().message + "; install gitmem again"};
+}
+
+int run_thin(const strings& arguments, char** argv) {
+  if (const auto status = hooks::run_hook(arguments))
+    return *status;
+  if (arguments.empty() || !contains(strings{"search", "inject"}, arguments.front())) {
+    output{}.note("Error: " + become_engine(argv).message);
+    return 1;
+  }
+  command_table table;
+  add_search_commands(table);
+  add_inject_commands(table);
+  return run_command_line(table, arguments,
+                          [argv](const job&, const progress_sink&) -> result<any_report> {
+                            return fail(become_engine(argv));
+                          });
+}
+
+}  // namespace
+}  // namespace gitmem::cli
+
+int main(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // A full disk is an error to report, not a way to die.
+  return gitmem::cli::run_thin({argv + 1, argv + argc}, argv);
+}
