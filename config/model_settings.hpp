@@ -80,6 +80,15 @@ struct embedding_settings {
   double min_similarity = 0.25;
   int timeout_seconds = 3;
   int daily_tokens = 10'000'000;
+
+  /// The configured one, or its provider's default.
+  std::string chosen_model() const {
+    if (!model.empty())
+      return model;
+    return source == embedder::openai   ? "text-embedding-3-small"
+           : source == embedder::voyage ? "voyage-4-lite"
+                                        : "all-minilm";
+  }
 };
 
 struct telemetry_settings {

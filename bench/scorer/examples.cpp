@@ -5,7 +5,7 @@
 
 #include "config/paths.hpp"
 #include "pipeline/episodes/story.hpp"
-#include "pipeline/text/claim.hpp"
+#include "pipeline/text/words.hpp"
 #include "storage/index/terms.hpp"
 #include "storage/os/files.hpp"
 #include "storage/sessions/reading.hpp"

@@ -4,6 +4,7 @@
 
 #include "config/embedded.hpp"
 #include "messages/base/names.hpp"
+#include "pipeline/text/markdown.hpp"
 #include "storage/os/text_files.hpp"
 
 namespace gitmem::setup {
@@ -25,48 +26,29 @@ struct block {
   std::size_t end = 0;
 };
 
-/// The run of backticks or tildes with which a line opens or closes a code fence.
-std::string_view fence_of(std::string_view line) {
-  return line.starts_with("```") || line.starts_with("~~~")
-             ? line.substr(0, line.find_first_not_of(line.front()))
-             : "";
-}
-
 /// The numbers of the lines that could be markers. A fence that is never closed hides nothing, or
 /// else a block appended to it would never be found again.
-std::vector<std::size_t> marker_lines(const std::vector<std::string_view>& lines) {
+std::vector<std::size_t> marker_lines(const std::vector<text::markdown_line>& lines) {
   std::vector<std::size_t> found;
-  std::string_view fence;
-  std::size_t found_before_fence = 0;
-  for (std::size_t n = 0; n < lines.size(); ++n) {
-    const auto line = trim(lines[n]);
-    if (line.starts_with(any_opening) || line == closing) {
+  for (std::size_t n = 0; n < lines.size(); ++n)
+    if (const auto line = trim(lines[n].text); (lines[n].is_prose() || lines[n].is_unclosed) &&
+                                               (line.starts_with(any_opening) || line == closing))
       found.push_back(n);
-    } else if (fence.empty()) {
-      fence = fence_of(line);
-      if (line.find('`', fence.size()) != std::string_view::npos)
-        fence = "";  // code within a line
-      found_before_fence = found.size();
-    } else if (line.starts_with(fence) && fence_of(line) == line) {
-      fence = "";
-      found.resize(found_before_fence);
-    }
-  }
   return found;
 }
 
 result<std::vector<block>> blocks_of(std::string_view text, block_kind kind) {
-  const auto lines = lines_of(without_bom(text));
+  const auto lines = text::markdown_lines(without_bom(text));
   const auto markers = marker_lines(lines);
   std::vector<block> found;
   for (auto at = markers.begin(); at != markers.end(); ++at) {
-    if (trim(lines[*at]) != opening_of(kind))
+    if (trim(lines[*at].text) != opening_of(kind))
       continue;
-    if (at + 1 == markers.end() || trim(lines[at[1]]) != closing)
+    if (at + 1 == markers.end() || trim(lines[at[1]].text) != closing)
       return fail(errc::invalid, "the block at line {} has no end; add {} or delete its start",
                   *at + 1, closing);
-    found.push_back({static_cast<std::size_t>(lines[*at].begin() - text.begin()),
-                     static_cast<std::size_t>(lines[at[1]].end() - text.begin())});
+    found.push_back({static_cast<std::size_t>(lines[*at].text.begin() - text.begin()),
+                     static_cast<std::size_t>(lines[at[1]].text.end() - text.begin())});
   }
   return found;
 }

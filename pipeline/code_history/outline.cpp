@@ -12,6 +12,7 @@
 #include "messages/base/format.hpp"
 #include "pipeline/code_history/comments.hpp"
 #include "pipeline/code_history/declarators.hpp"
+#include "pipeline/text/markdown.hpp"
 #include "storage/os/files.hpp"
 
 namespace gitmem::code_history {
@@ -157,13 +158,14 @@ outline outline_of_prose(std::string_view content) {
   static const RE2 front_matter{R"((?s)^---\n.*?\n---\n)"};
   outline found{.text = std::string{content}};
   RE2::Replace(&found.text, front_matter, "");
-  static const RE2 not_prose{R"((?ms)^```.*?(?:^```|\z)|^(?:[|<>]|\[?!\[|===|---)[^\n]*)"};
+  static const RE2 not_prose{R"((?m)^(?:[|<>]|\[?!\[|===|---)[^\n]*)"};
   std::string opening;
   for (const auto& [heading, text] : sections_of(found.text)) {
     if (!heading.empty())
       found.names.push_back(one_line(heading));
     if (found.names.size() <= 1)
-      opening += head_bytes(text, longest_opening);
+      for (const auto& line : text::markdown_lines(head_bytes(text, longest_opening)))
+        opening.append(line.is_prose() ? line.text : "").push_back('\n');
   }
   RE2::GlobalReplace(&opening, not_prose, "");
   const auto title = found.names.empty() ? "" : found.names.front();
@@ -206,10 +208,8 @@ outline outline_of(const fs::path& path, std::string_view content) {
 
 std::vector<document_section> sections_of(std::string_view document) {
   std::vector<document_section> sections{{{}, document.substr(0, 0)}};
-  bool in_fence = false;
-  for (const auto line : lines_of(document)) {
-    in_fence = in_fence != line.starts_with("```");
-    if (!in_fence && line.starts_with('#'))
+  for (const auto& [line, kind, is_unclosed] : text::markdown_lines(document)) {
+    if (kind == text::line_kind::prose && line.starts_with('#'))
       sections.push_back({trim(line, "# "), line.substr(line.size())});
     else
       sections.back().text = {sections.back().text.begin(), line.end()};

@@ -4,12 +4,14 @@
 
 #include "pipeline/edit/decide.hpp"
 #include "pipeline/edit/restatements.hpp"
+#include "pipeline/facts/conflicts.hpp"
 #include "pipeline/facts/eligibility.hpp"
+#include "pipeline/facts/links.hpp"
 #include "pipeline/facts/precedence.hpp"
 #include "pipeline/facts/principles.hpp"
 #include "pipeline/facts/relations.hpp"
+#include "pipeline/facts/sameness.hpp"
 #include "pipeline/notes/shelves.hpp"
-#include "pipeline/text/claim.hpp"
 
 namespace gitmem::edit {
 namespace {
@@ -62,19 +64,11 @@ result<std::vector<fact>> listed_drafts(const storage::memory& memory) {
   return drafts;
 }
 
-void supersede(fact& winner, fact& loser) {
-  loser.superseded_by = winner.id;
-  if (winner.supersedes.empty())
-    winner.supersedes = loser.id;
-  std::erase(winner.conflicts_with, loser.id);
-  std::erase(loser.conflicts_with, winner.id);
-}
-
 result<void> approve(const fact& waiting, facts::fact_edits& edits, const storage::memory& memory,
                      const workspace& where) {
   GITMEM_TRY(const auto related, related_to(waiting, edits, memory));
   const auto twin = std::ranges::find_if(
-      related, [&](const fact& other) { return says_the_same(other, waiting); });
+      related, [&](const fact& other) { return facts::say_the_same(other, waiting); });
   if (twin != related.end()) {
     auto joined = *twin;
     vouch_for(joined, where.now);
@@ -89,19 +83,11 @@ result<void> approve(const fact& waiting, facts::fact_edits& edits, const storag
     return {};
   }
   auto approved = waiting;
-  approved.place.shelf = fact_shelf::facts;
-  approved.supersedes.clear();
-  tag::drop_reason(approved.tags);
+  facts::activate(approved);
   vouch_for(approved, where.now);
   for (const auto& rival : related) {
     auto after = rival;
-    // Of a fact that says several things, only a person can tell what still holds.
-    if (is_confirmed(rival) || text::statements_in(rival.text).size() > 1) {
-      add_once(after.conflicts_with, approved.id);
-      add_once(approved.conflicts_with, rival.id);
-    } else {
-      supersede(approved, after);
-    }
+    facts::settle(approved, after, facts::judge_against_approved(rival));
     edits.revise(rival, std::move(after));
   }
   edits.revise(waiting, std::move(approved));

@@ -3,7 +3,6 @@
 #include "pipeline/edit/decide.hpp"
 #include "pipeline/edit/lookup.hpp"
 #include "pipeline/facts/edits.hpp"
-#include "pipeline/facts/fate.hpp"
 #include "pipeline/facts/forgetting.hpp"
 #include "pipeline/facts/relations.hpp"
 #include "pipeline/notes/shelves.hpp"

@@ -2,42 +2,20 @@
 #include <map>
 #include <set>
 
-#include "pipeline/dream/lint/checks.hpp"
-#include "pipeline/edit/approval.hpp"
 #include "pipeline/edit/decide.hpp"
-#include "pipeline/facts/contradictions.hpp"
+#include "pipeline/facts/conflicts.hpp"
+#include "pipeline/facts/links.hpp"
 #include "pipeline/facts/precedence.hpp"
 #include "pipeline/facts/relations.hpp"
-#include "pipeline/facts/trust.hpp"
+#include "pipeline/facts/repeats.hpp"
+#include "pipeline/notes/doubles.hpp"
 
 namespace gitmem::edit {
 namespace {
 
 using id_pair = std::pair<std::string, std::string>;
 
-struct ruling {
-  fact winner;
-  fact loser;
-  std::string reason;
-};
-
-/// As a dream would have judged, had it seen them meet. Nothing if only a person can say.
-std::optional<ruling> arbitrate(const fact& first, const fact& second, const workspace& where) {
-  const bool in_order = last_supported(first) <= last_supported(second);
-  const auto& earlier = in_order ? first : second;
-  const auto& later = in_order ? second : first;
-  const auto outcome = facts::judge(later, earlier, where);
-  // That two statements were two people's shows only until the conflict is written down.
-  const bool was_left_open = contains(earlier.conflicts_with, later.id) &&
-                             earlier.source == source_type::user_prompt &&
-                             later.source == source_type::user_prompt && !is_confirmed(later);
-  if (outcome == facts::verdict::open || was_left_open ||
-      (outcome == facts::verdict::holder_wins && is_confirmed(later)))
-    return std::nullopt;
-  return outcome == facts::verdict::newcomer_wins ? ruling{later, earlier, "the later value"}
-                                                  : ruling{earlier, later, "better supported"};
-}
-
+/// `dedupe` joins the repeats. `merge` does the same, and then settles the conflicts.
 class merger {
  public:
   merger(std::vector<fact> active, const workspace& where)
@@ -47,16 +25,14 @@ class merger {
   }
 
   void join_repeats() {
-    std::map<std::string, std::string> survivors;
-    for (const auto& item : stored_) {
-      const auto [survivor, is_first] = survivors.emplace(dream::lint::repeat_key(item), item.id);
-      if (is_first || survivor->second == item.id)
-        continue;
-      const auto& other = current_.at(survivor->second);
-      const bool wins = facts::trust(item, where_.settings) > facts::trust(other, where_.settings);
-      survivor->second = (wins ? item : other).id;
-      settle({wins ? item : other, wins ? other : item, "says the same"});
+    for (const auto& [kept, repeated] : facts::find_repeats(stored_, where_)) {
+      facts::join_repeat(current_.at(kept->id), current_.at(repeated->id));
+      tell(*kept, *repeated,
+           kept->place.repo == repeated->place.repo ? "says the same" : "holds in every project");
     }
+    auto doubles = notes::merge_doubles(where_);
+    note_changes_ = std::move(doubles.operations);
+    append_all(report_.settled, std::move(doubles.settled));
   }
 
   /// With `keep`, only that fact's conflicts, and in its favour.
@@ -69,28 +45,35 @@ class merger {
       if (first_id == keep || second_id == keep) {
         auto& winner = current_.at(keep);
         confirm(winner, where_.now);
-        settle({winner, first_id == keep ? second : first, "a person chose it"});
+        supersede(winner, first_id == keep ? second : first, "a person chose it");
       } else if (!keep.empty()) {
-        ++report.still_open;
-      } else if (auto outcome = arbitrate(first, second, where_)) {
-        settle(*outcome);
+        ++report_.still_open;
+      } else if (last_supported(first) <= last_supported(second)) {
+        arbitrate(second, first);
       } else {
-        add_once(first.conflicts_with, second_id);
-        add_once(second.conflicts_with, first_id);
-        ++report.still_open;
+        arbitrate(first, second);
       }
     }
   }
 
-  facts::fact_edits edits() const {
-    facts::fact_edits changed;
+  bool has_settled_any() const { return !report_.settled.empty(); }
+
+  /// `command` and `verb` are for the commits' messages.
+  decision<merge_report> conclude(std::string_view command, std::string_view verb,
+                                  bool dry_run) && {
+    if (dry_run)
+      return {.report = std::move(report_)};
+    facts::fact_edits edits;
     for (const auto& item : stored_)
       if (const auto& after = current_.at(item.id); after != item && after.place == item.place)
-        changed.revise(item, after);
-    return changed;
+        edits.revise(item, after);
+    auto changes =
+        edits.changesets(where_, format("umx: {}, {} {}", command, report_.settled.size(), verb));
+    if (!note_changes_.empty())
+      changes.push_back(
+          {where_.repo(), format("umx: {} notes", command), std::move(note_changes_)});
+    return {std::move(changes), std::move(report_)};
   }
-
-  merge_report report;
 
  private:
   /// Those that are marked, and those that lint would find.
@@ -100,21 +83,40 @@ class merger {
       for (const auto& id : item.conflicts_with)
         if (id != item.id && current_.contains(id))
           pairs.insert(std::minmax(item.id, id));
-    for (const auto& [first, second] : facts::find_contradictions(stored_))
+    for (const auto& [first, second] : facts::find_conflicts(stored_))
       if (first->id != second->id)
         pairs.insert(std::minmax(first->id, second->id));
     return pairs;
   }
 
-  void settle(const ruling& outcome) {
-    const auto& [winner, loser, reason] = outcome;
-    supersede(current_.at(winner.id), current_.at(loser.id));
-    report.settled.push_back({winner.id, winner.text, loser.id, loser.text, reason});
+  void arbitrate(fact& later, fact& earlier) {
+    switch (facts::judge_stored(later, earlier, where_)) {
+      case facts::verdict::newcomer_wins:
+        supersede(later, earlier, "the later value");
+        break;
+      case facts::verdict::holder_wins:
+        supersede(earlier, later, "better supported");
+        break;
+      case facts::verdict::open:
+        facts::open_conflict(later, earlier);
+        ++report_.still_open;
+    }
+  }
+
+  void supersede(fact& winner, fact& loser, const std::string& reason) {
+    facts::supersede(winner, loser);
+    tell(winner, loser, reason);
+  }
+
+  void tell(const fact& winner, const fact& loser, const std::string& reason) {
+    report_.settled.push_back({winner.id, winner.text, loser.id, loser.text, reason});
   }
 
   std::vector<fact> stored_;
   const workspace& where_;
   std::map<std::string, fact> current_;
+  std::vector<operation> note_changes_;
+  merge_report report_;
 };
 
 }  // namespace
@@ -130,15 +132,19 @@ result<decision<merge_report>> decide(const merge_request& request, const worksp
     GITMEM_CHECK(facts::require_person(where, "choose between conflicting facts"));
     GITMEM_TRY(const auto kept, memory.find(request.keep));
     merged.settle_conflicts(kept.id);
-    if (merged.report.settled.empty())
+    if (!merged.has_settled_any())
       return fail(errc::invalid, "{} is in no open conflict; `gitmem conflicts` lists them",
                   kept.id);
   }
-  decision<merge_report> outcome{.report = merged.report};
-  if (!request.dry_run)
-    outcome.changes = merged.edits().changesets(
-        where, format("umx: merge, {} settled", merged.report.settled.size()));
-  return outcome;
+  return std::move(merged).conclude("merge", "settled", request.dry_run);
+}
+
+result<decision<merge_report>> decide(const dedupe_request& request, const workspace& where) {
+  GITMEM_TRY(const auto memory, storage::memory::open(where));
+  GITMEM_TRY(auto active, memory.facts({}));
+  merger merged{std::move(active), where};
+  merged.join_repeats();
+  return std::move(merged).conclude("dedupe", "joined", request.dry_run);
 }
 
 }  // namespace gitmem::edit

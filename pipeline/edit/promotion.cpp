@@ -3,11 +3,12 @@
 #include "pipeline/edit/decide.hpp"
 #include "pipeline/edit/lookup.hpp"
 #include "pipeline/edit/rewording.hpp"
-#include "pipeline/facts/contradictions.hpp"
 #include "pipeline/facts/conventions.hpp"
 #include "pipeline/facts/forgetting.hpp"
+#include "pipeline/facts/links.hpp"
 #include "pipeline/facts/principles.hpp"
 #include "pipeline/facts/relations.hpp"
+#include "pipeline/facts/sameness.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "storage/state/removals.hpp"
 
@@ -63,13 +64,12 @@ result<decision<edit_report>> relocate(const fact& stored, const fact_place& pla
   facts::fact_edits edits;
   GITMEM_TRY(const auto alike, memory.facts({.wording = wording_key(moved.text)}, place.repo));
   for (const auto& twin : alike) {
-    if (twin.id == stored.id || twin.applies_to != stored.applies_to ||
-        facts::reach_of(twin.place) != facts::reach_of(place))
+    if (twin.id == stored.id || facts::circumstances_of(twin) != facts::circumstances_of(moved))
       continue;
     // The other is replaced, not removed, so that both ids still lead somewhere.
     GITMEM_CHECK(is_confirmed(moved) ? result<void>{} : guard_confirmed(twin, where, "replace"));
     auto replaced = twin;
-    replaced.superseded_by = moved.id;
+    facts::give_way(replaced, moved);
     moved.strength = std::max(moved.strength, twin.strength);
     moved.verified = std::max(moved.verified, twin.verified);
     if (moved.guard.empty())

@@ -4,17 +4,18 @@
 
 #include "messages/base/id.hpp"
 #include "pipeline/dream/gather/deletions.hpp"
+#include "pipeline/dream/prune/shared_rules.hpp"
 #include "pipeline/edit/decide.hpp"
 #include "pipeline/edit/rewording.hpp"
-#include "pipeline/edit/user_promotion.hpp"
 #include "pipeline/facts/annotate.hpp"
-#include "pipeline/facts/contradictions.hpp"
 #include "pipeline/facts/conventions.hpp"
 #include "pipeline/facts/edits.hpp"
 #include "pipeline/facts/forgetting.hpp"
 #include "pipeline/facts/lessons.hpp"
+#include "pipeline/facts/links.hpp"
 #include "pipeline/facts/needs.hpp"
 #include "pipeline/facts/relations.hpp"
+#include "pipeline/facts/sameness.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/redact/screen.hpp"
 #include "storage/code_index/project_git.hpp"
@@ -125,27 +126,6 @@ bool is_same_place(const fact_place& stored, const fact_place& wanted) {
          (stored.shelf == wanted.shelf || (!is_local(stored) && !is_local(wanted)));
 }
 
-/// A saved fact replaces nothing by itself. If it gives a subject a second value, both say so.
-result<void> add_with_conflict(fact& item, const storage::memory& memory,
-                               facts::fact_edits& edits) {
-  if (!item.subject.empty() && is_active(item)) {
-    GITMEM_TRY(const auto rivals, memory.facts({.subject = item.subject,
-                                                .order = storage::fact_order::newest_first,
-                                                .limit = 1},
-                                               item.place.repo));
-    for (const auto& rival : rivals)
-      if (rival.value != item.value && rival.applies_to == item.applies_to &&
-          is_same_place(rival.place, item.place)) {
-        auto disputed = rival;
-        add_once(disputed.conflicts_with, item.id);
-        add_once(item.conflicts_with, rival.id);
-        edits.revise(rival, std::move(disputed));
-      }
-  }
-  edits.add(item);
-  return {};
-}
-
 }  // namespace
 
 result<void> check_remembered(const remember_request& request, const workspace& where) {
@@ -174,10 +154,12 @@ result<decision<edit_report>> decide(const remember_request& request, const work
   });
 
   facts::fact_edits edits;
-  if (same == alike.end())
-    GITMEM_CHECK(add_with_conflict(item, memory, edits));
-  else
+  if (same == alike.end()) {
+    GITMEM_CHECK(facts::open_conflicts_of(item, 1, memory, edits));
+    edits.add(item);
+  } else {
     edits.revise(*same, item = restated(*same, item, where));
+  }
   auto changes = edits.describe();
   std::erase_if(changes, [&](const fact_change& change) { return change.id != item.id; });
   if (changes.empty())
@@ -196,7 +178,7 @@ result<decision<edit_report>> decide(const remember_request& request, const work
     decided.changes.insert(decided.changes.begin(), {where.repo(item.place.repo),
                                                      "umx: lift a tombstone", std::move(lifted)});
   facts::fact_edits promotions;
-  GITMEM_CHECK(promote_shared_rules({item}, promotions, where));
+  GITMEM_CHECK(dream::prune::promote_shared_rules({item}, promotions, where));
   append_all(decided.changes,
              promotions.changesets(where, "umx: promote a rule of several projects"));
   append_all(decided.report.changes, promotions.describe());

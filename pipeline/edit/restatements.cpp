@@ -4,15 +4,11 @@
 #include <set>
 
 #include "pipeline/dream/extract/extract.hpp"
+#include "pipeline/facts/sameness.hpp"
 #include "storage/sessions/reading.hpp"
 #include "storage/state/removals.hpp"
 
 namespace gitmem::edit {
-
-bool says_the_same(const fact& left, const fact& right) {
-  return (!left.subject.empty() && left.subject == right.subject && left.value == right.value) ||
-         wording_key(left.text) == wording_key(right.text);
-}
 
 result<std::vector<operation>> bury_restatements(const std::vector<fact>& removed,
                                                  removal_reason reason, const strings& sessions,
@@ -23,15 +19,9 @@ result<std::vector<operation>> bury_restatements(const std::vector<fact>& remove
   std::set<std::string> sources{sessions.begin(), sessions.end()};
   std::set<std::string> ids;
   std::set<std::string> meanings;
-  const auto meanings_of = [](const fact& item) {
-    strings keys{wording_key(item.text)};
-    if (!item.subject.empty())
-      keys.push_back(format("{}\n{}", item.subject, item.value));
-    return keys;
-  };
   for (const auto& item : removed) {
     ids.insert(item.id);
-    std::ranges::move(meanings_of(item), std::inserter(meanings, meanings.end()));
+    std::ranges::move(facts::keys_of_meaning(item), std::inserter(meanings, meanings.end()));
     for (const auto& source : item.support)
       sources.insert(source.session);
   }
@@ -46,7 +36,7 @@ result<std::vector<operation>> bury_restatements(const std::vector<fact>& remove
     GITMEM_TRY(const auto found, dream::extract::extract(source, dream));
     for (const auto& [item, does, is_news] : found.suggestions)
       if (does == dream::extract::effect::asserts &&
-          std::ranges::any_of(meanings_of(item),
+          std::ranges::any_of(facts::keys_of_meaning(item),
                               [&](auto& key) { return meanings.contains(key); }) &&
           ids.insert(item.id).second)
         records.emplace_back(append_line{

@@ -5,10 +5,8 @@
 #include "config/workspace.hpp"
 #include "messages/model/changeset.hpp"
 
+/// Keeps a removed fact from coming back in other words.
 namespace gitmem::edit {
-
-/// Whether they have one wording, or give one subject the same value.
-bool says_the_same(const fact& left, const fact& right);
 
 /// The records that keep removed facts from coming back through their sessions' other ways of
 /// saying them, which a dream merged and which have ids of their own. Later sessions stay free.

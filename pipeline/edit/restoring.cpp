@@ -2,9 +2,9 @@
 
 #include "pipeline/edit/decide.hpp"
 #include "pipeline/edit/rewording.hpp"
-#include "pipeline/facts/contradictions.hpp"
 #include "pipeline/facts/forgetting.hpp"
 #include "pipeline/facts/relations.hpp"
+#include "pipeline/facts/sameness.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "storage/codec/fact_line.hpp"
 #include "storage/codec/fact_paths.hpp"

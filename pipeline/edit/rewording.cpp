@@ -9,10 +9,11 @@
 #include "pipeline/edit/lookup.hpp"
 #include "pipeline/facts/anchors.hpp"
 #include "pipeline/facts/annotate.hpp"
-#include "pipeline/facts/contradictions.hpp"
 #include "pipeline/facts/forgetting.hpp"
+#include "pipeline/facts/links.hpp"
 #include "pipeline/facts/needs.hpp"
 #include "pipeline/facts/relations.hpp"
+#include "pipeline/facts/sameness.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/redact/screen.hpp"
 #include "storage/state/removals.hpp"
@@ -31,7 +32,6 @@ fact with_words(fact item, std::string text, std::string_view author, const work
   item.support.clear();
   item.corroborating_tools.clear();
   item.corroborating_facts.clear();
-  item.conflicts_with.clear();
   item.from = {.tool = std::string{author}, .extracted_by = "update", .session = item.from.session};
   item.hand_edited = false;
   item.confidence = 1;
@@ -71,30 +71,6 @@ result<void> refuse_repeat(const fact& reworded, const storage::memory& memory,
   return {};
 }
 
-/// The old words' conflicts end, and the new ones may open others.
-result<void> renew_conflicts(const fact& stored, fact& reworded, const storage::memory& memory,
-                             facts::fact_edits& edits) {
-  GITMEM_TRY(const auto old_rivals, facts::open_rivals(memory, stored));
-  for (const auto& rival : edits.revised(old_rivals)) {
-    auto settled = rival;
-    std::erase(settled.conflicts_with, stored.id);
-    edits.revise(rival, std::move(settled));
-  }
-  if (reworded.subject.empty())
-    return {};
-  GITMEM_TRY(const auto on_subject, memory.facts({.subject = reworded.subject}, stored.place.repo));
-  for (const auto& rival : edits.revised(on_subject))
-    if (rival.id != stored.id && rival.subject == reworded.subject &&
-        rival.value != reworded.value && rival.applies_to == reworded.applies_to &&
-        facts::reach_of(rival.place) == facts::reach_of(stored.place)) {
-      auto disputed = rival;
-      add_once(disputed.conflicts_with, stored.id);
-      add_once(reworded.conflicts_with, rival.id);
-      edits.revise(rival, std::move(disputed));
-    }
-  return {};
-}
-
 }  // namespace
 
 result<std::string> checked_text(std::string_view typed, const workspace& where) {
@@ -116,25 +92,13 @@ result<void> reword(const fact& stored, std::string text, std::string_view autho
                     facts::fact_edits& edits) {
   auto reworded = with_words(stored, std::move(text), author, where);
   GITMEM_CHECK(refuse_repeat(reworded, memory, where));
-  GITMEM_CHECK(renew_conflicts(stored, reworded, memory, edits));
 
   GITMEM_TRY(const auto redacted, redact::redactor::of(where));
   auto former = stored;
   former.id = new_id(where.now);
   former.text = redacted(former.text);  // A person may have typed it into the file.
   former.hand_edited = false;
-  former.superseded_by = stored.id;
-  former.conflicts_with.clear();
-  GITMEM_TRY(const auto earlier, facts::fact_with_id(memory, stored.supersedes));
-  if (earlier && earlier->superseded_by == stored.id) {
-    auto relinked = *earlier;
-    relinked.superseded_by = former.id;
-    edits.revise(*earlier, std::move(relinked));
-  }
-  reworded.supersedes = former.id;
-  edits.revise(stored, std::move(reworded));
-  edits.add(std::move(former));
-  return {};
+  return facts::replace_wording(stored, std::move(reworded), std::move(former), memory, edits);
 }
 
 result<decision<edit_report>> conclude_edit(const single_edit& what, const facts::fact_edits& edits,

@@ -4,16 +4,8 @@
 #include "messages/requests/promotion.hpp"
 #include "pipeline/facts/edits.hpp"
 
-/// From what several projects have alike to the user's memory. Sealed projects and private facts
-/// count against a promotion, and never for one.
+/// Lists the facts that several projects have alike, and proposes one for the user's memory.
 namespace gitmem::edit {
-
-/// For each rule among `saved` that another project has too, adds a draft for the user's memory to
-/// the edits or, with `promote.auto` and no dissent, the rule itself.
-result<void> promote_shared_rules(const std::vector<fact>& saved, facts::fact_edits& edits,
-                                  const workspace& where);
-/// The same for the rules that the edits add or reword.
-result<void> promote_shared_rules(facts::fact_edits& edits, const workspace& where);
 
 /// What `propose` asks of a fact.
 namespace threshold {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "pipeline/episodes/story.hpp"
-#include "pipeline/text/claim.hpp"
 #include "pipeline/text/phrase.hpp"
+#include "pipeline/text/values.hpp"
 
 namespace gitmem::episodes {
 namespace {
@@ -18,8 +18,9 @@ std::string_view as_typed(const text::concrete_value& value, std::string_view te
 }
 
 /// Nothing unless exactly one of the statement's values can be the one that was wrong.
-std::optional<text::statement> with_value(text::statement said, const text::concrete_value& right,
-                                          std::string_view typed) {
+std::optional<text::message_part> with_value(text::message_part said,
+                                             const text::concrete_value& right,
+                                             std::string_view typed) {
   auto text = said.words.text();
   auto values = text::values_in(text);
   std::erase_if(values,

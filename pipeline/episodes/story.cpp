@@ -6,8 +6,8 @@
 #include "config/json.hpp"
 #include "pipeline/shell/output.hpp"
 #include "pipeline/shell/purpose.hpp"
-#include "pipeline/text/claim.hpp"
 #include "pipeline/text/phrase.hpp"
+#include "pipeline/text/words.hpp"
 
 namespace gitmem::episodes {
 namespace {
@@ -80,8 +80,7 @@ class story_reader {
     if (takes_back_message.in(opening))
       current.said.clear();
     current.end = number;
-    turn next{
-        .event = number, .prompt = item.content, .said = text::statements_typed_in(item.content)};
+    turn next{.event = number, .prompt = item.content, .said = text::parts_typed_in(item.content)};
     apply_amendment(current, next);
     next.objects =
         (!current.replies.empty() || current.first_tool_call < number) && objection.in(opening);
@@ -212,7 +211,7 @@ bool story::edited_between(std::size_t first, std::size_t last) const {
   return next != edits.end() && *next <= last;
 }
 
-scorer::context story::context_of(const text::passage& words, const text::statement& said,
+scorer::context story::context_of(const text::passage& words, const text::message_part& said,
                                   const turn& current) const {
   const auto terms = current.written_down.empty() ? strings{} : text::terms_in(words.text());
   return {.opens_session = before(current) == &turns.front(),

@@ -15,7 +15,7 @@ struct turn {
   std::size_t event = 0;  ///< Of the message.
   std::size_t end = 0;    ///< Of the next one.
   std::string_view prompt;
-  std::vector<text::statement> said;
+  std::vector<text::message_part> said;
   std::vector<text::sentence> replies;
   std::size_t first_tool_call = std::string::npos;
   bool edits = false;
@@ -58,7 +58,7 @@ struct story {
   std::span<const run> runs_of(const turn& current) const;
   bool edited_between(std::size_t first, std::size_t last) const;
   /// What the scorer is told of the surroundings of some words of a statement.
-  scorer::context context_of(const text::passage& words, const text::statement& said,
+  scorer::context context_of(const text::passage& words, const text::message_part& said,
                              const turn& current) const;
   evidence evidence_at(std::size_t event) const;
 };

@@ -64,4 +64,14 @@ anchor_state check_anchor(const code_anchor& anchor, const fs::path& checkout) {
                                                                  : anchor_state::moved;
 }
 
+anchor_state check_anchor(const code_anchor& anchor, const fs::path& checkout,
+                          std::string (*hash_of)(const fs::path& file)) {
+  using enum anchor_state;
+  const auto state = check_anchor(anchor, checkout);
+  if (state != unchecked || anchor.git_sha.empty() || !anchor.snippet.empty())
+    return state;
+  const auto hash = hash_of(checkout / anchor.path);
+  return hash.empty() ? unchecked : hash.starts_with(anchor.git_sha) ? fresh : changed;
+}
+
 }  // namespace gitmem::facts

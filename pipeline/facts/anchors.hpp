@@ -2,6 +2,7 @@
 
 #include "messages/model/fact.hpp"
 
+/// Checks whether the code that a fact was read from is still there.
 namespace gitmem::facts {
 
 enum class anchor_state { fresh, moved, changed, gone, unchecked };
@@ -15,5 +16,10 @@ constexpr bool is_stale(anchor_state state) {
 
 /// Whether the checkout's code still agrees with an anchor. Starts no process.
 anchor_state check_anchor(const code_anchor& anchor, const fs::path& checkout);
+
+/// The same, where an anchor without a snippet goes by the hash of its whole file. Hooks have no
+/// git library to hash with.
+anchor_state check_anchor(const code_anchor& anchor, const fs::path& checkout,
+                          std::string (*hash_of)(const fs::path& file));
 
 }  // namespace gitmem::facts

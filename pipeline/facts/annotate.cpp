@@ -7,16 +7,19 @@
 #include <re2/re2.h>
 
 #include "config/embedded.hpp"
+#include "messages/base/format.hpp"
+#include "pipeline/facts/eligibility.hpp"
 #include "pipeline/shell/purpose.hpp"
-#include "pipeline/text/claim.hpp"
 #include "pipeline/text/phrase.hpp"
 #include "pipeline/text/prose.hpp"
+#include "pipeline/text/vocabulary.hpp"
 
 namespace gitmem::facts {
 namespace {
 
 constexpr text::phrase subcommand{"subcommand"};
-constexpr text::phrase requirement{"rule-word"};
+constexpr text::phrase rule_word{"rule-word"};
+constexpr text::phrase this_project{"this-project"};
 
 constexpr std::size_t longest_annotated = 2000;
 
@@ -109,7 +112,7 @@ void add_command_cues(fact& item, const strings& programs) {
         add_once(item.cues.complies, parsed.back().text());
       if (!forbids)
         add_once(item.cues.commands, core);
-    } else if (contains(core, " ") || requirement.in(item.text)) {
+    } else if (contains(core, " ") || rule_word.in(item.text)) {
       add_once(item.cues.commands, core);
     }
   }
@@ -151,7 +154,7 @@ void annotate(fact& item, const strings& programs) {
   if (item.text.size() > longest_annotated)
     return;
   if (item.subject.empty()) {
-    const auto said = text::claim_of(text::statements_in(item.text).front());
+    const text::statement said{text::statements_in(item.text).front()};
     item.subject = said.subject_key();
     item.value = item.subject.empty() ? "" : said.value_key();
   }
@@ -163,11 +166,31 @@ void annotate(fact& item, const strings& programs) {
                           item.kind == fact_kind::fix;
   if (can_govern && item.cues.commands.empty()) {
     add_command_cues(item, programs);
-    if (item.kind == fact_kind::rule || requirement.in(item.text))
+    if (item.kind == fact_kind::rule || rule_word.in(item.text))
       add_activity_cues(item);
   }
   if (item.cues.paths.empty())
     add_path_cues(item);
+}
+
+text::statement statement_of(const fact& item) {
+  return text::statement{for_every_project(point_of(item.text))};
+}
+
+std::string for_every_project(std::string_view text) {
+  const auto found = this_project.find(text);
+  if (!found)
+    return std::string{text};
+  const auto before = trim(text.substr(0, found->begin), " ,");
+  auto rest = before.empty() ? std::string{trim(text.substr(found->end), " ,:")}
+                             : format("{}{}", before, text.substr(found->end));
+  if (before.empty() && !rest.empty())
+    rest.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(rest.front())));
+  return rest;
+}
+
+bool is_rule(const fact& item) {
+  return item.kind ? item.kind == fact_kind::rule : rule_word.in(for_every_project(item.text));
 }
 
 }  // namespace gitmem::facts

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "pipeline/text/markdown.hpp"
+#include "pipeline/text/words.hpp"
 #include "storage/os/files.hpp"
 #include "storage/os/text_files.hpp"
 
@@ -22,16 +24,6 @@ section section_of(std::string_view heading) {
   return contains(title, "specific") ? section::project_rules : section::other;
 }
 
-std::optional<std::string_view> bullet_text(std::string_view line) {
-  const auto text = trim(line);
-  const auto marker = text.substr(0, text.find_first_of(" \t"));
-  const bool numbered = marker.size() > 1 && trim(marker, "0123456789") == ".";
-  if (marker.size() == text.size() ||
-      !(numbered || marker == "-" || marker == "*" || marker == "+"))
-    return std::nullopt;
-  return trim(text.substr(marker.size()));
-}
-
 std::pair<std::string, std::string> halves(std::string_view text, char separator) {
   constexpr std::string_view decoration = " \t`*\"";
   const auto at = std::min(text.find(separator), text.size());
@@ -43,23 +35,16 @@ bool is_word_character(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) || static_cast<unsigned char>(c) >= 0x80;
 }
 
-/// Lower-case words of some length, without a plural's `s`.
-strings telling_words(std::string_view text) {
-  auto spaced = lower(text);
-  std::ranges::replace_if(spaced, [](char c) { return !is_word_character(c); }, ' ');
-  const auto filler = names("and", "the", "for", "how", "with", "that", "what", "other", "are");
-  strings words;
-  for (const auto word : split(spaced))
-    if (word.size() > 1 && !contains(filler, word))
-      add_once(words,
-               word.size() > 3 && word.ends_with('s') ? word.substr(0, word.size() - 1) : word);
-  return words;
-}
-
-std::ptrdiff_t shared_words(std::string_view text, const strings& words) {
-  return std::ranges::count_if(telling_words(text), [&](auto& word) {
-    return word.size() > 2 ? contains(words, word) : text.size() == 2 && contains(words, word);
-  });
+/// In lower case first, so that `GitHub` is no match for a topic `git`.
+strings telling_terms(std::string_view words) {
+  strings terms;
+  const auto lowered = lower(words);
+  for (const auto word : split(lowered))
+    if (!text::is_stop_word(text::bare(word)))
+      for (const auto& term : text::all_terms_in(word))
+        if (term.size() > 1)
+          add_once(terms, term);
+  return terms;
 }
 
 std::string_view topic_of(fact_kind kind) {
@@ -89,8 +74,8 @@ conventions parse_conventions(std::string_view markdown) {
   for (const auto line : lines_of(plain)) {
     if (trim(line).starts_with('#'))
       current = section_of(line);
-    const auto text = bullet_text(line);
-    if (!text)
+    const auto text = text::list_item(trim(line));
+    if (!text || text->empty())
       continue;
     if (current == section::topics) {
       const auto indent = line.find_first_not_of(" \t");
@@ -116,11 +101,14 @@ result<conventions> read_conventions(const repo_ref& repo) {
 
 std::string choose_topic(const conventions& rules, std::string_view text,
                          std::optional<fact_kind> kind) {
-  const auto words = telling_words(text);
+  const auto terms = telling_terms(text);
+  const auto shared_with = [&](std::string_view words) {
+    return text::count_shared(telling_terms(words), terms);
+  };
   std::string_view best = kind ? topic_of(*kind) : "general";
-  std::ptrdiff_t best_score = 0;
+  std::size_t best_score = 0;
   for (const auto& topic : rules.topics) {
-    const auto score = 2 * shared_words(topic.name, words) + shared_words(topic.description, words);
+    const auto score = (2 * shared_with(topic.name)) + shared_with(topic.description);
     if (topic.name != "general" && score > best_score) {
       best = topic.name;
       best_score = score;

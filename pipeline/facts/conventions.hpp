@@ -7,6 +7,7 @@
 #include "messages/base/error.hpp"
 #include "messages/model/fact.hpp"
 
+/// Reads a project's `CONVENTIONS.md`, and applies its topics and vocabulary.
 namespace gitmem::facts {
 
 struct topic_rule {

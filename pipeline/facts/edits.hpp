@@ -8,6 +8,7 @@
 #include "messages/model/changeset.hpp"
 #include "messages/requests/dream.hpp"
 
+/// Collects the changes to facts that a job decides on, and turns them into changesets.
 namespace gitmem::facts {
 
 /// What is to become of one fact.

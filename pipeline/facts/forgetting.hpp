@@ -3,6 +3,7 @@
 #include "config/workspace.hpp"
 #include "messages/model/changeset.hpp"
 
+/// The writes that go with forgetting a fact, and with bringing one back.
 namespace gitmem::facts {
 
 /// The summaries are only made anew by a dream, and must not go on saying what no longer holds.

@@ -3,6 +3,7 @@
 #include "config/workspace.hpp"
 #include "messages/model/fact.hpp"
 
+/// Records what a fact names in the checkout, so that it is withheld once that is gone.
 namespace gitmem::facts {
 
 /// Fills in `triggers::needs` with the paths, scripts and identifiers of the text that the

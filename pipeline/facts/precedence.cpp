@@ -1,18 +1,18 @@
 #include "pipeline/facts/precedence.hpp"
 
 #include <algorithm>
+#include <cctype>
 
-#include "pipeline/dream/gather/advice.hpp"
 #include "pipeline/facts/anchors.hpp"
 #include "pipeline/facts/trust.hpp"
+#include "pipeline/text/phrase.hpp"
+#include "pipeline/text/words.hpp"
 
 namespace gitmem::facts {
 namespace {
 
-bool is_first_hand(const fact& item) {
-  return item.source == source_type::user_prompt || item.source == source_type::tool_output ||
-         item.source == source_type::ground_truth_code;
-}
+using text::count_shared;
+using text::terms_in;
 
 bool code_agrees(const fact& item, const workspace& where) {
   if (!item.anchor)
@@ -28,11 +28,6 @@ bool come_from_two_people(const fact& newcomer, const fact& holder, const worksp
          holder.revised->machine != where.machine;
 }
 
-bool is_independent(const evidence& one, const evidence& other) {
-  return one.session != other.session &&
-         (one.tool != other.tool || std::abs(days_between(one.time, other.time)) >= 1);
-}
-
 /// A fact that is dated in the future was learned under a wrong clock, before today's.
 bool came_later(const fact& newcomer, const fact& holder, timestamp now) {
   const auto lies_ahead = [&](const fact& item) {
@@ -42,28 +37,36 @@ bool came_later(const fact& newcomer, const fact& holder, timestamp now) {
          (lies_ahead(holder) && !lies_ahead(newcomer));
 }
 
-bool is_corroborated(const std::vector<evidence>& support) {
-  return std::ranges::any_of(
-      support, [&](const evidence& item) { return is_independent(support.front(), item); });
+/// "mail server" against "web server": one thing with two different words in front of it.
+bool names_a_sibling(const strings& some, const strings& others) {
+  for (std::size_t n = 1; n < some.size(); ++n) {
+    const auto twin = std::ranges::find(others, some[n]);
+    if (twin != others.end() && twin != others.begin() && !contains(others, some[n - 1]) &&
+        !contains(some, *(twin - 1)))
+      return true;
+  }
+  return false;
+}
+
+bool can_stand_in(const text::concrete_value& later, const text::concrete_value& earlier) {
+  const auto is_port_of = [](const auto& port, const auto& address) {
+    return port.shape == text::value_shape::number && address.shape == text::value_shape::host &&
+           std::isdigit(address.text.back() & 0xFF) != 0;
+  };
+  const auto is_named_by = [](const auto& name, const auto& address) {
+    return name.shape == text::value_shape::name && address.shape <= text::value_shape::path;
+  };
+  return later.shape == earlier.shape || is_port_of(later, earlier) || is_port_of(earlier, later) ||
+         is_named_by(later, earlier) || is_named_by(earlier, later);
 }
 
 }  // namespace
 
-bool overlap(const conditions& one, const conditions& other) {
-  return std::ranges::all_of(
-      std::array{&conditions::env, &conditions::os, &conditions::machine, &conditions::branch},
-      [&](auto field) {
-        return one.*field == "*" || other.*field == "*" || one.*field == other.*field;
-      });
-}
-
 verdict judge(const fact& newcomer, const fact& holder, const workspace& where) {
   const bool is_later = came_later(newcomer, holder, where.now);
-  if (is_confirmed(holder) ||
-      (dream::gather::rests_on_a_model(newcomer) && dream::gather::is_above_models(holder)))
+  if (is_confirmed(holder) || (rests_on_a_model(newcomer) && is_above_models(holder)))
     return is_later && is_first_hand(newcomer) ? verdict::open : verdict::holder_wins;
-  if (dream::gather::rests_on_a_model(holder) && !is_first_hand(holder) &&
-      dream::gather::is_above_models(newcomer))
+  if (rests_on_a_model(holder) && !is_first_hand(holder) && is_above_models(newcomer))
     return verdict::newcomer_wins;
   const bool newcomer_agrees = code_agrees(newcomer, where);
   if (code_agrees(holder, where) && !newcomer_agrees)
@@ -81,41 +84,70 @@ verdict judge(const fact& newcomer, const fact& holder, const workspace& where) 
                                                              : verdict::holder_wins;
 }
 
-fact with_support(fact holder, const fact& restatement) {
-  if (!is_first_hand(restatement) || restatement.support.empty())
-    return holder;
-  const auto& fresh = restatement.support.front();
-  if (std::ranges::count(holder.support, fresh.session, &evidence::session) > 0)
-    return holder;
-  const auto first = holder.support.empty()
-                         ? evidence{holder.from.session, 0, holder.created, holder.from.tool}
-                         : holder.support.front();
-  holder.support.insert(std::ranges::upper_bound(holder.support, fresh.time, {}, &evidence::time),
-                        fresh);
-  if (holder.support.size() > most_evidence)
-    holder.support.erase(holder.support.begin() + 1);
-  if (!is_independent(first, fresh))
-    return holder;
-  if (fresh.tool != holder.from.tool)
-    add_once(holder.corroborating_tools, fresh.tool);
-  holder.strength = std::max(
-      {holder.strength, restatement.strength, std::min(holder.strength + 1, strength::supported)});
-  holder.verified = std::max(holder.verified, verification::corroborated);
-  holder.status = consolidation::stable;
-  return holder;
+verdict judge_stored(const fact& later, const fact& earlier, const workspace& where) {
+  const auto outcome = judge(later, earlier, where);
+  // That two statements were two people's shows only until the conflict is written down.
+  const bool was_left_open = contains(earlier.conflicts_with, later.id) &&
+                             earlier.source == source_type::user_prompt &&
+                             later.source == source_type::user_prompt && !is_confirmed(later);
+  return was_left_open || (outcome == verdict::holder_wins && is_confirmed(later)) ? verdict::open
+                                                                                   : outcome;
 }
 
-fact without_support(fact holder, std::string_view session) {
-  std::erase_if(holder.support, [&](const evidence& item) { return item.session == session; });
-  std::erase_if(holder.corroborating_tools, [&](const std::string& tool) {
-    return std::ranges::count(holder.support, tool, &evidence::tool) == 0;
+verdict judge_against_approved(const fact& holder) {
+  // Of a fact that says several things, only a person can tell what still holds.
+  return is_confirmed(holder) || text::statements_in(holder.text).size() > 1
+             ? verdict::open
+             : verdict::newcomer_wins;
+}
+
+double replacement_score(const text::statement& later, const text::statement& earlier) {
+  const auto& old_value = earlier.value();
+  const auto& new_value = later.value();
+  const bool gives_it_up =
+      !later.retired().empty() && count_shared(later.retired(), earlier.denied_subject()) == 0;
+  if (gives_it_up && old_value && terms_in(old_value->text) == later.retired())
+    return 1;
+  if (!new_value || !old_value || new_value->text == old_value->text ||
+      !can_stand_in(*new_value, *old_value))
+    return 0;
+  const auto shared = count_shared(later.subject(), earlier.subject());
+  const auto fewer = std::min(later.subject().size(), earlier.subject().size());
+  const auto overlap = static_cast<double>(shared) /
+                       static_cast<double>(std::max<std::size_t>(
+                           1, later.subject().size() + earlier.subject().size() - shared));
+  const auto digits = [](std::string_view value) {
+    return trim(value, "abcdefghijklmnopqrstuvwxyz:");
+  };
+  const bool names_it = std::ranges::any_of(later.former_values(), [&](const auto& former) {
+    return former == old_value->text || former == digits(old_value->text);
   });
-  if (holder.verified == verification::corroborated && !holder.anchor &&
-      !is_corroborated(holder.support)) {
-    holder.verified = verification::self_reported;
-    holder.strength = std::min(holder.strength, strength::stated);
-  }
-  return holder;
+  if (names_it && (shared > 0 || old_value->shape <= text::value_shape::path))
+    return 1 + overlap;
+  const bool holds_elsewhere =
+      !later.qualifiers().empty() && count_shared(later.qualifiers(), earlier.qualifiers()) == 0;
+  const bool only_its_type =
+      shared == 1 && fewer > 1 && std::ranges::any_of(later.subject(), [&](const auto& term) {
+        return contains(earlier.subject(), term) && text::setting.is(term);
+      });
+  if (holds_elsewhere || only_its_type || names_a_sibling(later.subject(), earlier.subject()))
+    return 0;
+  return shared >= 2 || 2 * shared >= fewer ? overlap : 0;
+}
+
+bool prescribes_retired(const fact& held, const text::statement& change, const fact& newcomer) {
+  if (change.retired().empty())
+    return false;
+  const text::statement said{held.text};
+  auto chosen = said.subject();
+  if (const auto& value = said.value())
+    std::ranges::move(terms_in(value->text), std::back_inserter(chosen));
+  const bool is_choice = held.kind == fact_kind::decision || held.kind == fact_kind::command ||
+                         held.kind == fact_kind::rule;
+  return is_choice && newcomer.kind != fact_kind::environment &&
+         count_shared(change.retired(), chosen) == change.retired().size() &&
+         count_shared(change.retired(), said.denied_subject()) == 0 &&
+         count_shared(change.retired(), said.retired()) == 0;
 }
 
 }  // namespace gitmem::facts

@@ -2,26 +2,23 @@
 
 #include "config/workspace.hpp"
 #include "messages/model/fact.hpp"
-#include "messages/requests/review.hpp"
+#include "pipeline/text/statement.hpp"
 
+/// Decides which of two facts supersedes the other.
 namespace gitmem::facts {
-
-/// A fact line keeps its first evidence and the latest few.
-inline constexpr std::size_t most_evidence = 5;
-
-/// Whether there is a place where both hold.
-bool overlap(const conditions& one, const conditions& other);
 
 enum class verdict { newcomer_wins, holder_wins, open };
 
-/// Which of two facts that give one subject different values stands.
+/// Which of two facts that contradict each other stands.
 verdict judge(const fact& newcomer, const fact& holder, const workspace& where);
+/// The same for two that are both stored, as a dream would have judged had it seen them meet.
+verdict judge_stored(const fact& later, const fact& earlier, const workspace& where);
+/// The same where a person has just approved the newcomer.
+verdict judge_against_approved(const fact& holder);
 
-/// The holder with the evidence of a restatement. Evidence is independent, and strengthens, if it
-/// comes from another tool or a day later. An agent's own words may be an echo, and count nothing.
-fact with_support(fact holder, const fact& restatement);
-
-/// The fact without the evidence of one session, and without the strength that this gave it.
-fact without_support(fact holder, std::string_view session);
+/// How surely `later`, which announces a change, replaces `earlier`. 0 if it does not.
+double replacement_score(const text::statement& later, const text::statement& earlier);
+/// "We moved from Jest to Vitest" outdates what prescribes Jest. `change` is the newcomer's text.
+bool prescribes_retired(const fact& held, const text::statement& change, const fact& newcomer);
 
 }  // namespace gitmem::facts

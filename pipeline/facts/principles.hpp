@@ -3,6 +3,7 @@
 #include "pipeline/facts/edits.hpp"
 #include "storage/state/usage.hpp"
 
+/// Decides when a fact has proved itself enough to be a principle.
 namespace gitmem::facts {
 
 /// What a fact still lacks to be a principle; nothing if it has proved itself.

@@ -5,13 +5,18 @@
 
 #include "storage/index/memory.hpp"
 
-/// Follows the ids by which facts refer to each other. One that leads nowhere is passed over.
+/// Looks facts up by id and follows their links, passing over those that lead nowhere.
 namespace gitmem::facts {
 
 /// The fact of any standing with exactly this id.
 result<std::optional<fact>> fact_with_id(const storage::memory& memory, const std::string& id);
 
-/// `memory.find`, which shows an agent no secret and nothing in quarantine.
+/// As `memory.find`. For a fact that was removed, or is another project's, the error says so, and
+/// how to get at it.
+result<fact> find_or_tell_fate(std::string_view id_part, const storage::memory& memory,
+                               const workspace& where);
+
+/// The same, which shows an agent no secret and nothing in quarantine.
 result<fact> find_readable(std::string_view id, const storage::memory& memory,
                            const workspace& where);
 

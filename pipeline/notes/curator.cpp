@@ -5,10 +5,11 @@
 
 #include "config/limits.hpp"
 #include "pipeline/facts/relations.hpp"
-#include "pipeline/facts/wording.hpp"
+#include "pipeline/facts/sameness.hpp"
 #include "pipeline/notes/credentials.hpp"
 #include "pipeline/notes/generated_paths.hpp"
 #include "pipeline/notes/learning.hpp"
+#include "pipeline/text/statement.hpp"
 
 namespace gitmem::notes {
 namespace {
@@ -51,9 +52,9 @@ std::vector<signal> signals_of(const learning& work) {
 }
 
 /// "Attempt 2" is the same task as "Attempt 3".
-facts::gist task_of(std::string goal) {
+text::statement task_of(std::string goal) {
   std::erase_if(goal, [](char c) { return c >= '0' && c <= '9'; });
-  return facts::gist{goal};
+  return text::statement{goal};
 }
 
 bool touch_the_same_files(const strings& some, const strings& others) {
@@ -66,11 +67,12 @@ bool touch_the_same_files(const strings& some, const strings& others) {
 }
 
 bool adds_to(const strings& items, const strings& known) {
-  const std::vector<facts::gist> meanings{known.begin(), known.end()};
+  const std::vector<text::statement> meanings{known.begin(), known.end()};
   return std::ranges::any_of(items, [&](const std::string& item) {
-    const facts::gist meaning{item};
-    return !contains(known, item) &&
-           std::ranges::none_of(meanings, [&](auto& other) { return meaning.restates(other); });
+    const text::statement meaning{item};
+    return !contains(known, item) && std::ranges::none_of(meanings, [&](auto& other) {
+      return facts::restates(meaning, other);
+    });
   });
 }
 
@@ -148,8 +150,8 @@ bool is_near_repeat(const learning& later, const learning& earlier) {
     return false;
   const auto task = task_of(later.goal);
   const auto earlier_task = task_of(earlier.goal);
-  const bool is_same_task =
-      later.goal == earlier.goal || task.restates(earlier_task) || earlier_task.restates(task);
+  const bool is_same_task = later.goal == earlier.goal || facts::restates(task, earlier_task) ||
+                            facts::restates(earlier_task, task);
   constexpr std::array telling{&learning::decisions,    &learning::findings,
                                &learning::errors,       &learning::recommendations,
                                &learning::test_results, &learning::actions};

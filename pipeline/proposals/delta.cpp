@@ -5,6 +5,7 @@
 
 #include <boost/pfr/core.hpp>
 
+#include "pipeline/facts/links.hpp"
 #include "storage/codec/fact_file.hpp"
 #include "storage/codec/fact_paths.hpp"
 #include "storage/codec/records.hpp"
@@ -115,12 +116,7 @@ void unlink(facts::fact_edit& edit, const std::string& id) {
     return;
   const auto was = edit.before.value_or(fact{});
   auto& item = *edit.after;
-  if (item.superseded_by == id)
-    item.superseded_by = was.superseded_by;
-  if (item.supersedes == id)
-    item.supersedes = was.supersedes;
-  if (!contains(was.conflicts_with, id))
-    std::erase(item.conflicts_with, id);
+  facts::revert_links_to(id, item, was);
   if (edit.before && with_changes(was, was, item) == was)
     item = was;
 }

@@ -1,4 +1,5 @@
 #include "pipeline/edit/decide.hpp"
+#include "pipeline/facts/links.hpp"
 #include "pipeline/proposals/decide.hpp"
 #include "pipeline/proposals/posting.hpp"
 #include "pipeline/proposals/proposal_store.hpp"
@@ -66,8 +67,7 @@ facts::fact_edits corrections(const report::rederivation& found) {
       edits.revise(stored, derived);
       continue;
     }
-    replaced.superseded_by = derived.id;
-    derived.supersedes = stored.id;
+    facts::supersede(derived, replaced);
     edits.revise(stored, std::move(replaced));
     edits.add(derived);
   }

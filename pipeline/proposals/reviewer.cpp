@@ -6,7 +6,7 @@
 #include "config/govern_settings.hpp"
 #include "config/json.hpp"
 #include "pipeline/dream/lint/checks.hpp"
-#include "pipeline/facts/contradictions.hpp"
+#include "pipeline/facts/conflicts.hpp"
 #include "pipeline/proposals/labels.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/redact/screen.hpp"
@@ -43,7 +43,7 @@ bool contradicts(const review_case& proposed) {
     const auto* edit = proposed.changes.facts.find(item->id);
     return edit != nullptr && brings_text(*edit);
   };
-  return std::ranges::any_of(facts::find_contradictions(active), [&](const auto& pair) {
+  return std::ranges::any_of(facts::find_conflicts(active), [&](const auto& pair) {
     return is_new(pair.first) || is_new(pair.second);
   });
 }

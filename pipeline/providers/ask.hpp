@@ -6,6 +6,7 @@
 
 #include "config/workspace.hpp"
 
+/// Puts a question to the model that the user chose.
 namespace gitmem::providers {
 
 struct question {

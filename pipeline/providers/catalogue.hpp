@@ -5,6 +5,7 @@
 #include "config/model_settings.hpp"
 #include "pipeline/providers/ask.hpp"
 
+/// The providers that gitmem knows, and how each is reached.
 namespace gitmem::providers {
 
 enum class dialect {

@@ -3,6 +3,7 @@
 #include "pipeline/providers/call.hpp"
 #include "pipeline/providers/catalogue.hpp"
 
+/// One try at a question, for each kind of provider.
 namespace gitmem::providers {
 
 /// The most tokens that a model may write, its reasoning included.

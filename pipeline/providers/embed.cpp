@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "config/model_settings.hpp"
 #include "pipeline/providers/call.hpp"
 #include "pipeline/providers/catalogue.hpp"
-#include "pipeline/recall/meaning.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "storage/os/files.hpp"
 
@@ -94,7 +94,7 @@ result<vectors> embed(const embedding_order& order, const workspace& where) {
   GITMEM_TRY(const auto redact, redact::redactor::unconditional(where));
   call_terms terms{.payer = {.use = purpose::embedding,
                              .provider = std::string{name(settings.source)},
-                             .model = recall::embedding_model(settings)},
+                             .model = settings.chosen_model()},
                    .daily_tokens = static_cast<std::size_t>(settings.daily_tokens),
                    .retries = order.is_awaited ? 0 : of_models.retries,
                    .is_cancelled = order.is_cancelled};

@@ -5,6 +5,7 @@
 
 #include "config/workspace.hpp"
 
+/// Turns texts into vectors through the chosen provider.
 namespace gitmem::providers {
 
 /// Voyage takes 128 texts and 120,000 tokens at once, and OpenAI more. A local model may end at

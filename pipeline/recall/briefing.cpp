@@ -169,7 +169,7 @@ void offer_background(selection& block) {
         if (!item || contains(std::get<note>(*item).loaded_by, block.asked.client))
           continue;
         auto whole = remark_of({std::move(*item), &index, row}, reason::background);
-        for (auto& statement : text::statements_of(std::exchange(whole.text, {})))
+        for (auto& statement : text::paragraphs_of(std::exchange(whole.text, {})))
           if (text::stands_alone(statement) &&
               (kind == note_kind::native_memory || reads_as_a_rule(statement))) {
             auto& line = rules.emplace_back(whole);
@@ -189,7 +189,7 @@ void offer_handover_in(selection& block, const char* path) {
   const auto content = text::read_document(file);
   const auto title = text::document::parse(content).title;
   const auto written = parse_time(title.substr(title.rfind(' ') + 1)).value_or(stamp->modified());
-  const auto text = join(text::statements_of(content, block.budget()), " · ");
+  const auto text = join(text::paragraphs_of(content, block.budget()), " · ");
   if (!text.empty() && days_between(written, block.where.now) <= handover_days)
     block.offer(
         quotation(reason::handover, shorten(text, block.budget() / 4), iso_date(written), path));

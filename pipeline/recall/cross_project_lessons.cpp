@@ -4,9 +4,9 @@
 
 #include "pipeline/recall/cross_project.hpp"
 #include "pipeline/recall/remark.hpp"
-#include "pipeline/text/claim.hpp"
 #include "pipeline/text/documents.hpp"
 #include "pipeline/text/phrase.hpp"
+#include "pipeline/text/values.hpp"
 #include "storage/codec/notes.hpp"
 
 namespace gitmem::recall {
@@ -140,7 +140,7 @@ void add_fact_lessons(const storage::index_reader& project, std::vector<storage:
 }
 
 void add_lines_of(const note& written, const source& from, std::vector<storage::entry>& gifts) {
-  for (auto& line : text::statements_of(text::quotable_text(written), longest_lesson)) {
+  for (auto& line : text::paragraphs_of(text::quotable_text(written), longest_lesson)) {
     // Commands show an id's end, which is to lead to the note.
     fact stated{.id = format("{:x}#{}", stable_hash(line), written.id),
                 .text = std::move(line),

@@ -1,5 +1,6 @@
 #include <fnmatch.h>
 
+#include "pipeline/facts/command_rules.hpp"
 #include "pipeline/facts/eligibility.hpp"
 #include "pipeline/facts/lessons.hpp"
 #include "pipeline/recall/other_projects.hpp"

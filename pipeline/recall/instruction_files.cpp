@@ -3,28 +3,18 @@
 #include <algorithm>
 
 #include "pipeline/facts/eligibility.hpp"
-#include "pipeline/facts/wording.hpp"
+#include "pipeline/facts/sameness.hpp"
+#include "pipeline/text/statement.hpp"
 
 namespace gitmem::recall {
 namespace {
 
 constexpr std::size_t most_passages = 256;
 constexpr std::size_t most_lines_compared = 32;
-/// A far longer line may have all the words by chance.
-constexpr std::size_t most_times_longer = 4;
 
 /// Stemming may change a word's last letter, but none before it.
 std::string_view start_of(std::string_view term) {
   return term.size() > 3 ? head_bytes(term, term.size() - 1) : term;
-}
-
-bool covers(const facts::gist& line, const facts::gist& said) {
-  const auto denies_alike = [&](const std::string& term) {
-    return contains(line.denied, term) == contains(said.denied, term);
-  };
-  return std::ranges::includes(line.terms, said.terms) &&
-         line.terms.size() <= most_times_longer * said.terms.size() &&
-         std::ranges::all_of(said.terms, denies_alike);
 }
 
 }  // namespace
@@ -47,19 +37,20 @@ bool instruction_files::say(std::string_view text, std::optional<fact_kind> kind
     const auto without_folder = trim(pieces[1].substr(pieces[1].rfind('&') + 1));
     return contains(text_, lower(without_folder));
   }
-  const facts::gist said{facts::point_of(text)};
-  if (said.terms.empty())
+  const text::statement said{facts::point_of(text)};
+  if (said.terms().empty())
     return false;
   // Lines are found by their bytes, since stemming the files would take longer than a hook may.
-  const auto longest = start_of(*std::ranges::max_element(said.terms, {}, &std::string::size));
+  const auto longest = start_of(*std::ranges::max_element(said.terms(), {}, &std::string::size));
   std::size_t compared = 0;
   for (auto at = text_.find(longest); at != std::string::npos && compared < most_lines_compared;) {
     const auto begin = text_.rfind('\n', at) + 1;
     const auto end = text_.find('\n', at);
     const auto line = std::string_view{text_}.substr(begin, end - begin);
-    if (std::ranges::all_of(
-            said.terms, [&](const std::string& term) { return contains(line, start_of(term)); })) {
-      if (covers(facts::gist{line}, said))
+    if (std::ranges::all_of(said.terms(), [&](const std::string& term) {
+          return contains(line, start_of(term));
+        })) {
+      if (facts::covers(text::statement{line}, said))
         return true;
       ++compared;
     }

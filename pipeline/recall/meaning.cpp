@@ -63,17 +63,9 @@ bool is_hybrid(const workspace& where) {
   return where.settings.of<config::embedding_settings>().backend == config::search_backend::hybrid;
 }
 
-std::string embedding_model(const config::embedding_settings& settings) {
-  if (!settings.model.empty())
-    return settings.model;
-  return settings.source == config::embedder::openai   ? "text-embedding-3-small"
-         : settings.source == config::embedder::voyage ? "voyage-4-lite"
-                                                       : "all-minilm";
-}
-
 fs::path vectors_path(const repo_ref& repo, const config::embedding_settings& settings) {
   auto model =
-      format("{} {} {}", name(settings.source), embedding_model(settings), settings.model_version);
+      format("{} {} {}", name(settings.source), settings.chosen_model(), settings.model_version);
   if (settings.input_fields != config::embedding_settings{}.input_fields)
     for (const auto field : settings.input_fields)
       model += format(" {}", name(field));

@@ -8,8 +8,6 @@ namespace gitmem::recall {
 
 bool is_hybrid(const workspace& where);
 
-/// The configured one, or its provider's default.
-std::string embedding_model(const config::embedding_settings& settings);
 /// Each model and choice of fields has a file of its own, since their vectors cannot be compared.
 fs::path vectors_path(const repo_ref& repo, const config::embedding_settings& settings);
 

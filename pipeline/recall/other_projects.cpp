@@ -145,7 +145,7 @@ class visit_abroad {
     if (!note_file.empty()) {
       const auto written = storage::read_note(theirs->repo(), note_file);
       if (!written ||
-          !contains(text::statements_of(text::quotable_text(*written), copy.text.size()),
+          !contains(text::paragraphs_of(text::quotable_text(*written), copy.text.size()),
                     copy.text))
         return std::nullopt;
       return fact{.id = copy.id, .text = copy.text, .kind = copy.kind};

@@ -6,6 +6,7 @@
 #include "pipeline/facts/eligibility.hpp"
 #include "pipeline/facts/lessons.hpp"
 #include "pipeline/text/documents.hpp"
+#include "pipeline/text/markdown.hpp"
 #include "storage/index/terms.hpp"
 
 namespace gitmem::recall {
@@ -118,7 +119,7 @@ void keep_matches_in(std::string_view text, std::vector<word_match>& matches) {
 void narrow_to_best_line(remark& said, std::vector<word_match>& matches, const text::query& asked) {
   const auto in_note = std::exchange(matches, {});
   double best = 0;
-  for (auto& line : text::statements_of(std::exchange(said.text, {}))) {
+  for (auto& line : text::paragraphs_of(std::exchange(said.text, {}))) {
     if (!text::stands_alone(line))
       continue;
     auto in_line = in_note;
@@ -165,11 +166,9 @@ double evidence_of(const std::vector<word_match>& matches, const text::query& as
 
 std::string request_in(std::string_view prompt) {
   std::string request;
-  bool in_code = false;
-  for (const auto typed : lines_of(head_bytes(prompt, limits::query_bytes))) {
-    const auto line = trim(typed);
-    in_code = in_code != line.starts_with("```");
-    if (in_code || is_pasted(line))
+  for (const auto& typed : text::markdown_lines(head_bytes(prompt, limits::query_bytes))) {
+    const auto line = trim(typed.text);
+    if (!typed.is_prose() || is_pasted(line))
       continue;
     for (const auto word : split(line))
       if (!contains(word, "://"))

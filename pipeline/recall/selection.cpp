@@ -1,6 +1,8 @@
 #include "pipeline/recall/selection.hpp"
 
+#include "pipeline/facts/conflicts.hpp"
 #include "pipeline/facts/eligibility.hpp"
+#include "pipeline/facts/sameness.hpp"
 
 namespace gitmem::recall {
 namespace {
@@ -36,15 +38,14 @@ void selection::pass_over(remark unsaid, omission why) {
 
 std::optional<omission> selection::overlap(const placed_fact& next, strings& rivals) const {
   for (const auto& other : placed_) {
-    if (contains(rivals, other.id) || other.env != next.env)
+    if (contains(rivals, other.id) || other.item.applies_to.env != next.item.applies_to.env)
       continue;
-    const bool same_subject = !next.subject.empty() && next.subject == other.subject;
-    if (same_subject && next.value != other.value && next.specificity < other.specificity)
+    if (facts::give_different_values(next.item, other.item) && next.specificity < other.specificity)
       return omission::overridden;
-    if ((same_subject && !next.value.empty() && next.value == other.value) ||
-        next.meaning.restates(other.meaning))
+    if (facts::give_the_same_value(next.item, other.item) ||
+        facts::restates(next.meaning, other.meaning))
       return omission::restated;
-    if (next.meaning.negates(other.meaning))
+    if (facts::negates(next.meaning, other.meaning))
       rivals.push_back(other.id);
   }
   return std::nullopt;
@@ -88,12 +89,7 @@ bool selection::offer(remark next) {
     return refuse(omission::instructed);
   std::optional<placed_fact> place;
   if (const auto& item = next.item) {
-    place = {next.id,
-             item->subject,
-             item->value,
-             item->applies_to.env,
-             specificity(*item),
-             facts::gist{facts::point_of(next.text)}};
+    place = {next.id, *item, specificity(*item), text::statement{facts::point_of(next.text)}};
     if (!next.project.empty())
       place->specificity = -1;  // This project and the user know better.
     if (const auto objection = overlap(*place, next.rivals);

@@ -3,10 +3,10 @@
 #include <functional>
 #include <set>
 
-#include "pipeline/facts/wording.hpp"
 #include "pipeline/recall/applicability.hpp"
 #include "pipeline/recall/instruction_files.hpp"
 #include "pipeline/recall/session_log.hpp"
+#include "pipeline/text/statement.hpp"
 
 namespace gitmem::recall {
 
@@ -50,11 +50,9 @@ class selection {
   /// What later remarks are compared with.
   struct placed_fact {
     std::string id;
-    std::string subject;
-    std::string value;
-    std::string env;
+    fact item;
     int specificity = 0;
-    facts::gist meaning;
+    text::statement meaning;
   };
 
   std::optional<omission> overlap(const placed_fact& next, strings& rivals) const;

@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "config/json.hpp"
-#include "pipeline/facts/wording.hpp"
+#include "pipeline/facts/command_rules.hpp"
 #include "storage/index/terms.hpp"
 #include "storage/os/lock.hpp"
 #include "storage/state/stats_log.hpp"

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "pipeline/dream/extract/extract.hpp"
-#include "pipeline/edit/restatements.hpp"
 #include "pipeline/facts/eligibility.hpp"
+#include "pipeline/facts/sameness.hpp"
 #include "storage/sessions/reading.hpp"
 #include "storage/state/removals.hpp"
 
@@ -60,7 +60,7 @@ class comparison {
     GITMEM_TRY(const auto stored, counterparts(derived, memory_));
     bool is_known = false;
     for (const auto& item : stored) {
-      if (!edit::says_the_same(item, derived))
+      if (!facts::say_the_same(item, derived))
         continue;
       is_known = true;
       if (accounted_.insert(item.id).second && is_active(item))

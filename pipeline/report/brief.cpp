@@ -84,7 +84,7 @@ void add_notes(std::vector<note> all, bool for_session, brief_material& material
     if (item.shelf == note_shelf::quarantine || (for_session && quotes_a_file(item.kind)))
       continue;
     const bool is_open = notes::is_unresolved(item);
-    auto statements = text::statements_of(head_bytes(item.body, 4 * longest_entry));
+    auto statements = text::paragraphs_of(head_bytes(item.body, 4 * longest_entry));
     std::erase(statements, item.title);
     material[is_open ? brief_section::open_notes : brief_section::notes].push_back(
         {format("{}{}{}{}", item.title, is_open ? format(" ({})", item.status) : "",
@@ -99,7 +99,7 @@ result<brief_material> gather_material(const brief_request& request, const stora
   for (const auto& handover : latest_handovers(where)) {
     const auto title = text::document::parse(handover).title;
     const auto written = parse_time(title.substr(title.rfind(' ') + 1));
-    for (auto& statement : text::statements_of(handover, 2 * longest_entry))
+    for (auto& statement : text::paragraphs_of(handover, 2 * longest_entry))
       material[brief_section::handover].push_back(
           {std::move(statement), written ? format("[{}]", iso_date(*written)) : ""});
   }

@@ -1,11 +1,11 @@
 #include "pipeline/report/why.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "pipeline/dream/lint/checks.hpp"
 #include "pipeline/facts/relations.hpp"
 #include "pipeline/facts/trust.hpp"
+#include "pipeline/text/words.hpp"
 #include "storage/sessions/reading.hpp"
 
 namespace gitmem::report {
@@ -13,15 +13,8 @@ namespace {
 
 constexpr std::size_t longest_passage = 400;
 
-std::set<std::string> words_of(std::string_view text) {
-  const auto lowered = lower(text);
-  const auto words = split(lowered, " \t\r\n`'\".,:;!?()*");
-  return {words.begin(), words.end()};
-}
-
-std::size_t shared_words(std::string_view text, const std::set<std::string>& wanted) {
-  return static_cast<std::size_t>(std::ranges::count_if(
-      words_of(text), [&](const auto& word) { return wanted.contains(word); }));
+std::size_t shared_words(std::string_view said, const strings& wanted) {
+  return text::count_shared(wanted, text::all_terms_in(said));
 }
 
 std::string_view said_in(const event& item) {
@@ -35,7 +28,7 @@ result<std::vector<quotation>> search_source(const fact& item, const repo_ref& r
   if (!file)
     return found;
   GITMEM_TRY(const auto source, storage::read_session(repo, *file));
-  const auto wanted = words_of(item.text);
+  const auto wanted = text::all_terms_in(item.text);
   auto most = wanted.size() / 2;
   for (std::size_t n = 0; n < source.events.size(); ++n) {
     const auto& said = source.events[n];
@@ -67,7 +60,7 @@ result<quotation> quote(const evidence& source, const fact& item, const repo_ref
 std::string best_passage(std::string_view content, std::string_view fact_text) {
   if (count_characters(content) <= longest_passage)
     return one_line(content);
-  const auto wanted = words_of(fact_text);
+  const auto wanted = text::all_terms_in(fact_text);
   const auto marked = replace_all(content, ". ", ".\n");
   const auto sentences = split(marked, "\r\n");
   const auto best = std::ranges::max_element(

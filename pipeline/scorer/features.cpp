@@ -7,7 +7,7 @@
 
 #include "messages/base/names.hpp"
 #include "messages/base/text.hpp"
-#include "pipeline/text/vocabulary.hpp"
+#include "pipeline/text/words.hpp"
 #include "storage/index/terms.hpp"
 
 namespace gitmem::scorer {
@@ -43,7 +43,7 @@ strings tokens_of(std::string_view text) {
   strings tokens;
   for (const auto typed : split(text)) {
     const auto word = trim(typed, ",;:.!?()[]\"'*");
-    if (has_no_spaces(word)) {
+    if (text::has_no_spaces(word)) {
       storage::visit_tokens(word,
                             [&](const storage::token& each) { tokens.emplace_back(each.term); });
     } else if (const auto shape = word.empty() ? "" : shape_of(word); !shape.empty()) {
@@ -73,11 +73,6 @@ strings frame_of(const strings& tokens) {
 }
 
 }  // namespace
-
-bool has_no_spaces(std::string_view word) {
-  // The first bytes of kana, ideographs and Hangul in UTF-8.
-  return std::ranges::any_of(word, [](unsigned char c) { return c >= 0xE3 && c <= 0xED; });
-}
 
 std::vector<feature> features_of(std::string_view text, const context& around) {
   const auto tokens = tokens_of(head_bytes(text, most_bytes));

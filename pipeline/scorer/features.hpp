@@ -27,7 +27,4 @@ struct feature {
 /// The weights are stored by bucket, so a change here needs the scorer trained again.
 std::vector<feature> features_of(std::string_view text, const context& around);
 
-/// Whether a word has characters of a script that sets no spaces, such as Chinese.
-bool has_no_spaces(std::string_view word);
-
 }  // namespace gitmem::scorer

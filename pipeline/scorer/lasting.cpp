@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cctype>
 
-#include "pipeline/text/claim.hpp"
 #include "pipeline/text/phrase.hpp"
+#include "pipeline/text/statement.hpp"
+#include "pipeline/text/words.hpp"
 
 namespace gitmem::scorer {
 namespace {
@@ -44,16 +45,16 @@ bool names_something(const std::string& text) {
 
 /// A short subject, a verb and a value. A subject that is a name from the code is a review's.
 bool gives_a_value(const text::passage& words) {
-  const auto said = text::claim_of(words.text());
+  const text::statement said{words.text()};
   const auto values = text::values_in(words.text());
   const auto verb = text::stative.find(words.own_words());
-  if (!said.value || said.subject.empty() || values.size() > most_values_of_a_setting)
+  if (!said.value() || said.subject().empty() || values.size() > most_values_of_a_setting)
     return false;
   if (!verb)
-    return text::change.in(words.own_words()) && said.value->shape <= text::value_shape::number;
+    return text::change.in(words.own_words()) && said.value()->shape <= text::value_shape::number;
   const bool is_about_code = !values.empty() && values.front().begin < verb->begin &&
                              values.front().shape == text::value_shape::name &&
-                             said.value->shape == text::value_shape::name;
+                             said.value()->shape == text::value_shape::name;
   return !is_about_code &&
          text::terms_in(words.text().substr(0, verb->begin)).size() <= most_terms_of_a_subject;
 }

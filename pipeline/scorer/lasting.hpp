@@ -4,6 +4,7 @@
 #include "pipeline/scorer/scorer.hpp"
 #include "pipeline/text/prose.hpp"
 
+/// Decides whether a person's words last, and as which kind of fact.
 namespace gitmem::scorer {
 
 /// An exception or a supposition.

@@ -7,6 +7,7 @@
 
 #include "messages/model/cue.hpp"
 
+/// Parses a command line into commands, and matches them against patterns.
 namespace gitmem::shell {
 
 struct word {

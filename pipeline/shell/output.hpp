@@ -5,6 +5,7 @@
 
 #include "messages/base/text.hpp"
 
+/// Reads a command's output for a failure and its error.
 namespace gitmem::shell {
 
 /// Whether a build, test or other tool says that it failed, whatever its exit code.

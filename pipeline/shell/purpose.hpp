@@ -4,6 +4,7 @@
 
 #include "pipeline/shell/command.hpp"
 
+/// Tells what a command is run for.
 namespace gitmem::shell {
 
 /// Whether a command only looks at things.

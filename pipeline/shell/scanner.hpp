@@ -5,6 +5,7 @@
 
 #include "pipeline/shell/command.hpp"
 
+/// Cuts a command line into words and separators, as a shell would.
 namespace gitmem::shell {
 
 /// What follows a simple command.

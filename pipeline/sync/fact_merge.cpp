@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "messages/base/id.hpp"
+#include "pipeline/facts/sameness.hpp"
 #include "storage/codec/fact_line.hpp"
 #include "storage/codec/records.hpp"
 #include "storage/state/removals.hpp"
@@ -73,7 +73,8 @@ class removal_judge {
     const auto last_removal = std::max(retracted, dreamed_away);
     if (last_removal <= restored)
       return true;
-    if (is_vouched_since(base, item) && (base != nullptr || last_supported(item) > last_removal)) {
+    if (facts::is_vouched_since(base, item) &&
+        (base != nullptr || last_supported(item) > last_removal)) {
       spared_.insert(item.id);
       return true;
     }
@@ -114,7 +115,7 @@ class version_merger {
         merged_{leader_} {}
 
   void merge_into(fact_map& facts) && {
-    if (wording_key(leader_.text) != wording_key(other_.text) && stands_by_text(leader_) &&
+    if (!facts::have_the_same_wording(leader_, other_) && stands_by_text(leader_) &&
         stands_by_text(other_))
       keep_both_wordings(facts);
     else
@@ -126,22 +127,16 @@ class version_merger {
   /// A person's word comes first, and then the later one.
   std::tuple<bool, bool, std::optional<revision>, std::string, fact_place> rank_of(
       const fact& item) const {
-    return {is_vouched_since(base_, item), is_confirmed(item), item.revised,
+    return {facts::is_vouched_since(base_, item), is_confirmed(item), item.revised,
             storage::encode_fact(item), item.place};
   }
 
   bool stands_by_text(const fact& item) const {
-    return base_ == nullptr || base_->text != item.text || is_vouched_since(base_, item);
+    return base_ == nullptr || base_->text != item.text || facts::is_vouched_since(base_, item);
   }
 
   void keep_both_wordings(fact_map& facts) {
-    auto copy = other_;
-    copy.id = derived_id(copy.created, copy.id + copy.text);
-    copy.supersedes.clear();
-    if (is_confirmed(leader_) && !is_confirmed(copy))
-      copy.superseded_by = leader_.id;
-    else
-      open_conflict(merged_, copy);
+    const auto copy = facts::split_off(other_, merged_);
     facts.emplace(copy.id, copy);  // A side that has this copy already has the last word on it.
   }
 
@@ -203,19 +198,6 @@ class version_merger {
 
 }  // namespace
 
-bool is_vouched_since(const fact* before, const fact& item) {
-  return is_confirmed(item) &&
-         (before == nullptr || !is_confirmed(*before) ||
-          before->last_verified != item.last_verified || before->text != item.text);
-}
-
-void open_conflict(fact& one, fact& other) {
-  add_once(one.conflicts_with, other.id);
-  add_once(other.conflicts_with, one.id);
-  std::ranges::sort(one.conflicts_with);
-  std::ranges::sort(other.conflicts_with);
-}
-
 merged_facts merge_facts(const versions<fact_map>& sides, const removal_records& records) {
   removal_judge removals{records};
   fact_map merged;
@@ -234,7 +216,7 @@ merged_facts merge_facts(const versions<fact_map>& sides, const removal_records&
   for (const auto& [id, theirs] : sides.theirs)
     if (!sides.ours.contains(id) && removals.keeps(theirs, find_fact(sides.base, id)))
       merged.insert_or_assign(id, theirs);
-  relate_newcomers(sides, merged);
+  facts::reconcile({sides.base, sides.ours, sides.theirs}, merged);
   return {std::move(merged), removals.without_overruled(records.ledger)};
 }
 

@@ -5,6 +5,7 @@
 #include "config/schema.hpp"
 #include "config/sync_settings.hpp"
 #include "messages/base/id.hpp"
+#include "pipeline/facts/links.hpp"
 #include "pipeline/redact/screen.hpp"
 #include "pipeline/sync/fact_sheet.hpp"
 #include "pipeline/sync/file_kinds.hpp"
@@ -178,7 +179,7 @@ class arrival_vetter {
     auto copy = item;
     copy.id = new_id(where.now);
     copy.place.shelf = fact_shelf::quarantine;
-    copy.supersedes = item.id;
+    facts::wait_to_replace(copy, item.id);
     copy.tags = {tag::for_reason(code), std::string{arrived_tag}};
     GITMEM_TRY(const auto waiting, storage::fact_file::read(run_.repo(), copy.place, {}));
     if (!waiting.says_already(copy) && copied_.insert(wording_key(copy.text)).second)

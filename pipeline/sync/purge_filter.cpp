@@ -7,7 +7,8 @@
 #include "config/paths.hpp"
 #include "messages/base/id.hpp"
 #include "pipeline/code_history/codebase.hpp"
-#include "pipeline/facts/precedence.hpp"
+#include "pipeline/facts/links.hpp"
+#include "pipeline/facts/trust.hpp"
 #include "storage/codec/fact_line.hpp"
 #include "storage/codec/fact_paths.hpp"
 #include "storage/os/gzip.hpp"
@@ -249,11 +250,7 @@ fact without_traces(fact item, const traces& gone) {
   if (cites(item, gone.session))
     item = facts::without_support(std::move(item), gone.session);
   std::erase(item.from.sessions, gone.session);
-  const auto goes = [&](const std::string& id) { return gone.ids.contains(id); };
-  std::erase_if(item.conflicts_with, goes);
-  std::erase_if(item.corroborating_facts, goes);
-  if (goes(item.supersedes))
-    item.supersedes.clear();
+  facts::drop_mentions(item, gone.ids);
   return item;
 }
 

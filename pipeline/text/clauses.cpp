@@ -54,7 +54,7 @@ std::vector<joint> joints_in(const std::string& words) {
 
 }  // namespace
 
-statement statement::of(passage typed) {
+message_part message_part::of(passage typed) {
   auto words = without_opener(typed);
   const auto& own = words.own_words();
   const bool asks = contains(own, "?") || own.ends_with("？") || question.in(own);
@@ -68,8 +68,8 @@ statement statement::of(passage typed) {
   return {.typed = plain, .words = plain};
 }
 
-std::vector<statement> statements_typed_in(std::string_view message) {
-  std::vector<statement> all;
+std::vector<message_part> parts_typed_in(std::string_view message) {
+  std::vector<message_part> all;
   std::optional<std::size_t> pasted_after;
   for (const auto& sentence : sentences_of(message)) {
     if (pasted_after && sentence.paragraph > *pasted_after)
@@ -79,7 +79,7 @@ std::vector<statement> statements_typed_in(std::string_view message) {
     for (auto& thought : thoughts_of(sentence.words)) {
       if (takes_back_clause.in(thought.own_words()) && !all.empty()) {
         all.pop_back();
-      } else if (auto said = statement::of(std::move(thought));
+      } else if (auto said = message_part::of(std::move(thought));
                  !said.words.empty() && !said.words.text().ends_with(':')) {
         said.heading = sentence.heading;
         said.paragraph = sentence.paragraph;

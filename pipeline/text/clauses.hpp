@@ -4,11 +4,11 @@
 
 #include "pipeline/text/prose.hpp"
 
-/// Cuts a person's message into statements, and those into clauses.
+/// Cuts a person's message into parts, and those into clauses.
 namespace gitmem::text {
 
 /// A sentence or, where one changes the subject, a part of it.
-struct statement {
+struct message_part {
   passage typed;  ///< With its opening words, such as "FYI".
   passage words;  ///< Without them.
   std::string heading;
@@ -16,13 +16,13 @@ struct statement {
   bool listed = false;
   bool asks = false;
 
-  static statement of(passage typed);
+  static message_part of(passage typed);
 };
 
 /// Without what was pasted or taken back.
-std::vector<statement> statements_typed_in(std::string_view message);
+std::vector<message_part> parts_typed_in(std::string_view message);
 
-/// The orders and remarks that a statement strings together, each without its opening words.
+/// The orders and remarks that a part strings together, each without its opening words.
 std::vector<passage> clauses_of(const passage& words);
 
 }  // namespace gitmem::text

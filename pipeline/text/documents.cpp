@@ -4,6 +4,7 @@
 
 #include "config/json.hpp"
 #include "messages/base/plain_text.hpp"
+#include "pipeline/text/markdown.hpp"
 #include "storage/codec/notes.hpp"
 #include "storage/os/files.hpp"
 #include "storage/os/text_files.hpp"
@@ -12,15 +13,6 @@ namespace gitmem::text {
 namespace {
 
 constexpr std::size_t largest_document = 1 << 20;
-
-/// The text after a bullet or a list's number, if the line has one.
-std::optional<std::string_view> list_item(std::string_view line) {
-  const auto marker = line.substr(0, line.find(' '));
-  const auto after_digits = trim(marker, "0123456789");
-  const bool is_item = marker == "-" || marker == "*" || marker == "+" ||
-                       (marker.size() > 1 && (after_digits == "." || after_digits == ")"));
-  return is_item ? std::optional{trim(line.substr(marker.size()))} : std::nullopt;
-}
 
 std::optional<std::pair<std::string, std::string>> key_and_value(std::string_view line) {
   const auto colon = line.find(':');
@@ -73,11 +65,10 @@ document document::parse(std::string_view markdown) {
   auto text = storage::with_plain_spaces(without_bom(markdown));
   read_comment(take_comments(text), read.metadata);
   strings* section = nullptr;
-  bool in_code = false;
-  for (const auto typed : lines_of(text)) {
+  for (const auto& [typed, kind, is_unclosed] : markdown_lines(text)) {
     const auto line = trim(typed);
-    in_code = in_code != line.starts_with("```");
-    const bool is_heading = !in_code && typed.starts_with('#') && !typed.starts_with("###");
+    const bool is_heading =
+        kind == line_kind::prose && typed.starts_with('#') && !typed.starts_with("###");
     if (is_heading && !line.starts_with("##") && read.title.empty() && section == nullptr)
       read.title = trim(line, "# ");
     else if (is_heading)
@@ -110,40 +101,37 @@ std::vector<std::pair<std::string, std::string>> document::entries(
   return found;
 }
 
-strings statements_of(std::string_view markdown, std::size_t longest) {
+strings paragraphs_of(std::string_view markdown, std::size_t longest) {
   auto text = storage::with_plain_spaces(without_bom(markdown));
   take_comments(text);
-  strings statements;
-  bool in_code = false;
+  strings paragraphs;
   bool continues = false;
-  for (const auto typed : lines_of(text)) {
+  for (const auto& [typed, kind, is_unclosed] : markdown_lines(text)) {
     const auto line = trim(typed);
-    const bool is_fence = line.starts_with("```") || line.starts_with("~~~");
-    in_code = in_code != is_fence;
-    if (is_fence)
+    if (kind == line_kind::fence)
       continue;
     // Code is kept only where a sentence introduces it, as in "Run the tests with:".
-    if (in_code) {
-      if (!statements.empty() && statements.back().ends_with(':') && !line.empty())
-        statements.back() += format(" `{}`", line);
+    if (kind == line_kind::code) {
+      if (!paragraphs.empty() && paragraphs.back().ends_with(':') && !line.empty())
+        paragraphs.back() += format(" `{}`", line);
       continues = false;
     } else if (is_layout(line)) {
       continues = false;
     } else if (const auto item = list_item(line); item || !continues) {
-      statements.emplace_back(item.value_or(line));
+      paragraphs.emplace_back(item.value_or(line));
       continues = true;
     } else {
-      statements.back().append(" ").append(line);
+      paragraphs.back().append(" ").append(line);
     }
   }
-  for (auto& statement : statements)
-    statement = shorten(one_line(statement), longest);
-  std::erase(statements, "");
-  return statements;
+  for (auto& paragraph : paragraphs)
+    paragraph = shorten(one_line(paragraph), longest);
+  std::erase(paragraphs, "");
+  return paragraphs;
 }
 
-bool stands_alone(std::string_view statement) {
-  return !trim(statement, "*_ ").ends_with(':') && !statement.starts_with('>');
+bool stands_alone(std::string_view paragraph) {
+  return !trim(paragraph, "*_ ").ends_with(':') && !paragraph.starts_with('>');
 }
 
 std::string quotable_text(const note& written) {
@@ -159,8 +147,8 @@ std::string quotable_text(const note& written) {
   for (const auto* section : {"decisions", "findings", "recommendations"})
     lessons.push_back(join(parsed.lines(section), "\n"));
   const auto all = join(lessons, "\n\n");
-  const auto errors = statements_of(join(parsed.lines("errors"), "\n"));
-  const auto conclusions = statements_of(all);
+  const auto errors = paragraphs_of(join(parsed.lines("errors"), "\n"));
+  const auto conclusions = paragraphs_of(all);
   // Among many errors, or those that a session happened to have, none is known to be the one
   // solved.
   if (errors.size() != 1 || conclusions.empty() || !storage::field_of(written, "session").empty())

@@ -6,6 +6,7 @@
 #include "messages/model/note.hpp"
 #include "messages/model/repo.hpp"
 
+/// Reads the Markdown files and notes that people write.
 namespace gitmem::text {
 
 /// A Markdown file that a person wrote: a title, loose `key: value` lines, and sections.
@@ -25,9 +26,9 @@ struct document {
 };
 
 /// Each paragraph and list item on one line, without headings, code, tables, images and comments.
-strings statements_of(std::string_view markdown, std::size_t longest = 400);
+strings paragraphs_of(std::string_view markdown, std::size_t longest = 400);
 /// False for the lead-in of a list, and for a quotation.
-bool stands_alone(std::string_view statement);
+bool stands_alone(std::string_view paragraph);
 
 /// Opens the line that joins a piece of work's error to its lesson.
 inline constexpr std::string_view error_met = "Work that met the error";

@@ -5,6 +5,7 @@
 
 #include "messages/base/time.hpp"
 
+/// Reads the day, month or year that a query names.
 namespace gitmem::text {
 
 struct period {

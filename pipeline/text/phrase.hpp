@@ -7,6 +7,7 @@
 
 #include "messages/base/text.hpp"
 
+/// Matches the phrase lists of `config/data/dream`.
 namespace gitmem::text {
 
 /// Where a phrase stands in a text, in bytes.

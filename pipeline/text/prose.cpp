@@ -7,8 +7,9 @@
 
 #include "messages/base/names.hpp"
 #include "messages/model/agent.hpp"
-#include "pipeline/scorer/features.hpp"
+#include "pipeline/text/markdown.hpp"
 #include "pipeline/text/phrase.hpp"
+#include "pipeline/text/words.hpp"
 
 namespace gitmem::text {
 namespace {
@@ -88,13 +89,11 @@ class message_reader {
     static const RE2 marker{R"(\s*(?:[-*+•]|\d{1,2}[.)])\s+(?:\[[ x]\]\s+)?)"};
     // A terminal leaves a backslash where it broke a line of the prompt.
     const auto line = trim(raw.substr(0, raw.find_last_not_of("\\ ") + 1));
-    if (line.starts_with("```") || line.starts_with("~~~"))
-      in_code_ = !in_code_;
     re2::StringPiece rest{line.data(), line.size()};
     const bool listed = RE2::Consume(&rest, marker);
     const bool indented = !listed && (raw.starts_with("    ") || raw.starts_with('\t'));
-    if (in_code_ || indented || line.empty() || line.size() > longest_line ||
-        line.starts_with("```") || pasted_line.in({rest.data(), rest.size()}))
+    if (indented || line.empty() || line.size() > longest_line || line.starts_with("```") ||
+        line.starts_with("~~~") || pasted_line.in({rest.data(), rest.size()}))
       return;
     const auto text = without_markup({rest.data(), rest.size()});
     if (line.starts_with('#') || is_label(line)) {
@@ -128,7 +127,6 @@ class message_reader {
 
   std::size_t event_;
   std::size_t paragraph_ = 0;
-  bool in_code_ = false;
   std::string section_;
   std::string heading_;
   std::vector<sentence> sentences_;
@@ -142,7 +140,7 @@ passage::passage(std::string text)
 std::size_t passage::word_count() const {
   std::size_t count = 0;
   for (const auto word : split(own_words_))
-    count += scorer::has_no_spaces(word) ? (count_characters(word) + 1) / 2 : 1;
+    count += has_no_spaces(word) ? (count_characters(word) + 1) / 2 : 1;
   return count;
 }
 
@@ -162,8 +160,9 @@ passage passage::part(std::size_t begin, std::size_t end) const {
 std::vector<sentence> sentences_of(std::string_view message, std::size_t event) {
   const auto text = without_memory(head_bytes(message, longest_message));
   message_reader reader{event};
-  for (const auto line : lines_of(text))
-    reader.read(line);
+  for (const auto& line : markdown_lines(text))
+    if (line.is_prose())
+      reader.read(line.text);
   return reader.take();
 }
 

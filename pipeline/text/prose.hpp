@@ -6,6 +6,7 @@
 
 #include "messages/base/text.hpp"
 
+/// Cuts a message into sentences, and makes a sentence fit to be quoted.
 namespace gitmem::text {
 
 /// Words to quote, beside the form in which phrases are looked for.

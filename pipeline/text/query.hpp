@@ -6,6 +6,7 @@
 #include "pipeline/text/periods.hpp"
 #include "pipeline/text/vocabulary.hpp"
 
+/// Turns a search, a prompt or a command into the words that ranking needs.
 namespace gitmem::text {
 
 struct query_word {

@@ -6,6 +6,7 @@
 
 #include "storage/index/reader.hpp"
 
+/// The parts of BM25 that every ranking shares.
 namespace gitmem::text {
 
 /// The project's index and the user's, which are ranked as one.

@@ -3,6 +3,7 @@
 #include "pipeline/text/query.hpp"
 #include "pipeline/text/scoring.hpp"
 
+/// Adapts a query's words to the spellings that the store has.
 namespace gitmem::text {
 
 /// Replaces a word that the store does not have by two that it has: `worktree` by `work tree`.

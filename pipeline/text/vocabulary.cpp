@@ -5,6 +5,7 @@
 #include <map>
 
 #include "config/embedded.hpp"
+#include "messages/base/names.hpp"
 #include "storage/index/terms.hpp"
 
 namespace gitmem::text {
@@ -23,6 +24,13 @@ std::string_view word_list(std::string_view path) {
   while (text.starts_with('#'))
     text.remove_prefix(text.find('\n') + 1);
   return text;
+}
+
+/// A group ends at a blank line.
+std::string_view unimportant_words(std::string_view heading) {
+  auto text = config::embedded("text/unimportant-words.txt");
+  text.remove_prefix(text.find(heading) + heading.size());
+  return text.substr(0, text.find("\n\n"));
 }
 
 /// The words of a list that start like this.
@@ -70,7 +78,7 @@ std::string_view line_around(std::string_view list, std::string_view word) {
 bool is_stop_word(std::string_view word) {
   // Asked of every word of every fact in a block, so this list is worth sorting.
   static const auto list = [] {
-    auto words = split(word_list("recall/stop-words.txt"));
+    auto words = split(unimportant_words("[stop]\n"));
     std::ranges::sort(words);
     return words;
   }();
@@ -81,6 +89,32 @@ bool is_stop_word(std::string_view word) {
   if (contains(typed, "'") || contains(typed, "’"))
     typed = replace_all(replace_all(replace_all(typed, "’", "'"), "'s", ""), "'", "");
   return std::ranges::binary_search(list, std::string_view{typed});
+}
+
+bool is_empty_word(std::string_view word) {
+  static const auto list = unimportant_words("[light]\n");
+  return is_stop_word(word) || is_listed(list, lower(word));
+}
+
+bool is_link_word(std::string_view word) {
+  static const auto list = unimportant_words("[link]\n");
+  return is_listed(list, lower(word));
+}
+
+bool is_filler(std::string_view term) {
+  static const auto list = unimportant_words("[filler]\n");
+  return is_listed(list, term);
+}
+
+bool is_idle_word(std::string_view word) {
+  static const auto list = unimportant_words("[idle]\n");
+  return is_listed(list, lower(word));
+}
+
+bool is_negation(std::string_view word) {
+  return contains(names("never", "not", "no", "don't", "don’t", "dont", "doesn't", "isn't", "can't",
+                        "cannot", "mustn't", "shouldn't", "won't", "avoid", "than"),
+                  word);
 }
 
 bool is_text_program(std::string_view program) {

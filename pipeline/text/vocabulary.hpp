@@ -6,11 +6,21 @@
 
 #include "messages/base/text.hpp"
 
-/// What recall knows of words before it has seen any store. Terms are the index's.
+/// What is known of words without any store: which say little, and which mean the same.
 namespace gitmem::text {
 
-/// Takes the word as it was typed.
+// The groups of `config/data/text/unimportant-words.txt`. A word is as it was typed, and a term as
+// the index has it.
 bool is_stop_word(std::string_view word);
+/// A stop word or a light one, such as `use`.
+bool is_empty_word(std::string_view word);
+bool is_link_word(std::string_view word);
+bool is_filler(std::string_view term);
+bool is_idle_word(std::string_view word);
+
+/// Takes the word in lower case.
+bool is_negation(std::string_view word);
+
 /// Whether the term is an everyday word.
 bool is_plain(std::string_view term);
 

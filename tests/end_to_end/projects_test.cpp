@@ -1,4 +1,3 @@
-#include "pipeline/facts/likeness.hpp"
 #include "pipeline/shell/output.hpp"
 #include "storage/index/sqlite.hpp"
 #include "storage/os/files.hpp"
@@ -127,18 +126,6 @@ TEST_CASE("the one error of a piece of work brings its lesson, at home and elsew
   CHECK(box.failure("OSError: quota limit reached").empty());
   box.run({"learn", "--goal", "Start ours", "--error", error, "--decision", "Poll for changes"});
   CHECK(box.failure(error) == has{"Poll for changes"});
-}
-
-TEST_CASE("statements are alike whatever their wording, and not if they are turned round") {
-  const auto of = [](const char* text) { return facts::stance{fact{.text = text}}; };
-  CHECK(of("Always use pnpm in this repo, never npm.").key() ==
-        of("use pnpm instead of npm").key());
-  CHECK(of("Before committing, run the linter").key() ==
-        of("Run the linter before committing").key());
-  CHECK(of("Prefer tabs over spaces").contradicts(of("Prefer spaces over tabs")));
-  CHECK(of("Use pnpm, never npm").contradicts(of("Always use npm")));
-  CHECK(of("Always use pnpm").contradicts(of("Always use yarn")));
-  CHECK_FALSE(of("Never commit to main").contradicts(of("Write commit messages in English")));
 }
 
 TEST_CASE("a rule of two projects is a draft for the user, once") {

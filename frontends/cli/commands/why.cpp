@@ -9,6 +9,7 @@
 #include "pipeline/dream/gather/advice.hpp"
 #include "pipeline/facts/dream_log.hpp"
 #include "pipeline/facts/relations.hpp"
+#include "pipeline/facts/trust.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -102,7 +103,7 @@ void show_explanation(const output& out, const explanation& told,
   add("support", support_of(told));
   if (told.quotations.empty())
     add("source", format("{}, {}", item.from.tool, iso_date(item.created)));
-  if (item.from.extracted_by.starts_with(dream::gather::model_prefix))
+  if (item.from.extracted_by.starts_with(facts::model_prefix))
     add("found by", item.from.extracted_by);
   for (const auto& [source, role, words] : told.quotations) {
     add("evidence", format("{}, {}, session {}, event {}", iso_date(source.time), source.tool,

@@ -5,6 +5,7 @@
 #include <re2/re2.h>
 
 #include "pipeline/capture/reader.hpp"
+#include "pipeline/text/markdown.hpp"
 
 namespace gitmem::capture {
 namespace {
@@ -45,21 +46,17 @@ class splitter {
  public:
   explicit splitter(std::string heading) : heading_{std::move(heading)} {}
 
-  void take(std::string_view line, std::string_view next) {
+  void take(const text::markdown_line& typed, std::string_view next) {
     static const re2::LazyRE2 heading{R"(#{1,3} +(.*?)[ #]*)"};
     static const re2::LazyRE2 underline{R"(={3,} *|-{3,} *|~{4,} *)"};
-    static const re2::LazyRE2 fence{R"(^ *(`{3,}|~~~))"};
+    const auto line = typed.text;
     std::string title;
-    if (!fence_.empty()) {
-      if (trim(line).starts_with(fence_))
-        fence_.clear();
+    if (!typed.is_prose()) {
       add(line);
     } else if (RE2::FullMatch(line, *heading, &title)) {
       start(title);
     } else if (!trim(line).empty() && at_paragraph_start() && RE2::FullMatch(next, *underline)) {
       start(line);
-    } else if (!line.starts_with("~~~~") && RE2::PartialMatch(line, *fence, &fence_)) {
-      add(line);
     } else if (!says_nothing(line)) {
       const bool starts_item = is_list_item(line);
       if ((at_paragraph_start() || starts_item) && text_.size() + line.size() > passage_size)
@@ -102,7 +99,6 @@ class splitter {
 
   std::string heading_;
   std::string text_;
-  std::string fence_;
   std::vector<passage> done_;
 };
 
@@ -123,9 +119,9 @@ outline outline_of(std::string_view markdown) {
     return std::string{trim(between(front, label, "\n"), " \"'")};
   };
   splitter parts{field("\nname:")};
-  const auto lines = lines_of(text);
+  const auto lines = text::markdown_lines(text);
   for (std::size_t n = 0; n < lines.size(); ++n)
-    parts.take(lines[n], n + 1 < lines.size() ? lines[n + 1] : "");
+    parts.take(lines[n], n + 1 < lines.size() ? lines[n + 1].text : "");
   outline found{lower(field("type:")), std::move(parts).finish(), paths_in(front)};
   if (auto summary = field("\ndescription:"); found.passages.empty() && !summary.empty())
     found.passages.push_back({field("\nname:"), std::move(summary)});

@@ -30,7 +30,7 @@ result<void> consolidator::take_candidate(std::string id, std::optional<fact> wa
     return update(*known, std::move(wanted), is_in_doubt);
   if (known || !wanted || is_kept_out(*wanted))
     return {};
-  GITMEM_TRY(const auto twin, said_in_other_words(*wanted, facts_));
+  GITMEM_TRY(const auto twin, facts::said_in_other_words(*wanted, facts_));
   if (twin && !is_outweighed(*twin, *wanted))
     return merge(*twin, *wanted);
   if (twin)

@@ -25,8 +25,8 @@ result<candidates> candidates::read(const repo_ref& repo) {
   return known;
 }
 
-const facts::gist_of_words& candidates::gist_of(const std::string& text) {
-  return gists_.try_emplace(text, text).first->second;
+const text::weighted_terms& candidates::terms_of(const std::string& text) {
+  return terms_.try_emplace(text, text).first->second;
 }
 
 std::string candidates::candidate_for(const sighting& seen) {
@@ -37,15 +37,15 @@ std::string candidates::candidate_for(const sighting& seen) {
   }
   // The mean of the likeness to a candidate's words, so that it cannot drift by small steps.
   std::map<std::string_view, std::pair<double, double>> sums;
-  const auto& gist = gist_of(seen.text);
+  const auto& terms = terms_of(seen.text);
   for (const auto& other : all_)
     if (other.key.empty()) {
       auto& [likeness, count] = sums[other.candidate];
-      likeness += gist.likeness_to(gist_of(other.text));
+      likeness += terms.likeness_to(terms_of(other.text));
       ++count;
     }
   std::string_view best = own_id;
-  double highest = facts::same_words;
+  double highest = text::alike;
   for (const auto& [id, sum] : sums)
     if (const auto mean = sum.first / sum.second; mean >= highest) {
       highest = mean;

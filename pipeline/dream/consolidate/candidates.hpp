@@ -7,8 +7,9 @@
 #include "messages/model/changeset.hpp"
 #include "messages/model/sighting.hpp"
 #include "pipeline/dream/extract/extract.hpp"
-#include "pipeline/facts/same_words.hpp"
+#include "pipeline/text/likeness.hpp"
 
+/// Groups what sessions showed into candidates for facts.
 namespace gitmem::dream::consolidate {
 
 /// The sightings of one thing, the oldest first.
@@ -39,13 +40,13 @@ class candidates {
 
  private:
   std::string candidate_for(const sighting& seen);
-  const facts::gist_of_words& gist_of(const std::string& text);
+  const text::weighted_terms& terms_of(const std::string& text);
 
   std::string as_read_;
   std::vector<sighting> all_;
   std::set<std::string> changed_;
   std::set<std::string> doubted_;
-  std::map<std::string, facts::gist_of_words> gists_;
+  std::map<std::string, text::weighted_terms> terms_;
 };
 
 }  // namespace gitmem::dream::consolidate

@@ -5,6 +5,7 @@
 #include "pipeline/dream/extract/extract.hpp"
 #include "pipeline/facts/edits.hpp"
 
+/// The dream's step that works findings into the stored facts.
 namespace gitmem::dream::consolidate {
 
 struct consolidated {

@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "messages/base/id.hpp"
-#include "pipeline/dream/gather/advice.hpp"
-#include "pipeline/edit/approval.hpp"
 #include "pipeline/facts/annotate.hpp"
 #include "pipeline/facts/eligibility.hpp"
+#include "pipeline/facts/links.hpp"
 #include "pipeline/facts/needs.hpp"
 #include "pipeline/facts/precedence.hpp"
+#include "pipeline/facts/sameness.hpp"
+#include "pipeline/facts/trust.hpp"
 #include "pipeline/redact/redactor.hpp"
 
 namespace gitmem::dream::consolidate {
@@ -18,11 +19,6 @@ constexpr std::string_view under_review = "review";
 
 bool waits_for(const fact& item, std::string_view code) {
   return contains(item.tags, tag::for_reason(code));
-}
-
-void release(fact& item) {
-  item.place.shelf = fact_shelf::facts;
-  tag::drop_reason(item.tags);
 }
 
 }  // namespace
@@ -73,8 +69,8 @@ result<void> consolidator::take(const extract::suggestion& suggested) {
 
 result<void> consolidator::replace_value(fact item) {
   supported_.insert(item.id);
-  GITMEM_TRY(auto rivals, outdated_by(item, true, facts_));
-  std::erase_if(rivals, [](const outdated& rival) {
+  GITMEM_TRY(auto rivals, facts::outdated_by(item, true, facts_));
+  std::erase_if(rivals, [](const facts::outdated& rival) {
     return !is_active(rival.held) || !facts::has_earned_its_place(rival.held) ||
            rival.held.kind == fact_kind::command || rival.held.kind == fact_kind::fix;
   });
@@ -111,7 +107,7 @@ result<void> consolidator::assert_fact(fact item, bool is_news) {
   if (std::ranges::any_of(graveyards_,
                           [&](const auto& graveyard) { return graveyard.holds(item); }))
     return {};
-  GITMEM_TRY(const auto twin, restated_by(item));
+  GITMEM_TRY(const auto twin, facts::restated_by(item, facts_));
   if (twin)
     return facts::is_dreamed_by_an_earlier_release(*twin) ? take_over(*twin, item)
                                                           : merge(*twin, item);
@@ -135,12 +131,12 @@ result<void> consolidator::follow(const gather::model_ruling& ruling) {
     return {};
   if (ruling.rival.empty() && is_draft(*judged)) {
     if (ruling.stands)
-      return promote(*judged, gather::judged_by(*judged, ruling.judge));
+      return promote(*judged, facts::judged_by(*judged, ruling.judge));
     facts_.remove(*judged, removal_reason::prune);
-  } else if (rival && is_active(*judged) && is_active(*rival) && !gather::is_above_models(*rival)) {
+  } else if (rival && is_active(*judged) && is_active(*rival) && !facts::is_above_models(*rival)) {
     auto winner = *judged;
-    auto loser = gather::judged_by(*rival, ruling.judge);
-    edit::supersede(winner, loser);
+    auto loser = facts::judged_by(*rival, ruling.judge);
+    facts::supersede(winner, loser);
     facts_.revise(*judged, std::move(winner));
     facts_.revise(*rival, std::move(loser));
   }
@@ -164,35 +160,6 @@ result<void> consolidator::take_over(const fact& old, const fact& fresh) {
   return {};
 }
 
-result<std::optional<fact>> consolidator::restated_by(const fact& item) {
-  GITMEM_TRY(auto same, facts_.with_wording(item.text));
-  GITMEM_TRY(const auto on_subject, facts_.with_subject(item.subject));
-  std::ranges::copy_if(on_subject, std::back_inserter(same),
-                       [&](const fact& other) { return other.value == item.value; });
-  if (item.task) {
-    GITMEM_TRY(const auto tasks, facts_.open_tasks());
-    std::ranges::copy_if(tasks, std::back_inserter(same), [&](const fact& other) {
-      return is_same_work(other.text, item.text) && is_same_work(item.text, other.text);
-    });
-  }
-  // A value may come back after it was replaced, and work after it was done.
-  std::erase_if(same, [&](const fact& other) {
-    const bool has_ended = !other.superseded_by.empty() || (other.task && !is_open_task(other));
-    const bool has_told = std::ranges::any_of(
-        other.support, [&](const evidence& seen) { return contains(item.support, seen); });
-    // What waits to hold in every project gains nothing by being said in one more.
-    const bool waits_elsewhere = is_draft(other) && other.place.repo != item.place.repo;
-    return waits_elsewhere || !facts::overlap(item.applies_to, other.applies_to) ||
-           (has_ended && !has_told && is_first_said(item, other));
-  });
-  const auto best = std::ranges::max_element(same, {}, is_active);
-  return best == same.end() ? std::nullopt : std::optional{*best};
-}
-
-bool consolidator::is_first_said(const fact& item, const fact& ended) {
-  return item.source != source_type::llm_inference && item.created > last_supported(ended);
-}
-
 result<void> consolidator::merge(const fact& holder, const fact& restatement) {
   supported_.insert(holder.id);
   if (!holder.superseded_by.empty() || restatement.place.shelf == fact_shelf::quarantine)
@@ -211,7 +178,7 @@ result<void> consolidator::merge(const fact& holder, const fact& restatement) {
 
 result<void> consolidator::promote(const fact& draft, fact after) {
   if (!where_.settings.dream_review && !waits_for(draft, under_review)) {
-    release(after);
+    facts::activate(after);
     GITMEM_CHECK(settle(after));
     facts::note_needs(after, where_);
   }
@@ -220,52 +187,21 @@ result<void> consolidator::promote(const fact& draft, fact after) {
 }
 
 result<void> consolidator::settle(fact& item, bool is_news) {
-  if (item.task)
-    return {};
-  std::vector<outdated> rivals;
-  if (item.source == source_type::user_prompt) {
-    GITMEM_TRY(rivals, outdated_by(item, is_news, facts_));
-  }
-  const auto is_rival = [&](const fact& other) {
-    return std::ranges::any_of(rivals,
-                               [&](const outdated& rival) { return rival.held.id == other.id; });
-  };
-  if (item.kind == fact_kind::rule) {
-    GITMEM_TRY(const auto rules, opposite_rules(item, facts_));
-    for (const auto& other : rules)
-      if (!is_rival(other))
-        rivals.push_back({other});
-  }
-  GITMEM_TRY(const auto on_subject, facts_.with_subject(item.subject));
-  for (const auto& other : on_subject)
-    if (is_active(other) && other.value != item.value && !other.task && !is_rival(other)) {
-      const auto statements = text::statements_in(other.text);
-      rivals.push_back({other, {statements.begin() + 1, statements.end()}});
-    }
+  GITMEM_TRY(const auto rivals, facts::rivals_of(item, is_news, facts_));
   for (const auto& rival : rivals)
-    if (rival.held.id != item.id && facts::overlap(item.applies_to, rival.held.applies_to))
-      decide(item, rival);
+    decide(item, rival);
   return {};
 }
 
-void consolidator::decide(fact& item, const outdated& rival) {
+void consolidator::decide(fact& item, const facts::outdated& rival) {
   auto other = rival.held;
   const auto outcome = facts::judge(item, other, where_);
-  if (outcome == facts::verdict::holder_wins) {
-    item.superseded_by = is_active(other) ? other.id : item.superseded_by;
-    return;
-  }
-  if (outcome == facts::verdict::open) {
-    add_once(item.conflicts_with, other.id);
-    add_once(other.conflicts_with, item.id);
-  } else {
-    other.superseded_by = item.id;
-    if (item.supersedes.empty())
-      item.supersedes = other.id;
+  facts::settle(item, other, outcome);
+  if (outcome == facts::verdict::newcomer_wins)
     for (const auto& text : rival.remainder)
       keep_remainder(rival.held, text);
-  }
-  facts_.revise(rival.held, std::move(other));
+  if (outcome != facts::verdict::holder_wins)
+    facts_.revise(rival.held, std::move(other));
 }
 
 void consolidator::keep_remainder(fact whole, const std::string& text) {
@@ -279,7 +215,7 @@ void consolidator::keep_remainder(fact whole, const std::string& text) {
 }
 
 result<void> consolidator::withdraw(const fact& words) {
-  GITMEM_TRY(const auto rules, withdrawn_by(words, facts_));
+  GITMEM_TRY(const auto rules, facts::withdrawn_by(words, facts_));
   for (const auto& rule : rules)
     if (!is_confirmed(rule) && !where_.settings.dream_review)
       facts_.remove(rule, removal_reason::withdraw);
@@ -296,7 +232,7 @@ result<void> consolidator::dispute(const fact& rule, fact words) {
   if (where_.settings.dream_review) {
     words.place.shelf = fact_shelf::drafts;
     words.tags.push_back(tag::for_reason(under_review));
-    words.supersedes = rule.id;
+    facts::wait_to_replace(words, rule.id);
   } else {
     decide(words, {rule});
   }
@@ -311,7 +247,7 @@ result<void> consolidator::complete(const fact& report) {
     const bool is_later = !task.support.empty() && task.support.back().session == seen.session
                               ? task.support.back().event < seen.event
                               : last_supported(task) < seen.time;
-    if (!is_later || !is_same_work(task.text, report.text))
+    if (!is_later || !facts::is_same_work(task.text, report.text))
       continue;
     auto done = task;
     done.task = task_status::resolved;
@@ -346,9 +282,8 @@ result<void> consolidator::forget_links_to(const fact& gone) {
     if (!other)
       continue;
     auto after = *other;
-    std::erase(after.conflicts_with, gone.id);
-    if (after.superseded_by == gone.id)
-      after.superseded_by.clear();
+    facts::drop_mentions(after, {gone.id});
+    facts::skip_removed_successors(after, {{gone.id, ""}});
     facts_.revise(*other, std::move(after));
   }
   return {};

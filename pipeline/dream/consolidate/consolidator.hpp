@@ -3,10 +3,11 @@
 #include <array>
 #include <set>
 
-#include "pipeline/dream/consolidate/matching.hpp"
 #include "pipeline/dream/extract/extract.hpp"
+#include "pipeline/facts/matching.hpp"
 #include "storage/state/removals.hpp"
 
+/// Applies each finding of a dream to the facts, by the rules of `facts/`.
 namespace gitmem::dream::consolidate {
 
 inline bool is_draft(const fact& item) {
@@ -52,16 +53,13 @@ class consolidator {
   /// What an earlier release dreamed has now cleared today's bar.
   result<void> take_over(const fact& old, const fact& fresh);
 
-  /// The fact that says the same already.
-  result<std::optional<fact>> restated_by(const fact& item);
-  static bool is_first_said(const fact& item, const fact& ended);
   result<void> merge(const fact& holder, const fact& restatement);
   result<void> promote(const fact& draft, fact after);
 
   /// Decides between a fact that is about to be active and those that give its subject another
   /// value.
   result<void> settle(fact& item, bool is_news = false);
-  void decide(fact& item, const outdated& rival);
+  void decide(fact& item, const facts::outdated& rival);
   void keep_remainder(fact whole, const std::string& text);
   result<void> withdraw(const fact& words);
 
@@ -74,7 +72,7 @@ class consolidator {
   result<void> forget_links_to(const fact& gone);
 
   const workspace& where_;
-  ledger facts_;
+  facts::ledger facts_;
   std::array<storage::graveyard, 2> graveyards_;  ///< The project's and the user's.
   std::set<std::string> supported_;               ///< By the session at hand.
 };

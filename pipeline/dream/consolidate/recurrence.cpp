@@ -7,10 +7,10 @@
 #include "messages/base/id.hpp"
 #include "pipeline/dream/extract/extractors.hpp"
 #include "pipeline/facts/eligibility.hpp"
-#include "pipeline/facts/precedence.hpp"
+#include "pipeline/facts/trust.hpp"
 #include "pipeline/shell/purpose.hpp"
-#include "pipeline/text/claim.hpp"
 #include "pipeline/text/phrase.hpp"
+#include "pipeline/text/statement.hpp"
 
 namespace gitmem::dream::consolidate {
 namespace {
@@ -66,10 +66,10 @@ candidate independent_among(candidate sightings) {
 
 /// A fragment cannot be quoted alone, nor can words that point at something. An instruction that
 /// names a number or a piece of code was meant for that one.
-bool can_be_quoted(const sighting& words, const facts::gist_of_words& gist) {
+bool can_be_quoted(const sighting& words, const text::weighted_terms& terms) {
   const bool orders = text::order.find(words.text).value_or(text::span{1}).begin == 0;
   return words.weight >= (orders ? least_weight_of_an_order : least_weight_of_a_quotation) &&
-         gist.term_count() > 1 && !text::points.in(words.text) &&
+         terms.term_count() > 1 && !text::points.in(words.text) &&
          (words.kind == fact_kind::environment ||
           (!fragment.in(words.text) && !of_one_task.in(words.text)));
 }
@@ -82,30 +82,30 @@ summary of_words(const candidate& sightings) {
   // A setting is what it was last said to be.
   if (all.back()->kind == fact_kind::environment)
     std::erase_if(all,
-                  [latest = text::claim_of(all.back()->text).value_key()](const sighting* each) {
-                    return text::claim_of(each->text).value_key() != latest;
+                  [latest = text::statement{all.back()->text}.value_key()](const sighting* each) {
+                    return text::statement{each->text}.value_key() != latest;
                   });
-  std::vector<facts::gist_of_words> gists;
+  std::vector<text::weighted_terms> terms;
   for (const auto* each : all)
-    gists.emplace_back(each->text);
+    terms.emplace_back(each->text);
   summary best;
   double highest = 0;
   for (std::size_t n = 0; n < all.size(); ++n) {
     summary made{all[n]};
-    std::vector<const facts::gist_of_words*> alike;
+    std::vector<const text::weighted_terms*> alike;
     for (std::size_t other = 0; other < all.size(); ++other)
-      if (const auto likeness = gists[n].likeness_to(gists[other]); likeness >= facts::same_words) {
-        alike.push_back(&gists[other]);
+      if (const auto likeness = terms[n].likeness_to(terms[other]); likeness >= text::alike) {
+        alike.push_back(&terms[other]);
         made.independent.push_back(all[other]);
         made.weight += likeness * std::pow(all[other]->weight, doubt_forgiven);
       }
     const auto count = static_cast<double>(alike.size());
     const auto common =
-        gists[n].share_common_to(alike, std::clamp(count / 3, std::min(2.0, count), count));
+        terms[n].share_common_to(alike, std::clamp(count / 3, std::min(2.0, count), count));
     const auto fullness =
-        std::sqrt(std::min(static_cast<double>(gists[n].term_count()), terms_of_a_full_quotation));
+        std::sqrt(std::min(static_cast<double>(terms[n].term_count()), terms_of_a_full_quotation));
     const auto worth = made.weight * std::sqrt(all[n]->weight) * common * fullness;
-    if (worth > highest && common >= least_in_common && can_be_quoted(*all[n], gists[n])) {
+    if (worth > highest && common >= least_in_common && can_be_quoted(*all[n], terms[n])) {
       highest = worth;
       best = std::move(made);
     }

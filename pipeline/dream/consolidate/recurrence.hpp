@@ -3,6 +3,7 @@
 #include "pipeline/dream/consolidate/candidates.hpp"
 #include "pipeline/dream/gather/gather.hpp"
 
+/// Decides when a candidate has recurred enough to be a fact.
 namespace gitmem::dream::consolidate {
 
 /// The fact that a candidate amounts to, a draft if it comes close, and otherwise nothing.

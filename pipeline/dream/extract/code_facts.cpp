@@ -3,8 +3,9 @@
 #include <re2/re2.h>
 
 #include "pipeline/dream/extract/extractors.hpp"
-#include "pipeline/text/claim.hpp"
 #include "pipeline/text/phrase.hpp"
+#include "pipeline/text/values.hpp"
+#include "pipeline/text/words.hpp"
 
 namespace gitmem::dream::extract {
 namespace {

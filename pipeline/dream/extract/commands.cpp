@@ -18,7 +18,7 @@ constexpr std::size_t longest_command = 100;
 bool was_rebuked(const episodes::story& told, const episodes::run& ran,
                  const shell::command& command) {
   const auto* next = told.after(told.turn_at(ran.event));
-  return next != nullptr && std::ranges::any_of(next->said, [&](const text::statement& said) {
+  return next != nullptr && std::ranges::any_of(next->said, [&](const text::message_part& said) {
            return contains(said.words.text(), join(shell::core_of(command), " ")) &&
                   (text::negation.in(said.words.own_words()) ||
                    text::prohibited.in(said.words.own_words()));

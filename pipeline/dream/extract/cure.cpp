@@ -4,9 +4,9 @@
 #include "pipeline/dream/extract/failure.hpp"
 #include "pipeline/shell/output.hpp"
 #include "pipeline/shell/purpose.hpp"
-#include "pipeline/text/claim.hpp"
 #include "pipeline/text/phrase.hpp"
 #include "pipeline/text/vocabulary.hpp"
+#include "pipeline/text/words.hpp"
 
 namespace gitmem::dream::extract {
 namespace {

@@ -8,7 +8,6 @@
 #include "pipeline/facts/eligibility.hpp"
 #include "pipeline/redact/screen.hpp"
 #include "pipeline/shell/purpose.hpp"
-#include "pipeline/text/claim.hpp"
 #include "pipeline/text/phrase.hpp"
 #include "storage/checkout/checkout_files.hpp"
 
@@ -34,6 +33,8 @@ constexpr std::array sighting_extractors{
 #define GITMEM_STORY_EXTRACTOR(name)
 #define GITMEM_SIGHTING_EXTRACTOR(name) name,
 #include "pipeline/dream/extract/extractors.inc"
+#include "pipeline/text/values.hpp"
+#include "pipeline/text/vocabulary.hpp"
 };
 
 constexpr text::phrase every_project{"every-project"};

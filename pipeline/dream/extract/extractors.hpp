@@ -32,7 +32,7 @@ using leads = std::vector<lead>;
 
 /// A statement with what surrounds it.
 struct utterance {
-  const text::statement& said;
+  const text::message_part& said;
   const episodes::turn& now;
   const episodes::story& told;
 

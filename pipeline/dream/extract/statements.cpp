@@ -2,8 +2,9 @@
 
 #include "pipeline/dream/extract/extractors.hpp"
 #include "pipeline/scorer/lasting.hpp"
-#include "pipeline/text/claim.hpp"
 #include "pipeline/text/phrase.hpp"
+#include "pipeline/text/statement.hpp"
+#include "pipeline/text/words.hpp"
 
 // What a person's words are worth: a fact at once, a sighting, or nothing.
 namespace gitmem::dream::extract {
@@ -148,10 +149,10 @@ std::optional<lead> new_value_in(const utterance& heard) {
       words.word_count() > most_words_of_a_sighting || !text::change.in(own))
     return std::nullopt;
   const auto quotation = quotation_of(words, heard);
-  const auto said = text::claim_of(quotation);
-  if (!said.value && said.retired.empty())
+  const text::statement said{quotation};
+  if (!said.value() && said.retired().empty())
     return std::nullopt;
-  return lead{.kind = said.retired.empty() ? fact_kind::environment : fact_kind::decision,
+  return lead{.kind = said.retired().empty() ? fact_kind::environment : fact_kind::decision,
               .text = quotation,
               .does = effect::updates};
 }

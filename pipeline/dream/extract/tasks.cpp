@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "pipeline/dream/extract/extractors.hpp"
-#include "pipeline/text/claim.hpp"
 #include "pipeline/text/phrase.hpp"
+#include "pipeline/text/statement.hpp"
 
 namespace gitmem::dream::extract {
 namespace {

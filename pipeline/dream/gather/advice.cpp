@@ -11,11 +11,6 @@ namespace gitmem::dream::gather {
 namespace {
 
 constexpr auto advice_file = "local/model-advice.jsonl";
-constexpr auto judge_key = "judged_by";
-
-bool names_a_judge(const foreign_keys::value_type& entry) {
-  return entry.first == judge_key;
-}
 
 result<fact> decode_proposal(const json& record) {
   const auto repo = from_name<repo_kind>(record["repo"].text());
@@ -62,23 +57,6 @@ result<void> take_advice(gathered& dream) {
   if (!content.empty())
     dream.bookkeeping.emplace_back(remove_file{advice_file, content.size()});
   return {};
-}
-
-fact judged_by(fact item, const std::string& model) {
-  std::erase_if(item.foreign, names_a_judge);
-  item.foreign.emplace_back(judge_key, json{model}.dump());
-  return item;
-}
-
-bool rests_on_a_model(const fact& item) {
-  return (item.from.extracted_by.starts_with(model_prefix) ||
-          std::ranges::any_of(item.foreign, names_a_judge)) &&
-         item.verified != verification::human_confirmed && !is_confirmed(item);
-}
-
-bool is_above_models(const fact& item) {
-  return is_confirmed(item) || item.anchor || item.verified == verification::human_confirmed ||
-         item.source == source_type::user_prompt || item.source == source_type::ground_truth_code;
 }
 
 }  // namespace gitmem::dream::gather

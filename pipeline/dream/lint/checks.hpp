@@ -9,6 +9,7 @@
 #include "storage/state/removals.hpp"
 #include "storage/state/usage.hpp"
 
+/// The checks that lint runs, and what they look at.
 namespace gitmem::dream::lint {
 
 /// What the checks look at.
@@ -39,11 +40,9 @@ void check_grounding(const survey& memory, findings& found);
 /// `procedure-trigger`, the skills' kinds, and the `entrenchment` of procedures and route cards.
 void check_documents(const survey& memory, findings& found);
 
-/// Equal for facts that say the same in the same scope, under the same conditions.
-std::string repeat_key(const fact& item);
 /// Whether code or a person stands behind the fact.
 bool is_backed(const fact& item);
-/// `check_anchor`, which for an anchor without a snippet goes by the hash of the whole file.
+/// `facts::check_anchor`, with git's hashes of files.
 facts::anchor_state check_code(const code_anchor& anchor, const fs::path& checkout);
 
 }  // namespace gitmem::dream::lint

@@ -2,7 +2,8 @@
 
 #include "pipeline/dream/lint/checks.hpp"
 #include "pipeline/facts/anchors.hpp"
-#include "pipeline/facts/contradictions.hpp"
+#include "pipeline/facts/conflicts.hpp"
+#include "pipeline/facts/links.hpp"
 #include "storage/git/git.hpp"
 #include "storage/os/files.hpp"
 
@@ -77,18 +78,12 @@ bool is_backed(const fact& item) {
 }
 
 facts::anchor_state check_code(const code_anchor& anchor, const fs::path& checkout) {
-  using enum facts::anchor_state;
-  const auto state = facts::check_anchor(anchor, checkout);
-  if (state != unchecked || anchor.git_sha.empty() || !anchor.snippet.empty())
-    return state;
-  const auto hash = storage::blob_hash(checkout / anchor.path);
-  return hash.empty() ? unchecked : hash.starts_with(anchor.git_sha) ? fresh : changed;
+  return facts::check_anchor(anchor, checkout, storage::blob_hash);
 }
 
 void check_relations(const survey& memory, findings& found) {
-  for (const auto& [first, second] : facts::find_contradictions(memory.active))
-    if (!contains(first->conflicts_with, second->id) &&
-        !contains(second->conflicts_with, first->id)) {
+  for (const auto& [first, second] : facts::find_conflicts(memory.active))
+    if (!facts::are_marked_in_conflict(*first, *second)) {
       found.push_back(about(*first, lint_kind::contradiction, "contradicts " + second->id));
       found.back().local = is_local(first->place) || is_local(second->place);
     }

@@ -1,13 +1,12 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <unordered_map>
 
 #include <re2/re2.h>
 
 #include "config/embedded.hpp"
 #include "pipeline/dream/lint/checks.hpp"
-#include "pipeline/facts/contradictions.hpp"
+#include "pipeline/facts/repeats.hpp"
 
 namespace gitmem::dream::lint {
 namespace {
@@ -38,7 +37,6 @@ phrasing phrasing_of(const facts::conventions& rules) {
 void check_phrasing(const survey& memory, findings& found) {
   static const RE2 second_sentence{R"(\pL{3}[.!?] \p{Lu})"};
   const auto wanted = phrasing_of(memory.rules);
-  std::unordered_map<std::string, const fact*> by_wording;
   for (const auto& item : memory.active) {
     const auto report = [&](std::string_view remark) {
       found.push_back(about(item, lint_kind::convention, remark));
@@ -50,9 +48,13 @@ void check_phrasing(const survey& memory, findings& found) {
     if (!memory.rules.vocabulary.empty())
       if (const auto reworded = apply_vocabulary(memory.rules, item.text); reworded != item.text)
         report(format("is not in the project's vocabulary, which would say: {}", reworded));
-    if (const auto [first, is_first] = by_wording.emplace(repeat_key(item), &item); !is_first)
-      report(format("repeats {}; `gitmem merge` joins them", first->second->id));
   }
+}
+
+void check_repeats(const survey& memory, findings& found) {
+  for (const auto& [kept, repeated] : facts::find_repeats(memory.active, memory.where))
+    found.push_back(about(*repeated, lint_kind::convention,
+                          format("repeats {}; `gitmem merge` joins them", kept->id)));
 }
 
 std::string some_ids(const std::vector<const fact*>& facts) {
@@ -136,14 +138,9 @@ void check_tags(const survey& memory, findings& found) {
 
 }  // namespace
 
-std::string repeat_key(const fact& item) {
-  const auto& [env, os, machine, branch] = item.applies_to;
-  return format("{}|{}|{}|{}|{}|{}|{}", facts::reach_of(item.place), env, os, machine, branch,
-                item.task ? name(*item.task) : "", wording_key(item.text));
-}
-
 void check_wording(const survey& memory, findings& found) {
   check_phrasing(memory, found);
+  check_repeats(memory, found);
   check_taxonomy(memory, found);
   check_tags(memory, found);
 }

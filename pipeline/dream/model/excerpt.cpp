@@ -23,7 +23,7 @@ constexpr double worth_a_look = 0.15;
 
 constexpr phrase explains{"explains"};
 
-bool may_last(const text::statement& said) {
+bool may_last(const text::message_part& said) {
   const auto& words = said.words.own_words();
   const bool is_order = text::order.find(words).value_or(text::span{1}).begin == 0;
   return text::negation.in(words) || text::reason.in(words) ||

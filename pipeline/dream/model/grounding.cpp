@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cctype>
 
-#include "pipeline/text/claim.hpp"
 #include "pipeline/text/phrase.hpp"
 #include "pipeline/text/vocabulary.hpp"
+#include "pipeline/text/words.hpp"
 #include "storage/index/terms.hpp"
 
 namespace gitmem::dream::model {
@@ -30,18 +30,6 @@ std::string plain_form(std::string_view text) {
   for (const auto* mark : {"`", "\"", "“", "”", "**"})
     plain = replace_all(plain, mark, "");
   return one_line(plain);
-}
-
-std::vector<std::string_view> bare_words(std::string_view text) {
-  auto words = split(text, " ()[]{}<>;=");
-  for (auto& word : words) {
-    word = trim(word, "'!?,:");
-    word = word.substr(0, word.find_last_not_of(".'") + 1);
-    if (word.ends_with("'s"))
-      word.remove_suffix(2);
-  }
-  std::erase_if(words, [](std::string_view word) { return word.empty(); });
-  return words;
 }
 
 /// `Three` and `3` are one number, as are `1,000` and `1000`.
@@ -84,11 +72,11 @@ bool has_word(const strings& words, const std::string& wanted) {
 
 bool has_names_and_numbers(std::string_view text, std::string_view quotation) {
   strings quoted;
-  for (const auto word : bare_words(quotation))
+  for (const auto word : text::bare_words(quotation))
     quoted.push_back(comparable(word));
   const auto quoted_terms = storage::terms_of(quotation);
   const auto plain = plain_form(text);
-  for (const auto word : bare_words(plain)) {
+  for (const auto word : text::bare_words(plain)) {
     const auto before = trim(
         std::string_view{plain}.substr(0, static_cast<std::size_t>(word.data() - plain.data())));
     const bool opens = before.empty() || contains(".:!?", before.substr(before.size() - 1));

@@ -4,6 +4,7 @@
 #include "pipeline/dream/model/grounding.hpp"
 #include "pipeline/dream/model/questions.hpp"
 #include "pipeline/facts/relations.hpp"
+#include "pipeline/facts/trust.hpp"
 #include "storage/sessions/reading.hpp"
 
 namespace gitmem::dream::model {
@@ -30,7 +31,7 @@ bool is_open_to_a_model(const fact& draft) {
   using enum extract::doubt;
   const auto reason = from_name<extract::doubt>(tag::reason_among(draft.tags));
   return (reason == may_be_one_off || reason == unproven) && !draft.support.empty() &&
-         draft.superseded_by.empty() && !gather::rests_on_a_model(draft) &&
+         draft.superseded_by.empty() && !facts::rests_on_a_model(draft) &&
          !contains(draft.tags, tag::untrusted);
 }
 
@@ -38,7 +39,7 @@ result<std::vector<open_case>> all_cases(const storage::memory& memory, const wo
   std::vector<open_case> cases;
   GITMEM_TRY(const auto conflicts, facts::open_conflicts(memory));
   for (const auto& [first, second] : conflicts)
-    if (!gather::is_above_models(first) || !gather::is_above_models(second))
+    if (!facts::is_above_models(first) || !facts::is_above_models(second))
       cases.push_back({first, second});
   GITMEM_TRY(const auto drafts, memory.facts({.state = storage::standing::draft}));
   for (const auto& draft : drafts)
@@ -84,7 +85,7 @@ std::optional<gather::model_ruling> ruling_on(const open_case& matter, std::stri
                : std::nullopt;
   const auto& winner = verdict == "first" ? matter.first : *matter.second;
   const auto& loser = verdict == "first" ? *matter.second : matter.first;
-  if ((verdict != "first" && verdict != "second") || gather::is_above_models(loser))
+  if ((verdict != "first" && verdict != "second") || facts::is_above_models(loser))
     return std::nullopt;
   return gather::model_ruling{winner.id, true, loser.id, model};
 }

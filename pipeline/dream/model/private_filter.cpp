@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "pipeline/episodes/story.hpp"
-#include "pipeline/text/claim.hpp"
+#include "pipeline/text/values.hpp"
+#include "pipeline/text/words.hpp"
 
 namespace gitmem::dream::model {
 namespace {

@@ -6,8 +6,9 @@
 #include "pipeline/dream/gather/watermarks.hpp"
 #include "pipeline/dream/model/grounding.hpp"
 #include "pipeline/dream/model/questions.hpp"
+#include "pipeline/facts/trust.hpp"
 #include "pipeline/redact/screen.hpp"
-#include "pipeline/text/claim.hpp"
+#include "pipeline/text/words.hpp"
 
 namespace gitmem::dream::model {
 namespace {
@@ -61,7 +62,7 @@ result<understood> understand_reading(const studied_session& studied, std::strin
                             [&](const auto& known) { return restates(*found, known); }))
       continue;
     auto item = extract::suggestion_of(*found, studied.told, studied.dream).proposed;
-    item.from.extracted_by = format("{}{}", gather::model_prefix, model);
+    item.from.extracted_by = format("{}{}", facts::model_prefix, model);
     // A model may have put a planted order into milder words.
     if (const auto danger = redact::screen(offered.quote))
       quarantine_for(item, *danger);

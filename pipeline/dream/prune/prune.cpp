@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "messages/requests/review.hpp"
-#include "pipeline/edit/user_promotion.hpp"
+#include "pipeline/dream/prune/shared_rules.hpp"
 #include "pipeline/facts/dream_log.hpp"
 #include "pipeline/facts/eligibility.hpp"
 #include "pipeline/facts/needs.hpp"
@@ -131,7 +131,7 @@ result<facts::fact_edits> prune(facts::fact_edits edits, const gather::gathered&
     edits.revise(item, std::move(after));
   }
   follow_moved_code(edits.revised(facts), dream.where, edits);
-  GITMEM_CHECK(edit::promote_shared_rules(edits, dream.where));
+  GITMEM_CHECK(promote_shared_rules(edits, dream.where));
   if (weighs_all)
     GITMEM_CHECK(
         facts::propose_principles(edits.revised(std::move(facts)), usage, dream.where, edits));

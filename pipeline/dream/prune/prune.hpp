@@ -4,6 +4,7 @@
 #include "pipeline/facts/edits.hpp"
 #include "storage/state/usage.hpp"
 
+/// The dream's step that drops what has decayed, and promotes what has proved itself.
 namespace gitmem::dream::prune {
 
 /// How much a fact is worth keeping: its strength, raised by recency, use and review.

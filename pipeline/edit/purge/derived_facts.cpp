@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "pipeline/dream/extract/extract.hpp"
+#include "pipeline/facts/links.hpp"
+#include "pipeline/facts/sameness.hpp"
 #include "storage/codec/fact_line.hpp"
 #include "storage/codec/fact_paths.hpp"
 #include "storage/git/history.hpp"
@@ -37,7 +39,7 @@ result<std::optional<fact>> as_told_elsewhere(const fact& item, const std::strin
     GITMEM_TRY(const auto other, storage::read_session(where.repo(), *file));
     GITMEM_TRY(const auto found, dream::extract::extract(other, dream));
     for (const auto& candidate : found.suggestions)
-      if (wording_key(candidate.proposed.text) == wording_key(item.text)) {
+      if (facts::have_the_same_wording(candidate.proposed, item)) {
         auto retold = item;
         retold.from.session = seen.session;
         retold.from.tool = seen.tool;
@@ -88,21 +90,13 @@ void add_copies(const std::vector<fact>& facts, sync::traces& gone) {
       gone.ids.insert(item.id);
 }
 
-/// What a removed fact replaced stands again, unless something has replaced that one in turn.
-std::string successor_that_stays(std::string id, const std::map<std::string, std::string>& removed,
-                                 const sync::traces& gone) {
-  for (auto steps = gone.ids.size(); gone.ids.contains(id); --steps) {
-    const auto next = removed.find(id);
-    id = next == removed.end() || steps == 0 ? "" : next->second;
-  }
-  return id;
-}
-
 void edit_facts(const std::vector<fact>& facts, offspring& found) {
-  std::map<std::string, std::string> successors;
+  facts::removed_facts successors;
+  for (const auto& id : found.gone.ids)
+    successors[id];
   for (const auto& item : facts)
     if (found.gone.ids.contains(item.id)) {
-      successors.emplace(item.id, item.superseded_by);
+      successors[item.id] = item.superseded_by;
       found.gone.texts.insert(item.text);
       found.gone.topics.insert(item.place.topic);
       found.edits.remove(item, removal_reason::purge);
@@ -113,7 +107,7 @@ void edit_facts(const std::vector<fact>& facts, offspring& found) {
     found.gone.texts.erase(item.text);
     found.gone.topics.erase(item.place.topic);
     auto cleaned = sync::without_traces(item, found.gone);
-    cleaned.superseded_by = successor_that_stays(item.superseded_by, successors, found.gone);
+    facts::skip_removed_successors(cleaned, successors);
     if (cleaned != item)
       found.edits.revise(item, std::move(cleaned));
   }

@@ -5,7 +5,6 @@
 #include "pipeline/dream/gather/handovers.hpp"
 #include "pipeline/dream/gather/watermarks.hpp"
 #include "pipeline/dream/prune/prune.hpp"
-#include "pipeline/facts/contradictions.hpp"
 #include "pipeline/report/why.hpp"
 #include "tests/support/dreamer.hpp"
 
@@ -23,10 +22,6 @@ fact weak_and_old() {
           .strength = strength::incidental,
           .status = consolidation::stable,
           .created = days_ago(60)};
-}
-
-std::size_t contradictions_in(const std::vector<fact>& facts) {
-  return facts::find_contradictions(facts).size();
 }
 
 }  // namespace
@@ -64,18 +59,6 @@ TEST_CASE("an expired fact goes, and a fragile one settles after a day") {
   CHECK(fate_of(item) == fate::settles);
   item.expires = days_ago(1);
   CHECK(fate_of(item) == fate::dropped);
-}
-
-TEST_CASE("facts contradict by subject, never because they look alike") {
-  CHECK(contradictions_in({{.text = "dev db is on 5433"}, {.text = "test db is on 5434"}}) == 0);
-  CHECK(contradictions_in({{.text = "dev db is on 5433"}, {.text = "Dev db is on 5440."}}) == 1);
-  CHECK(contradictions_in({{.text = "The API uses tabs"}, {.text = "The API does not use tabs"}}) ==
-        1);
-  CHECK(contradictions_in({{.text = "svc1 is slow"}, {.text = "svc2 is slow"}}) == 0);
-  CHECK(contradictions_in({{.text = "a", .subject = "pm", .value = "npm"},
-                           {.text = "b", .subject = "pm", .value = "pnpm"}}) == 1);
-  CHECK(contradictions_in({{.text = "The db is on 5433", .applies_to = {.env = "dev"}},
-                           {.text = "The db is on 5434", .applies_to = {.env = "ci"}}}) == 0);
 }
 
 TEST_CASE("handovers read back as they were written, also with CRLF and a BOM") {

@@ -1,10 +1,12 @@
 #include <random>
 
-#include "pipeline/facts/wording.hpp"
+#include "pipeline/facts/command_rules.hpp"
+#include "pipeline/facts/conflicts.hpp"
 #include "pipeline/recall/guards.hpp"
 #include "pipeline/recall/snippets.hpp"
 #include "pipeline/text/documents.hpp"
 #include "pipeline/text/periods.hpp"
+#include "pipeline/text/statement.hpp"
 #include "tests/support/check.hpp"
 
 namespace gitmem::recall {
@@ -34,16 +36,6 @@ TEST_CASE("a rule without triggers speaks when a command breaks it, and not when
   CHECK_FALSE(speaks("Run `make lint` before you commit", "git status"));
   CHECK(speaks("Never use npm here", "npm install left-pad"));
   CHECK_FALSE(speaks("The git history was squashed in 2024", "git status"));
-}
-
-TEST_CASE("restatements and negations are told from facts that only look alike") {
-  const facts::gist tabs{"Use tabs, not spaces"};
-  CHECK(facts::gist{"Remember: always use tabs, never spaces."}.restates(tabs));
-  CHECK_FALSE(facts::gist{"Use spaces, not tabs"}.restates(tabs));
-  CHECK_FALSE(facts::gist{"The dev db is on 5433"}.restates(facts::gist{"The test db is on 5433"}));
-  CHECK_FALSE(facts::gist{"Lint before merging"}.restates(facts::gist{"Lint after merging"}));
-  CHECK(facts::gist{"Never squash merges"}.negates(facts::gist{"Always squash merges"}));
-  CHECK_FALSE(facts::gist{"Never squash merges"}.restates(facts::gist{"Always squash merges"}));
 }
 
 TEST_CASE("a guard sees through wrappers, and lets text about a command pass") {
@@ -132,7 +124,7 @@ TEST_CASE("a document reads the same however it was saved") {
     CHECK(read.entries("triggers") ==
           std::vector<std::pair<std::string, std::string>>{{"command", "a|b"}});
   }
-  CHECK(text::statements_of("# T\n![b](x)\nOne\ntwo:\n```\nmake\n```\n- three\n") ==
+  CHECK(text::paragraphs_of("# T\n![b](x)\nOne\ntwo:\n```\nmake\n```\n- three\n") ==
         strings{"One two: `make`", "three"});
 }
 
@@ -146,10 +138,10 @@ TEST_CASE("no text upsets the readers of prose") {
       text += pieces[random() % pieces.size()];
     const auto shown = make_snippet(text, text::parse_search(text, {}), 12).text();
     REQUIRE(valid_utf8(shown) == shown);
-    REQUIRE_FALSE(facts::gist{text}.negates(facts::gist{text}));
+    REQUIRE_FALSE(facts::negates(text::statement{text}, text::statement{text}));
     REQUIRE_FALSE(speaks(text, "ls"));
     REQUIRE(text::document::parse(text).title.size() <= text.size());
-    for (const auto& statement : text::statements_of(text))
+    for (const auto& statement : text::paragraphs_of(text))
       REQUIRE_FALSE(contains(statement, "\n"));
   }
 }

@@ -1,6 +1,6 @@
 #include <random>
 
-#include "pipeline/facts/same_words.hpp"
+#include "pipeline/text/likeness.hpp"
 #include "storage/codec/candidates.hpp"
 #include "tests/support/dream_store.hpp"
 
@@ -63,11 +63,11 @@ TEST_CASE_FIXTURE(store, "a rewound turn takes its sighting back") {
 
 TEST_CASE("an instruction is like itself in other words, and unlike its opposite") {
   const auto likeness = [](const char* one, const char* other) {
-    return facts::gist_of_words{one}.likeness_to(facts::gist_of_words{other});
+    return text::weighted_terms{one}.likeness_to(text::weighted_terms{other});
   };
-  CHECK(likeness("add a table-driven test", "why no table-driven tests?") >= facts::same_words);
+  CHECK(likeness("add a table-driven test", "why no table-driven tests?") >= text::alike);
   CHECK(likeness("squash the commits", "don't squash the commits") == 0);
-  CHECK(likeness("update the changelog", "update the lock file") < facts::same_words);
+  CHECK(likeness("update the changelog", "update the lock file") < text::alike);
 }
 
 TEST_CASE_FIXTURE(store, "a purpose has one command: the form that keeps working") {

@@ -5,19 +5,15 @@
 #include <vector>
 
 #include "pipeline/facts/edits.hpp"
-#include "pipeline/text/claim.hpp"
+#include "pipeline/text/statement.hpp"
 #include "storage/index/memory.hpp"
 #include "storage/index/reader.hpp"
 
-namespace gitmem::dream::consolidate {
+/// The stored facts as the edits so far have left them.
+namespace gitmem::facts {
 
-struct statement {
-  std::string text;
-  text::claim says;
-};
-
-/// The stored facts as the edits so far have left them. Every question is answered through an
-/// index, the store's or one of its own, so that no fact is compared with all others.
+/// Every question is answered through an index, the store's or one of its own, so that no fact is
+/// compared with all others.
 class ledger {
  public:
   ledger(const workspace& where, storage::memory memory)
@@ -33,15 +29,15 @@ class ledger {
   result<std::vector<fact>> mentioning(const strings& terms);
   result<std::vector<fact>> hand_edited() const;
   /// Remembered, since every newcomer on a subject is held against the same facts.
-  const std::vector<statement>& statements_of(const fact& held);
+  const std::vector<text::statement>& statements_of(const fact& held);
 
   /// Takes an edit that an earlier dream has proposed as made.
-  void resume(const facts::fact_edit& edit);
+  void resume(const fact_edit& edit);
   void add(fact item);
   void revise(const fact& current, fact after);
   void remove(const fact& current, removal_reason reason);
 
-  facts::fact_edits take_edits() && { return std::move(edits_); }
+  fact_edits take_edits() && { return std::move(edits_); }
 
  private:
   using postings = std::multimap<std::string, std::string, std::less<>>;
@@ -57,17 +53,17 @@ class ledger {
   const workspace& where_;
   storage::memory memory_;
   std::vector<storage::index_reader> readers_;
-  facts::fact_edits edits_;
+  fact_edits edits_;
   postings new_by_subject_;
   postings new_by_wording_;
   postings proposed_by_session_;
   std::map<std::string, fact, std::less<>> loaded_;
   postings by_term_;  ///< New facts and drafts.
   std::map<std::string, strings> stored_by_term_;
-  std::map<std::string, std::vector<statement>> statements_by_text_;
+  std::map<std::string, std::vector<text::statement>> statements_by_text_;
   strings task_ids_;
   bool has_terms_ = false;
   bool has_tasks_ = false;
 };
 
-}  // namespace gitmem::dream::consolidate
+}  // namespace gitmem::facts

@@ -1,25 +1,10 @@
 #pragma once
 
-#include <vector>
-
 #include "messages/model/fact.hpp"
 #include "pipeline/shell/command.hpp"
 
-/// What can be read off a fact's text alone, for those that a person wrote and no dream has parsed.
+/// Whether a fact bears on a command, by its text alone: for those that have no cues.
 namespace gitmem::facts {
-
-/// The terms that carry a sentence's meaning, sorted.
-struct gist {
-  strings terms;
-  strings denied;  ///< Those of them that stand after a "never", "not" or the like.
-
-  explicit gist(std::string_view text);
-
-  /// Whether it adds nothing to the other.
-  bool restates(const gist& other) const;
-  /// Whether it is the same sentence, negated.
-  bool negates(const gist& other) const;
-};
 
 /// Whether the text forbids the command, asks for it in another form, or is about its program.
 bool speaks_of(std::string_view text, const shell::command& run);

@@ -1,9 +1,16 @@
+#include "pipeline/facts/reconcile.hpp"
+
 #include <algorithm>
+#include <array>
+#include <set>
 
-#include "pipeline/facts/precedence.hpp"
-#include "pipeline/sync/fact_merge.hpp"
+#include "messages/base/id.hpp"
+#include "pipeline/facts/conflicts.hpp"
+#include "pipeline/facts/links.hpp"
+#include "pipeline/facts/sameness.hpp"
+#include "pipeline/facts/trust.hpp"
 
-namespace gitmem::sync {
+namespace gitmem::facts {
 namespace {
 
 using fact_group = std::vector<fact*>;
@@ -11,39 +18,27 @@ using fact_group = std::vector<fact*>;
 /// Of more rivals than this on one side only the newest are linked, so that links stay linear.
 constexpr std::size_t most_rivals = 16;
 
-/// A topic only files a fact, but in these scopes it says what the fact is about.
-std::string reach_of(const fact& item) {
-  const auto& [repo, scope, shelf, topic] = item.place;
-  const bool topic_only_files = scope == fact_scope::project || scope == fact_scope::user;
-  return format("{}\n{}\n", name(scope), topic_only_files ? "" : topic);
-}
-
-std::string twin_key(const fact& item, std::string_view saying) {
-  const auto& [env, os, machine, branch] = item.applies_to;
-  return format("{}{}\n{}\n{}\n{}\n{}", reach_of(item), env, os, machine, branch, saying);
-}
-
 std::string key_by_wording(const fact& item) {
-  return item.task && !is_open_task(item) ? "" : twin_key(item, wording_key(item.text));
+  return item.task && !is_open_task(item) ? "" : circumstances_of(item) + wording_key(item.text);
 }
 
 /// Two dreams may find one fact in other words. What somebody saved keeps its own.
-std::string key_by_claim(const fact& item) {
-  const bool is_dreamed = !item.support.empty() && !is_confirmed(item) && !item.task;
-  return is_dreamed && !item.subject.empty() ? twin_key(item, item.subject + '\n' + item.value)
-                                             : "";
+std::string key_by_value(const fact& item) {
+  const bool was_dreamed = !item.support.empty() && !is_confirmed(item) && !item.task;
+  const auto value = was_dreamed ? subject_and_value_of(item) : "";
+  return value.empty() ? "" : circumstances_of(item) + value;
 }
 
 void absorb_twin(fact& head, const fact& twin) {
-  head = facts::with_support(std::move(head), twin);
+  head = with_support(std::move(head), twin);
   if (twin.verified != verification::corroborated)
     head.strength = std::max(head.strength, twin.strength);
   head.guard = std::max(head.guard, twin.guard);
 }
 
-class meeting {
+class reconciler {
  public:
-  meeting(const versions<fact_map>& sides, fact_map& merged) : sides_{sides}, merged_{merged} {
+  reconciler(const merge_sides& sides, fact_map& merged) : sides_{sides}, merged_{merged} {
     for (auto& [id, item] : merged) {
       const auto* ours = find_fact(sides.ours, id);
       const auto* theirs = find_fact(sides.theirs, id);
@@ -67,7 +62,7 @@ class meeting {
                     const auto& stronger = is_confirmed(one) ? one : other;
                     if (is_confirmed(one) != is_confirmed(other))
                       weaker.superseded_by = std::max(weaker.superseded_by, stronger.id);
-                    else if (key_by_claim(one).empty() || key_by_claim(one) != key_by_claim(other))
+                    else if (key_by_value(one).empty() || key_by_value(one) != key_by_value(other))
                       open_conflict(one, other);
                   });
   }
@@ -75,11 +70,11 @@ class meeting {
   void relate_rivals() {
     for_each_pair(
         [](const fact& item) {
-          return item.subject.empty() || item.task ? "" : reach_of(item) + item.subject;
+          return item.subject.empty() || item.task ? ""
+                                                   : reach_of(item.place) + '\n' + item.subject;
         },
         [](fact& one, fact& other) {
-          if (one.value != other.value && is_active(one) && is_active(other) &&
-              facts::overlap(one.applies_to, other.applies_to))
+          if (are_in_conflict(one, other))
             open_conflict(one, other);
         });
   }
@@ -89,7 +84,7 @@ class meeting {
     for (auto* item : disputed_) {
       const auto is_twin = [&](const std::string& id) {
         const auto* other = find_fact(merged_, id);
-        return other != nullptr && wording_key(other->text) == wording_key(item->text);
+        return other != nullptr && have_the_same_wording(*other, *item);
       };
       const auto* base = find_fact(sides_.base, item->id);
       for (const auto* side : {&sides_.ours, &sides_.theirs})
@@ -168,7 +163,7 @@ class meeting {
         side.erase(side.begin(), side.end() - std::min(std::ssize(side), long{most_rivals}));
       for (auto* one : group[0])
         for (auto* other : group[1])
-          if (wording_key(one->text) != wording_key(other->text))
+          if (!have_the_same_wording(*one, *other))
             relate(*one, *other);
     }
   }
@@ -247,7 +242,7 @@ class meeting {
       }
   }
 
-  const versions<fact_map>& sides_;
+  const merge_sides& sides_;
   fact_map& merged_;
   std::array<fact_group, 2> newcomers_;  ///< Ours and theirs: active, and unknown to the other.
   fact_group disputed_;                  ///< The sides differ on their successor.
@@ -256,15 +251,31 @@ class meeting {
 
 }  // namespace
 
-void relate_newcomers(const versions<fact_map>& sides, fact_map& merged) {
-  meeting facts{sides, merged};
+bool is_vouched_since(const fact* before, const fact& item) {
+  return is_confirmed(item) &&
+         (before == nullptr || !is_confirmed(*before) ||
+          before->last_verified != item.last_verified || before->text != item.text);
+}
+
+fact split_off(fact other, fact& leader) {
+  other.id = derived_id(other.created, other.id + other.text);
+  other.supersedes.clear();
+  if (is_confirmed(leader) && !is_confirmed(other))
+    give_way(other, leader);
+  else
+    open_conflict(leader, other);
+  return other;
+}
+
+void reconcile(const merge_sides& sides, fact_map& merged) {
+  reconciler facts{sides, merged};
   facts.keep_true_successors();
   facts.uphold_confirmations();
   facts.break_cycles();
   facts.relate_successors();
   facts.relate_rivals();
   facts.join_twins(key_by_wording);
-  facts.join_twins(key_by_claim);
+  facts.join_twins(key_by_value);
 }
 
-}  // namespace gitmem::sync
+}  // namespace gitmem::facts

@@ -1,4 +1,4 @@
-#include "pipeline/facts/wording.hpp"
+#include "pipeline/facts/command_rules.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -6,59 +6,14 @@
 #include "config/embedded.hpp"
 #include "messages/model/fact.hpp"
 #include "pipeline/facts/eligibility.hpp"
-#include "pipeline/text/vocabulary.hpp"
+#include "pipeline/text/words.hpp"
 #include "storage/index/terms.hpp"
 
 namespace gitmem::facts {
 namespace {
 
-constexpr auto negations =
-    names("never", "not", "no", "don't", "don’t", "dont", "doesn't", "isn't", "can't", "cannot",
-          "mustn't", "shouldn't", "won't", "avoid", "than");
-/// Words by which one restatement differs from the next.
-constexpr auto fillers = names("rememb", "note", "sure", "make", "import", "remind", "rule", "here",
-                               "project", "repo", "repositori", "need", "use", "run", "time");
-constexpr std::size_t longest_text_read = 2000;
-
-/// A word of prose, or all that stands between two backticks.
-struct piece {
-  std::string_view text;
-  bool code = false;
-  bool denied = false;
-};
-
-std::vector<piece> pieces_of(std::string_view whole) {
-  const auto text = head_bytes(whole, longest_text_read);
-  std::vector<piece> pieces;
-  bool denied = false;
-  bool code = text.starts_with('`');
-  for (const auto stretch : split(text, "`")) {
-    if (std::exchange(code, !code)) {
-      pieces.push_back({trim(stretch), true, denied});
-      continue;
-    }
-    for (const auto typed : split(stretch)) {
-      const auto word = trim(typed, ",;:.!?()\"“”");
-      const auto lowered = lower(word);
-      if (lowered == "but" || lowered == "—")
-        denied = false;
-      else if (lowered == "without")
-        denied = !denied;
-      else if (contains(negations, lowered) ||
-               (lowered == "of" && !pieces.empty() && pieces.back().text == "instead"))
-        denied = true;
-      else if (!word.empty())
-        pieces.push_back({word, false, denied});
-      denied = denied && !contains(",;:.!?)", typed.substr(typed.size() - 1));
-    }
-  }
-  return pieces;
-}
-
-void sort_distinct(strings& terms) {
-  std::ranges::sort(terms);
-  terms.erase(std::unique(terms.begin(), terms.end()), terms.end());
-}
+using text::piece;
+using text::pieces_of;
 
 bool is_flag(std::string_view word) {
   return (word.size() > 1 && word.starts_with('-') && word != "--") ||
@@ -131,13 +86,13 @@ std::optional<bool> breaks_flags(const std::vector<piece>& pieces, const invocat
   return broken;
 }
 
-enum class mention { none, program, with_subcommand };
+enum class naming { none, program, with_subcommand };
 
-mention mention_of(const std::vector<piece>& pieces, const invocation& call) {
+naming naming_of(const std::vector<piece>& pieces, const invocation& call) {
   constexpr auto leads_a_program =
       names("run", "use", "call", "invoke", "to", "for", "bare", "plain");
   const bool is_also_a_word = text::is_plain(call.program) || text::is_stop_word(call.program);
-  auto found = mention::none;
+  auto found = naming::none;
   for (std::size_t at = 0; at < pieces.size(); ++at) {
     const auto words = split(pieces[at].text);
     if (words.empty() || lower(shell::program_name(words.front())) != call.program)
@@ -145,12 +100,12 @@ mention mention_of(const std::vector<piece>& pieces, const invocation& call) {
     const auto next =
         words.size() > 1 ? words[1] : (at + 1 < pieces.size() ? pieces[at + 1].text : "");
     if (!next.empty() && next == call.subcommand)
-      return mention::with_subcommand;
+      return naming::with_subcommand;
     const bool names_another_subcommand = words.size() > 1 && !is_flag(next);
     if (!names_another_subcommand && next != "sure" &&
         (!is_also_a_word || pieces[at].code || is_flag(next) || next == "needs" ||
          (at > 0 && contains(leads_a_program, lower(pieces[at - 1].text)))))
-      found = mention::program;
+      found = naming::program;
   }
   return found;
 }
@@ -174,33 +129,6 @@ bool looks_like_code(std::string_view word) {
 
 }  // namespace
 
-gist::gist(std::string_view text) {
-  for (const auto& each : pieces_of(text)) {
-    if (!each.code && text::is_stop_word(each.text) && lower(each.text) != "before" &&
-        lower(each.text) != "after")
-      continue;
-    for (auto& term : storage::terms_of(each.text))
-      if (!contains(fillers, term)) {
-        if (each.denied)
-          denied.push_back(term);
-        terms.push_back(std::move(term));
-      }
-  }
-  sort_distinct(terms);
-  sort_distinct(denied);
-}
-
-bool gist::restates(const gist& other) const {
-  // A far shorter sentence can have the same words and yet another subject.
-  return !terms.empty() && 4 * terms.size() >= 3 * other.terms.size() &&
-         std::ranges::includes(other.terms, terms) && denied.empty() == other.denied.empty() &&
-         std::ranges::includes(other.denied, denied);
-}
-
-bool gist::negates(const gist& other) const {
-  return !terms.empty() && terms == other.terms && denied.empty() != other.denied.empty();
-}
-
 bool speaks_of(std::string_view text, const shell::command& run) {
   const auto pieces = pieces_of(text);
   const invocation call{run};
@@ -210,12 +138,12 @@ bool speaks_of(std::string_view text, const shell::command& run) {
     return false;
   if (is_due_before(pieces, call))
     return true;
-  const auto named = mention_of(pieces, call);
-  if (named == mention::none)
+  const auto named = naming_of(pieces, call);
+  if (named == naming::none)
     return false;
   if (const auto broken = breaks_flags(pieces, call))
     return *broken;
-  return named == mention::with_subcommand || !text::is_busy_program(call.program) ||
+  return named == naming::with_subcommand || !text::is_busy_program(call.program) ||
          forbids_program(pieces, call);
 }
 

@@ -2,17 +2,18 @@
 
 #include "messages/base/text.hpp"
 
-namespace gitmem::facts {
+/// Measures how alike two instructions are, whatever their words.
+namespace gitmem::text {
 
 /// What an instruction asks for, by which the same one is known in other words.
-class gist_of_words {
+class weighted_terms {
  public:
-  explicit gist_of_words(std::string_view text);
+  explicit weighted_terms(std::string_view text);
 
   /// From 0 to 1. An instruction and its opposite have nothing in common.
-  double likeness_to(const gist_of_words& other) const;
+  double likeness_to(const weighted_terms& other) const;
   /// The share of its terms that at least so many of the others have.
-  double share_common_to(const std::vector<const gist_of_words*>& others, double fewest) const;
+  double share_common_to(const std::vector<const weighted_terms*>& others, double fewest) const;
   std::size_t term_count() const { return terms_.size(); }
 
  private:
@@ -27,6 +28,6 @@ class gist_of_words {
 };
 
 /// With this much likeness, two clauses say the same.
-inline constexpr double same_words = 0.5;
+inline constexpr double alike = 0.5;
 
-}  // namespace gitmem::facts
+}  // namespace gitmem::text

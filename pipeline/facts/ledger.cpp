@@ -1,9 +1,12 @@
-#include "pipeline/dream/consolidate/ledger.hpp"
+#include "pipeline/facts/ledger.hpp"
 
 #include <algorithm>
 #include <set>
 
-namespace gitmem::dream::consolidate {
+#include "pipeline/text/statement.hpp"
+#include "pipeline/text/words.hpp"
+
+namespace gitmem::facts {
 using storage::standing;
 
 /// A term that this many facts have does not tell which of them is meant.
@@ -56,11 +59,11 @@ result<std::vector<fact>> ledger::hand_edited() const {
   return ask({.state = standing::any, .hand_edited = true, .with_secrets = true});
 }
 
-const std::vector<statement>& ledger::statements_of(const fact& held) {
+const std::vector<text::statement>& ledger::statements_of(const fact& held) {
   const auto [known, is_new] = statements_by_text_.try_emplace(held.text);
   if (is_new)
     for (const auto& text : text::statements_in(held.text))
-      known->second.push_back({text, text::claim_of(text)});
+      known->second.emplace_back(text);
   return known->second;
 }
 
@@ -93,7 +96,7 @@ const strings& ledger::stored_with(const std::string& term) {
   const auto [known, is_new] = stored_by_term_.try_emplace(term);
   if (!is_new)
     return known->second;
-  // `extract::terms_in` reads "db" as the stem of "database"; the index does not.
+  // `text::terms_in` reads "db" as the stem of "database"; the index does not.
   const auto spellings = term == "databas" ? strings{term, "db"} : strings{term};
   for (const auto& reader : readers_)
     for (const auto& spelling : spellings)
@@ -132,7 +135,7 @@ void ledger::index_terms(const fact& item) {
     by_term_.emplace(std::move(term), item.id);
 }
 
-void ledger::resume(const facts::fact_edit& edit) {
+void ledger::resume(const fact_edit& edit) {
   if (edit.before && edit.after)
     revise(*edit.before, *edit.after);
   else if (edit.before)
@@ -163,4 +166,4 @@ void ledger::remove(const fact& current, removal_reason reason) {
   edits_.remove(current, reason);
 }
 
-}  // namespace gitmem::dream::consolidate
+}  // namespace gitmem::facts
