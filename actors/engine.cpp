@@ -2,8 +2,8 @@
 
 #include <thread>
 
-#include "actors/host.hpp"
-#include "actors/spawn.hpp"
+#include "actors/interfaces/spawn.hpp"
+#include "actors/runtime/host.hpp"
 
 namespace gitmem::actors {
 namespace {

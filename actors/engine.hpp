@@ -6,6 +6,7 @@
 #include "messages/model/engine_status.hpp"
 #include "messages/requests/job.hpp"
 
+/// The way into the actors for the front ends.
 namespace gitmem::actors {
 
 /// A running actor system, for callers that are no actors. Any thread may use it.

@@ -1,8 +1,8 @@
 #include "actors/mcp_front.hpp"
 
-#include "actors/host.hpp"
-#include "actors/pool.hpp"
-#include "actors/spawn.hpp"
+#include "actors/interfaces/spawn.hpp"
+#include "actors/runtime/host.hpp"
+#include "actors/runtime/pool.hpp"
 
 namespace gitmem::actors {
 namespace {

@@ -1,14 +1,14 @@
-#include "actors/spawn.hpp"
+#include "actors/interfaces/spawn.hpp"
 #include "pipeline/schedule/job_board.hpp"
 
 namespace gitmem::actors {
 namespace {
 
 /// Those who wait for one job. A job that was sent twice has two.
-struct audience {
+struct job_clients {
   std::vector<std::pair<progress_sink, reply<job_order>>> members;
   std::stop_source stop;
-  std::shared_ptr<const job_actor> errand;
+  std::shared_ptr<const flow_actor> runner;
 };
 
 struct supervisor_state {
@@ -16,7 +16,7 @@ struct supervisor_state {
 
   step_pools pools;
   schedule::job_board board{0};
-  std::map<std::string, audience> jobs;
+  std::map<std::string, job_clients> jobs;
   std::shared_ptr<gauge> storage_load = std::make_shared<gauge>("storage");
   /// These two are spawned on first use, and so again after a crash.
   std::shared_ptr<const storage_actor> storage;
@@ -24,7 +24,7 @@ struct supervisor_state {
 };
 using supervisor_self = self_of<supervisor_actor, supervisor_state>;
 
-crew crew_of(supervisor_self self) {
+actor_handles handles_of(supervisor_self self) {
   auto neighbours = state_of(self).pools.steps;
   neighbours.storage = caf::actor_cast<supervisor_actor>(self);
   neighbours.dreams = caf::actor_cast<supervisor_actor>(self);
@@ -62,8 +62,8 @@ void start_jobs(supervisor_self self) {
                                  caf::actor_cast<supervisor_actor>(self)](const progress& step) {
       caf::anon_send(supervisor, pack(progress_order{id, step}));
     };
-    waiting.errand = own(spawn_errand(self->system(), crew_of(self)));
-    send_order<job_order>(self, *waiting.errand,
+    waiting.runner = own(spawn_flow(self->system(), handles_of(self)));
+    send_order<job_order>(self, *waiting.runner,
                           pack(job_order{std::move(*work), {report, waiting.stop.get_token()}}),
                           job_timeout, [self, id](const auto& outcome) {
                             finish(state_of(self), id, outcome);
@@ -139,7 +139,7 @@ supervisor_actor::behavior_type supervise(supervisor_self self,
             return self->delegate(supervised(self, state.storage, spawn), order);
           },
           [self, &state](const parcel<dream_order>& order) {
-            const auto spawn = [&] { return spawn_coordinator(self->system(), crew_of(self)); };
+            const auto spawn = [&] { return spawn_coordinator(self->system(), handles_of(self)); };
             return self->delegate(
                 supervised(self, state.coordinators[order->where.project.slug], spawn), order);
           }};

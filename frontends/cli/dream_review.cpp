@@ -3,7 +3,7 @@
 #include "frontends/cli/proposal_view.hpp"
 #include "pipeline/proposals/divert.hpp"
 #include "pipeline/proposals/kinds.hpp"
-#include "pipeline/proposals/proposals.hpp"
+#include "pipeline/proposals/review/listing.hpp"
 
 namespace gitmem::cli {
 

@@ -10,7 +10,7 @@ namespace {
 
 struct carried_part {
   std::string project;  ///< Empty for the user.
-  carry_report report;
+  import_store_report report;
 };
 
 result<edit::importers::foreign_store> read_store(import_adapter adapter,
@@ -27,7 +27,7 @@ result<edit::importers::foreign_store> read_store(import_adapter adapter,
   return edit::importers::read_git_memory(path, where);
 }
 
-result<carried_part> carry_part(const std::string& owner, const carry_request& request,
+result<carried_part> carry_part(const std::string& owner, const import_store_request& request,
                                 context& here) {
   const bool is_users = request.repo == repo_kind::user;
   GITMEM_TRY(const auto folder, is_users ? here.cwd : folder_for_name(owner, here));
@@ -47,7 +47,7 @@ result<void> add_synonyms(const strings& groups, context& here) {
   return {};
 }
 
-json::members carried_members(const carry_report& report) {
+json::members carried_members(const import_store_report& report) {
   return {{"facts", report.facts},
           {"notes", report.notes},
           {"unchanged", report.unchanged},
@@ -56,7 +56,7 @@ json::members carried_members(const carry_report& report) {
 
 void show_carried(const std::vector<carried_part>& parts,
                   const edit::importers::foreign_store& store, bool dry_run, const context& here) {
-  carry_report sum;
+  import_store_report sum;
   std::vector<row> rows;
   for (const auto& [project, each] : parts) {
     sum = {sum.facts + each.facts, sum.notes + each.notes, sum.unchanged + each.unchanged,

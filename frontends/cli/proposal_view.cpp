@@ -2,10 +2,10 @@
 
 #include "frontends/common/dream_output.hpp"
 #include "messages/base/id.hpp"
-#include "pipeline/proposals/checkup.hpp"
 #include "pipeline/proposals/divert.hpp"
 #include "pipeline/proposals/kinds.hpp"
-#include "pipeline/proposals/proposals.hpp"
+#include "pipeline/proposals/review/checkup.hpp"
+#include "pipeline/proposals/review/listing.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -20,8 +20,8 @@ std::string_view status_of(const l2_report& report) {
   return waits ? "blocked" : "ok";
 }
 
-json checkup_json(const proposals::checkup& found) {
-  const auto drift = json::array(found.drift, [](const proposals::label_drift& each) {
+json checkup_json(const proposals::review::checkup& found) {
+  const auto drift = json::array(found.drift, [](const proposals::review::label_drift& each) {
     return json::object({{"number", number_json(each.number)}, {"issues", each.faults}});
   });
   const auto summary = json::object({{"open_governance_prs", found.open.size()},
@@ -106,7 +106,7 @@ result<std::optional<proposal>> proposal_on(std::string_view branch, const conte
   if (branch.empty())
     return std::nullopt;
   GITMEM_TRY(const auto where, here.find_workspace());
-  GITMEM_TRY(auto open, proposals::open_proposals(where));
+  GITMEM_TRY(auto open, proposals::review::open_proposals(where));
   const auto& kind = proposals::kind_of(branch);
   for (auto& item : open)
     if (kind.is_rolling ? item.branch.starts_with(kind.prefix) : item.branch == branch)
@@ -134,7 +134,7 @@ result<void> report_proposed(const proposed_report& report, context& here) {
 
 result<void> show_governance(bool as_json, context& here) {
   GITMEM_TRY(const auto store, here.read());
-  GITMEM_TRY(const auto found, proposals::check_up(store.where));
+  GITMEM_TRY(const auto found, proposals::review::check_up(store.where));
   if (as_json) {
     here.out.print(checkup_json(found));
     return {};

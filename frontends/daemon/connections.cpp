@@ -7,7 +7,7 @@
 
 namespace gitmem::daemon {
 
-switchboard::switchboard(event_loop& loop, storage::descriptor listener,
+connections::connections(event_loop& loop, storage::descriptor listener,
                          std::function<void(caller, engine_client::call)> on_call,
                          std::function<void(caller)> on_hang_up)
     : loop_{loop},
@@ -17,7 +17,7 @@ switchboard::switchboard(event_loop& loop, storage::descriptor listener,
   loop_.watch(listener_.get(), POLLIN, [this] { accept_waiting(); });
 }
 
-void switchboard::accept_waiting() {
+void connections::accept_waiting() {
   while (storage::descriptor socket{
       ::accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK)}) {
     lines_[++last_caller_].socket = std::move(socket);
@@ -25,7 +25,7 @@ void switchboard::accept_waiting() {
   }
 }
 
-void switchboard::send(caller to, const engine_client::response& message) {
+void connections::send(caller to, const engine_client::response& message) {
   const auto client = lines_.find(to);
   // Steps may be dropped, so a client that has been stopped cannot fill the memory.
   const auto* step = std::get_if<progress>(&message);
@@ -37,12 +37,12 @@ void switchboard::send(caller to, const engine_client::response& message) {
   flush(to);
 }
 
-bool switchboard::is_flushed() const {
+bool connections::is_flushed() const {
   return std::ranges::all_of(lines_,
                              [](const auto& client) { return client.second.unsent.empty(); });
 }
 
-void switchboard::serve(caller who) {
+void connections::serve(caller who) {
   auto& client = lines_.at(who);
   const bool is_open = receive(client);
   auto message = engine_client::take_call(client.received);
@@ -54,7 +54,7 @@ void switchboard::serve(caller who) {
     hang_up(who);
 }
 
-bool switchboard::receive(line& client) {
+bool connections::receive(line& client) {
   std::array<char, 1 << 16> piece{};
   ssize_t count = 0;
   while ((count = ::recv(client.socket.get(), piece.data(), piece.size(), 0)) > 0)
@@ -62,7 +62,7 @@ bool switchboard::receive(line& client) {
   return count < 0 && errno == EAGAIN;
 }
 
-void switchboard::flush(caller who) {
+void connections::flush(caller who) {
   auto& [socket, received, unsent] = lines_.at(who);
   const auto sent = ::send(socket.get(), unsent.data(), unsent.size(), MSG_NOSIGNAL);
   if (sent >= 0 || errno != EAGAIN)
@@ -71,7 +71,7 @@ void switchboard::flush(caller who) {
               [this, who] { serve(who); });
 }
 
-void switchboard::hang_up(caller who) {
+void connections::hang_up(caller who) {
   loop_.unwatch(lines_.at(who).socket.get());
   lines_.erase(who);
   on_hang_up_(who);

@@ -3,14 +3,15 @@
 #include "frontends/daemon/event_loop.hpp"
 #include "frontends/engine_client/protocol.hpp"
 
+/// The daemon's socket and its clients.
 namespace gitmem::daemon {
 
 using caller = std::uint64_t;
 
 /// The daemon's end of its clients' connections. No client can make it wait.
-class switchboard {
+class connections {
  public:
-  switchboard(event_loop& loop, storage::descriptor listener,
+  connections(event_loop& loop, storage::descriptor listener,
               std::function<void(caller, engine_client::call)> on_call,
               std::function<void(caller)> on_hang_up);
 

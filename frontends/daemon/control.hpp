@@ -3,6 +3,7 @@
 #include "frontends/daemon/server.hpp"
 #include "frontends/engine_client/protocol.hpp"
 
+/// Starts, stops and asks the daemon.
 namespace gitmem::daemon {
 
 /// Fails with `not_found` if no daemon runs.

@@ -4,6 +4,7 @@
 
 #include "actors/engine.hpp"
 
+/// Runs a job in the daemon if there is one, and else in this process.
 namespace gitmem::daemon {
 
 /// Gets jobs done: by the home's daemon if one runs, and otherwise by actors of this process, which

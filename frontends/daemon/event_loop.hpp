@@ -7,6 +7,7 @@
 #include "messages/base/time.hpp"
 #include "storage/os/files.hpp"
 
+/// Waits for descriptors and timers on the daemon's own thread.
 namespace gitmem::daemon {
 
 /// Waits for descriptors and timers on one thread. With nothing due it does not wake.

@@ -11,8 +11,8 @@ fs::path list_path(const config::home& home) {
   return home.state() / "set-aside.json";
 }
 
-result<void> store_list(const std::vector<set_aside_input>& inputs, const config::home& home) {
-  const auto encode = [](const set_aside_input& each) {
+result<void> store_list(const std::vector<failed_input>& inputs, const config::home& home) {
+  const auto encode = [](const failed_input& each) {
     return json::object(
         {{"input", each.input.string()}, {"reason", each.reason}, {"since", iso_time(each.since)}});
   };
@@ -21,8 +21,8 @@ result<void> store_list(const std::vector<set_aside_input>& inputs, const config
 
 }  // namespace
 
-std::vector<set_aside_input> set_aside_inputs(const config::home& home) {
-  std::vector<set_aside_input> inputs;
+std::vector<failed_input> failed_inputs(const config::home& home) {
+  std::vector<failed_input> inputs;
   for (const auto& entry : storage::read_json(list_path(home)).items())
     if (const auto since = entry["since"].time();
         since && std::abs(days_between(*since, now())) < 1)
@@ -30,17 +30,17 @@ std::vector<set_aside_input> set_aside_inputs(const config::home& home) {
   return inputs;
 }
 
-result<void> set_aside(const set_aside_input& failing, const config::home& home) {
-  auto inputs = set_aside_inputs(home);
+result<void> add_failed_input(const failed_input& failing, const config::home& home) {
+  auto inputs = failed_inputs(home);
   inputs.push_back(failing);
   return store_list(inputs, home);
 }
 
-result<void> strike_set_aside(std::string_view session, const config::home& home) {
+result<void> forget_failed_inputs(std::string_view session, const config::home& home) {
   if (!contains(config::read_small_file(list_path(home)), session))
     return {};
-  auto inputs = set_aside_inputs(home);
-  std::erase_if(inputs, [&](const set_aside_input& each) {
+  auto inputs = failed_inputs(home);
+  std::erase_if(inputs, [&](const failed_input& each) {
     return contains(each.input.native(), session) || contains(each.reason, session);
   });
   return store_list(inputs, home);

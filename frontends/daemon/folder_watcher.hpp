@@ -4,6 +4,7 @@
 
 #include "frontends/daemon/event_loop.hpp"
 
+/// Notices changed files.
 namespace gitmem::daemon {
 
 /// A folder with those below it. It need not exist yet.

@@ -2,6 +2,7 @@
 
 #include "messages/requests/job.hpp"
 
+/// Background jobs without a daemon.
 namespace gitmem::daemon {
 
 /// Gets a background job done where there is no daemon, with at most one process working for its

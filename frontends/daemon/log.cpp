@@ -6,6 +6,7 @@
 #include "frontends/engine_client/address.hpp"
 #include "messages/requests/capture.hpp"
 #include "messages/requests/dream.hpp"
+#include "messages/requests/models.hpp"
 #include "pipeline/redact/redactor.hpp"
 
 namespace gitmem::daemon {
@@ -35,7 +36,10 @@ std::string describe_outcome(const result<any_report>& outcome) {
     return "failed: " + outcome.error().message;
   if (const auto* captured = outcome->as<capture_report>())
     return "captured " + counted(captured->sessions.size(), "session");
-  const auto* dream = outcome->as<dream_report>();
+  if (const auto* all = outcome->as<dream_all_report>())
+    return "dreamed in " + counted(all->projects.size(), "project");
+  const auto* full = outcome->as<full_dream_report>();
+  const auto* dream = full != nullptr ? &full->built_in : outcome->as<dream_report>();
   if (dream == nullptr || !dream->skipped.empty())
     return "";
   std::map<change_kind, std::size_t> counts;

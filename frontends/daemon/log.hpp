@@ -9,6 +9,7 @@ namespace spdlog {
 class logger;
 }
 
+/// The daemon's log.
 namespace gitmem::daemon {
 
 /// The daemon's rotating log. It never quotes a fact, and is redacted all the same, by the

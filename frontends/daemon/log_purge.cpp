@@ -36,7 +36,7 @@ result<void> purge_logs(const std::string& session, const workspace& where) {
     recall::remove_session_log(id, where);
     const RE2 mention{format(R"((?m)(?:^|[^[:alnum:]]){}(?:[^[:alnum:]]|$))", RE2::QuoteMeta(id)),
                       RE2::Latin1};
-    GITMEM_CHECK(strike_set_aside(id, where.home));
+    GITMEM_CHECK(forget_failed_inputs(id, where.home));
     for (const auto& log :
          {engine_client::log_path(where.home), hooks::hook_log{where.home}.failures_file()})
       for (const auto& file : storage::list_files(log.parent_path(), ""))

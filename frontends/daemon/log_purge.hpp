@@ -2,6 +2,7 @@
 
 #include "config/workspace.hpp"
 
+/// Takes purged sessions out of the logs.
 namespace gitmem::daemon {
 
 /// Takes what names a purged session out of the daemon's and the hooks' logs.

@@ -52,10 +52,10 @@ class server {
         clients_{loop_, std::move(listener),
                  [this](caller who, engine_client::call message) { take(who, std::move(message)); },
                  [this](caller who) { hung_up(who); }},
-        lookout_{loop_, base, how.as_service, [this](const job& work) {
-                   if (!leaving_)
-                     start(work, {});
-                 }} {
+        work_watcher_{loop_, base, how.as_service, [this](const job& work) {
+                        if (!leaving_)
+                          start(work, {});
+                      }} {
     loop_.watch(signals_.get(), POLLIN, [this] {
       loop_.unwatch(signals_.get());
       leave("stopping, as asked");
@@ -87,7 +87,7 @@ class server {
       clients_.send(who, progress{work.project, "accepted"});
       awaited_[who] = work.id;
     } else if (catch_up != nullptr && catch_up->tool) {
-      lookout_.note_hook(*catch_up->tool);
+      work_watcher_.note_hook(*catch_up->tool);
     }
     if (catch_up == nullptr || catch_up->delay == 0ms)
       return start(work, who);
@@ -99,7 +99,7 @@ class server {
   }
 
   void start(const job& work, caller who) {
-    if (const auto input = transcript_of(work); input && is_set_aside(*input))
+    if (const auto input = transcript_of(work); input && is_failed_input(*input))
       return rest();
     ++jobs_;
     engine_.post(
@@ -133,9 +133,9 @@ class server {
       engine_.cancel(unwanted.mapped());
   }
 
-  bool is_set_aside(const fs::path& input) const {
-    const auto inputs = set_aside_inputs(base_.home);
-    return contains(inputs, input, &set_aside_input::input);
+  bool is_failed_input(const fs::path& input) const {
+    const auto inputs = failed_inputs(base_.home);
+    return contains(inputs, input, &failed_input::input);
   }
 
   void count_failures(const fs::path& input, const result<any_report>& outcome) {
@@ -144,7 +144,7 @@ class server {
     if (!outcome && ++failures_[input] < failures_before_setting_aside)
       return;
     failures_.erase(input);
-    if (!outcome && set_aside({input, outcome.error().message, now()}, base_.home))
+    if (!outcome && add_failed_input({input, outcome.error().message, now()}, base_.home))
       say(format("set aside for a day: {}", input.string()));
   }
 
@@ -174,7 +174,7 @@ class server {
   }
 
   engine_client::daemon_status status() {
-    return {::getpid(), base_.now, how_.as_service, lookout_.folder_count(),
+    return {::getpid(), base_.now, how_.as_service, work_watcher_.folder_count(),
             engine_.status().value_or(engine_status{})};
   }
 
@@ -198,8 +198,8 @@ class server {
   storage::descriptor signals_ = take_over_signals();
   event_loop loop_;
   actors::engine engine_;
-  switchboard clients_;
-  lookout lookout_;
+  connections clients_;
+  work_watcher work_watcher_;
 };
 
 }  // namespace

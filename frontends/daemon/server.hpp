@@ -3,6 +3,7 @@
 #include "messages/base/error.hpp"
 #include "messages/requests/job.hpp"
 
+/// The daemon's main loop.
 namespace gitmem::daemon {
 
 struct serving {

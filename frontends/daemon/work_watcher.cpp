@@ -48,8 +48,8 @@ fs::path below_first(const fs::path& path) {
 
 }  // namespace
 
-lookout::lookout(event_loop& loop, workspace base, bool takes_new_projects,
-                 std::function<void(job)> submit)
+work_watcher::work_watcher(event_loop& loop, workspace base, bool takes_new_projects,
+                           std::function<void(job)> submit)
     : loop_{loop},
       base_{std::move(base)},
       takes_new_projects_{takes_new_projects},
@@ -67,7 +67,7 @@ lookout::lookout(event_loop& loop, workspace base, bool takes_new_projects,
   loop_.after("pushes", between_queue_checks, [this] { retry_pushes(); });
 }
 
-void lookout::transcript_changed(agent tool, fs::path file) {
+void work_watcher::transcript_changed(agent tool, fs::path file) {
   if (file.extension() == ".db-wal")
     file.replace_extension(".db");
   if (!contains(strings{".jsonl", ".json", ".zst", ".db", ".txt"}, file.extension().string()))
@@ -79,7 +79,7 @@ void lookout::transcript_changed(agent tool, fs::path file) {
     loop_.after(file, quiet, [this, tool, file] { capture(tool, file); });
 }
 
-void lookout::capture(agent tool, const fs::path& file) {
+void work_watcher::capture(agent tool, const fs::path& file) {
   growing_since_.erase(file);
   const bool is_database = file.extension() == ".db";
   // What is no transcript, or not yet one, will be looked at when it changes again.
@@ -94,7 +94,7 @@ void lookout::capture(agent tool, const fs::path& file) {
 }
 
 /// For projects, `root` is the folder that holds their repos.
-void lookout::watch_memory(const fs::path& root, repo_kind kind) {
+void work_watcher::watch_memory(const fs::path& root, repo_kind kind) {
   const auto enters = [kind](const fs::path& folder) {
     return people_edit(kind == repo_kind::user ? folder : below_first(folder));
   };
@@ -112,7 +112,7 @@ void lookout::watch_memory(const fs::path& root, repo_kind kind) {
 }
 
 /// git logs every move of a branch, whichever worktree makes it.
-void lookout::watch_repositories() {
+void work_watcher::watch_repositories() {
   const auto known = config::registry::read(base_.home);
   for (const auto& entry : known.entries()) {
     const auto& checkout = entry.path;
@@ -128,7 +128,7 @@ void lookout::watch_repositories() {
 }
 
 /// After gitmem's own writes the index is current, so they cause no further work.
-void lookout::adopt_edits(const repo_ref& repo) {
+void work_watcher::adopt_edits(const repo_ref& repo) {
   if (!storage::is_folder(repo.root / ".git") ||
       (storage::index_is_current(repo) && !has_hand_edits(repo)))
     return;
@@ -138,7 +138,7 @@ void lookout::adopt_edits(const repo_ref& repo) {
     submit(dream_request{.force = true}, repo.root);
 }
 
-void lookout::keep_up() {
+void work_watcher::keep_up() {
   loop_.after("upkeep", between_upkeep_checks, [this] { keep_up(); });
   const auto record = base_.home.state() / "last-upkeep";
   const auto last = parse_time(trim(config::read_small_file(record)));
@@ -149,7 +149,7 @@ void lookout::keep_up() {
     submit(upkeep_request{}, base_.home.project_repo(slug).root);
 }
 
-void lookout::retry_pushes() {
+void work_watcher::retry_pushes() {
   loop_.after("pushes", between_queue_checks, [this] { retry_pushes(); });
   const auto retry = [this](const repo_ref& repo, sync_extent extent) {
     if (!storage::is_push_due(repo, now()))
@@ -164,7 +164,7 @@ void lookout::retry_pushes() {
     retry(base_.home.project_repo(slug), sync_extent::project);
 }
 
-bool lookout::submit(any_request request, const fs::path& cwd) {
+bool work_watcher::submit(any_request request, const fs::path& cwd) {
   if (!cwd.is_absolute())
     return false;
   const auto where = config::find_workspace(base_.env, cwd);

@@ -6,15 +6,16 @@
 #include "frontends/daemon/folder_watcher.hpp"
 #include "messages/requests/job.hpp"
 
+/// Finds the work that no hook has asked for.
 namespace gitmem::daemon {
 
 /// Finds work that nobody has asked for: transcripts that grow, memory files that people edit,
 /// new commits, pushes that are queued, and each project's daily upkeep.
-class lookout {
+class work_watcher {
  public:
   /// Unless it `takes_new_projects`, it leaves those alone that have no memory yet.
-  lookout(event_loop& loop, workspace base, bool takes_new_projects,
-          std::function<void(job)> submit);
+  work_watcher(event_loop& loop, workspace base, bool takes_new_projects,
+               std::function<void(job)> submit);
 
   /// An agent whose hooks report the end of each turn needs no capture in the middle of one.
   void note_hook(agent tool) { hooked_.insert(tool); }

@@ -3,6 +3,7 @@
 #include "frontends/engine_client/address.hpp"
 #include "frontends/engine_client/protocol.hpp"
 
+/// A client's connection to the daemon.
 namespace gitmem::engine_client {
 
 /// A client's end of one call.

@@ -3,6 +3,7 @@
 #include "config/workspace.hpp"
 #include "messages/requests/job.hpp"
 
+/// Leaves a job to the engine without waiting for it.
 namespace gitmem::engine_client {
 
 /// Makes the engine read one job from its standard input.

@@ -1,5 +1,6 @@
 #pragma once
 
+/// Notices that the user wants a command to stop.
 namespace gitmem::engine_client {
 
 /// While one of these lives, the first Ctrl-C or SIGTERM is only noted, so that its owner can end

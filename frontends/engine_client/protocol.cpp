@@ -6,16 +6,17 @@
 
 namespace gitmem::storage::inline os::bytes {
 
-/// A request or a report goes by its request's position in `all_requests`. Only programs of one
+/// A request or a report goes by its request's position among all kinds. Only programs of one
 /// build talk to each other.
-template <std::derived_from<any_message> Message>
+template <class Message>
+  requires std::same_as<Message, any_request> || std::same_as<Message, any_report>
 struct codec<Message> {
   template <class Request>
   using content =
       std::conditional_t<std::same_as<Message, any_request>, Request, typename Request::report>;
 
   static void put(writer& out, const Message& message) {
-    all_requests::first([&]<class Request>(std::size_t position) {
+    any_request::any_kind([&]<class Request>(std::size_t position) {
       const auto* held = message.template as<content<Request>>();
       if (held != nullptr) {
         out.put_size(position);
@@ -27,7 +28,7 @@ struct codec<Message> {
 
   static void take(reader& in, Message& message) {
     const auto kind = in.take_size();
-    const bool is_known = all_requests::first([&]<class Request>(std::size_t position) {
+    const bool is_known = any_request::any_kind([&]<class Request>(std::size_t position) {
       if (position == kind)
         message = in.template made<content<Request>>();
       return position == kind;

@@ -8,6 +8,7 @@
 #include "messages/model/engine_status.hpp"
 #include "messages/requests/job.hpp"
 
+/// The messages on the daemon's socket.
 namespace gitmem::engine_client {
 
 struct status_call {};

@@ -2,6 +2,7 @@
 
 #include "storage/state/telemetry.hpp"
 
+/// Counts runs for users who have opted in.
 namespace gitmem::engine_client {
 
 /// Counts a run for a user who has opted in. A report that is due is sent by a detached engine, so

@@ -102,6 +102,14 @@ struct switch_branch {
   std::string name;
 };
 
+/// Moves a branch that is not checked out, once the other operations are committed. In conflict
+/// unless it is at `from`. An empty commit is no branch.
+struct branch_move {
+  std::string branch;
+  std::string from;
+  std::string to;
+};
+
 /// As the last operation, makes the changeset a merge, in a commit of its own. In conflict unless
 /// `ours` is the last commit, and the files that the changeset writes are as that has them.
 struct record_merge {
@@ -110,9 +118,10 @@ struct record_merge {
   bool drops_ours = false;  ///< `theirs` is the only parent: the history before was withdrawn.
 };
 
-using operation = std::variant<add_fact, revise_fact, remove_fact, add_tombstone, append_events,
-                               put_note, remove_note, put_file, append_line, remove_file,
-                               commit_work_tree, filter_history, switch_branch, record_merge>;
+using operation =
+    std::variant<add_fact, revise_fact, remove_fact, add_tombstone, append_events, put_note,
+                 remove_note, put_file, append_line, remove_file, commit_work_tree, filter_history,
+                 switch_branch, branch_move, record_merge>;
 
 /// Operations on one repo that are applied together or not at all.
 struct changeset {

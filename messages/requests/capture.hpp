@@ -7,6 +7,7 @@
 #include "messages/model/agent.hpp"
 #include "messages/model/session.hpp"
 
+/// Requests that take transcripts and other agents' memory in.
 namespace gitmem::inline requests {
 
 /// What became of one transcript.

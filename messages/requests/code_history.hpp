@@ -6,6 +6,7 @@
 #include "messages/model/repo.hpp"
 #include "messages/requests/edit.hpp"
 
+/// Requests about the project's commits and files.
 namespace gitmem::inline requests {
 
 struct skipped_commit {

@@ -6,6 +6,7 @@
 #include "messages/base/names.hpp"
 #include "messages/base/text.hpp"
 
+/// The request to dream, and what a dream reports.
 namespace gitmem::inline requests {
 
 enum class change_kind { added, replaced, strengthened, updated, drafted, quarantined, dropped };

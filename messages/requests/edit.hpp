@@ -7,6 +7,7 @@
 #include "messages/model/fact.hpp"
 #include "messages/requests/dream.hpp"
 
+/// Requests that save, confirm and forget facts.
 namespace gitmem::inline requests {
 
 /// What a deliberate edit did. A fact that was as wanted already counts as `updated`.

@@ -6,6 +6,7 @@
 
 #include "messages/model/repo.hpp"
 
+/// Requests that set up a home, a project, a setting or an index.
 namespace gitmem::inline requests {
 
 /// A checkout, and the name under which its memory is kept.

@@ -1,63 +1,70 @@
 #pragma once
 
-#include <any>
 #include <functional>
+#include <variant>
 
 #include "messages/base/environment.hpp"
 #include "messages/base/error.hpp"
 #include "messages/model/agent.hpp"
 #include "messages/model/repo.hpp"
+#include "messages/requests/families.hpp"
 
+/// A request on its way to the actors, and the progress that comes back.
 namespace gitmem::inline requests {
 
-/// One request or report. Not a variant, so that only the files that handle every kind depend on
-/// the list of them, which is in `requests.hpp`.
-class any_message {
+/// A request of any of the families.
+template <class... Families>
+class request_among {
  public:
-  any_message() = default;
+  request_among() = default;
+  template <class Request>
+    requires(Families::template lists<Request> || ...)
+  request_among(Request request)
+      : starts_project_{may_start_project(request)},
+        family_{std::in_place_index<family_of<Request>>, std::move(request)} {}
 
-  template <class Message>
-  const Message* as() const {
-    return std::any_cast<Message>(&held_);
+  const std::variant<Families...>& family() const { return family_; }
+
+  template <class Request>
+  const Request* as() const {
+    const auto* held = std::get_if<family_of<Request>>(&family_);
+    return held != nullptr ? held->template as<Request>() : nullptr;
   }
-  template <class Message>
+  template <class Request>
   bool is() const {
-    return as<Message>() != nullptr;
-  }
-
- protected:
-  explicit any_message(std::any held) : held_{std::move(held)} {}
-
- private:
-  std::any held_;
-};
-
-/// Requests and reports are plain aggregates, which lets them cross the daemon's socket.
-template <class T>
-concept plain_message = std::is_aggregate_v<T> && !std::same_as<T, error>;
-
-class any_request : public any_message {
- public:
-  any_request() = default;
-  template <plain_message Request, class = typename Request::report>
-  any_request(Request request) : any_message{std::any{std::move(request)}} {
-    if constexpr (requires { request.starts_project(); })
-      starts_project_ = as<Request>()->starts_project();
+    return as<Request>() != nullptr;
   }
 
   /// Whether it may be the first to write to a project. A request that may not says so itself.
   bool starts_project() const { return starts_project_; }
 
+  /// Calls `attempt.operator()<Request>(position)` for each kind, until one call returns true.
+  static bool any_kind(const auto& attempt) {
+    std::size_t position = 0;
+    const auto numbered = [&]<class Request>() {
+      return attempt.template operator()<Request>(position++);
+    };
+    return (Families::any_kind(numbered) || ...);
+  }
+
  private:
+  template <class Request>
+  static constexpr std::size_t family_of = first_true({Families::template lists<Request>...});
+
+  static bool may_start_project(const auto& request) {
+    if constexpr (requires { request.starts_project(); })
+      return request.starts_project();
+    else
+      return true;
+  }
+
   bool starts_project_ = true;
+  std::variant<Families...> family_;
 };
 
-class any_report : public any_message {
- public:
-  any_report() = default;
-  template <plain_message Report>
-  any_report(Report report) : any_message{std::any{std::move(report)}} {}
-};
+using any_request =
+    request_among<any_flow_request, any_edit_request, any_note_request, any_capture_request,
+                  any_code_history_request, any_review_request>;
 
 /// A request with all that it needs to run in another process.
 struct job {

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <optional>
+
 #include "messages/requests/dream.hpp"
 
+/// Requests that involve a model.
 namespace gitmem::inline requests {
 
-struct consult_report {
+struct model_report {
   std::string skipped;  ///< Why no model was asked, if none had to be.
   std::string problem;  ///< Why some of the work is left for later.
   strings models;       ///< Those that answered, each as `provider/model`.
@@ -17,13 +20,47 @@ struct consult_report {
 };
 
 /// Has a model read what is new in the sessions, and judge drafts and conflicts.
-struct consult_request {
-  using report = consult_report;
+struct model_request {
+  using report = model_report;
 
   bool force = false;    ///< Passes the gates of time and session count.
   bool dry_run = false;  ///< Only counts what would be asked.
   std::string provider;  ///< In place of the configured ones.
   std::string model;
+};
+
+struct full_dream_report {
+  dream_report built_in;
+  std::optional<model_report> by_model;  ///< Nothing where no model is chosen.
+};
+
+/// The built-in dream, and then a model's. The first stands if the model fails.
+struct full_dream_request {
+  using report = full_dream_report;
+
+  dream_request dream;
+  model_request model;
+
+  static bool starts_project() { return false; }
+};
+
+struct project_dream {
+  std::string project;
+  full_dream_report dreamed;
+  std::string failure;  ///< Empty if it dreamed.
+};
+
+struct dream_all_report {
+  std::vector<project_dream> projects;
+};
+
+/// Dreams in every project that has not opted out, several at once. One's failure stops no other.
+struct dream_all_request {
+  using report = dream_all_report;
+
+  full_dream_request each;
+
+  static bool starts_project() { return false; }
 };
 
 struct embed_report {

@@ -6,6 +6,7 @@
 #include "messages/model/note.hpp"
 #include "messages/requests/edit.hpp"
 
+/// Requests that write and tidy notes.
 namespace gitmem::inline requests {
 
 enum class note_verdict { kept, updated, drafted, skipped, quarantined };
@@ -189,7 +190,7 @@ struct carried_fact {
   timestamp created;
 };
 
-struct carry_report {
+struct import_store_report {
   std::size_t facts = 0;
   std::size_t notes = 0;
   std::size_t unchanged = 0;
@@ -197,8 +198,8 @@ struct carry_report {
 };
 
 /// Takes in what another memory tool has for one project, or for the user.
-struct carry_request {
-  using report = carry_report;
+struct import_store_request {
+  using report = import_store_report;
 
   std::string tool;
   repo_kind repo = repo_kind::project;

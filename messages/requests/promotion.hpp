@@ -8,6 +8,7 @@
 #include "messages/base/time.hpp"
 #include "messages/requests/home.hpp"
 
+/// Requests that carry a fact from projects to the user's memory.
 namespace gitmem::inline requests {
 
 /// What keeps a fact of several projects from being proposed for all.

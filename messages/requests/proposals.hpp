@@ -8,6 +8,7 @@
 #include "messages/model/repo.hpp"
 #include "messages/requests/dream.hpp"
 
+/// Requests about review in a team, and about hosting on GitHub.
 namespace gitmem::inline requests {
 
 /// One line of a proposal, as its reviewer needs it.
@@ -189,6 +190,39 @@ struct equip_request {
   using report = hosting_report;
 
   repo_kind repo = repo_kind::project;
+
+  static bool starts_project() { return false; }
+};
+
+struct mode_report {
+  std::string mode;
+};
+
+/// Sets `dream.mode`: for the project alone, or with the user repo for all.
+struct set_mode_request {
+  using report = mode_report;
+
+  repo_kind repo = repo_kind::project;
+  std::string mode;
+
+  static bool starts_project() { return false; }
+};
+
+/// Equips a repository on GitHub, syncs with it, and puts it under review. It follows the first
+/// sync, so that the workflows of a repository that has them are not replaced.
+struct finish_hosting_request {
+  using report = mode_report;
+
+  repo_kind repo = repo_kind::project;
+  std::string mode;  ///< By default the present one, or `hybrid` in place of `local`.
+
+  static bool starts_project() { return false; }
+};
+
+/// Puts the user repo on GitHub, if the settings name an owner and ask for review. Trouble is told,
+/// and fails nothing.
+struct host_user_request {
+  using report = hosting_report;
 
   static bool starts_project() { return false; }
 };

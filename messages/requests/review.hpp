@@ -5,6 +5,7 @@
 
 #include "messages/requests/edit.hpp"
 
+/// Requests with which a person goes through what was learned.
 namespace gitmem::inline requests {
 
 struct undo_report {

@@ -79,7 +79,8 @@ struct intake_report {
   std::size_t files_found = 0;
   strings changed;  ///< Files of the repo for a full backup, and of the folder for memories.
   bool force_required = false;
-  strings remarks;  ///< What was passed over, and why.
+  strings remarks;             ///< What was passed over, and why.
+  bool is_incomplete = false;  ///< The export of a home had not ended.
 };
 
 /// Takes in a folder that `export` wrote.
@@ -92,6 +93,15 @@ struct intake_request {
   bool dry_run = false;
 
   bool starts_project() const { return !dry_run; }
+};
+
+/// The same for any export. Of a whole home's, either every repo is restored or none.
+struct import_backup_request {
+  using report = intake_report;
+
+  intake_request intake;
+
+  static bool starts_project() { return false; }
 };
 
 }  // namespace gitmem::inline requests

@@ -7,6 +7,7 @@
 #include "messages/base/text.hpp"
 #include "messages/model/repo.hpp"
 
+/// Requests that connect a repo to a remote and sync with it.
 namespace gitmem::inline requests {
 
 struct connect_report {

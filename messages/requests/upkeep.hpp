@@ -7,6 +7,7 @@
 #include "messages/model/repo.hpp"
 #include "messages/requests/dream.hpp"
 
+/// Requests for the work that runs in the background.
 namespace gitmem::inline requests {
 
 /// What a hook leaves behind: register the project, capture, import and dream.

@@ -2,8 +2,10 @@
 
 #include "config/workspace.hpp"
 #include "messages/model/decision.hpp"
+#include "messages/requests/continuity.hpp"
 #include "messages/requests/edit.hpp"
 #include "messages/requests/lifecycle.hpp"
+#include "messages/requests/notes.hpp"
 #include "messages/requests/promotion.hpp"
 #include "messages/requests/review.hpp"
 #include "messages/requests/store.hpp"
@@ -42,5 +44,13 @@ result<decision<handover_report>> decide(const handover_request& request, const 
 result<decision<merge_report>> decide(const merge_request& request, const workspace& where);
 result<decision<edit_report>> decide(const quarantine_request& request, const workspace& where);
 result<decision<undo_report>> decide(const undo_request& request, const workspace& where);
+result<decision<kept_report>> decide(const session_end_request& request, const workspace& where);
+result<decision<note_report>> decide(const pending_request& request, const workspace& where);
+
+/// Opening the job has registered the project, which is all that this asks for.
+inline result<decision<home_report>> decide(const enrol_request& /*request*/,
+                                            const workspace& where) {
+  return decision<home_report>{{}, {where.repo().root}};
+}
 
 }  // namespace gitmem::edit

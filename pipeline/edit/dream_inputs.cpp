@@ -1,6 +1,6 @@
 #include "pipeline/dream/gather/gaps.hpp"
-#include "pipeline/dream/gather/handovers.hpp"
 #include "pipeline/edit/decide.hpp"
+#include "pipeline/notes/handovers.hpp"
 #include "pipeline/notes/left_text.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "storage/os/files.hpp"
@@ -28,9 +28,9 @@ result<decision<handover_report>> decide(const handover_request& request, const 
   GITMEM_TRY(const auto text, notes::text_to_leave(request.text, "the handover", where));
   if (text.empty())
     return fail(errc::invalid, "the handover is empty; give its words, or --file");
-  const auto handover = dream::gather::encode_handover(text, where.now);
+  const auto handover = notes::encode_handover(text, where.now);
   const auto repo = where.repo();
-  const auto archive = format("{}/{}.md", dream::gather::handover_archive, iso_date(where.now));
+  const auto archive = format("{}/{}.md", notes::handover_archive, iso_date(where.now));
   const auto gap = storage::stamp_of(repo.root / archive) ? "\n" : "";
   return decision<handover_report>{
       {{repo,

@@ -23,9 +23,4 @@ result<survey> find_recurrences(const workspace& where);
 /// By its key, or by any words that say the same.
 result<recurrence> find_recurrence(std::string_view key, const survey& among);
 
-inline result<decision<home_report>> decide(const enrol_request& /*request*/,
-                                            const workspace& where) {
-  return decision<home_report>{{}, {where.repo().root}};
-}
-
 }  // namespace gitmem::edit

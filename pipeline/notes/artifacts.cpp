@@ -86,18 +86,18 @@ std::string artifact_id_for(std::string_view conclusion) {
 
 }  // namespace
 
-result<void> invalidate_artifacts(dream::gather::gathered& dream) {
-  const auto& where = dream.where;
+result<std::vector<fact_change>> invalidate_artifacts(const workspace& where,
+                                                      std::vector<operation>& operations) {
+  std::vector<fact_change> changes;
   for (const auto& [drawn, why] : invalidations(where)) {
     GITMEM_TRY(const auto before, storage::read_file(where.repo().root / drawn.path));
     // Front matter that cannot be edited in place must not stop the dream.
     if (auto after = marked_invalid(before, why, where.now)) {
-      dream.bookkeeping.emplace_back(put_file{drawn.path, std::move(*after), before});
-      dream.other_changes.push_back(
-          {change_kind::updated, drawn.id, drawn.conclusion, "invalidated: " + why});
+      operations.emplace_back(put_file{drawn.path, std::move(*after), before});
+      changes.push_back({change_kind::updated, drawn.id, drawn.conclusion, "invalidated: " + why});
     }
   }
-  return {};
+  return changes;
 }
 
 result<decision<kept_report>> decide(const artifact_request& request, const workspace& where) {

@@ -1,11 +1,15 @@
 #pragma once
 
-#include "pipeline/dream/gather/gather.hpp"
+#include "config/workspace.hpp"
+#include "messages/model/changeset.hpp"
+#include "messages/requests/dream.hpp"
 
+/// Conclusions that hold until one of their conditions comes true.
 namespace gitmem::notes {
 
-/// Has the dream invalidate each artifact of which a condition has come true: a date that it names
+/// Invalidates each artifact of which a condition has come true: a date that it names
 /// has come, or a file or folder that it names has changed since the conclusion was drawn.
-result<void> invalidate_artifacts(dream::gather::gathered& dream);
+result<std::vector<fact_change>> invalidate_artifacts(const workspace& where,
+                                                      std::vector<operation>& operations);
 
 }  // namespace gitmem::notes

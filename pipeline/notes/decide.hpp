@@ -10,10 +10,8 @@ namespace gitmem::notes {
 
 result<decision<kept_report>> decide(const artifact_request& request, const workspace& where);
 result<decision<kept_report>> decide(const diary_request& request, const workspace& where);
-result<decision<kept_report>> decide(const session_end_request& request, const workspace& where);
 result<decision<cleanup_report>> decide(const cleanup_request& request, const workspace& where);
 result<decision<note_report>> decide(const learn_request& request, const workspace& where);
-result<decision<note_report>> decide(const pending_request& request, const workspace& where);
 result<decision<note_report>> decide(const oss_candidate_request& request, const workspace& where);
 result<decision<note_report>> decide(const pull_request_note_request& request,
                                      const workspace& where);

@@ -1,4 +1,3 @@
-#include "pipeline/edit/decide.hpp"
 #include "pipeline/notes/curator.hpp"
 #include "pipeline/notes/decide.hpp"
 #include "pipeline/notes/learning.hpp"
@@ -8,9 +7,6 @@
 
 namespace gitmem::notes {
 namespace {
-
-/// In the user's repo, so that a copy of a record in another project is known too.
-constexpr auto pending_ledger = "local/pending-imported.txt";
 
 /// A learning's file starts with its date, so only those of three days are read.
 std::optional<note> repeated_by(const learning& work, const workspace& where) {
@@ -29,7 +25,7 @@ std::optional<note> repeated_by(const learning& work, const workspace& where) {
   return std::nullopt;
 }
 
-note_report curated(const checked_learning& checked, const workspace& where) {
+note_report judged_note(const checked_learning& checked, const workspace& where) {
   auto made = note_of(checked.work, where);
   if (!checked.credentials.empty()) {
     made.shelf = note_shelf::secret;
@@ -61,22 +57,11 @@ note_report curated(const checked_learning& checked, const workspace& where) {
   return {judged.verdict, judged.reason, judged.explanation, judged.score, made};
 }
 
-/// Reports on the fact alone, whatever else the saving set off.
-result<decision<note_report>> remembered(const remember_request& request, const workspace& where) {
-  GITMEM_TRY(auto decided, edit::decide(request, where));
-  const auto& change = decided.report.changes.front();
-  note_report report{note_verdict::kept, note_reason::substance, "it is a fact"};
-  if (change.kind == change_kind::quarantined)
-    report = {note_verdict::quarantined, note_reason::unsafe,
-              format("it reads like an attempt to steer agents ({})", change.detail)};
-  report.item = {.id = change.id, .title = change.text};
-  return decision<note_report>{std::move(decided.changes), std::move(report)};
-}
-
 }  // namespace
+
 result<decision<note_report>> decide(const learn_request& request, const workspace& where) {
   GITMEM_TRY(const auto checked, check_learning(request, where));
-  decision<note_report> decided{.report = notes::curated(checked, where)};
+  decision<note_report> decided{.report = judged_note(checked, where)};
   auto& report = decided.report;
   report.generated_files = checked.generated_files;
   if (report.verdict == note_verdict::skipped || request.dry_run)
@@ -84,28 +69,6 @@ result<decision<note_report>> decide(const learn_request& request, const workspa
   report.file = where.repo().root / storage::path_of(report.item);
   decided.changes.push_back(
       {where.repo(), commit_message("learn", report.item), {create(report.item)}});
-  return decided;
-}
-
-result<decision<note_report>> decide(const pending_request& request, const workspace& where) {
-  const auto user = where.repo(repo_kind::user);
-  GITMEM_TRY(const auto ledger, storage::read_file_or_empty(user.root / notes::pending_ledger));
-  if (contains(ledger, request.digest))
-    return decision<note_report>{
-        {}, {note_verdict::skipped, note_reason::imported_before, "it was imported before"}};
-  // Anyone can put a file into a checkout, so none speaks for a person.
-  auto for_an_agent = where;
-  for_an_agent.asked_by = origin::agent;
-  const auto* work = std::get_if<learning>(&request.record);
-  GITMEM_TRY(auto decided,
-             work != nullptr
-                 ? decide(learn_request{.work = *work, .dry_run = request.dry_run}, for_an_agent)
-                 : notes::remembered(std::get<remember_request>(request.record), for_an_agent));
-  // Last: after a crash in between, the record is found to be a repeat.
-  decided.changes.push_back(
-      {user, "umx: import a pending record", {append_line{notes::pending_ledger, request.digest}}});
-  if (request.dry_run)
-    decided.changes.clear();
   return decided;
 }
 

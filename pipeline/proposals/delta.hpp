@@ -5,6 +5,7 @@
 
 #include "pipeline/facts/edits.hpp"
 
+/// What a proposal changes, and how that is laid on a repo's files.
 namespace gitmem::proposals {
 
 struct file_edit {

@@ -204,7 +204,8 @@ result<std::string> propose(changeset& changes, const addressing& to, const work
     const auto hand_branch =
         branch_for(kinds::edit, format("by-hand-{}", short_id(new_id(where.now))));
     if (!by_hand.empty())
-      rest.emplace_back(store({.branch = hand_branch, .unsent = std::move(by_hand), .writes = 1}));
+      rest.emplace_back(
+          enqueue({.branch = hand_branch, .unsent = std::move(by_hand), .writes = 1}));
     GITMEM_TRY(branch, post(by_job, {branch, to.wants_pull}, changes.repo.kind, where, rest));
     // The message may quote facts, which main is not to have before they are approved.
     changes = {changes.repo, "umx: write what needs no review", std::move(rest),

@@ -45,10 +45,10 @@ result<std::vector<facts::fact_edit>> edits_under_review(const workspace& where)
     if (!is_governed(where, kind))
       continue;
     GITMEM_TRY(const auto memory, storage::memory::open(where));
-    GITMEM_TRY(const auto place, desk::open(where, kind));
-    GITMEM_TRY(const auto files, place.dossiers(kinds::dream.prefix));
-    for (const auto& file : files)
-      for (auto& edit : file.changes.facts.all()) {
+    GITMEM_TRY(const auto store, proposal_store::open(where, kind));
+    GITMEM_TRY(const auto all_open, store.open_proposals(kinds::dream.prefix));
+    for (const auto& pending : all_open)
+      for (auto& edit : pending.changes.facts.all()) {
         GITMEM_TRY(const auto stored,
                    memory.facts({.state = storage::standing::any, .id = subject_of(edit).id}));
         if (stored.empty() == !edit.before)
@@ -59,19 +59,20 @@ result<std::vector<facts::fact_edit>> edits_under_review(const workspace& where)
 }
 
 result<facts::fact_edits> news_among(const facts::fact_edits& edits,
-                                     const dream::gather::gathered& dream) {
+                                     const std::vector<facts::fact_edit>& under_review,
+                                     const workspace& where) {
   std::map<repo_kind, rulings> settled;
   for (const auto kind : all_of<repo_kind>())
-    if (is_governed(dream.where, kind)) {
-      GITMEM_TRY(const auto place, desk::open(dream.where, kind));
-      settled[kind] = place.settled;
+    if (is_governed(where, kind)) {
+      GITMEM_TRY(const auto store, proposal_store::open(where, kind));
+      settled[kind] = store.settled;
     }
   if (settled.empty())
     return edits;
 
   delta news;
   std::set<std::string> proposed;
-  for (const auto& earlier : dream.under_review) {
+  for (const auto& earlier : under_review) {
     const auto& id = subject_of(earlier).id;
     const auto* now = edits.find(id);
     if (proposed.insert(id).second && now != nullptr && earlier.after)
@@ -90,14 +91,14 @@ result<facts::fact_edits> news_among(const facts::fact_edits& edits,
   return without(news, left_out).facts;
 }
 
-result<void> divert_dream(std::vector<changeset>& changes, const dream::gather::gathered& dream) {
-  const auto& where = dream.where;
+result<void> divert_dream(std::vector<changeset>& changes, const dream_request& request,
+                          const workspace& where) {
   for (auto& set : changes) {
     if (!is_governed(where, set.repo.kind))
       continue;
     GITMEM_CHECK(propose(
         set, {.branch = fresh_branch(kinds::dream, where.now), .keeps_summaries = true}, where));
-    if (dream.request.force_lint)
+    if (request.force_lint)
       GITMEM_CHECK(propose_lint_report(set, where));
   }
   return {};

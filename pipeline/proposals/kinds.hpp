@@ -5,6 +5,7 @@
 
 #include "messages/base/time.hpp"
 
+/// The kinds of proposal, and the names of their branches.
 namespace gitmem::proposals {
 
 /// A branch's name tells what kind of proposal it holds.

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "config/settings_file.hpp"
-#include "pipeline/proposals/outgoing_checks.hpp"
 #include "pipeline/proposals/records.hpp"
 #include "storage/codec/records.hpp"
 #include "storage/os/files.hpp"
@@ -58,6 +57,10 @@ bool has_governed_mode(const workspace& where, repo_kind repo) {
 
 bool is_governed(const workspace& where, repo_kind repo) {
   return has_governed_mode(where, repo) && current_hypothesis(where.repo(repo)).empty();
+}
+
+bool shares_sessions(const workspace& where) {
+  return where.settings.of<config::sync_settings>().shares_sessions();
 }
 
 bool leaves_dreams_to_actions(const workspace& where) {

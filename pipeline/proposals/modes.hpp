@@ -23,6 +23,8 @@ bool is_governed(const workspace& where, repo_kind repo);
 
 bool has_governed_mode(const workspace& where, repo_kind repo);
 
+bool shares_sessions(const workspace& where);
+
 /// In `remote` mode, once the repo has the workflow that dreams.
 bool leaves_dreams_to_actions(const workspace& where);
 

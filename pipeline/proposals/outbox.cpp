@@ -9,10 +9,10 @@
 namespace gitmem::proposals {
 namespace {
 
-std::string envelope_path(const envelope& letter) {
-  const auto& kind = kind_of(letter.branch);
+std::string outbox_path(const queued_proposal& queued) {
+  const auto& kind = kind_of(queued.branch);
   return format("{}{:016x}.json", outbox_folder,
-                stable_hash(kind.is_rolling ? kind.prefix : letter.branch));
+                stable_hash(kind.is_rolling ? kind.prefix : queued.branch));
 }
 
 json encode_side(const std::optional<fact>& item) {
@@ -31,19 +31,19 @@ result<std::optional<fact>> decode_side(const json& side, repo_kind repo) {
   return storage::decode_fact(side["line"].text(), *place);
 }
 
-result<envelope> decode_envelope(const std::string& text, repo_kind repo) {
+result<queued_proposal> decode_queued(const std::string& text, repo_kind repo) {
   GITMEM_TRY(const auto record, json::parse(text));
-  envelope letter{.branch = record["branch"].text(),
-                  .unsent = {.tombstones = record["tombstones"].texts()},
-                  .writes = record["writes"].count(),
-                  .wants_pull = record["wants_pull"].boolean().value_or(true),
-                  .sent = record["sent"].time(),
-                  .has_local_branch = record["has_local_branch"].boolean().value_or(false),
-                  .number = record["number"].count(),
-                  .url = record["url"].text(),
-                  .problem = record["problem"].text(),
-                  .as_read = text};
-  if (!is_proposal_branch(letter.branch))
+  queued_proposal queued{.branch = record["branch"].text(),
+                         .unsent = {.tombstones = record["tombstones"].texts()},
+                         .writes = record["writes"].count(),
+                         .wants_pull = record["wants_pull"].boolean().value_or(true),
+                         .sent = record["sent"].time(),
+                         .has_local_branch = record["has_local_branch"].boolean().value_or(false),
+                         .number = record["number"].count(),
+                         .url = record["url"].text(),
+                         .problem = record["problem"].text(),
+                         .as_read = text};
+  if (!is_proposal_branch(queued.branch))
     return fail(errc::invalid, "it names no proposal's branch");
   for (const auto& entry : record["facts"].items()) {
     facts::fact_edit edit{
@@ -52,58 +52,58 @@ result<envelope> decode_envelope(const std::string& text, repo_kind repo) {
         .restores = entry["restores"].boolean().value_or(false)};
     GITMEM_TRY(edit.before, decode_side(entry["before"], repo));
     GITMEM_TRY(edit.after, decode_side(entry["after"], repo));
-    take_edit(letter.unsent.facts, edit);
+    take_edit(queued.unsent.facts, edit);
   }
   for (const auto& entry : record["files"].items())
-    letter.unsent.files[entry["path"].text()] = {entry["before"].text(), entry["after"].text()};
-  return letter;
+    queued.unsent.files[entry["path"].text()] = {entry["before"].text(), entry["after"].text()};
+  return queued;
 }
 
 }  // namespace
 
-result<std::vector<envelope>> read_outbox(const repo_ref& repo) {
+result<std::vector<queued_proposal>> read_outbox(const repo_ref& repo) {
   const auto folder = repo.root / outbox_folder;
-  std::vector<envelope> letters;
+  std::vector<queued_proposal> outbox;
   for (const auto& file : storage::list_files(folder, ".json")) {
     GITMEM_TRY(const auto text, storage::read_file_or_empty(folder / file));
     if (text.empty())
       continue;  // Another process has just settled it.
-    auto letter = decode_envelope(text, repo.kind);
-    if (!letter)
+    auto queued = decode_queued(text, repo.kind);
+    if (!queued)
       return fail(errc::invalid, "the proposal in {} cannot be read ({}); repair or delete it",
-                  (folder / file).string(), letter.error().message);
-    letters.push_back(std::move(*letter));
+                  (folder / file).string(), queued.error().message);
+    outbox.push_back(std::move(*queued));
   }
-  return letters;
+  return outbox;
 }
 
-put_file store(const envelope& letter) {
-  const auto facts = json::array(letter.unsent.facts.all(), [](const facts::fact_edit& edit) {
+put_file enqueue(const queued_proposal& queued) {
+  const auto facts = json::array(queued.unsent.facts.all(), [](const facts::fact_edit& edit) {
     return json::object({{"before", encode_side(edit.before)},
                          {"after", encode_side(edit.after)},
                          {"reason", name(edit.reason)},
                          {"restores", edit.restores}});
   });
-  const auto files = json::array(letter.unsent.files, [](const auto& file) {
+  const auto files = json::array(queued.unsent.files, [](const auto& file) {
     return json::object(
         {{"path", file.first}, {"before", file.second.before}, {"after", file.second.after}});
   });
-  const auto record = json::object({{"branch", letter.branch},
-                                    {"writes", letter.writes},
-                                    {"wants_pull", letter.wants_pull},
-                                    {"sent", letter.sent},
-                                    {"has_local_branch", letter.has_local_branch},
-                                    {"number", letter.number},
-                                    {"url", letter.url},
-                                    {"problem", letter.problem},
+  const auto record = json::object({{"branch", queued.branch},
+                                    {"writes", queued.writes},
+                                    {"wants_pull", queued.wants_pull},
+                                    {"sent", queued.sent},
+                                    {"has_local_branch", queued.has_local_branch},
+                                    {"number", queued.number},
+                                    {"url", queued.url},
+                                    {"problem", queued.problem},
                                     {"facts", facts},
-                                    {"tombstones", letter.unsent.tombstones},
+                                    {"tombstones", queued.unsent.tombstones},
                                     {"files", files}});
-  return {envelope_path(letter), record.dump() + '\n', letter.as_read};
+  return {outbox_path(queued), record.dump() + '\n', queued.as_read};
 }
 
-remove_file discard(const envelope& letter) {
-  return {envelope_path(letter), letter.as_read.size()};
+remove_file discard(const queued_proposal& queued) {
+  return {outbox_path(queued), queued.as_read.size()};
 }
 
 bool is_in_outbox(std::string_view path) {
@@ -111,11 +111,11 @@ bool is_in_outbox(std::string_view path) {
 }
 
 result<void> strike_session(const std::string& session, changeset& changes) {
-  GITMEM_TRY(auto letters, read_outbox(changes.repo));
-  for (auto& letter : letters)
-    if (const auto ids = taught_by({session}, letter.unsent); !ids.empty()) {
-      letter.unsent = without(letter.unsent, ids);
-      changes.operations.emplace_back(store(letter));
+  GITMEM_TRY(auto outbox, read_outbox(changes.repo));
+  for (auto& queued : outbox)
+    if (const auto ids = taught_by({session}, queued.unsent); !ids.empty()) {
+      queued.unsent = without(queued.unsent, ids);
+      changes.operations.emplace_back(enqueue(queued));
     }
   return {};
 }

@@ -9,7 +9,7 @@ namespace gitmem::proposals {
 inline constexpr std::string_view outbox_folder = "local/proposals/";
 
 /// What this machine has proposed on one branch.
-struct envelope {
+struct queued_proposal {
   std::string branch;
   delta unsent;
   std::size_t writes = 0;  ///< Folded into `unsent`.
@@ -26,10 +26,10 @@ struct envelope {
   bool waits() const { return !unsent.empty() || !problem.empty(); }
 };
 
-result<std::vector<envelope>> read_outbox(const repo_ref& repo);
+result<std::vector<queued_proposal>> read_outbox(const repo_ref& repo);
 /// Both are in conflict if the file has changed since it was read.
-put_file store(const envelope& letter);
-remove_file discard(const envelope& letter);
+put_file enqueue(const queued_proposal& queued);
+remove_file discard(const queued_proposal& queued);
 
 bool is_in_outbox(std::string_view path);
 /// Adds what takes a purged session's facts out of the outbox, and leaves the others there.

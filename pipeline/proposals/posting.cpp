@@ -10,16 +10,17 @@ namespace gitmem::proposals {
 namespace {
 
 /// A dream's proposal gives way: it is laid on whatever becomes of the others.
-result<void> check_overlap(const delta& changes, const std::string& branch, const desk& place) {
-  GITMEM_TRY(const auto files, place.dossiers());
-  std::map<std::string, const dossier*> by_id;
-  std::map<std::string, const dossier*> by_wording;
-  for (const auto& file : files)
-    for (const auto& edit : file.changes.facts.all())
-      if (file.branch != branch && !kind_of(file.branch).is_rolling) {
-        by_id[subject_of(edit).id] = &file;
+result<void> check_overlap(const delta& changes, const std::string& branch,
+                           const proposal_store& store) {
+  GITMEM_TRY(const auto all_open, store.open_proposals());
+  std::map<std::string, const open_proposal*> by_id;
+  std::map<std::string, const open_proposal*> by_wording;
+  for (const auto& pending : all_open)
+    for (const auto& edit : pending.changes.facts.all())
+      if (pending.branch != branch && !kind_of(pending.branch).is_rolling) {
+        by_id[subject_of(edit).id] = &pending;
         if (!edit.before)
-          by_wording[wording_key(subject_of(edit).text)] = &file;
+          by_wording[wording_key(subject_of(edit).text)] = &pending;
       }
   for (const auto& edit : changes.facts.all()) {
     const auto& item = subject_of(edit);
@@ -33,13 +34,14 @@ result<void> check_overlap(const delta& changes, const std::string& branch, cons
   return {};
 }
 
-result<void> check_proposal(const delta& changes, const std::string& branch, const desk& place) {
+result<void> check_proposal(const delta& changes, const std::string& branch,
+                            const proposal_store& store) {
   const auto edits = changes.facts.all();
-  if (place.where().asked_by == origin::agent && std::ranges::any_of(edits, [&](const auto& edit) {
-        return place.settled.has_rejected(edit);
+  if (store.where().asked_by == origin::agent && std::ranges::any_of(edits, [&](const auto& edit) {
+        return store.settled.has_rejected(edit);
       }))
     return fail(errc::refused, "a reviewer has rejected this; only a person can propose it again");
-  return check_overlap(changes, branch, place);
+  return check_overlap(changes, branch, store);
 }
 
 /// Leaves each line's metadata alone, in which an id would pass for a secret.
@@ -59,29 +61,29 @@ result<std::string> post(const delta& changes, const addressing& to, repo_kind r
                          const workspace& where, std::vector<operation>& operations) {
   if (changes.empty())
     return std::string{};
-  envelope letter{.branch = to.branch};
+  queued_proposal queued{.branch = to.branch};
   auto wanted = changes;
   if (storage::is_folder(where.repo(repo).root / ".git")) {
-    GITMEM_TRY(const auto place, desk::open(where, repo));
+    GITMEM_TRY(const auto store, proposal_store::open(where, repo));
     const auto& kind = kind_of(to.branch);
     if (kind.is_rolling) {
-      if (const auto open = place.open_branch(kind.prefix); !open.empty())
-        letter.branch = open;
-      wanted = place.settled.without_rejected(changes);
+      if (const auto open = store.open_branch(kind.prefix); !open.empty())
+        queued.branch = open;
+      wanted = store.settled.without_rejected(changes);
     } else {
-      GITMEM_CHECK(check_proposal(changes, to.branch, place));
+      GITMEM_CHECK(check_proposal(changes, to.branch, store));
     }
-    for (const auto& held : place.outbox)
+    for (const auto& held : store.outbox)
       if (kind.is_rolling ? held.branch.starts_with(kind.prefix) : held.branch == to.branch)
-        letter = held;
+        queued = held;
   }
   if (wanted.empty())
     return std::string{};
-  fold(letter.unsent, wanted);
-  ++letter.writes;
-  letter.wants_pull = to.wants_pull;
-  operations.emplace_back(store(letter));
-  return letter.branch;
+  fold(queued.unsent, wanted);
+  ++queued.writes;
+  queued.wants_pull = to.wants_pull;
+  operations.emplace_back(enqueue(queued));
+  return queued.branch;
 }
 
 result<delta> redacted(delta changes, const workspace& where) {

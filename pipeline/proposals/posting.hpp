@@ -5,6 +5,7 @@
 #include "pipeline/proposals/outbox.hpp"
 #include "storage/git/git.hpp"
 
+/// Puts changes into the outbox.
 namespace gitmem::proposals {
 
 /// Adds the operation that puts a delta into the outbox, and returns its branch: an open one if

@@ -145,7 +145,7 @@ result<void> check_dreams(const repo_ref& repo, problems& found) {
                             iso_date(failed->time), failed->reason),
                      "correct that, and run `gitmem dream --force`", remedy::catch_up});
   GITMEM_TRY(const auto marks, dream::gather::watermarks::read(repo));
-  for (const auto& [input, reason, since] : marks.all_set_aside())
+  for (const auto& [input, reason, since] : marks.failed_inputs())
     found.push_back(
         {"dream", format("set {} aside on {}: {}", input.name, iso_date(since), reason),
          "it is tried again when it changes, after a day, or by `gitmem dream --force`"});

@@ -13,7 +13,7 @@ constexpr std::size_t most_passages = 3;
 constexpr std::size_t longest_turn_around = 600;
 constexpr std::size_t most_sayings_shown = 10;
 
-passage passage_of(const quotation& quoted, const source& from) {
+passage passage_of(const facts::quotation& quoted, const source& from) {
   const auto& at = quoted.source;
   passage found{at.session, at.tool, at.time, at.event, quoted.words};
   const auto before = std::min(at.event, turns_before);

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "pipeline/proposals/proposals.hpp"
 #include "pipeline/proposals/records.hpp"
+#include "pipeline/proposals/review/listing.hpp"
 #include "storage/codec/records.hpp"
 #include "storage/index/reader.hpp"
 
@@ -30,7 +30,7 @@ std::vector<diff_line> lines_of_proposal(const proposal& offered) {
 }  // namespace
 
 result<std::vector<inbox_item>> waiting_proposals(const source& from) {
-  GITMEM_TRY(const auto proposals, proposals::open_proposals(from.where));
+  GITMEM_TRY(const auto proposals, proposals::review::open_proposals(from.where));
   std::vector<inbox_item> items;
   for (const auto& each : proposals) {
     const auto where = each.number > 0 ? format("pull request #{}", each.number) : each.branch;

@@ -1,5 +1,6 @@
 #include "pipeline/schedule/dream_plan.hpp"
 
+#include "config/access.hpp"
 #include "config/json.hpp"
 #include "storage/codec/records.hpp"
 #include "storage/git/git_state.hpp"
@@ -109,6 +110,17 @@ std::optional<failed_dream> last_failed_dream(const repo_ref& repo) {
   const auto stored = storage::read_json(repo.root / failure_file);
   const auto time = stored["time"].time();
   return time ? std::optional{failed_dream{*time, stored["reason"].text()}} : std::nullopt;
+}
+
+strings projects_to_dream(const workspace& from) {
+  auto projects = storage::list_folders(from.home.projects());
+  std::erase_if(projects, [&](const std::string& slug) {
+    const auto where = config::find_workspace(from.env, from.home.project_repo(slug).root);
+    return slug.starts_with('.') || (where && !where->settings.enabled) ||
+           (where && config::may_be_agent(from.asked_by, from.env) &&
+            !config::check_agent_may_reach(from.env, from.cwd, where->cwd));
+  });
+  return projects;
 }
 
 }  // namespace gitmem::schedule

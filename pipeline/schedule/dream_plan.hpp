@@ -6,6 +6,7 @@
 #include "messages/requests/dream.hpp"
 #include "pipeline/dream/gather/watermarks.hpp"
 
+/// Decides where to dream, and with which inputs.
 namespace gitmem::schedule {
 
 /// One try at a dream, and what became known during it.
@@ -31,7 +32,7 @@ class dream_plan {
 
   /// The sum of the tries, or the error that no input explains.
   const result<dream_report>& outcome() const { return outcome_; }
-  const std::vector<dream::gather::set_aside_input>& set_aside() const { return set_aside_; }
+  const std::vector<dream::gather::failed_input>& set_aside() const { return set_aside_; }
   /// Keeps what has gone wrong, for later dreams and for `doctor`.
   result<std::vector<changeset>> records() const;
 
@@ -43,8 +44,11 @@ class dream_plan {
   const workspace& where_;
   std::deque<std::optional<strings>> parts_{std::nullopt};
   result<dream_report> outcome_;
-  std::vector<dream::gather::set_aside_input> set_aside_;
+  std::vector<dream::gather::failed_input> set_aside_;
 };
+
+/// The projects that have not opted out, and that the one who asks may reach.
+strings projects_to_dream(const workspace& from);
 
 struct failed_dream {
   timestamp time;

@@ -9,6 +9,7 @@
 #include "messages/model/engine_status.hpp"
 #include "messages/requests/job.hpp"
 
+/// Decides which job runs next.
 namespace gitmem::schedule {
 
 /// Whether one of two background jobs that have not begun makes the other needless.

@@ -6,6 +6,7 @@
 #include "pipeline/facts/reconcile.hpp"
 #include "pipeline/sync/versions.hpp"
 
+/// Merges two machines' facts by id.
 namespace gitmem::sync {
 
 using facts::fact_map;

@@ -2,6 +2,7 @@
 
 #include "pipeline/sync/fact_merge.hpp"
 
+/// A fact file in the form in which it is merged.
 namespace gitmem::sync {
 
 /// A fact file with its sidecar, as a commit has them.

@@ -4,6 +4,7 @@
 
 #include "messages/model/repo.hpp"
 
+/// Tells what kind of file a path holds.
 namespace gitmem::sync {
 
 /// What a file of a memory repo is, which decides how it is merged and checked.

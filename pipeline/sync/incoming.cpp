@@ -2,7 +2,7 @@
 
 #include "config/json.hpp"
 #include "config/sync_settings.hpp"
-#include "pipeline/edit/purge/following.hpp"
+#include "pipeline/purge/decide.hpp"
 #include "pipeline/sync/file_kinds.hpp"
 #include "pipeline/sync/missing_sessions.hpp"
 #include "pipeline/sync/steps.hpp"
@@ -182,7 +182,7 @@ result<writes> merge_remote(run& current) {
   const bool was_replaced =
       !current.replaces_remote && !repo.objects.reaches(current.theirs, repo.state.merged);
   GITMEM_TRY(auto trees, trees_to_merge(repo, current, was_replaced));
-  GITMEM_TRY(auto checked, vet_arrivals(trees, repo.objects, repo.state, current));
+  GITMEM_TRY(auto checked, check_arrivals(trees, repo.objects, repo.state, current));
   GITMEM_TRY(auto merged, merge_trees(trees, repo.objects,
                                       {current.kind, current.where.now, current.request.prefer,
                                        settings.is_governed()}));
@@ -218,7 +218,7 @@ result<writes> merge_remote(run& current) {
   writes changes{{current.repo(), merge_message(merged.arrived), std::move(operations)}};
   GITMEM_TRY(const auto purged, purges_between(trees.ours, merged.files, repo));
   if (!purged.empty() && !is_new) {
-    GITMEM_TRY(changes.emplace_back(), edit::purge::follow_purges(purged, current.where));
+    GITMEM_TRY(changes.emplace_back(), purge::follow_purges(purged, current.where));
     if (was_replaced)
       changes.back().operations.emplace_back(drop_unreachable_objects());
   }

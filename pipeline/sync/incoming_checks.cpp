@@ -51,10 +51,10 @@ result<void> check_schema_version(std::string_view content) {
 class arrival_vetter {
  public:
   arrival_vetter(versions<storage::file_tree>& trees, storage::blob_store& blobs,
-                 storage::sync_state& state, const run& current, scrubber secrets)
+                 storage::sync_state& state, const run& current, file_redactor secrets)
       : trees_{trees}, blobs_{blobs}, state_{state}, run_{current}, secrets_{std::move(secrets)} {}
 
-  result<vetted> vet() && {
+  result<checked_arrivals> vet() && {
     const auto held_before = std::exchange(state_.held, {});
     strings fact_files;
     for (const auto& path : differing_paths(trees_.ours, trees_.theirs)) {
@@ -191,9 +191,9 @@ class arrival_vetter {
   storage::blob_store& blobs_;
   storage::sync_state& state_;
   const run& run_;
-  scrubber secrets_;
+  file_redactor secrets_;
   std::set<std::string> copied_;
-  vetted found_;
+  checked_arrivals found_;
 };
 
 }  // namespace
@@ -202,10 +202,11 @@ std::string held_entry(const std::string& path, const maybe_file& theirs, const 
   return format("{} {} {}", path, theirs ? theirs->blob : "-", ours ? ours->blob : "-");
 }
 
-result<vetted> vet_arrivals(versions<storage::file_tree>& trees, storage::blob_store& blobs,
-                            storage::sync_state& state, const run& current) {
+result<checked_arrivals> check_arrivals(versions<storage::file_tree>& trees,
+                                        storage::blob_store& blobs, storage::sync_state& state,
+                                        const run& current) {
   GITMEM_TRY(const auto redacted, redact::redactor::of(current.where));
-  GITMEM_TRY(auto secrets, scrubber::create(redacted, {}));
+  GITMEM_TRY(auto secrets, file_redactor::create(redacted, {}));
   return arrival_vetter{trees, blobs, state, current, std::move(secrets)}.vet();
 }
 

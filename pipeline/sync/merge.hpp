@@ -8,6 +8,7 @@
 #include "pipeline/sync/versions.hpp"
 #include "storage/git/git_objects.hpp"
 
+/// Merges two states of a repo.
 namespace gitmem::sync {
 
 struct merge_options {

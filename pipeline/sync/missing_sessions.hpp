@@ -2,6 +2,7 @@
 
 #include "pipeline/sync/merge.hpp"
 
+/// Finds the sessions that one side of a merge lacks.
 namespace gitmem::sync {
 
 /// The files of `before` whose sessions `after` lacks, though it has neither purged nor archived

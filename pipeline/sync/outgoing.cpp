@@ -2,7 +2,7 @@
 
 #include "messages/model/changeset.hpp"
 #include "pipeline/sync/file_kinds.hpp"
-#include "pipeline/sync/shipment.hpp"
+#include "pipeline/sync/outgoing_tree.hpp"
 
 namespace gitmem::sync {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t most_paths_in_a_message = 50;
 
 /// One commit on top of the remote's, or in place of all of them. Empty if there is no news.
-result<std::string> commit_of(const shipment& load, const storage::file_tree& theirs,
+result<std::string> commit_of(const outgoing_tree& load, const storage::file_tree& theirs,
                               const repo_view& repo, const run& current) {
   const auto parent = current.replaces_remote ? "" : current.theirs;
   auto changed = differing_paths(load.files, theirs);
@@ -51,11 +51,11 @@ result<writes> inspect_outgoing(run& current) {
     return changeset{
         current.repo(), "umx: sync", {put_file{storage::sync_state_file, repo.state.encode()}}};
   };
-  current.next = step::conclude;
+  current.next = step::finish;
   if (current.request.pull_only || repo.objects.reaches(current.theirs, repo.head))
     return writes{};
   if (current.request.rewrites_history && !std::exchange(current.has_rewritten, true)) {
-    GITMEM_TRY(auto rewrite, rewrite_as_shipped(current));
+    GITMEM_TRY(auto rewrite, rewrite_as_pushed(current));
     repo.state.kept.clear();
     current.next = step::summarise;
     return writes{std::move(rewrite), with_state()};
@@ -90,7 +90,7 @@ result<writes> record_push(run& current) {
     recorded.operations.emplace_back(drop_unreachable_objects());
   // What was pushed holds nothing that we lack. As an ancestor it is the base of the next merge.
   recorded.operations.emplace_back(record_merge{repo.head, current.outgoing});
-  current.next = step::conclude;
+  current.next = step::finish;
   return writes{std::move(recorded)};
 }
 

@@ -46,7 +46,7 @@ result<std::shared_ptr<const RE2>> finder_of(std::initializer_list<strings> list
 }  // namespace
 
 /// The rules for one file.
-struct scrubber::pass {
+struct file_redactor::pass {
   redact::redactor redact;
   const RE2* finder;
   std::unordered_set<std::size_t>* known_lines;
@@ -188,9 +188,9 @@ struct scrubber::pass {
   }
 };
 
-result<scrubber> scrubber::create(redact::redactor redact, const private_texts& texts) {
+result<file_redactor> file_redactor::create(redact::redactor redact, const private_texts& texts) {
   const auto& [everywhere, outside_sessions, in_records] = texts;
-  scrubber made;
+  file_redactor made;
   made.redact_ = std::move(redact);
   GITMEM_TRY(made.in_sessions_, finder_of({everywhere, in_records}));
   GITMEM_TRY(made.in_records_, finder_of({everywhere, outside_sessions, in_records}));
@@ -198,13 +198,13 @@ result<scrubber> scrubber::create(redact::redactor redact, const private_texts& 
   return made;
 }
 
-void scrubber::accept(std::string_view path, std::string_view content) {
+void file_redactor::accept(std::string_view path, std::string_view content) {
   const auto unpacked = path.ends_with(".gz") ? storage::gunzip(content).value_or("") : "";
   for (const auto line : lines_of(unpacked.empty() ? content : unpacked))
     known_lines_.insert(hash_of_line(line));
 }
 
-std::string scrubber::clean(std::string_view path, std::string_view content) {
+std::string file_redactor::clean(std::string_view path, std::string_view content) {
   const auto kind = kind_of(path);
   const bool is_record = kind == file_kind::log || kind == file_kind::derived ||
                          path.starts_with(code_history::briefs_folder);
@@ -226,7 +226,7 @@ std::string scrubber::clean(std::string_view path, std::string_view content) {
   return rules.lines(content, [](auto, auto) { return std::optional<std::string>{}; });
 }
 
-std::string scrubber::hide(std::string_view text) const {
+std::string file_redactor::hide(std::string_view text) const {
   return pass{{}, elsewhere_.get(), nullptr}.hide(std::string{text});
 }
 

@@ -10,6 +10,7 @@ namespace re2 {
 class RE2;
 }
 
+/// Redacts the files that pass between machines.
 namespace gitmem::sync {
 
 /// Texts that are to stay on this machine, by where they are looked for.
@@ -22,9 +23,9 @@ struct private_texts {
 
 /// Takes secrets and private text out of a repo's files, and leaves each in its format. It reads
 /// a line only once, so the many versions of a growing file cost little more than the last.
-class scrubber {
+class file_redactor {
  public:
-  static result<scrubber> create(redact::redactor redact, const private_texts& texts);
+  static result<file_redactor> create(redact::redactor redact, const private_texts& texts);
 
   /// Lets these lines pass from now on: the other side has them already.
   void accept(std::string_view path, std::string_view content);
@@ -35,7 +36,7 @@ class scrubber {
  private:
   struct pass;
 
-  scrubber() = default;
+  file_redactor() = default;
 
   redact::redactor redact_;
   std::shared_ptr<const re2::RE2> in_sessions_;

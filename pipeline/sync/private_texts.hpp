@@ -2,6 +2,7 @@
 
 #include "pipeline/sync/outgoing_redaction.hpp"
 
+/// Finds the texts that must stay on this machine.
 namespace gitmem::sync {
 
 /// The repo's private, secret, quarantined and forgotten facts and, for a project, the user's own;

@@ -6,6 +6,7 @@
 #include "messages/requests/sync.hpp"
 #include "pipeline/sync/versions.hpp"
 
+/// Merges the text that people write.
 namespace gitmem::sync {
 
 /// Starts a line that only holds the place of something that is merged by other means. Such lines

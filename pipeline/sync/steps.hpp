@@ -32,7 +32,7 @@ void stop(run& current, sync_status status, std::string problem);
 /// An entry of `sync_state::held`.
 std::string held_entry(const std::string& path, const maybe_file& theirs, const maybe_file& ours);
 
-struct vetted {
+struct checked_arrivals {
   std::vector<operation> local_writes;
   arrivals kept_out;
 };
@@ -40,8 +40,9 @@ struct vetted {
 /// Turns `trees.theirs` into what may be merged: redacted, and without files that do not belong or
 /// documents that try to steer an agent. A fact that does so stays in its file, since others may
 /// want it, and is put out of use on this machine. Adds to `state.held`.
-result<vetted> vet_arrivals(versions<storage::file_tree>& trees, storage::blob_store& blobs,
-                            storage::sync_state& state, const run& current);
+result<checked_arrivals> check_arrivals(versions<storage::file_tree>& trees,
+                                        storage::blob_store& blobs, storage::sync_state& state,
+                                        const run& current);
 
 /// In the user repo: the memory remote of each project, for other machines to find.
 inline constexpr auto project_directory = "meta/ledger/projects.jsonl";

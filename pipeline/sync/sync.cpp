@@ -227,7 +227,7 @@ std::vector<repo_ref> run::indexes() const {
 void stop(run& current, sync_status status, std::string problem) {
   current.report.status = status;
   current.report.problem = std::move(problem);
-  current.next = step::conclude;
+  current.next = step::finish;
 }
 
 result<decision<run>> advance(run current) {
@@ -240,7 +240,7 @@ result<decision<run>> advance(run current) {
 }
 
 run after_failure(run current, const error& cause) {
-  const bool is_over = current.next == step::conclude || current.next == step::connect;
+  const bool is_over = current.next == step::finish || current.next == step::connect;
   stop(current, sync_status::failed, cause.message);
   if (is_over)
     current.next = step::done;

@@ -17,13 +17,13 @@ enum class step {
   summarise,  ///< Makes the derived files again.
   inspect,    ///< Makes the commit to push.
   push,
-  record,    ///< Takes in what was pushed.
-  conclude,  ///< Queues what could not be pushed.
+  record,  ///< Takes in what was pushed.
+  finish,  ///< Queues what could not be pushed.
   done,
 };
 constexpr auto names_of(step) {
   return names("connect", "link", "commit", "fetch", "merge", "summarise", "inspect", "push",
-               "record", "conclude", "done");
+               "record", "finish", "done");
 }
 
 /// One repo's sync, between two steps.

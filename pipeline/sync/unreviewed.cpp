@@ -34,10 +34,10 @@ result<std::vector<operation>> propose_unreviewed(storage::file_tree& merged,
     set_file(merged, path, file_at(trees.theirs, path));
   if (!ours.empty())
     operations.emplace_back(
-        proposals::store({.branch = proposals::branch_for(
-                              proposals::kinds::edit, format("joined-{}", short_id(new_id(now)))),
-                          .unsent = std::move(ours),
-                          .writes = 1}));
+        proposals::enqueue({.branch = proposals::branch_for(
+                                proposals::kinds::edit, format("joined-{}", short_id(new_id(now)))),
+                            .unsent = std::move(ours),
+                            .writes = 1}));
   return operations;
 }
 

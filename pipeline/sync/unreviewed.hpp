@@ -2,6 +2,7 @@
 
 #include "pipeline/sync/steps.hpp"
 
+/// Proposes this machine's own facts when it joins a repo under review.
 namespace gitmem::sync {
 
 /// If the remote has come under review since the last merge, or this is the first, its guard would

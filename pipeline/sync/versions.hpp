@@ -1,5 +1,6 @@
 #pragma once
 
+/// The three versions that a merge starts from.
 namespace gitmem::sync {
 
 /// One thing as both sides of a merge have it, and as they last had it in common.

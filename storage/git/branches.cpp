@@ -19,8 +19,8 @@ result<branches> branches::open(const repo_ref& repo, const workspace& where) {
   return branches{repo, where, std::move(opened)};
 }
 
-result<std::string> branches::git(const strings& arguments, std::string input) const {
-  GITMEM_TRY(auto said, run_git(repo_, env_, arguments, std::move(input)));
+result<std::string> branches::git(const strings& arguments) const {
+  GITMEM_TRY(auto said, run_git(repo_, env_, arguments));
   if (said.ends_with('\n'))
     said.pop_back();
   return said;
@@ -102,25 +102,14 @@ result<std::string> branches::commit(const std::string& base, const std::string&
   return objects.write_commit(hash, parents, message);
 }
 
-result<void> branches::move(const std::vector<branch_move>& moves) const {
+result<void> branches::push(const std::vector<branch_move>& moves) const {
   if (moves.empty())
     return {};
-  if (!remote_url_.empty()) {
-    strings arguments{"push", "--porcelain", "--no-follow-tags", "--atomic", "origin"};
-    for (const auto& [branch, from, to] : moves)
-      arguments.insert(arguments.end(),
-                       {format("--force-with-lease=refs/heads/{}:{}", branch, from),
-                        format("{}:refs/heads/{}", to, branch)});
-    GITMEM_CHECK(origin_.run(arguments));
-    return {};
-  }
-  std::string orders;
+  strings arguments{"push", "--porcelain", "--no-follow-tags", "--atomic", "origin"};
   for (const auto& [branch, from, to] : moves)
-    orders += from.empty() ? format("create refs/heads/{} {}\n", branch, to)
-              : to.empty() ? format("delete refs/heads/{} {}\n", branch, from)
-                           : format("update refs/heads/{} {} {}\n", branch, to, from);
-  if (const auto moved = git({"update-ref", "--stdin"}, orders); !moved)
-    return fail(errc::conflict, "{}", moved.error().message);
+    arguments.insert(arguments.end(), {format("--force-with-lease=refs/heads/{}:{}", branch, from),
+                                       format("{}:refs/heads/{}", to, branch)});
+  GITMEM_CHECK(origin_.run(arguments));
   return {};
 }
 

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "messages/model/changeset.hpp"
 #include "storage/git/git_objects.hpp"
 #include "storage/git/remote.hpp"
 
@@ -13,18 +14,11 @@ struct branch_tip {
   std::string subject;
 };
 
-/// Fails with `conflict` unless the branch is at `from`. An empty commit is no branch.
-struct branch_move {
-  std::string branch;
-  std::string from;
-  std::string to;
-};
-
 /// Paths and what they are to hold. An empty content deletes the file.
 using file_contents = std::map<std::string, std::string>;
 
 /// A memory repo's other branches: those of its remote if it has one, and else its own. Nothing
-/// here touches the work tree or the branch that is checked out.
+/// here touches the work tree or moves a branch of the repo itself.
 class branches {
  public:
   static result<branches> open(const repo_ref& repo, const workspace& where);
@@ -53,14 +47,14 @@ class branches {
   /// A commit of `base` with these files changed. Its parents are `previous`, if any, and `base`.
   result<std::string> commit(const std::string& base, const std::string& previous,
                              const file_contents& files, const std::string& message) const;
-  /// All of them or none.
-  result<void> move(const std::vector<branch_move>& moves) const;
+  /// Moves the remote's branches, all of them or none.
+  result<void> push(const std::vector<branch_move>& moves) const;
 
  private:
   branches(const repo_ref& repo, const workspace& where, git_repo opened);
 
   /// Git's output without its last line end.
-  result<std::string> git(const strings& arguments, std::string input = {}) const;
+  result<std::string> git(const strings& arguments) const;
 
   repo_ref repo_;
   environment env_;

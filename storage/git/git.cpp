@@ -273,6 +273,25 @@ result<void> git_repo::switch_to(const std::string& branch) const {
   return checked(git_reference_delete(left.get()), "delete a branch");
 }
 
+result<void> git_repo::move_branch(const std::string& branch, const std::string& from,
+                                   const std::string& to) const {
+  auto* repo = handle_.get();
+  const auto ref = "refs/heads/" + branch;
+  git_oid id;
+  const std::string found =
+      git_reference_name_to_id(&id, repo, ref.c_str()) == 0 ? git_oid_tostr_s(&id) : "";
+  if (found != from)
+    return fail(errc::conflict, "the branch {} has moved on", branch);
+  if (to == from)
+    return {};
+  if (to.empty())
+    return checked(git_reference_remove(repo, ref.c_str()), "delete the branch " + branch);
+  GITMEM_CHECK(checked(git_oid_fromstr(&id, to.c_str()), "read the commit " + to));
+  reference_handle moved;
+  return checked(git_reference_create(moved.out(), repo, ref.c_str(), &id, 1, "gitmem: propose"),
+                 "move the branch " + branch);
+}
+
 std::string blob_hash(const fs::path& file) {
   start_libgit2();
   git_oid id;

@@ -51,6 +51,9 @@ class git_repo {
   /// Points the branch at the last commit and checks it out. The one that is left goes, unless it
   /// is `main`.
   result<void> switch_to(const std::string& branch) const;
+  /// Fails with `conflict` unless the branch is at `from`. An empty commit is no branch.
+  result<void> move_branch(const std::string& branch, const std::string& from,
+                           const std::string& to) const;
 
  private:
   friend class git_objects;

@@ -32,6 +32,7 @@ class transaction {
   /// Left to the writer, since it changes commits and not files.
   static result<void> apply(const filter_history& /*step*/) { return {}; }
   static result<void> apply(const switch_branch& /*step*/) { return {}; }
+  static result<void> apply(const branch_move& /*step*/) { return {}; }
 
   /// False if the job has been noted before.
   result<bool> note_job(const std::string& id);

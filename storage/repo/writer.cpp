@@ -151,13 +151,20 @@ class repo_writer {
   journal journal_;
 };
 
-void switch_as_asked(const batch& work, const git_repo& git, batch_outcome& outcome) {
+result<void> change_branch(const operation& step, const git_repo& git) {
+  if (const auto* asked = std::get_if<branch_move>(&step))
+    return git.move_branch(asked->branch, asked->from, asked->to);
+  if (const auto* asked = std::get_if<switch_branch>(&step))
+    return git.switch_to(asked->name);
+  return {};
+}
+
+void change_branches(const batch& work, const git_repo& git, batch_outcome& outcome) {
   for (std::size_t n = 0; n < work.changesets.size(); ++n)
     for (const auto& step : work.changesets[n]->operations)
-      if (const auto* asked = std::get_if<switch_branch>(&step);
-          asked != nullptr && outcome.receipts[n])
-        if (const auto switched = git.switch_to(asked->name); !switched)
-          outcome.receipts[n] = fail(switched.error());
+      if (const auto changed = outcome.receipts[n] ? change_branch(step, git) : result<void>{};
+          !changed)
+        outcome.receipts[n] = fail(changed.error());
 }
 
 void rewrite_as_asked(const batch& work, batch_outcome& outcome) {
@@ -185,7 +192,7 @@ result<batch_outcome> write_batch(const batch& work, const journal::observer& af
   GITMEM_TRY(auto missing, groundwork(work.repo, git.head().empty()));
   GITMEM_CHECK(writer.write({std::make_shared<const changeset>(std::move(missing))}));
   GITMEM_TRY(auto outcome, writer.write(work.changesets));
-  switch_as_asked(work, git, outcome);
+  change_branches(work, git, outcome);
   rewrite_as_asked(work, outcome);
   return outcome;
 }

@@ -1,6 +1,5 @@
-#include "actors/pool.hpp"
-#include "messages/requests/edit.hpp"
-#include "messages/requests/upkeep.hpp"
+#include "actors/runtime/pool.hpp"
+#include "messages/requests/requests.hpp"
 #include "tests/support/stage.hpp"
 
 namespace gitmem::test {
@@ -21,7 +20,7 @@ storage::batch_outcome committed(std::size_t changesets) {
 }
 
 struct scripted : stage {
-  understudy others{*this};
+  mock_actor others{*this};
 
   void answer_refresh() {
     CHECK(others.answer<index_order>()->what.repo.kind == repo_kind::user);
@@ -36,7 +35,7 @@ struct scripted : stage {
     others.answer<consolidate_order>();
     others.answer<lint_order>();
     others.answer<prune_order>();
-    others.answer<conclude_order>(decision<dream_report>{{changeset{}}, {}});
+    others.answer<finish_order>(decision<dream_report>{{changeset{}}, {}});
   }
 };
 
@@ -46,11 +45,11 @@ struct with_storage : scripted {
 };
 
 struct with_coordinator : scripted {
-  coordinator_actor coordinator = keep(spawn_coordinator(system(), others.as_crew()));
+  coordinator_actor coordinator = keep(spawn_coordinator(system(), others.as_handles()));
 };
 
 struct with_supervisor : scripted {
-  supervisor_actor supervisor = keep(spawn_supervisor(system(), {others.as_crew()}, 2));
+  supervisor_actor supervisor = keep(spawn_supervisor(system(), {others.as_handles()}, 2));
 
   auto submit(const std::string& id, const std::string& slug, bool in_background = false,
               any_request request = confirm_request{}) {
@@ -133,7 +132,7 @@ TEST_CASE_FIXTURE(with_coordinator, "a step that fails ends its dream, and the n
 }
 
 TEST_CASE_FIXTURE(scripted, "a worker that hangs or crashes fails its order, and is replaced") {
-  std::deque<understudy> hired;
+  std::deque<mock_actor> hired;
   const auto hire = [&] { return caf::actor_cast<caf::actor>(hired.back().actor); };
   const auto pool =
       keep(spawn_pool<lint_order>(system(), {hire, 1, std::make_shared<gauge>("lint")}));
@@ -232,9 +231,56 @@ TEST_CASE_FIXTURE(with_supervisor, "a cancelled job writes nothing more") {
   others.answer<index_order>();
   send(supervisor, cancel_order{});
   CHECK(waiting->value().error().code == errc::cancelled);
-  others.answer<curate_order>(decision<any_report>{{changeset{}}, {}});
+  others.answer<edit_order>(decision<any_report>{{changeset{}}, {}});
   CHECK(running->value().error().code == errc::cancelled);
   CHECK(others.waiting() == 0);
+}
+
+TEST_CASE_FIXTURE(with_supervisor, "each family of requests goes to its own actor") {
+  const auto reaches = [&]<class Order>(any_request request, std::type_identity<Order>) {
+    const auto ended = submit(typeid(Order).name(), "shop", false, std::move(request));
+    others.answer<open_order>();
+    others.answer<index_order>();
+    others.answer<Order>(fail(errc::refused, "no"));
+    CHECK(ended->value().error().code == errc::refused);
+  };
+  reaches(remember_request{}, std::type_identity<edit_order>{});
+  reaches(diary_request{}, std::type_identity<note_order>{});
+  reaches(collect_request{}, std::type_identity<capture_order>{});
+  reaches(codemap_request{}, std::type_identity<code_history_order>{});
+  reaches(settle_request{}, std::type_identity<review_order>{});
+}
+
+TEST_CASE_FIXTURE(with_supervisor, "a proposal's branch is moved by storage, which may refuse") {
+  const auto published = submit("publish", "shop", false, publish_request{});
+  others.answer<open_order>();
+  for (const auto& written :
+       {result<receipt>{fail(errc::conflict, "moved on")}, result<receipt>{}}) {
+    CHECK_FALSE(*published);
+    others.answer<index_order>();
+    const changeset moving{.operations = {branch_move{"proposal/x", "", "abc"}}};
+    others.answer<review_order>(decision<any_report>{{moving}, proposals_report{}});
+    const auto batch = others.answer<commit_order>(storage::batch_outcome{{written}});
+    CHECK(std::get<branch_move>(batch->work.changesets.at(0)->operations.at(0)).to == "abc");
+    others.answer<index_order>();
+  }
+  CHECK(published->value());
+}
+
+TEST_CASE_FIXTURE(with_supervisor,
+                  "projects dream side by side, and one's failure stops no other") {
+  const auto dreamed = submit("all", "shop", false, dream_all_request{});
+  others.answer<open_order>(open_order::outcome{project("shop")});
+  others.answer<projects_order>(strings{"api", "web"});
+  CHECK(others.waiting() == 2);
+  const auto first = others.answer<open_order>(fail(errc::io, "unreadable"));
+  CHECK(first->work.cwd == "/memory/projects/api");
+  CHECK(first->asked_from == "all");
+  while (others.waiting() > 0)
+    others.answer<open_order>();
+  const auto report = *must(dreamed->value()).as<dream_all_report>();
+  CHECK(report.projects.at(0).failure == "unreadable");
+  CHECK(report.projects.at(1).failure.empty());
 }
 
 TEST_CASE_FIXTURE(with_supervisor, "a transcript that cannot be read spoils no other") {

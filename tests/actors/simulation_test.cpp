@@ -32,9 +32,9 @@ class simulation : sandbox, stage {
   explicit simulation(unsigned seed) : random_{seed} {
     auto pools = spawn_pools(system(), scheduler::deterministic, 2);
     const auto& steps = pools.steps;
-    spared_ = {steps.home.id(),     steps.capture.id(),     steps.curate.id(), steps.gather.id(),
-               steps.extract.id(),  steps.consolidate.id(), steps.lint.id(),   steps.prune.id(),
-               steps.conclude.id(), steps.git_commit.id(),  steps.index.id()};
+    spared_ = {steps.home.id(),   steps.capture.id(), steps.edit.id(),        steps.notes.id(),
+               steps.gather.id(), steps.extract.id(), steps.consolidate.id(), steps.lint.id(),
+               steps.prune.id(),  steps.finish.id(),  steps.git_commit.id(),  steps.index.id()};
     supervisor_ = keep(spawn_supervisor(system(), std::move(pools), 2));
     spared_.insert(supervisor_.id());
     for (const auto* name : {"api", "web", "docs"})

@@ -1,7 +1,7 @@
 #include <re2/re2.h>
 
 #include "config/yaml.hpp"
-#include "pipeline/proposals/hosting.hpp"
+#include "pipeline/proposals/review/hosting.hpp"
 #include "tests/support/reviewed.hpp"
 
 namespace gitmem::test {
@@ -81,7 +81,7 @@ struct actions : hosted {
 
 TEST_CASE_FIXTURE(sandbox, "workflows pin their actions, and keep expressions out of the shell") {
   CHECK(run_json({"init-actions", "--dir", root / "repo"}).items().size() == 5);
-  for (const auto& [path, content] : proposals::workflows()) {
+  for (const auto& [path, content] : proposals::review::workflows()) {
     CAPTURE(path);
     const auto workflow = must(config::parse_yaml(read(root / "repo" / path)));
     CHECK(workflow["permissions"].dump() == "{}");

@@ -51,7 +51,7 @@ void check_frames(std::string_view input) {
 strings frame_seeds() {
   strings seeds{frame(call{status_call{}}), frame(engine_client::daemon_status{}),
                 frame(progress{"shop", "gather"}), frame(error{errc::refused, "no"})};
-  all_requests::first([&]<class Request>(std::size_t /*position*/) {
+  any_request::any_kind([&]<class Request>(std::size_t /*position*/) {
     seeds.push_back(frame(call{job{.id = "1", .env = {{{"HOME", "/h"}}}, .request = Request{}}}));
     seeds.push_back(frame(engine_client::response{any_report{typename Request::report{}}}));
     return false;

@@ -5,8 +5,8 @@
 
 #include <caf/scheduler/test_coordinator.hpp>
 
-#include "actors/host.hpp"
-#include "actors/spawn.hpp"
+#include "actors/interfaces/spawn.hpp"
+#include "actors/runtime/host.hpp"
 #include "tests/support/check.hpp"
 
 namespace gitmem::test {
@@ -50,7 +50,7 @@ class stage : public host {
 };
 
 /// Plays every neighbour at once. It holds each order until the test has checked and answered it.
-class understudy {
+class mock_actor {
   struct cue_order {
     using outcome = done;
     std::function<void()> act;
@@ -76,23 +76,25 @@ class understudy {
     }
   };
   using all_roles =
-      roles<open_order, find_order, read_order, hold_order, release_order, curate_order,
-            gather_order, extract_order, consolidate_order, lint_order, prune_order, conclude_order,
-            commit_order, pack_order, index_order, ingest_order, write_order, dream_order>;
+      roles<open_order, projects_order, read_backup_order, restore_settings_order, capture_order,
+            note_order, code_history_order, review_order, find_order, read_order, hold_order,
+            release_order, edit_order, gather_order, extract_order, consolidate_order, lint_order,
+            prune_order, finish_order, commit_order, pack_order, index_order, ingest_order,
+            write_order, dream_order>;
 
  public:
   template <class Order>
   using held_order = std::pair<parcel<Order>, reply<Order>>;
 
-  explicit understudy(stage& place)
+  explicit mock_actor(stage& place)
       : stage_{place}, actor{place.keep(all_roles::spawn(place.system(), held_))} {}
-  understudy(const understudy&) = delete;
-  understudy& operator=(const understudy&) = delete;
-  ~understudy() { drop_all(); }
+  mock_actor(const mock_actor&) = delete;
+  mock_actor& operator=(const mock_actor&) = delete;
+  ~mock_actor() { drop_all(); }
 
-  crew as_crew() const {
-    return {actor, actor, actor, actor, actor, actor, actor,
-            actor, actor, actor, actor, actor, actor};
+  actor_handles as_handles() const {
+    return {actor, actor, actor, actor, actor, actor, actor, actor,
+            actor, actor, actor, actor, actor, actor, actor, actor};
   }
   std::size_t waiting() const { return held_->size(); }
 

@@ -95,7 +95,7 @@ diagnosis examine(context& here) {
   found.sync = report::check_sync(found.where, found.problems);
   report::check_providers(found.where, found.problems);
   found.agents = setup::check_agents(found.where, found.problems);
-  for (const auto& [input, reason, since] : daemon::set_aside_inputs(found.where.home))
+  for (const auto& [input, reason, since] : daemon::failed_inputs(found.where.home))
     found.problems.push_back(
         {"daemon", format("set {} aside on {}: {}", input.string(), iso_date(since), reason),
          "it is tried again after a day, or at once by `gitmem capture --all-projects`"});

@@ -1,7 +1,6 @@
-#include "frontends/cli/consultation.hpp"
 #include "frontends/cli/daemon_view.hpp"
-#include "frontends/cli/dream_all.hpp"
 #include "frontends/cli/dream_review.hpp"
+#include "frontends/cli/dream_view.hpp"
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/common/dream_output.hpp"
 #include "pipeline/providers/ask.hpp"
@@ -45,17 +44,17 @@ class dream_command final : public command {
       GITMEM_CHECK(providers::check_provider_name(model_.provider));
     model_.force = request_.force || !model_.provider.empty();
     model_.dry_run = request_.dry_run;
+    const full_dream_request both{request_, model_};
     if (all_)
-      return dream_everywhere(request_, model_, here);
-    GITMEM_TRY(const auto report, here.submit(request_));
-    if (!here.prints_json())
-      show_dream(here.out, report, request_.dry_run);
-    GITMEM_TRY(const auto consulted, consult_model(model_, here));
+      return here.submit(dream_all_request{both}).map([&](const dream_all_report& report) {
+        show_all_dreams(here, report, request_.dry_run);
+      });
+    GITMEM_TRY(const auto report, here.submit(both));
     if (here.prints_json())
       here.out.print(
-          dream_review::with_proposal(dream_json(report, consulted, request_.dry_run), here));
-    else if (consulted)
-      show_consultation(here.out, *consulted, request_.dry_run);
+          dream_review::with_proposal(full_dream_json(here.out, report, request_.dry_run), here));
+    else
+      show_full_dream(here.out, report, request_.dry_run);
     return {};
   }
 
@@ -71,7 +70,7 @@ class dream_command final : public command {
 
   dream_request request_;
   dream_review review_;
-  consult_request model_;
+  model_request model_;
   bool all_ = false;
   bool watch_ = false;
   bool undo_ = false;

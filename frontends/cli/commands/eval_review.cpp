@@ -1,6 +1,6 @@
 #include "frontends/cli/commands/eval_suite.hpp"
-#include "pipeline/proposals/labels.hpp"
-#include "pipeline/proposals/reviewer.hpp"
+#include "pipeline/proposals/review/labels.hpp"
+#include "pipeline/proposals/review/reviewer.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -24,9 +24,9 @@ result<fact> fact_under_review(const eval::record& given, std::string fallback_i
   return item;
 }
 
-result<proposals::review_case> review_case_of(const eval::record& given) {
+result<proposals::review::review_case> review_case_of(const eval::record& given) {
   const auto conventions = given["conventions"];
-  proposals::review_case proposed{
+  proposals::review::review_case proposed{
       .files = given["files_changed"].texts(),
       .rules = {.phrasing = conventions["phrasing_rules"].texts(),
                 .project_rules = conventions["project_conventions"].texts()}};
@@ -40,14 +40,15 @@ result<proposals::review_case> review_case_of(const eval::record& given) {
   for (const auto& each : given.list_or_none("new_facts")) {
     GITMEM_TRY(auto item, fact_under_review(each, format("new-{}", ++count)));
     if (!item.supersedes.empty())
-      add_once(proposed.labels, proposals::label::supersession);
+      add_once(proposed.labels, proposals::review::label::supersession);
     proposed.evidence.push_back({change_kind::added, item.id, item.text});
     proposed.changes.facts.add(std::move(item));
   }
   // A case's own word on confidence stands in for that of its facts.
   const auto labels = given["labels"].texts();
   const bool states_confidence = contains(join(labels, " "), "confidence:");
-  for (const auto& derived : proposals::labels_for(proposed.changes, proposals::kinds::dream))
+  for (const auto& derived :
+       proposals::review::labels_for(proposed.changes, proposals::kinds::dream))
     if (!states_confidence || !derived.starts_with("confidence:"))
       add_once(proposed.labels, derived);
   for (const auto& each : labels)
@@ -66,7 +67,7 @@ class review_suite_command final : public suite_command {
   result<eval::suite> build(context& here) override {
     constexpr double least_by_default = 0.85;
     GITMEM_TRY(const auto where, config::find_workspace(here.env, here.cwd));
-    GITMEM_TRY(const auto model, proposals::chosen_reviewer(named_, where));
+    GITMEM_TRY(const auto model, proposals::review::chosen_reviewer(named_, where));
     GITMEM_TRY(const auto files, eval::read_data(how_.cases, "l2-review.json"));
     GITMEM_TRY(const auto records, records_of(files, review_layout));
     eval::suite made{.name = "l2-review",
@@ -83,7 +84,8 @@ class review_suite_command final : public suite_command {
       GITMEM_TRY(const auto proposed, review_case_of(given));
       trials.push_back({std::move(id), given["bucket"].text(),
                         [=](eval::scratch_home&) -> result<eval::outcome> {
-                          GITMEM_TRY(const auto judged, proposals::assess(proposed, where, model));
+                          GITMEM_TRY(const auto judged,
+                                     proposals::review::assess(proposed, where, model));
                           const auto& [action, reason, violations, reviewer] = judged.verdict;
                           return eval::outcome{.passed = action == expected,
                                                .detail = format("{}, as {}", name(action), reason)};

@@ -2,7 +2,7 @@
 #include "frontends/cli/given_text.hpp"
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/common/dream_output.hpp"
-#include "pipeline/dream/gather/handovers.hpp"
+#include "pipeline/notes/handovers.hpp"
 #include "pipeline/report/brief.hpp"
 #include "pipeline/text/documents.hpp"
 #include "storage/os/files.hpp"
@@ -59,7 +59,7 @@ class read_handover final : public command {
 
  private:
   static std::string archived(const workspace& where) {
-    const auto folder = where.repo().root / dream::gather::handover_archive;
+    const auto folder = where.repo().root / notes::handover_archive;
     strings days;
     for (const auto& file : where.has_project() ? storage::list_files(folder, ".md") : strings{})
       days.emplace_back(trim(text::read_document(folder / file)));

@@ -1,10 +1,11 @@
 #include "config/projects.hpp"
 #include "config/registry.hpp"
 #include "config/settings_file.hpp"
-#include "frontends/cli/hosting_flow.hpp"
+#include "config/sync_settings.hpp"
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/invocation/hybrid.hpp"
 #include "messages/requests/promotion.hpp"
+#include "messages/requests/proposals.hpp"
 #include "storage/os/files.hpp"
 
 namespace gitmem::cli {
@@ -30,7 +31,7 @@ class init_command : public command {
       request_.mode = name(*mode_);
     GITMEM_TRY(const auto made, here.submit(request_));
     if (!request_.owner.empty() || mode_)
-      host_user_repo(here);
+      GITMEM_CHECK(here.submit(host_user_request{}));
     print_path(here, made.path);
     return {};
   }

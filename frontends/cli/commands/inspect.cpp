@@ -7,7 +7,7 @@
 #include "pipeline/dream/finish/manifest.hpp"
 #include "pipeline/dream/gather/gaps.hpp"
 #include "pipeline/proposals/divert.hpp"
-#include "pipeline/report/audit.hpp"
+#include "pipeline/proposals/review/audit.hpp"
 #include "pipeline/report/health.hpp"
 #include "storage/codec/records.hpp"
 
@@ -137,7 +137,7 @@ json brief_json(const fact& item) {
                        {"source_session", item.from.session}});
 }
 
-json rederivation_json(const report::rederivation& found,
+json rederivation_json(const proposals::review::rederivation& found,
                        const std::optional<proposal>& correction) {
   const auto divergent = json::array(found.divergent, [](const auto& pair) {
     return json::object(
@@ -155,7 +155,7 @@ json rederivation_json(const report::rederivation& found,
                        {"sessions", found.sessions}});
 }
 
-void show_rederivation(const output& out, const report::rederivation& found) {
+void show_rederivation(const output& out, const proposals::review::rederivation& found) {
   std::vector<row> rows;
   for (const auto& [stored, derived] : found.divergent) {
     rows.push_back({{"differs", style::red}, {short_id(stored.id), style::dim}, stored.text});
@@ -196,7 +196,7 @@ class audit_command final : public command {
     const bool as_json = here.prints_json();
     if (!rederive_)
       return count_sources(here.out, store, as_json);
-    GITMEM_TRY(const auto found, report::rederive(sessions_, store.memory, store.where));
+    GITMEM_TRY(const auto found, proposals::review::rederive(sessions_, store.memory, store.where));
     std::optional<proposal> correction;
     if (proposes_ || proposals::is_governed(store.where, repo_kind::project)) {
       GITMEM_TRY(const auto proposed, here.submit(correction_request{sessions_}));
@@ -211,7 +211,7 @@ class audit_command final : public command {
 
  private:
   static result<void> count_sources(const output& out, const reading& store, bool as_json) {
-    GITMEM_TRY(const auto report, report::audit(store.memory, store.where));
+    GITMEM_TRY(const auto report, proposals::review::audit(store.memory, store.where));
     if (as_json) {
       json::members sources;
       for (const auto& [source, count] : report.sources)

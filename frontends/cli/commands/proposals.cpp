@@ -2,7 +2,7 @@
 #include "frontends/cli/proposal_view.hpp"
 #include "frontends/common/dream_output.hpp"
 #include "pipeline/dream/finish/finish.hpp"
-#include "pipeline/proposals/hosting.hpp"
+#include "pipeline/proposals/review/hosting.hpp"
 #include "storage/os/files.hpp"
 
 namespace gitmem::cli {
@@ -204,7 +204,7 @@ class init_actions_command final : public command {
   result<void> run(context& here) override {
     const auto folder = folder_.value_or(here.cwd);
     strings written;
-    for (const auto& [path, content] : proposals::workflows()) {
+    for (const auto& [path, content] : proposals::review::workflows()) {
       const auto file = folder / path;
       GITMEM_TRY(const auto before, storage::read_file_or_empty(file));
       if (!before.empty() && before != content) {
@@ -218,7 +218,7 @@ class init_actions_command final : public command {
       here.out.print(written);
     else
       here.out.line(join(written, "\n"));
-    here.out.note(proposals::workflows_need_a_runner);
+    here.out.note(proposals::review::workflows_need_a_runner);
     if (!storage::is_folder(folder / "meta"))
       here.out.note(format(
           "{} is no memory repo. Do not commit these to a project's code: the main guard would "

@@ -5,7 +5,7 @@
 #include "messages/base/lists.hpp"
 #include "messages/requests/upkeep.hpp"
 #include "pipeline/proposals/divert.hpp"
-#include "pipeline/proposals/proposals.hpp"
+#include "pipeline/proposals/review/listing.hpp"
 #include "storage/os/files.hpp"
 
 namespace gitmem::cli {
@@ -38,7 +38,8 @@ void show_status(const output& out, const report::store_status& status, const wo
   };
   point_to("Drafts", status.drafts, "drafts review");
   if (proposals::has_governed_mode(where, repo_kind::project) || proposals::has_outbox(where))
-    point_to("Proposals", proposals::open_proposals(where).value_or(std::vector<proposal>{}).size(),
+    point_to("Proposals",
+             proposals::review::open_proposals(where).value_or(std::vector<proposal>{}).size(),
              "review list");
   if (const auto trial = proposals::current_hypothesis(where.repo()); !trial.empty())
     rows.push_back({"Trying", {trial + "; see 'gitmem hypothesis show'", style::yellow}});

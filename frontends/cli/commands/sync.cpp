@@ -1,6 +1,8 @@
-#include "frontends/cli/hosting_flow.hpp"
+#include "config/sync_settings.hpp"
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/cli/sync_view.hpp"
+#include "messages/requests/proposals.hpp"
+#include "storage/git/remote.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -57,14 +59,37 @@ class setup_remote_command : public command {
   result<void> run(context& here) override {
     const auto repo = for_user_ ? repo_kind::user : repo_kind::project;
     if (url_.empty())
-      return host_on_github(here, repo, name_, mode_);
+      return host_on_github(here, repo);
     if (!name_.empty())
       return fail(errc::usage, "give either a URL or --name");
     GITMEM_CHECK(connect_and_sync(here, repo, url_));
-    return mode_ ? set_mode(here, repo, *mode_) : result<void>{};
+    if (mode_)
+      GITMEM_CHECK(here.submit(set_mode_request{repo, mode_name()}));
+    return {};
   }
 
  private:
+  std::string mode_name() const { return std::string{mode_ ? name(*mode_) : ""}; }
+
+  /// Not one job, since the person is asked about sessions before the first push.
+  result<void> host_on_github(context& here, repo_kind repo) const {
+    if (mode_ == config::dream_mode::local)
+      return fail(errc::usage,
+                  "a repository that gitmem makes on GitHub is under review; for one that is not, "
+                  "give its URL");
+    GITMEM_TRY(const auto hosted, here.submit(host_request{repo, name_}));
+    for (const auto& step : hosted.done)
+      here.out.note(step);
+    GITMEM_CHECK(connect_and_sync(here, repo, hosted.url));
+    if (here.failed)
+      return {};
+    GITMEM_TRY(const auto finished, here.submit(finish_hosting_request{repo, mode_name()}));
+    if (!here.wants_json)
+      here.out.line(
+          format("mode: {}\nremote: {}", finished.mode, storage::without_credentials(hosted.url)));
+    return {};
+  }
+
   std::string url_;
   std::string name_;
   std::optional<config::dream_mode> mode_;

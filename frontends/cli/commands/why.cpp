@@ -34,7 +34,7 @@ json related_fact_json(const fact& item) {
 json explanation_json(const explanation& told,
                       const std::vector<code_history::tied_commit>& commits) {
   const auto& item = told.item;
-  const auto quotations = json::array(told.quotations, [](const report::quotation& quoted) {
+  const auto quotations = json::array(told.quotations, [](const facts::quotation& quoted) {
     return json::object({{"quote", json::text_or_null(quoted.words)},
                          {"role", quoted.words.empty() ? json{} : json{name(quoted.role)}},
                          {"session_id", quoted.source.session},

@@ -104,11 +104,11 @@ std::string tally(const std::vector<fact_change>& changes) {
   return join(counts, ", ");
 }
 
-result<decision<dream_report>> conclude(const consolidate::consolidated& decided,
-                                        const std::vector<lint_finding>& findings,
-                                        const gather::gathered& dream) {
+result<decision<dream_report>> finish(const consolidate::consolidated& decided,
+                                      const std::vector<lint_finding>& findings,
+                                      const gather::gathered& dream) {
   const auto& where = dream.where;
-  GITMEM_TRY(const auto edits, proposals::news_among(decided.edits, dream));
+  GITMEM_TRY(const auto edits, proposals::news_among(decided.edits, dream.under_review, where));
   decision<dream_report> outcome{
       .report = {.project = where.project.slug,
                  .skipped = dream.skipped,
@@ -144,7 +144,7 @@ result<decision<dream_report>> conclude(const consolidate::consolidated& decided
       outcome.changes.push_back(
           {where.repo(kind), commit_message(report, edits, kind), std::move(writes)});
   }
-  GITMEM_CHECK(proposals::divert_dream(outcome.changes, dream));
+  GITMEM_CHECK(proposals::divert_dream(outcome.changes, dream.request, where));
   return outcome;
 }
 

@@ -5,6 +5,7 @@
 #include "config/workspace.hpp"
 #include "messages/model/changeset.hpp"
 
+/// The context layers that a dream makes of the facts.
 namespace gitmem::dream::finish {
 
 /// The cap of each layer's file.

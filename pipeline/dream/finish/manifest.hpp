@@ -6,6 +6,7 @@
 #include "config/json.hpp"
 #include "storage/index/query.hpp"
 
+/// The manifest of a repo's topics.
 namespace gitmem::dream::finish {
 
 /// How much memory knows of one topic, over all its files.

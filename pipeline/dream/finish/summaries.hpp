@@ -3,6 +3,7 @@
 #include "pipeline/facts/edits.hpp"
 #include "storage/index/memory.hpp"
 
+/// The Markdown summaries that are made of the facts.
 namespace gitmem::dream::finish {
 
 /// The head of a repo's active, shared facts as the edits will leave them, the most trusted first.

@@ -5,6 +5,7 @@
 
 #include "messages/model/fact.hpp"
 
+/// Sorts facts by the kind of task that they serve.
 namespace gitmem::dream::finish {
 
 using selection = std::vector<const fact*>;

@@ -4,6 +4,7 @@
 #include "storage/git/git.hpp"
 #include "storage/index/memory.hpp"
 
+/// Finds the facts whose lines a person has deleted.
 namespace gitmem::dream::gather {
 
 /// The facts whose lines a person has deleted from these files since the last commit.

@@ -7,6 +7,7 @@
 #include "messages/requests/edit.hpp"
 #include "pipeline/facts/conventions.hpp"
 
+/// Reads what agents looked for and did not find.
 namespace gitmem::dream::gather {
 
 /// Where signals go once a dream has taken them from `meta/gaps.jsonl`.

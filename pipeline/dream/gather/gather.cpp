@@ -112,7 +112,8 @@ result<gathered> gather(const dream_request& request, const workspace& where,
   GITMEM_CHECK(take_proposals(dream, marks));
   GITMEM_CHECK(take_advice(dream));
   GITMEM_CHECK(look_at_work_tree(dream, memory));
-  GITMEM_CHECK(notes::invalidate_artifacts(dream));
+  GITMEM_TRY(auto invalidated, notes::invalidate_artifacts(where, dream.bookkeeping));
+  append_all(dream.other_changes, std::move(invalidated));
   take_led_marks(dream);
   plan_full_pass(dream, times.last_full_pass);
   dream.inputs = marks.advanced();

@@ -10,6 +10,7 @@
 #include "pipeline/facts/conventions.hpp"
 #include "pipeline/facts/edits.hpp"
 
+/// A dream's first step, which collects what is new.
 namespace gitmem::dream::gather {
 
 /// A model's word on a draft, or on a fact in an open conflict.

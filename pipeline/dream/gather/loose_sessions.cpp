@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "pipeline/dream/gather/handovers.hpp"
 #include "pipeline/dream/gather/source_files.hpp"
 #include "pipeline/dream/gather/sources.hpp"
+#include "pipeline/notes/handovers.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "storage/checkout/checkout_files.hpp"
 #include "storage/os/files.hpp"
@@ -23,21 +23,21 @@ session_meta meta_of(const source_file& file, std::string_view tool, const works
 
 /// The latest handover is a copy of the archive's last, unless a person has written it.
 bool is_archived(const source_file& latest, const repo_ref& repo) {
-  const auto days = files_under(repo.root, handover_archive, ".md");
+  const auto days = files_under(repo.root, notes::handover_archive, ".md");
   return !days.empty() &&
          contains(storage::read_file(repo.root / days.back()).value_or(""), trim(latest.content));
 }
 
 result<std::vector<session>> read_handovers(const workspace& where, watermarks& marks) {
   const auto repo = where.repo();
-  auto paths = files_under(repo.root, handover_archive, ".md");
+  auto paths = files_under(repo.root, notes::handover_archive, ".md");
   paths.emplace_back(config::layout::handover);
   GITMEM_TRY(const auto files, read_changed(repo.root, paths, marks));
   std::vector<session> sessions;
   for (const auto& file : files)
     if (file.path != config::layout::handover || !is_archived(file, repo))
       sessions.push_back(
-          {meta_of(file, "handover", where), parse_handovers(file.content, file.modified)});
+          {meta_of(file, "handover", where), notes::parse_handovers(file.content, file.modified)});
   return sessions;
 }
 

@@ -4,6 +4,7 @@
 
 #include "pipeline/dream/gather/watermarks.hpp"
 
+/// Reads the files, beside sessions, that a dream learns from.
 namespace gitmem::dream::gather {
 
 /// A file outside the store's own sessions that is new or has changed.

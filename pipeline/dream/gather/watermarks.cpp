@@ -73,12 +73,12 @@ bool watermarks::is_gone(const mark& known) const {
   return !wanted_.only && known.set_aside && *known.set_aside <= wanted_.retries_until;
 }
 
-void watermarks::set_aside(const set_aside_input& failing) {
+void watermarks::set_aside(const failed_input& failing) {
   marks_[failing.what.name] = {failing.what.state, failing.since, one_line(failing.reason)};
 }
 
-std::vector<set_aside_input> watermarks::all_set_aside() const {
-  std::vector<set_aside_input> all;
+std::vector<failed_input> watermarks::failed_inputs() const {
+  std::vector<failed_input> all;
   for (const auto& [name, known] : marks_)
     if (known.set_aside)
       all.push_back({{name, known.state}, known.reason, *known.set_aside});

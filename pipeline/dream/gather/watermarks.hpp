@@ -6,6 +6,7 @@
 #include "messages/base/error.hpp"
 #include "messages/model/changeset.hpp"
 
+/// Records how far each input has been dreamed.
 namespace gitmem::dream::gather {
 
 /// When this machine last dreamed, and last looked at every fact.
@@ -25,7 +26,7 @@ struct input {
 };
 
 /// An input with which a dream fails, and which dreams therefore leave out.
-struct set_aside_input {
+struct failed_input {
   input what;
   std::string reason;
   timestamp since;
@@ -52,8 +53,8 @@ class watermarks {
   const std::vector<input>& advanced() const { return advanced_; }
   bool has_advanced() const;
 
-  void set_aside(const set_aside_input& failing);
-  std::vector<set_aside_input> all_set_aside() const;
+  void set_aside(const failed_input& failing);
+  std::vector<failed_input> failed_inputs() const;
 
   /// In conflict if another dream has ended since the reading, which is why dreams need no lock.
   put_file store() const;

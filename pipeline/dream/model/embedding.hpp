@@ -5,6 +5,7 @@
 #include "config/workspace.hpp"
 #include "messages/requests/models.hpp"
 
+/// Keeps the vectors of facts and notes up to date.
 namespace gitmem::dream::model {
 
 struct embedding_watch {

@@ -57,7 +57,7 @@ bool runs_gitmem(const episodes::run& ran) {
 /// Words and the failed commands' errors. Never a file that was read, or any other output.
 class turn_writer {
  public:
-  turn_writer(const episodes::story& told, const discretion& filter)
+  turn_writer(const episodes::story& told, const private_filter& filter)
       : told_{told}, filter_{filter} {}
 
   std::vector<line> write(const episodes::turn& current) && {
@@ -109,7 +109,7 @@ class turn_writer {
   }
 
   const episodes::story& told_;
-  const discretion& filter_;
+  const private_filter& filter_;
   std::vector<line> lines_;
   std::array<std::size_t, names_of(voice{}).size()> room_{bytes_of_a_message, bytes_of_a_message,
                                                           bytes_of_a_message, bytes_of_a_message};
@@ -124,7 +124,8 @@ std::string render(std::span<const line> lines) {
   return text;
 }
 
-excerpt promising_part(const episodes::story& told, std::size_t start, const discretion& filter) {
+excerpt promising_part(const episodes::story& told, std::size_t start,
+                       const private_filter& filter) {
   excerpt part{.end = start};
   std::size_t bytes = 0;
   for (const auto& current : told.turns) {
@@ -143,7 +144,7 @@ excerpt promising_part(const episodes::story& told, std::size_t start, const dis
 }
 
 std::vector<line> lines_around(const episodes::story& told, std::size_t event,
-                               const discretion& filter) {
+                               const private_filter& filter) {
   return turn_writer{told, filter}.write(told.turn_at(event));
 }
 

@@ -5,6 +5,7 @@
 #include "pipeline/dream/extract/extractors.hpp"
 #include "pipeline/dream/model/private_filter.hpp"
 
+/// The part of a session that a model is shown.
 namespace gitmem::dream::model {
 
 enum class voice { user, agent, command, output };
@@ -28,10 +29,11 @@ struct excerpt {
 };
 
 /// The next promising turns that have events from `start` on.
-excerpt promising_part(const episodes::story& told, std::size_t start, const discretion& filter);
+excerpt promising_part(const episodes::story& told, std::size_t start,
+                       const private_filter& filter);
 
 /// The turn of this event, promising or not.
 std::vector<line> lines_around(const episodes::story& told, std::size_t event,
-                               const discretion& filter);
+                               const private_filter& filter);
 
 }  // namespace gitmem::dream::model

@@ -49,7 +49,7 @@ result<std::vector<open_case>> all_cases(const storage::memory& memory, const wo
 }
 
 /// The fact with the turn of its latest evidence. Empty if it may not be shown.
-std::string describe_for_a_judge(const fact& item, const discretion& filter,
+std::string describe_for_a_judge(const fact& item, const private_filter& filter,
                                  const workspace& where) {
   const auto text = is_confidential(item.place) ? "" : filter.cleared(item.text);
   if (text.empty())
@@ -68,7 +68,7 @@ std::string describe_for_a_judge(const fact& item, const discretion& filter,
   return described;
 }
 
-std::string present(const open_case& matter, const discretion& filter, const workspace& where) {
+std::string present(const open_case& matter, const private_filter& filter, const workspace& where) {
   const auto first = describe_for_a_judge(matter.first, filter, where);
   if (!matter.second)
     return first.empty() ? "" : "DRAFT\n" + first;
@@ -108,7 +108,7 @@ result<understood> understand_judging(const std::vector<open_case>& cases, std::
 
 }  // namespace
 
-result<std::optional<inquiry>> next_judging(const bookmarks& marks, const discretion& filter,
+result<std::optional<inquiry>> next_judging(const bookmarks& marks, const private_filter& filter,
                                             const storage::memory& memory, const workspace& where) {
   GITMEM_TRY(auto candidates, all_cases(memory, where));
   std::vector<open_case> cases;

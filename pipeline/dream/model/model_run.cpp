@@ -28,15 +28,15 @@ std::string reason_not_to_ask(const bookmarks& marks, const workspace& where) {
 
 result<std::optional<inquiry>> next_inquiry(bookmarks& marks, const workspace& where) {
   GITMEM_TRY(const auto memory, storage::memory::open(where));
-  GITMEM_TRY(const auto filter, discretion::of(where, memory));
+  GITMEM_TRY(const auto filter, private_filter::of(where, memory));
   GITMEM_TRY(auto reading, next_reading(marks, filter, memory, where));
   if (reading || !where.settings.of<config::model_settings>().judges)
     return reading;
   return next_judging(marks, filter, memory, where);
 }
 
-result<sitting> count_questions(bookmarks marks, const workspace& where) {
-  sitting counted{.is_over = true};
+result<model_run> count_questions(bookmarks marks, const workspace& where) {
+  model_run counted{.is_over = true};
   while (counted.report.questions < questions_of_a_sitting) {
     GITMEM_TRY(const auto next, next_inquiry(marks, where));
     if (!next)
@@ -49,8 +49,8 @@ result<sitting> count_questions(bookmarks marks, const workspace& where) {
   return counted;
 }
 
-/// Says why the sitting cannot begin, or takes its lock.
-result<std::string> begin(sitting& fresh, const consult_request& request, const workspace& where) {
+/// Says why the model_run cannot begin, or takes its lock.
+result<std::string> begin(model_run& fresh, const model_request& request, const workspace& where) {
   auto lock = storage::lock_file(where.repo().root / "local/model.lock", 0ms);
   if (!lock && lock.error().code == errc::timeout)
     return "it is reading this project for another job";
@@ -59,8 +59,8 @@ result<std::string> begin(sitting& fresh, const consult_request& request, const 
   return request.force ? "" : reason_not_to_ask(bookmarks::read(where.repo()), where);
 }
 
-result<gather::advice> put(const inquiry& next, const consult_request& request,
-                           const workspace& where, consult_report& report) {
+result<gather::advice> put(const inquiry& next, const model_request& request,
+                           const workspace& where, model_report& report) {
   GITMEM_TRY(const auto answer,
              providers::ask(next.asked, where, {request.provider, request.model}));
   const auto model = answer.author();
@@ -86,12 +86,12 @@ void note_answer(const result<gather::advice>& given, const inquiry& next, bookm
 
 }  // namespace
 
-bool is_wanted(const consult_request& request, const workspace& where) {
+bool is_wanted(const model_request& request, const workspace& where) {
   return !request.provider.empty() || providers::is_configured(where);
 }
 
-result<sitting> ask_next(sitting so_far, const consult_request& request, const workspace& where,
-                         const std::function<bool()>& is_cancelled) {
+result<model_run> ask_next(model_run so_far, const model_request& request, const workspace& where,
+                           const std::function<bool()>& is_cancelled) {
   if (request.dry_run)
     return count_questions(bookmarks::read(where.repo()), where);
   if (!so_far.lock) {

@@ -7,11 +7,12 @@
 #include "messages/model/changeset.hpp"
 #include "messages/requests/models.hpp"
 
+/// Puts a dream's questions to a model, one at a time.
 namespace gitmem::dream::model {
 
 /// One job's questions to a model, as far as they have come.
-struct sitting {
-  consult_report report;
+struct model_run {
+  model_report report;
   std::vector<changeset> changes;  ///< To be written before the next question.
   bool has_advice = false;         ///< A dream should follow.
   bool is_over = false;
@@ -20,11 +21,11 @@ struct sitting {
 };
 
 /// Whether the user has chosen a model for this request.
-bool is_wanted(const consult_request& request, const workspace& where);
+bool is_wanted(const model_request& request, const workspace& where);
 
-/// Asks the next question, and blocks until it is answered. A provider's failure ends the sitting,
+/// Asks the next question, and blocks until it is answered. A provider's failure ends the run,
 /// and is only a `problem` in its report.
-result<sitting> ask_next(sitting so_far, const consult_request& request, const workspace& where,
-                         const std::function<bool()>& is_cancelled);
+result<model_run> ask_next(model_run so_far, const model_request& request, const workspace& where,
+                           const std::function<bool()>& is_cancelled);
 
 }  // namespace gitmem::dream::model

@@ -27,9 +27,9 @@ bool is_confidential(const fact_place& place) {
   return place.scope == fact_scope::project_private || place.scope == fact_scope::project_secret;
 }
 
-result<discretion> discretion::of(const workspace& where, const storage::memory& memory) {
+result<private_filter> private_filter::of(const workspace& where, const storage::memory& memory) {
   GITMEM_TRY(auto redact, redact::redactor::unconditional(where));
-  discretion filter{std::move(redact)};
+  private_filter filter{std::move(redact)};
   GITMEM_TRY(const auto files, memory.totals(repo_kind::project));
   strings topics;
   for (const auto& file : files)
@@ -46,7 +46,7 @@ result<discretion> discretion::of(const workspace& where, const storage::memory&
   return filter;
 }
 
-void discretion::keep_back(const fact& confidential) {
+void private_filter::keep_back(const fact& confidential) {
   if (auto terms = text::terms_in(confidential.text); !terms.empty())
     statements_.push_back(std::move(terms));
   for (const auto& part : text::sentences_of(confidential.text))
@@ -64,7 +64,7 @@ void discretion::keep_back(const fact& confidential) {
     events_.emplace(seen.session, seen.event);
 }
 
-session discretion::redacted(session source) const {
+session private_filter::redacted(session source) const {
   for (auto& item : source.events) {
     item.content = redact_(item.content);
     item.command = redact_(item.command);
@@ -72,7 +72,7 @@ session discretion::redacted(session source) const {
   return source;
 }
 
-std::string discretion::cleared(std::string_view text) const {
+std::string private_filter::cleared(std::string_view text) const {
   auto redacted = one_line(redact_(text));
   if (statements_.empty())
     return redacted;

@@ -6,13 +6,14 @@
 #include "pipeline/redact/redactor.hpp"
 #include "storage/index/memory.hpp"
 
+/// Keeps private facts from a model.
 namespace gitmem::dream::model {
 
-/// Decides what a model may be shown. Unlike `sync::scrubber`, which finds the very words of a
+/// Decides what a model may be shown. Unlike `sync::file_redactor`, which finds the very words of a
 /// private fact, it also keeps back what only tells the same.
-class discretion {
+class private_filter {
  public:
-  static result<discretion> of(const workspace& where, const storage::memory& memory);
+  static result<private_filter> of(const workspace& where, const storage::memory& memory);
 
   void keep_back(const fact& confidential);
   /// Comes before a session is cut into sentences, since a part of a secret is not known as one.
@@ -24,7 +25,7 @@ class discretion {
   }
 
  private:
-  explicit discretion(redact::redactor redact) : redact_{std::move(redact)} {}
+  explicit private_filter(redact::redactor redact) : redact_{std::move(redact)} {}
 
   redact::redactor redact_;
   std::vector<strings> statements_;  ///< The terms of confidential facts and their clauses.

@@ -7,6 +7,7 @@
 #include "pipeline/dream/model/excerpt.hpp"
 #include "pipeline/providers/ask.hpp"
 
+/// The questions for a model, and how its answers are read.
 namespace gitmem::dream::model {
 
 /// How far models have come in one project. Losing it costs calls.
@@ -43,11 +44,11 @@ struct inquiry {
 };
 
 /// What the next promising part of an unread session holds. Marks those that promise nothing.
-result<std::optional<inquiry>> next_reading(bookmarks& marks, const discretion& filter,
+result<std::optional<inquiry>> next_reading(bookmarks& marks, const private_filter& filter,
                                             const storage::memory& memory, const workspace& where);
 
 /// What to make of the next few drafts and conflicts that no model has seen.
-result<std::optional<inquiry>> next_judging(const bookmarks& marks, const discretion& filter,
+result<std::optional<inquiry>> next_judging(const bookmarks& marks, const private_filter& filter,
                                             const storage::memory& memory, const workspace& where);
 
 }  // namespace gitmem::dream::model

@@ -71,7 +71,7 @@ result<understood> understand_reading(const studied_session& studied, std::strin
   return outcome;
 }
 
-std::string reading_text(const studied_session& studied, const discretion& filter) {
+std::string reading_text(const studied_session& studied, const private_filter& filter) {
   const auto& lines = studied.part.lines;
   strings known;
   for (const auto& [item, does, is_news] : studied.known)
@@ -85,7 +85,7 @@ std::string reading_text(const studied_session& studied, const discretion& filte
 
 }  // namespace
 
-result<std::optional<inquiry>> next_reading(bookmarks& marks, const discretion& filter,
+result<std::optional<inquiry>> next_reading(bookmarks& marks, const private_filter& filter,
                                             const storage::memory& memory, const workspace& where) {
   GITMEM_TRY(const auto rules, facts::read_conventions(where.repo()));
   for (const auto& file : marks.unread(where.repo())) {

@@ -7,9 +7,9 @@
 #include "pipeline/edit/backup/decide.hpp"
 #include "pipeline/edit/backup/projection.hpp"
 #include "pipeline/facts/relations.hpp"
+#include "pipeline/purge/traces.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/sync/outgoing_redaction.hpp"
-#include "pipeline/sync/purge_filter.hpp"
 #include "storage/codec/fact_line.hpp"
 #include "storage/codec/fact_paths.hpp"
 #include "storage/git/git.hpp"
@@ -70,10 +70,10 @@ class bundle_door {
   static result<bundle_door> open(const bundle_files& files, const repo_ref& repo,
                                   const workspace& where) {
     GITMEM_TRY(auto redacted, redact::redactor::of(where));
-    GITMEM_TRY(auto by_format, sync::scrubber::create(std::move(redacted), {}));
+    GITMEM_TRY(auto by_format, sync::file_redactor::create(std::move(redacted), {}));
     bundle_door door{std::move(by_format)};
     GITMEM_TRY(const auto purged, storage::purged_sessions::read(repo));
-    std::map<std::string, sync::traces> gone;
+    std::map<std::string, purge::traces> gone;
     for (const auto& id : purged.ids())
       gone[id].session = id;
     for (const auto& [path, source] : files) {
@@ -85,7 +85,7 @@ class bundle_door {
           look_at(*item, gone);
     }
     for (auto& [id, traces] : gone)
-      door.purges_.push_back(sync::scrubbing(std::move(traces)));
+      door.purges_.push_back(purge::filter_removing(std::move(traces)));
     return door;
   }
 
@@ -100,16 +100,16 @@ class bundle_door {
   }
 
  private:
-  explicit bundle_door(sync::scrubber by_format) : by_format_{std::move(by_format)} {}
+  explicit bundle_door(sync::file_redactor by_format) : by_format_{std::move(by_format)} {}
 
-  static void look_at(const fact& item, std::map<std::string, sync::traces>& gone) {
+  static void look_at(const fact& item, std::map<std::string, purge::traces>& gone) {
     if (const auto source = gone.find(item.from.session); source != gone.end()) {
       source->second.ids.insert(item.id);
       source->second.texts.insert(item.text);
     }
   }
 
-  sync::scrubber by_format_;
+  sync::file_redactor by_format_;
   std::vector<history_filter> purges_;
 };
 

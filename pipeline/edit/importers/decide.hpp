@@ -7,6 +7,7 @@
 /// The requests that this folder answers, each with the changes that it asks for.
 namespace gitmem::edit::importers {
 
-result<decision<carry_report>> decide(const carry_request& request, const workspace& where);
+result<decision<import_store_report>> decide(const import_store_request& request,
+                                             const workspace& where);
 
 }  // namespace gitmem::edit::importers

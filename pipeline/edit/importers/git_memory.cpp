@@ -18,7 +18,7 @@ timestamp date_named(std::string_view text) {
   return parse_time(text).value_or(timestamp{});
 }
 
-result<void> take_lessons(const fs::path& database, carry_request& part) {
+result<void> take_lessons(const fs::path& database, import_store_request& part) {
   GITMEM_TRY(auto decisions, read_table(database, "decisions",
                                         {"decision", "context", "category", "importance", "date"}));
   for (auto& row : decisions)
@@ -37,7 +37,7 @@ result<void> take_lessons(const fs::path& database, carry_request& part) {
   return {};
 }
 
-result<void> take_features(const fs::path& database, carry_request& part) {
+result<void> take_features(const fs::path& database, import_store_request& part) {
   GITMEM_TRY(auto features, read_table(database, "features",
                                        {"name", "description", "commit_hash", "file_paths",
                                         "status", "implemented_date"}));

@@ -26,16 +26,16 @@ constexpr std::size_t longest_carried_title = 120;
 /// Takes another tool's entries into one repo, through the checks that all input passes.
 class arrival {
  public:
-  arrival(const carry_request& request, const workspace& where)
+  arrival(const import_store_request& request, const workspace& where)
       : request_{request}, where_{where}, repo_{where.repo(request.repo)} {}
 
-  result<decision<carry_report>> run() {
+  result<decision<import_store_report>> run() {
     GITMEM_CHECK(read_repo());
     for (const auto& each : request_.facts)
       GITMEM_CHECK(take(each));
     for (const auto& each : request_.notes)
       take(each);
-    decision<carry_report> decided{.report = report_};
+    decision<import_store_report> decided{.report = report_};
     if (request_.dry_run || new_digests_.empty())
       return decided;
     append_all(writes_, edits_.operations(request_.repo));
@@ -135,7 +135,7 @@ class arrival {
     writes_.emplace_back(put_note{std::move(item)});
   }
 
-  const carry_request& request_;
+  const import_store_request& request_;
   const workspace& where_;
   repo_ref repo_;
   redact::redactor redact_;
@@ -148,11 +148,12 @@ class arrival {
   std::string new_digests_;
   facts::fact_edits edits_;
   std::vector<operation> writes_;
-  carry_report report_;
+  import_store_report report_;
 };
 
 }  // namespace
-result<decision<carry_report>> decide(const carry_request& request, const workspace& where) {
+result<decision<import_store_report>> decide(const import_store_request& request,
+                                             const workspace& where) {
   return arrival{request, where}.run();
 }
 

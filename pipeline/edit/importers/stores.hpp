@@ -14,7 +14,7 @@ inline const std::string this_project = ".";
 
 struct foreign_store {
   fs::path location;
-  std::map<std::string, carry_request> parts;
+  std::map<std::string, import_store_request> parts;
   strings failures;         ///< One message for each file or row that could not be taken.
   strings synonyms;         ///< For this project, each a group with commas.
   std::string left_behind;  ///< What is not taken, and how to get it.

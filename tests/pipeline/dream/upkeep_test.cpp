@@ -2,9 +2,10 @@
 
 #include "pipeline/dream/finish/layers.hpp"
 #include "pipeline/dream/finish/summaries.hpp"
-#include "pipeline/dream/gather/handovers.hpp"
 #include "pipeline/dream/gather/watermarks.hpp"
 #include "pipeline/dream/prune/prune.hpp"
+#include "pipeline/facts/conflicts.hpp"
+#include "pipeline/notes/handovers.hpp"
 #include "pipeline/report/why.hpp"
 #include "tests/support/dreamer.hpp"
 
@@ -64,10 +65,10 @@ TEST_CASE("an expired fact goes, and a fragile one settles after a day") {
 TEST_CASE("handovers read back as they were written, also with CRLF and a BOM") {
   const auto morning = days_ago(1);
   const auto evening = days_ago(0);
-  const auto day = dream::gather::encode_handover("First\nof two", morning) + '\n' +
-                   dream::gather::encode_handover("Second", evening);
+  const auto day = notes::encode_handover("First\nof two", morning) + '\n' +
+                   notes::encode_handover("Second", evening);
   for (const auto& saved : {day, "\xEF\xBB\xBF" + replace_all(day, "\n", "\r\n")})
-    CHECK(dream::gather::parse_handovers(saved, {}) ==
+    CHECK(notes::parse_handovers(saved, {}) ==
           std::vector<event>{{.time = morning, .content = "First\nof two"},
                              {.time = evening, .content = "Second"}});
 }
@@ -116,7 +117,7 @@ TEST_CASE("the hot tier and the layers keep their caps whatever the facts") {
 TEST_CASE("a long turn is quoted by the sentence that carries the fact") {
   const auto turn =
       std::string(500, 'x') + ". Please always use pnpm here. And now the next thing.";
-  CHECK(report::best_passage(turn, "Always use pnpm") == "Please always use pnpm here.");
+  CHECK(facts::best_passage(turn, "Always use pnpm") == "Please always use pnpm here.");
 }
 
 }  // namespace gitmem::test

@@ -3,7 +3,7 @@
 #include <random>
 
 #include "messages/base/id.hpp"
-#include "pipeline/proposals/description.hpp"
+#include "pipeline/proposals/review/description.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace gitmem::test {
@@ -101,12 +101,12 @@ TEST_CASE("a file that main has changed in another way is not overwritten") {
 }
 
 TEST_CASE_FIXTURE(sandbox, "the body of a huge proposal fits GitHub's limit, with a valid block") {
-  const auto body = proposals::body_of("dream/l1/x", between({}, repo_of(600)), where());
+  const auto body = proposals::review::body_of("dream/l1/x", between({}, repo_of(600)), where());
   CHECK(body.size() < 65536);
   CHECK(body == has{"more, which the diff shows"});
-  CHECK(proposals::announced_additions(body).value_or(strings{}).size() > 100);
-  CHECK_FALSE(proposals::announced_additions("no block"));
-  CHECK_FALSE(proposals::announced_additions("<!-- umx:fact-delta:start -->} {"));
+  CHECK(proposals::review::announced_additions(body).value_or(strings{}).size() > 100);
+  CHECK_FALSE(proposals::review::announced_additions("no block"));
+  CHECK_FALSE(proposals::review::announced_additions("<!-- umx:fact-delta:start -->} {"));
 }
 
 }  // namespace gitmem::test

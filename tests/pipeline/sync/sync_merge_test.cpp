@@ -368,8 +368,8 @@ TEST_CASE("scrubbing leaves each file in its format, and a clean one as it is") 
   const std::string key =
       "AKIA"
       "QWERTYUIOPASDFGH";
-  auto secrets = must(sync::scrubber::create(must(redact::redactor::create({})),
-                                             {{"Zoë keeps the keys"}, {"Held in quarantine"}}));
+  auto secrets = must(sync::file_redactor::create(
+      must(redact::redactor::create({})), {{"Zoë keeps the keys"}, {"Held in quarantine"}}));
   CHECK(secrets.clean("sessions/a.jsonl",
                       R"({"content": "Zo\u00eb keeps the keys. Held in quarantine"})") ==
         R"({"content":"[REDACTED:private]. Held in quarantine"})");
