@@ -7,21 +7,18 @@
 namespace gitmem::actors {
 namespace {
 
-mcp_actor::behavior_type answer_rpc(mcp_actor::pointer self, const rpc_handler& handler) {
+mcp_actor::behavior_type answer_rpc(mcp_actor::pointer self) {
   contain_exceptions(self);
-  return {[handler](const parcel<rpc_order>& order) {
-    return pack(result<std::string>{handler(order->message)});
-  }};
+  return {
+      [](const parcel<rpc_order>& order) { return pack(result<std::string>{order->answer()}); }};
 }
 
 }  // namespace
 
-mcp_actor spawn_mcp(caf::actor_system& system, scheduler kind, const rpc_handler& handler) {
-  // One worker, so that a read sees the write that the client sent before it.
-  const auto hire = [&system, kind, handler] {
-    return spawn_blocking(system, kind, answer_rpc, handler);
-  };
-  return spawn_pool<rpc_order>(system, {hire, 1, std::make_shared<gauge>("mcp")});
+mcp_actor spawn_mcp(caf::actor_system& system, scheduler kind) {
+  constexpr std::size_t most_calls_at_once = 32;
+  const auto hire = [&system, kind] { return spawn_blocking(system, kind, answer_rpc); };
+  return spawn_pool<rpc_order>(system, {hire, most_calls_at_once, std::make_shared<gauge>("mcp")});
 }
 
 struct mcp_front::parts {
@@ -29,14 +26,15 @@ struct mcp_front::parts {
   std::shared_ptr<const mcp_actor> server;
 };
 
-mcp_front::mcp_front(const rpc_handler& handler) : parts_{std::make_unique<parts>()} {
-  parts_->server = own(spawn_mcp(parts_->actors.system(), scheduler::shared_threads, handler));
+mcp_front::mcp_front() : parts_{std::make_unique<parts>()} {
+  parts_->server = own(spawn_mcp(parts_->actors.system(), scheduler::shared_threads));
 }
 
 mcp_front::~mcp_front() = default;
 
-result<std::string> mcp_front::answer(std::string message) {
-  return parts_->actors.wait_for(*parts_->server, rpc_order{std::move(message)});
+void mcp_front::post(std::function<std::string()> answer,
+                     const std::function<void(const result<std::string>&)>& then) {
+  parts_->actors.post(*parts_->server, rpc_order{std::move(answer)}, then);
 }
 
 }  // namespace gitmem::actors

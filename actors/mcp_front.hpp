@@ -7,19 +7,18 @@
 
 namespace gitmem::actors {
 
-/// Gives the reply to one message, or nothing for a notification.
-using rpc_handler = std::function<std::string(const std::string& message)>;
-
-/// The MCP server's actor, for the thread that reads the client's pipe. A crash fails one message,
-/// and the next is answered by a new actor.
+/// The MCP server's actors, for the thread that reads the client's pipe. Each call has a worker of
+/// its own, so a long one holds up no other, and a crash fails that call alone.
 class mcp_front {
  public:
-  explicit mcp_front(const rpc_handler& handler);
+  mcp_front();
   mcp_front(const mcp_front&) = delete;
   mcp_front& operator=(const mcp_front&) = delete;
   ~mcp_front();
 
-  result<std::string> answer(std::string message);
+  /// Returns at once. Calls begin in their order, and both functions run on other threads.
+  void post(std::function<std::string()> answer,
+            const std::function<void(const result<std::string>&)>& then);
 
  private:
   struct parts;

@@ -3,6 +3,7 @@
 #include "config/registry.hpp"
 #include "config/workspace.hpp"
 
+/// What an agent may reach, do and set.
 namespace gitmem::config {
 
 /// How far a project keeps to itself, the strictest last.
@@ -25,5 +26,9 @@ result<void> check_agent_may_reach(const environment& env, const fs::path& from,
 
 /// Refuses an agent in a project that has opted out.
 result<void> check_agent_may_act(const workspace& where);
+
+/// Refuses a setting that would let more be captured, sent away or said unreviewed. That takes a
+/// person; an agent may only make these settings stricter.
+result<void> check_agent_may_set(std::string_view setting, const std::optional<std::string>& value);
 
 }  // namespace gitmem::config

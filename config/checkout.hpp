@@ -4,6 +4,7 @@
 
 #include "messages/model/repo.hpp"
 
+/// Finds the checkout around a folder, and what identifies it.
 namespace gitmem::config {
 
 /// What the files around a directory say about the project that it belongs to.

@@ -9,6 +9,7 @@
 #include "messages/model/agent.hpp"
 #include "messages/model/repo.hpp"
 
+/// The table of agents, with where each keeps its settings, hooks and transcripts.
 namespace gitmem::config {
 
 /// The EVENT of `gitmem hooks TOOL EVENT`. Every client's hooks go by Claude Code's names.

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+/// The files of `config/data/`, which are compiled into the program.
 namespace gitmem::config {
 
 /// A file under `config/data`, by its path from there. Throws if there is none, which is a bug.

@@ -15,6 +15,7 @@
 #include "messages/base/text.hpp"
 #include "messages/base/time.hpp"
 
+/// JSON values, without a library's header.
 namespace gitmem {
 
 /// An immutable JSON value for the program's edges: payloads, reports and state files.

@@ -5,12 +5,7 @@
 
 #include <re2/re2.h>
 
-#include "config/git_settings.hpp"
-#include "config/govern_settings.hpp"
-#include "config/notes_settings.hpp"
 #include "config/providers.hpp"
-#include "config/sharing_settings.hpp"
-#include "config/stats_settings.hpp"
 #include "config/sync_settings.hpp"
 #include "messages/base/names.hpp"
 

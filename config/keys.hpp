@@ -6,6 +6,7 @@
 #include "config/json.hpp"
 #include "config/settings.hpp"
 
+/// The keys of `config.yaml`, each with its field and its help.
 namespace gitmem::config {
 
 /// One key of `config.yaml`, and the field that it sets.

@@ -5,6 +5,7 @@
 #include "config/access.hpp"
 #include "config/registry.hpp"
 
+/// Tells which project a folder belongs to, and whether that is closed to others.
 namespace gitmem::config {
 
 /// The project that a path lies in, or lay in.

@@ -6,6 +6,7 @@
 
 #include "messages/base/names.hpp"
 
+/// The settings of models, embeddings and telemetry.
 namespace gitmem::config {
 
 enum class provider {

@@ -6,6 +6,7 @@
 #include "messages/base/environment.hpp"
 #include "messages/model/repo.hpp"
 
+/// Where things lie in the home and in a repo.
 namespace gitmem::config {
 
 /// The variables of this process that a job may depend on.

@@ -4,6 +4,7 @@
 
 #include "config/workspace.hpp"
 
+/// Lists the home's projects, and finds one by its name.
 namespace gitmem::config {
 
 /// The projects that have a memory, by name. One that has no checkout on this machine has an empty

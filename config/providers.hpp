@@ -4,6 +4,7 @@
 #include "config/model_settings.hpp"
 #include "config/settings.hpp"
 
+/// Reads the settings that name or adjust a provider of models.
 namespace gitmem::config {
 
 /// In any letter case. The message of a failure continues "… must be".

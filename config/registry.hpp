@@ -5,6 +5,7 @@
 #include "config/checkout.hpp"
 #include "config/paths.hpp"
 
+/// Records which checkouts on this machine belong to which project.
 namespace gitmem::config {
 
 /// Says that one main checkout belongs to one project.

@@ -5,6 +5,7 @@
 #include "config/paths.hpp"
 #include "messages/base/error.hpp"
 
+/// The version of a repo's layout.
 namespace gitmem::config {
 
 /// Of a repo's layout, in `meta/schema_version`.

@@ -1,12 +1,14 @@
 #pragma once
 
-#include <any>
 #include <map>
 #include <string>
 
+#include "config/model_settings.hpp"
+#include "config/sync_settings.hpp"
 #include "messages/base/names.hpp"
 #include "messages/base/text.hpp"
 
+/// The settings, as typed values with their defaults.
 namespace gitmem::config {
 
 enum class lint_interval { daily, weekly, never };
@@ -18,6 +20,50 @@ enum class archive_interval { daily, weekly, monthly, never };
 constexpr auto names_of(archive_interval) {
   return names("daily", "weekly", "monthly", "never");
 }
+
+/// How the project's own commits and files are read. `config/keys.cpp` explains each field.
+struct git_settings {
+  bool auto_hook = false;
+  bool ingest_on_commit = true;
+  int max_diff_size = 4000;
+  bool skip_merge_commits = true;
+  strings exclude_patterns;
+  strings noise_keywords;
+  strings file_extensions;
+  strings src_dirs;
+  strings extra_repos;  ///< Each is `PATH` or `NAME=PATH`.
+};
+
+struct govern_settings {
+  std::string l2_model;  ///< If empty, the provider's own.
+};
+
+struct notes_settings {
+  strings generated_paths;
+  strings pending_folders = {"~/Documents"};
+};
+
+/// What passes between projects.
+struct sharing_settings {
+  bool sealed = false;
+  int most_lines = 2;
+  bool promote_at_once = false;
+};
+
+struct stats_settings {
+  bool enabled = true;
+};
+
+/// The settings of each feature that has a struct of its own.
+struct sections : git_settings,
+                  govern_settings,
+                  notes_settings,
+                  sharing_settings,
+                  stats_settings,
+                  sync_settings,
+                  model_settings,
+                  embedding_settings,
+                  telemetry_settings {};
 
 /// What `config.yaml` decides for one project. `config/keys.cpp` names and explains each field.
 struct settings {
@@ -79,24 +125,16 @@ struct settings {
   double retention_usage = 0.4;
   double retention_verification = 0.3;
 
-  /// The settings of one feature, which has a struct of its own in `config/*_settings.hpp`.
   template <class Section>
   const Section& of() const {
-    for (const auto& section : changed_sections)
-      if (const auto* found = std::any_cast<Section>(&section))
-        return *found;
-    static const Section defaults{};
-    return defaults;
+    return features;
   }
   template <class Section>
   Section& change() {
-    for (auto& section : changed_sections)
-      if (auto* found = std::any_cast<Section>(&section))
-        return *found;
-    return *std::any_cast<Section>(&changed_sections.emplace_back(Section{}));
+    return features;
   }
 
-  std::vector<std::any> changed_sections;
+  sections features;
 };
 
 }  // namespace gitmem::config

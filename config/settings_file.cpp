@@ -120,8 +120,21 @@ bool is_for_a_service(std::string_view name) {
 }
 
 bool is_known(std::string_view name) {
-  return find_key(name) != nullptr || old_defaults().contains(name) || is_provider_key(name) ||
-         name.starts_with(agent_budgets) || name.starts_with(project_decay);
+  return find_key(name) != nullptr || is_provider_key(name) || name.starts_with(agent_budgets) ||
+         name.starts_with(project_decay);
+}
+
+/// UMX 0.9.2 wrote it into every file, and it does nothing here.
+bool is_retired(std::string_view name) {
+  return !is_known(name) && old_defaults().contains(name);
+}
+
+std::string_view help_for(std::string_view name) {
+  if (const auto* known = find_key(name))
+    return known->help;
+  if (name.starts_with(agent_budgets))
+    return "Budget of 'inject' and the shims for this agent";
+  return is_provider_key(name) ? "A setting of this provider" : "decay.lambda for this project";
 }
 
 /// A key that is a few slips away, or has the same name in another section.
@@ -137,6 +150,9 @@ std::string likely_key(std::string_view typed) {
 }
 
 tl::unexpected<error> unknown_key(std::string_view name) {
+  if (is_retired(lower(name)))
+    return fail(errc::invalid,
+                "'{}' was a setting of gitmem 0.9.2, and does nothing now; leave it out", name);
   if (const auto likely = likely_key(lower(name)); !likely.empty())
     return fail(errc::invalid, "there is no setting '{}'; did you mean {}?", name, likely);
   return fail(errc::invalid, "there is no setting '{}'; 'gitmem config list' names them all", name);
@@ -154,12 +170,7 @@ result<json> typed_value(const std::string& name, const std::string& typed) {
       parsed && !parsed->is_object() && (is_list || !model.is_array()) ? *parsed : json{typed};
   settings probe;
   GITMEM_CHECK(apply(name, value, name.substr(std::min(name.size(), project_decay.size())), probe));
-  if (const auto old = old_defaults().find(name);
-      known == nullptr && old != old_defaults().end() && old->second.boolean()) {
-    known = find_key("enabled");
-    if (!known->set(value, probe))
-      return fail(errc::invalid, "{} must be true or false", name);
-  }
+
   return known != nullptr ? known->get(probe) : value;
 }
 
@@ -263,21 +274,21 @@ strings settings_file::all_redaction_patterns() const {
 
 std::vector<setting> settings_file::list(std::string_view slug) const {
   std::map<std::string, setting> by_name;
-  for (const auto& [name, value] : old_defaults())
-    by_name[name] = {name, value};
+  for (const settings defaults; const auto& [agent, tokens] : defaults.tool_max_tokens) {
+    const auto name = format("{}{}", agent_budgets, agent);
+    by_name[name] = {name, tokens, {}, help_for(name)};
+  }
   for (const auto& each : all_keys())
     by_name[std::string{each.name}] = {std::string{each.name}, each.get({}), {}, each.help};
   for (const auto& [layer, source] :
        {std::pair{values_, value_source::file}, {overrides_of(slug), value_source::project}})
     for (const auto& [name, value] : layer)
-      if (!value.is_null())
-        by_name[name] = {name, value, source, by_name[name].help};
+      if (!value.is_null() && is_known(name))
+        by_name[name] = {name, value, source, help_for(name)};
   std::vector<setting> all;
-  for (auto& [name, each] : by_name) {
-    if (name.starts_with(agent_budgets))
-      each.help = "Budget of 'inject' and the shims for this agent";
+  all.reserve(by_name.size());
+  for (auto& [name, each] : by_name)
     all.push_back(std::move(each));
-  }
   return all;
 }
 
@@ -305,7 +316,7 @@ std::vector<stray_key> settings_file::stray_keys() const {
   std::vector<stray_key> strays;
   const auto look = [&](const values& layer, const std::string& prefix) {
     for (const auto& [name, value] : layer)
-      if (!is_known(name) && !value.is_null())
+      if (!is_known(name) && !is_retired(name) && !value.is_null())
         strays.push_back({prefix + name, likely_key(name)});
   };
   look(values_, "");
@@ -335,7 +346,8 @@ result<std::string> settings_file::with(std::string_view name,
                                         const std::optional<std::string>& typed,
                                         std::string_view slug) const {
   const auto wanted = current_name(lower(name));
-  if (!is_known(wanted) && (typed || !values_.contains(wanted)))
+  if (!is_known(wanted) &&
+      (typed || !(slug.empty() ? values_ : overrides_of(slug)).contains(wanted)))
     return unknown_key(name);
   std::optional<json> value;
   if (typed) {

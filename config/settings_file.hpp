@@ -6,6 +6,7 @@
 #include "config/paths.hpp"
 #include "config/settings.hpp"
 
+/// Reads and edits `config.yaml`.
 namespace gitmem::config {
 
 enum class value_source { built_in, file, project };
@@ -35,7 +36,7 @@ class settings_file {
   result<settings> settings_for(std::string_view slug) const;
   /// The global ones, and those of every project.
   strings all_redaction_patterns() const;
-  /// Every key, those of UMX 0.9.2 that have no effect included.
+  /// Every key that has an effect.
   std::vector<setting> list(std::string_view slug) const;
   result<setting> get(std::string_view name, std::string_view slug) const;
   /// The keys that mean nothing to gitmem or to UMX 0.9.2, the projects' too.

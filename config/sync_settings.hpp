@@ -4,6 +4,7 @@
 
 #include "messages/base/names.hpp"
 
+/// The settings of sync and review.
 namespace gitmem::config {
 
 /// In the two governed modes, shared facts change through review alone.

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+/// The version of this release.
 namespace gitmem::config {
 
 std::string_view version();

@@ -5,7 +5,6 @@
 #include "config/registry.hpp"
 #include "config/schema.hpp"
 #include "config/settings_file.hpp"
-#include "config/sharing_settings.hpp"
 
 namespace gitmem::config {
 namespace {

@@ -7,6 +7,7 @@
 #include "messages/model/agent.hpp"
 #include "messages/requests/home.hpp"
 
+/// The home, project and settings that hold in a folder.
 namespace gitmem {
 
 /// Where, when and for whom a step works. Steps take clocks and paths from here alone.

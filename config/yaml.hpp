@@ -2,6 +2,7 @@
 
 #include "config/json.hpp"
 
+/// Reads YAML as JSON, and edits it in place.
 namespace gitmem::config {
 
 /// A YAML document as a value. Unquoted scalars are read as numbers and booleans where they are.

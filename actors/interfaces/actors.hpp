@@ -249,10 +249,10 @@ struct progress_order {
 using supervisor_actor =
     actor_of<job_order, cancel_order, status_order, progress_order, write_order, dream_order>;
 
-/// One JSON-RPC message from an MCP client, answered with the reply; empty for a notification.
+/// Works out the reply to one call of an MCP client; empty if it was cancelled.
 struct rpc_order {
   using outcome = std::string;
-  std::string message;
+  std::function<std::string()> answer;
 };
 using mcp_actor = actor_of<rpc_order>;
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "actors/interfaces/actors.hpp"
-#include "actors/mcp_front.hpp"
 #include "actors/runtime/gauge.hpp"
 
 /// How each actor is started.
@@ -47,7 +46,7 @@ coordinator_actor spawn_coordinator(caf::actor_system& system, actor_handles nei
 
 }  // namespace flows
 
-mcp_actor spawn_mcp(caf::actor_system& system, scheduler kind, const rpc_handler& handler);
+mcp_actor spawn_mcp(caf::actor_system& system, scheduler kind);
 supervisor_actor spawn_supervisor(caf::actor_system& system, step_pools pools,
                                   std::size_t background_jobs);
 

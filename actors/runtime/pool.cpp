@@ -1,5 +1,7 @@
 #include "actors/runtime/pool.hpp"
 
+#include "messages/base/lists.hpp"
+
 namespace gitmem::actors::inline runtime {
 
 void worker_pool::assign(assignment work) {

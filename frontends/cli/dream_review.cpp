@@ -1,6 +1,8 @@
 #include "frontends/cli/dream_review.hpp"
 
 #include "frontends/cli/proposal_view.hpp"
+#include "frontends/common/permissions.hpp"
+#include "frontends/common/team_shapes.hpp"
 #include "pipeline/proposals/divert.hpp"
 #include "pipeline/proposals/kinds.hpp"
 #include "pipeline/proposals/review/listing.hpp"
@@ -24,14 +26,7 @@ result<void> dream_review::prepare(context& here) const {
   if (!is_l2_ &&
       (for_user_ || !(request_.proposal + request_.head + request_.force_reason).empty()))
     return fail(errc::usage, "--pr, --user, --head-sha and --force-reason go with --tier l2");
-  if (mode_ == config::dream_mode::local && here.asked_by == origin::agent) {
-    GITMEM_TRY(const auto where, here.find_workspace());
-    if (proposals::has_governed_mode(where, repo_kind::project))
-      return fail(errc::refused, "only a person can dream past review; leave out --mode");
-  }
-  if (mode_)
-    here.env.variables[proposals::mode_variable] = name(*mode_);
-  return {};
+  return mode_ ? use_dream_mode(here, *mode_) : result<void>{};
 }
 
 result<void> dream_review::run_l2(bool force, const std::string& provider, const std::string& model,
@@ -47,10 +42,10 @@ result<void> dream_review::run_l2(bool force, const std::string& provider, const
     request.repo = repo_kind::user;
   const auto report = here.submit(request);
   if (!report && here.prints_json() && report.error().code != errc::usage)
-    here.out.print(json::object({{"status", "error"}, {"reason", report.error().message}}));
+    here.out.print(encoded(failed_review_view{report.error()}));
   GITMEM_CHECK(report);
   if (here.prints_json()) {
-    here.out.print(l2_json(*report));
+    here.out.print(encoded(*report));
     return {};
   }
   show_proposal(here.out, report->reviewed);
@@ -66,10 +61,8 @@ json dream_review::with_proposal(const json& report, const context& here) {
   const auto where = here.find_workspace();
   if (!where || !proposals::has_outbox(*where))
     return report;
-  auto members = report.entries();
-  if (const auto open = proposal_on(proposals::kinds::dream.prefix, here).value_or(std::nullopt))
-    members.emplace_back("pr_proposal", proposal_json(*open));
-  return json::object(members);
+  return encoded(proposed_dream_view{
+      report, proposal_on(proposals::kinds::dream.prefix, here).value_or(std::nullopt)});
 }
 
 }  // namespace gitmem::cli

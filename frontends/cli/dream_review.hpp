@@ -5,6 +5,7 @@
 #include "frontends/invocation/context.hpp"
 #include "messages/requests/proposals.hpp"
 
+/// The flags and output of `dream` that concern review.
 namespace gitmem::cli {
 
 /// What `dream` has for review: its flags, L2, and the proposal in its report.

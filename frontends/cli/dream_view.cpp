@@ -1,6 +1,7 @@
 #include "frontends/cli/dream_view.hpp"
 
 #include "frontends/common/dream_output.hpp"
+#include "frontends/common/dream_shapes.hpp"
 #include "messages/base/id.hpp"
 #include "pipeline/dream/finish/finish.hpp"
 
@@ -52,28 +53,15 @@ json project_json(const output& out, const project_dream& each, bool dry_run) {
 json full_dream_json(const output& out, full_dream_report report, bool dry_run) {
   auto& [built_in, by_model] = report;
   if (!by_model)
-    return dream_json(built_in, dry_run);
+    return encoded(dream_view{built_in, dry_run});
   if (!by_model->problem.empty())
     out.note(left_for_later(*by_model));
-  const auto& later = by_model->dreamed;
-  if (!later.changes.empty()) {
-    built_in.changes.insert(built_in.changes.end(), later.changes.begin(), later.changes.end());
+  if (!by_model->dreamed.changes.empty()) {
+    append_all(built_in.changes, by_model->dreamed.changes);
     built_in.skipped.clear();
   }
-  auto members = dream_json(built_in, dry_run).entries();
-  members.emplace_back("model", json::object({{"status", !by_model->problem.empty()  ? "partial"
-                                                         : by_model->skipped.empty() ? "ok"
-                                                                                     : "skipped"},
-                                              {"message", model_summary(*by_model, dry_run)},
-                                              {"problem", json::text_or_null(by_model->problem)},
-                                              {"models", by_model->models},
-                                              {"questions", by_model->questions},
-                                              {"tokens", by_model->tokens},
-                                              {"proposed", by_model->proposed},
-                                              {"ungrounded", by_model->ungrounded},
-                                              {"rulings", by_model->rulings},
-                                              {"dream_id", json::text_or_null(later.dream_id)}}));
-  return json::object(members);
+  return encoded(
+      dream_with_model_view{{built_in, dry_run}, {*by_model, model_summary(*by_model, dry_run)}});
 }
 
 void show_full_dream(const output& out, const full_dream_report& report, bool dry_run) {

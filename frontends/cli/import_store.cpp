@@ -2,16 +2,12 @@
 
 #include <cstdlib>
 
+#include "frontends/common/capture_shapes.hpp"
 #include "frontends/invocation/every_project.hpp"
 #include "pipeline/edit/importers/stores.hpp"
 
 namespace gitmem::cli {
 namespace {
-
-struct carried_part {
-  std::string project;  ///< Empty for the user.
-  import_store_report report;
-};
 
 result<edit::importers::foreign_store> read_store(import_adapter adapter,
                                                   std::optional<fs::path> path,
@@ -27,13 +23,13 @@ result<edit::importers::foreign_store> read_store(import_adapter adapter,
   return edit::importers::read_git_memory(path, where);
 }
 
-result<carried_part> carry_part(const std::string& owner, const import_store_request& request,
-                                context& here) {
+result<imported_part> import_part(const std::string& owner, const import_store_request& request,
+                                  context& here) {
   const bool is_users = request.repo == repo_kind::user;
   GITMEM_TRY(const auto folder, is_users ? here.cwd : folder_for_name(owner, here));
   GITMEM_TRY(const auto report, here.submit(request, folder));
   GITMEM_TRY(const auto there, config::find_workspace(here.env, folder));
-  return carried_part{is_users ? "" : project_label(there), report};
+  return imported_part{is_users ? "" : project_label(there), report};
 }
 
 result<void> add_synonyms(const strings& groups, context& here) {
@@ -47,15 +43,8 @@ result<void> add_synonyms(const strings& groups, context& here) {
   return {};
 }
 
-json::members carried_members(const import_store_report& report) {
-  return {{"facts", report.facts},
-          {"notes", report.notes},
-          {"unchanged", report.unchanged},
-          {"quarantined", report.quarantined}};
-}
-
-void show_carried(const std::vector<carried_part>& parts,
-                  const edit::importers::foreign_store& store, bool dry_run, const context& here) {
+void show_imported(const std::vector<imported_part>& parts,
+                   const edit::importers::foreign_store& store, bool dry_run, const context& here) {
   import_store_report sum;
   std::vector<row> rows;
   for (const auto& [project, each] : parts) {
@@ -65,18 +54,8 @@ void show_carried(const std::vector<carried_part>& parts,
                     std::to_string(each.notes), std::to_string(each.unchanged)});
   }
   if (here.prints_json()) {
-    auto members = carried_members(sum);
-    members.emplace(members.begin(), dry_run ? "facts_found" : "imported", sum.facts + sum.notes);
-    const auto projects = json::array(parts, [](const carried_part& part) {
-      auto each = carried_members(part.report);
-      each.emplace(each.begin(), "project", json::text_or_null(part.project));
-      return json::object(each);
-    });
-    members.insert(members.end(), {{"sources", strings{store.location}},
-                                   {"projects", projects},
-                                   {"failures", store.failures},
-                                   {"dry_run", dry_run}});
-    here.out.print(json::object(members));
+    here.out.print(
+        encoded(imported_store_view{sum, store.location, parts, store.failures, dry_run}));
     return;
   }
   if (!rows.empty())
@@ -100,12 +79,12 @@ result<void> import_store(import_adapter adapter, const std::optional<fs::path>&
   GITMEM_TRY(auto store, read_store(adapter, path, where));
   if (!dry_run)
     GITMEM_CHECK(here.submit(init_request{}));
-  std::vector<carried_part> parts;
+  std::vector<imported_part> parts;
   for (auto& [owner, request] : store.parts) {
     request.tool = name(adapter);
     request.repo = owner == edit::importers::the_user ? repo_kind::user : repo_kind::project;
     request.dry_run = dry_run;
-    if (auto part = carry_part(owner, request, here))
+    if (auto part = import_part(owner, request, here))
       parts.push_back(std::move(*part));
     else if (part.error().code == errc::cancelled)
       return fail(part.error());
@@ -117,7 +96,7 @@ result<void> import_store(import_adapter adapter, const std::optional<fs::path>&
   for (const auto& failure : store.failures)
     here.out.note(failure);
   here.failed = !store.failures.empty();
-  show_carried(parts, store, dry_run, here);
+  show_imported(parts, store, dry_run, here);
   return {};
 }
 

@@ -3,6 +3,7 @@
 #include "frontends/invocation/context.hpp"
 #include "messages/requests/capture.hpp"
 
+/// Imports another memory tool's store.
 namespace gitmem::cli {
 
 /// Whether the adapter reads another memory tool's store, and not the files of an agent.

@@ -1,8 +1,8 @@
 #include "frontends/cli/note_output.hpp"
 
+#include "frontends/common/note_shapes.hpp"
 #include "messages/base/id.hpp"
 #include "pipeline/notes/shelves.hpp"
-#include "storage/codec/notes.hpp"
 #include "storage/state/stats_log.hpp"
 
 namespace gitmem::cli {
@@ -15,41 +15,15 @@ std::string next_step(const note_report& report) {
   return report.verdict == note_verdict::quarantined ? "`gitmem quarantine list` shows it." : "";
 }
 
-json decision_json(const note_report& report, bool dry_run) {
-  const auto& item = report.item;
-  json::members members{{"status", name(report.verdict)},
-                        {"reason", name(report.reason)},
-                        {"explanation", report.explanation},
-                        {"score", report.score},
-                        {"id", json::text_or_null(item.id)},
-                        {"key", json::text_or_null(item.key)},
-                        {"state", json::text_or_null(item.status)},
-                        {"path", json::text_or_null(report.file.native())},
-                        {"verified", !report.file.empty()},
-                        {"generated_files", report.generated_files.size()},
-                        {"dry_run", dry_run}};
-  if (item.kind == note_kind::oss_candidate)
-    members.emplace_back("verdict", storage::field_of(item, "verdict"));
-  if (dry_run)
-    members.emplace_back("text", item.body);
-  return json::object(members);
-}
-
 }  // namespace
 
-json::members note_members(const note& item) {
-  return {{"id", item.id},
-          {"kind", name(item.kind)},
-          {"key", item.key},
-          {"title", item.title},
-          {"shelf", name(item.shelf)},
-          {"status", json::text_or_null(item.status)},
-          {"source", json::text_or_null(item.source)},
-          {"tags", item.tags},
-          {"aliases", item.aliases},
-          {"links", item.links},
-          {"created", iso_time(item.created)},
-          {"updated", iso_time(item.updated)}};
+void print_kept(const context& here, const kept_report& kept, std::string_view plain) {
+  for (const auto& remark : kept.remarks)
+    here.out.note(remark);
+  if (here.wants_json)
+    here.out.print(encoded(kept));
+  else
+    here.out.line(plain);
 }
 
 result<void> follow_up(const note_report& report, const fs::path& folder, const context& here) {
@@ -73,7 +47,7 @@ result<void> report_note(const note_report& report, bool dry_run, context& here)
   if (!dry_run)
     GITMEM_CHECK(follow_up(report, here.cwd, here));
   if (here.wants_json) {
-    here.out.print(decision_json(report, dry_run));
+    here.out.print(encoded(note_decision_view{report, dry_run}));
     return {};
   }
   const bool is_saved = report.verdict != note_verdict::skipped;

@@ -3,10 +3,9 @@
 #include "frontends/invocation/context.hpp"
 #include "messages/requests/proposals.hpp"
 
+/// Prints proposals, and how review stands.
 namespace gitmem::cli {
 
-json proposal_json(const proposal& item);
-json l2_json(const l2_report& report);
 void show_proposal(const output& out, const proposal& item);
 
 /// The open proposal on a branch that starts like this, if there is one.

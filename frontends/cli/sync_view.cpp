@@ -6,6 +6,7 @@
 
 #include "config/settings_file.hpp"
 #include "config/sync_settings.hpp"
+#include "frontends/common/team_shapes.hpp"
 #include "storage/os/files.hpp"
 
 namespace gitmem::cli {
@@ -19,27 +20,6 @@ std::string label_of(const repo_sync& repo) {
 
 bool needs_a_person(const repo_sync& repo) {
   return repo.status == sync_status::unmerged || repo.status == sync_status::failed;
-}
-
-json sync_as_json(const repo_sync& repo) {
-  const auto& arrived = repo.arrived;
-  return json::object({{"repo", repo.project.empty() ? "user" : "project"},
-                       {"project", json::text_or_null(repo.project)},
-                       {"path", repo.root.string()},
-                       {"url", json::text_or_null(repo.url)},
-                       {"status", name(repo.status)},
-                       {"pushed", repo.pushed},
-                       {"queued", repo.queued},
-                       {"sessions_kept", repo.sessions_kept},
-                       {"redacted", repo.redacted},
-                       {"files_pulled", arrived.files},
-                       {"facts_added", arrived.facts_added},
-                       {"facts_removed", arrived.facts_removed},
-                       {"conflicts", arrived.conflicts},
-                       {"quarantined", arrived.quarantined},
-                       {"ignored", arrived.ignored},
-                       {"problem", json::text_or_null(repo.problem)},
-                       {"paths", repo.paths}});
 }
 
 std::string traffic_of(const repo_sync& repo) {
@@ -101,8 +81,7 @@ void show_syncs(context& here, const std::vector<repo_sync>& repos) {
       repos, [](const repo_sync& repo) { return repo.status != sync_status::no_remote; });
   here.failed = here.failed || std::ranges::any_of(repos, needs_a_person);
   if (here.wants_json)
-    here.out.print(
-        json::object({{"ok", !here.failed}, {"repos", json::array(repos, sync_as_json)}}));
+    here.out.print(encoded(sync_view{!here.failed, repos}));
   else if (connected == 0)
     here.out.line(is_local_mode(here) ? "local mode: nothing to sync"
                                       : "no remote: nothing to sync; run `gitmem setup-remote`");

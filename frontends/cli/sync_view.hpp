@@ -3,6 +3,7 @@
 #include "frontends/invocation/context.hpp"
 #include "messages/requests/sync.hpp"
 
+/// Runs a sync for a person, and prints what came of it.
 namespace gitmem::cli {
 
 /// Runs a sync and prints what came of it. On a terminal it first asks whether sessions are shared,

@@ -29,26 +29,6 @@ style look_of(change_kind kind) {
   return style::red;
 }
 
-std::ptrdiff_t count_of(const dream_report& report, change_kind kind) {
-  return std::ranges::count(report.changes, kind, &fact_change::kind);
-}
-
-std::string summary_of(const dream_report& report) {
-  if (!report.skipped.empty())
-    return report.skipped;
-  const auto outcome =
-      report.changes.empty() ? "nothing new" : dream::finish::tally(report.changes);
-  return report.sessions == 0 ? outcome
-                              : format("{} from {}", outcome, counted(report.sessions, "session"));
-}
-
-std::string summary_of(const undo_report& report) {
-  if (report.dream_id.empty())
-    return "no dream on this machine is left to take back";
-  return format("took back dream {}: {}", short_id(report.dream_id),
-                report.changes.empty() ? "no fact changed" : dream::finish::tally(report.changes));
-}
-
 void show_findings(const output& out, const std::vector<lint_finding>& findings) {
   const auto shown = std::min(findings.size(), most_findings_shown);
   for (std::size_t n = 0; n < shown; ++n)
@@ -75,13 +55,24 @@ void show_list(const output& out, const std::string& label_heading,
     out.table({"Id", label_heading, ""}, rows);
 }
 
-json changes_json(const std::vector<fact_change>& changes) {
-  return json::array(changes, [](const fact_change& change) {
-    return json::object({{"change", name(change.kind)},
-                         {"fact_id", change.id},
-                         {"text", change.text},
-                         {"detail", json::text_or_null(change.detail)}});
-  });
+std::ptrdiff_t count_changes(const dream_report& report, change_kind kind) {
+  return std::ranges::count(report.changes, kind, &fact_change::kind);
+}
+
+std::string summary_of(const dream_report& report) {
+  if (!report.skipped.empty())
+    return report.skipped;
+  const auto outcome =
+      report.changes.empty() ? "nothing new" : dream::finish::tally(report.changes);
+  return report.sessions == 0 ? outcome
+                              : format("{} from {}", outcome, counted(report.sessions, "session"));
+}
+
+std::string summary_of(const undo_report& report) {
+  if (report.dream_id.empty())
+    return "no dream on this machine is left to take back";
+  return format("took back dream {}: {}", short_id(report.dream_id),
+                report.changes.empty() ? "no fact changed" : dream::finish::tally(report.changes));
 }
 
 void show_changes(const output& out, const std::vector<fact_change>& changes) {
@@ -98,25 +89,6 @@ void show_changes(const output& out, const std::vector<fact_change>& changes) {
     out.table({}, rows);
 }
 
-json dream_json(const dream_report& report, bool dry_run) {
-  const auto findings = json::array(report.findings, [](const lint_finding& finding) {
-    return json::object({{"kind", name(finding.kind)}, {"message", finding.message}});
-  });
-  return json::object(
-      {{"status", report.skipped.empty() ? "ok" : "skipped"},
-       {"added", count_of(report, change_kind::added) + count_of(report, change_kind::replaced)},
-       {"pruned", count_of(report, change_kind::dropped)},
-       {"findings", findings},
-       {"lint", json::object({{"ran", report.linted}, {"reason", report.lint_reason}})},
-       {"message", summary_of(report)},
-       {"project", report.project},
-       {"dream_id", json::text_or_null(report.dream_id)},
-       {"commit", json::text_or_null(report.commit)},
-       {"sessions", report.sessions},
-       {"dry_run", dry_run},
-       {"changes", changes_json(report.changes)}});
-}
-
 void show_dream(const output& out, const dream_report& report, bool dry_run) {
   show_changes(out, report.changes);
   show_findings(out, report.findings);
@@ -124,22 +96,13 @@ void show_dream(const output& out, const dream_report& report, bool dry_run) {
            style::bold);
   if (dry_run)
     return;
-  if (count_of(report, change_kind::drafted) > 0)
+  if (count_changes(report, change_kind::drafted) > 0)
     out.line("Drafts wait for you: gitmem drafts review", style::dim);
-  if (count_of(report, change_kind::quarantined) > 0)
+  if (count_changes(report, change_kind::quarantined) > 0)
     out.line("See what was held back: gitmem quarantine list", style::dim);
   if (!report.dream_id.empty())
     out.line(format("To take it back: gitmem dream --undo {}", short_id(report.dream_id)),
              style::dim);
-}
-
-json undo_json(const undo_report& report, bool dry_run) {
-  return json::object({{"status", report.dream_id.empty() ? "skipped" : "ok"},
-                       {"message", summary_of(report)},
-                       {"dream_id", json::text_or_null(report.dream_id)},
-                       {"dry_run", dry_run},
-                       {"changes", changes_json(report.changes)},
-                       {"kept", changes_json(report.kept)}});
 }
 
 void show_undo(const output& out, const undo_report& report, bool dry_run) {

@@ -1,5 +1,6 @@
 #include "frontends/common/pending.hpp"
 
+#include "frontends/common/note_shapes.hpp"
 #include "pipeline/edit/decide.hpp"
 #include "pipeline/notes/curator.hpp"
 #include "pipeline/notes/pending.hpp"
@@ -61,8 +62,7 @@ std::string pending_notice(const fs::path& file) {
 
 void show_pending(const fs::path& file, const context& here) {
   if (here.wants_json)
-    here.out.print(json::object(
-        {{"status", "pending"}, {"path", file.string()}, {"message", pending_notice(file)}}));
+    here.out.print(encoded(pending_view{file, pending_notice(file)}));
   else
     here.out.line(pending_notice(file), style::yellow);
 }

@@ -3,6 +3,7 @@
 #include "frontends/invocation/context.hpp"
 #include "messages/requests/notes.hpp"
 
+/// Leaves a write in the project when a sandbox hides the home.
 namespace gitmem::inline common {
 
 // Each takes the failure of its request. If that came from a home that cannot be written, it leaves

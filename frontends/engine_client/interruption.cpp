@@ -8,6 +8,7 @@ namespace {
 
 std::atomic<int> listeners = 0;
 std::atomic<bool> interrupted = false;
+thread_local std::stop_token call_in_hand;
 
 void note_signal(int number) {
   if (listeners > 0 && !interrupted.exchange(true))
@@ -29,7 +30,15 @@ interruption::~interruption() {
 }
 
 bool interruption::happened() {
-  return interrupted;
+  return interrupted || call_in_hand.stop_requested();
+}
+
+cancellable_call::cancellable_call(std::stop_token stop) {
+  call_in_hand = std::move(stop);
+}
+
+cancellable_call::~cancellable_call() {
+  call_in_hand = {};
 }
 
 }  // namespace gitmem::engine_client

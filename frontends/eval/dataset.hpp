@@ -5,6 +5,7 @@
 #include "config/json.hpp"
 #include "messages/model/repo.hpp"
 
+/// Reads a suite's data files.
 namespace gitmem::eval {
 
 /// The largest published file, LongMemEval-M, has 2.7 GB.

@@ -11,6 +11,7 @@ namespace re2 {
 class RE2;
 }
 
+/// The cases of the dream suite: sessions, and what is to be learned from them.
 namespace gitmem::eval {
 
 /// Patterns that must all match one line, in any letter case; one with `!` in front must not.

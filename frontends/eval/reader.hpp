@@ -3,6 +3,7 @@
 #include "config/json.hpp"
 #include "pipeline/providers/ask.hpp"
 
+/// Asks a model to answer or judge a suite's question.
 namespace gitmem::eval {
 
 enum class history_format { json, nl };

@@ -2,6 +2,7 @@
 
 #include "frontends/eval/suite.hpp"
 
+/// Sums up, prints and compares the results of suites.
 namespace gitmem::eval {
 
 /// By name. `pass_rate` is always among them.

@@ -6,6 +6,7 @@
 
 #include "messages/base/text.hpp"
 
+/// Scores answers as each public benchmark does.
 namespace gitmem::eval {
 
 enum class locomo_category { multi_hop = 1, temporal, open_domain, single_hop, adversarial };

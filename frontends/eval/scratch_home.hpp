@@ -5,6 +5,7 @@
 #include "frontends/invocation/context.hpp"
 #include "messages/model/session.hpp"
 
+/// A throw-away home for a suite to work in.
 namespace gitmem::eval {
 
 /// A fact to store, under the name that its data set gives it.

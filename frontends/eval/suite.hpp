@@ -5,6 +5,7 @@
 #include "frontends/eval/dataset.hpp"
 #include "frontends/eval/scratch_home.hpp"
 
+/// What a suite is, and how its trials are run.
 namespace gitmem::eval {
 
 /// A case's part of a figure, which is the sum of all parts over the sum of all weights.

@@ -5,6 +5,7 @@
 #include "frontends/eval/reader.hpp"
 #include "frontends/eval/suite.hpp"
 
+/// Builds each suite from its data.
 namespace gitmem::eval {
 
 using data_path = std::optional<fs::path>;

@@ -5,6 +5,7 @@
 #include "frontends/eval/reader.hpp"
 #include "frontends/eval/suite.hpp"
 
+/// Stores and searches the conversations of a suite.
 namespace gitmem::eval {
 
 /// One session of a data set.

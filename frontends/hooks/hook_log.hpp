@@ -4,6 +4,7 @@
 
 #include "config/workspace.hpp"
 
+/// Records when hooks were called, and how they failed.
 namespace gitmem::hooks {
 
 struct hook_failure {

@@ -2,9 +2,9 @@
 
 #include <cstdio>
 
-#include "config/git_settings.hpp"
 #include "config/limits.hpp"
 #include "config/locator.hpp"
+#include "config/settings.hpp"
 #include "config/sync_settings.hpp"
 #include "frontends/engine_client/address.hpp"
 #include "frontends/engine_client/hand_off.hpp"

@@ -4,6 +4,7 @@
 
 #include "messages/base/text.hpp"
 
+/// Answers one call of an agent's hook.
 namespace gitmem::hooks {
 
 /// Answers `gitmem hooks TOOL EVENT …` and returns its exit code, which is always 0. Returns

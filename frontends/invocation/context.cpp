@@ -1,6 +1,8 @@
 #include "frontends/invocation/context.hpp"
 
 #include "config/access.hpp"
+#include "config/projects.hpp"
+#include "frontends/engine_client/interruption.hpp"
 #include "messages/base/id.hpp"
 #include "messages/requests/promotion.hpp"
 #include "storage/os/files.hpp"
@@ -23,10 +25,29 @@ context::context(fs::path directory, bool as_json, job_runner engine)
       asked_by{config::calling_agent(env).empty() ? origin::person : origin::agent},
       engine_{std::move(engine)} {}
 
+result<void> context::may_reach(const fs::path& folder) const {
+  return config::may_be_agent(asked_by, env) ? config::check_agent_may_reach(env, cwd, folder)
+                                             : result<void>{};
+}
+
+result<void> context::move_to(fs::path folder) {
+  GITMEM_CHECK(may_reach(folder));
+  cwd = std::move(folder);
+  found.reset();
+  return {};
+}
+
+result<void> context::move_to_project(std::string_view name) {
+  GITMEM_TRY(auto folder, config::find_project_folder(name, env, cwd));
+  return move_to(std::move(folder));
+}
+
 result<any_report> context::run(any_request request, const fs::path& directory) {
+  if (engine_client::interruption::happened())
+    return fail(errc::cancelled, "cancelled before it began");
   job work{new_id(), asked_by, directory.empty() ? cwd : directory, env, std::move(request)};
-  if (config::may_be_agent(asked_by, env) && !work.request.is<index_request>())
-    GITMEM_CHECK(config::check_agent_may_reach(env, cwd, work.cwd));
+  if (!work.request.is<index_request>())
+    GITMEM_CHECK(may_reach(work.cwd));
   const auto known = std::exchange(found, std::nullopt);
   if (const auto where =
           known && directory.empty() ? *known : config::find_workspace(env, work.cwd))

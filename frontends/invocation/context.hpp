@@ -7,6 +7,7 @@
 #include "messages/requests/job.hpp"
 #include "storage/index/memory.hpp"
 
+/// How every front end reads memory and sends jobs.
 namespace gitmem::inline invocation {
 
 /// Gets a job done. The thin program's runner hands its whole command line to the engine instead.
@@ -18,7 +19,8 @@ struct reading {
   storage::memory memory;
 };
 
-/// What a running command has at hand.
+/// What a command, an MCP call or a request of the viewer has at hand. Its reads and jobs go
+/// through this, which keeps an agent out of projects that are sealed or have opted out.
 class context {
  public:
   context(fs::path directory, bool as_json, job_runner engine);
@@ -41,6 +43,13 @@ class context {
   config::home home() const { return config::home::of(env); }
   /// For a command that needs no index.
   result<workspace> find_workspace() const { return config::find_workspace(env, cwd); }
+
+  /// Whether the asker may act in that folder from `cwd`.
+  result<void> may_reach(const fs::path& folder) const;
+  /// Acts in another folder from now on, if the asker may.
+  result<void> move_to(fs::path folder);
+  /// The same for the folder of a project, by its name.
+  result<void> move_to_project(std::string_view name);
 
   /// Runs a job, for another directory if one is given, and shows its progress.
   template <class Request>

@@ -2,6 +2,7 @@
 
 #include "frontends/invocation/context.hpp"
 
+/// Reaches the home's other projects.
 namespace gitmem::inline invocation {
 
 /// Brings the index of every project up to its files, and returns their slugs. A project for which

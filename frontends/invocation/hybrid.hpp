@@ -3,6 +3,7 @@
 #include "frontends/invocation/context.hpp"
 #include "pipeline/recall/search.hpp"
 
+/// Gets the vectors for a search by meaning.
 namespace gitmem::inline invocation {
 
 /// Where search is hybrid, gives the request its query's vector. Returns what the user should know

@@ -7,6 +7,7 @@
 #include "config/json.hpp"
 #include "pipeline/redact/redactor.hpp"
 
+/// Prints text, tables and JSON, redacted.
 namespace gitmem::inline invocation {
 
 enum class style { plain, bold, dim, green, yellow, red, cyan };

@@ -1,7 +1,10 @@
-#include "frontends/mcp/curation.hpp"
 
-#include "frontends/common/fact_editing.hpp"
+#include "frontends/common/capture_shapes.hpp"
+#include "frontends/common/fact_placement.hpp"
+#include "frontends/common/fact_shapes.hpp"
+#include "frontends/common/note_shapes.hpp"
 #include "frontends/common/pending.hpp"
+#include "frontends/mcp/tools.hpp"
 #include "messages/requests/capture.hpp"
 #include "messages/requests/lifecycle.hpp"
 #include "storage/state/stats_log.hpp"
@@ -20,12 +23,7 @@ constexpr auto names_of(chore) {
 }
 
 json edit_json(const edit_report& report) {
-  const auto& change = report.changes.front();
-  json::members members{
-      {"ok", true}, {"fact_id", change.id}, {"text", change.text}, {"change", name(change.kind)}};
-  if (!change.detail.empty())
-    members.emplace_back("detail", change.detail);
-  return json::object(members);
+  return encoded(saved_view{report.changes.front()});
 }
 
 result<edit_report> submit_revision(const tool_call& call) {
@@ -75,8 +73,7 @@ result<json> remember(const tool_call& call) {
   if (report)
     return edit_json(*report);
   GITMEM_TRY(const auto record, common::leave_pending(request, report.error(), call.here));
-  return json::object(
-      {{"ok", true}, {"change", "pending"}, {"detail", common::pending_notice(record)}});
+  return encoded(saved_pending_view{common::pending_notice(record)});
 }
 
 result<json> revise_memory(const tool_call& call) {
@@ -91,22 +88,11 @@ result<json> maintain_memory(const tool_call& call) {
   const bool dry_run = call.arguments["dry_run"].boolean().value_or(false);
   if (from_name<chore>(call.arguments["action"].text()) == chore::refresh) {
     GITMEM_TRY(const auto report, call.here.submit(import_request{.dry_run = dry_run}));
-    return json::object({{"ok", report.failures.empty()},
-                         {"dry_run", dry_run},
-                         {"imported", report.imported},
-                         {"unchanged", report.unchanged},
-                         {"removed", report.removed},
-                         {"quarantined", report.quarantined},
-                         {"failures", report.failures}});
+    return encoded(refresh_view{report, dry_run});
   }
-  GITMEM_TRY(const auto report, call.here.submit(dedupe_request{dry_run}));
-  const auto pair_json = [](const settlement& each) {
-    return json::object({{"winner_id", each.winner_id}, {"loser_id", each.loser_id}});
-  };
-  return json::object({{"ok", true},
-                       {"dry_run", dry_run},
-                       {"count", report.settled.size()},
-                       {"joined", json::array(report.settled, pair_json)}});
+  const dedupe_request request{dry_run};
+  GITMEM_TRY(const auto report, call.here.submit(request));
+  return encoded(report, request);
 }
 
 }  // namespace
@@ -115,6 +101,7 @@ std::vector<tool> curation_tools() {
   using enum tool_effect;
   using enum value_type;
   constexpr bool required = true;
+  constexpr bool may_take_long = true;
   constexpr auto kinds = names_of(fact_kind{});
   constexpr auto scopes = names_of(common::saved_for{});
   constexpr auto revisions = names_of(revision_action{});
@@ -144,7 +131,7 @@ std::vector<tool> curation_tools() {
     {"maintain_memory", "Call it with dedupe when results repeat each other, and with refresh after the project's docs, instruction files or an agent's own memory files changed.", changes,
      {{"action", text, "What to do", required, {chores.begin(), chores.end()}},
       {"dry_run", flag, "Tell what would change, and change nothing"}},
-     maintain_memory},
+     maintain_memory, may_take_long},
   };
   // clang-format on
 }

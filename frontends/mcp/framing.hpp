@@ -5,6 +5,7 @@
 
 #include "messages/base/error.hpp"
 
+/// Cuts a stream into messages, by lines or by `Content-Length`.
 namespace gitmem::mcp {
 
 enum class framing { line, content_length };

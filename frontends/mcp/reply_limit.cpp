@@ -42,7 +42,7 @@ std::string with_alias(std::string_view text, std::string_view folder, std::stri
 }
 
 /// Keeps `allowance` characters of each text, and a hundredth as many items of each list.
-json fitted(const json& value, const folder_aliases& aliases, std::size_t allowance) {
+json trimmed(const json& value, const folder_aliases& aliases, std::size_t allowance) {
   if (value.is_text()) {
     auto text = value.text();
     for (const auto& [folder, alias] : aliases)
@@ -52,25 +52,25 @@ json fitted(const json& value, const folder_aliases& aliases, std::size_t allowa
   if (value.is_array()) {
     auto items = value.items();
     keep_first(items, allowance / 100);
-    return json::array(items, [&](const json& item) { return fitted(item, aliases, allowance); });
+    return json::array(items, [&](const json& item) { return trimmed(item, aliases, allowance); });
   }
   if (!value.is_object())
     return value;
   auto members = value.entries();
   for (auto& [key, member] : members)
-    member = fitted(member, aliases, allowance);
+    member = trimmed(member, aliases, allowance);
   return json::object(members);
 }
 
 }  // namespace
 
-json fit_for_agent(const json& value, const environment& env) {
+json trim_for_agent(const json& value, const environment& env) {
   constexpr std::size_t smallest_allowance = 100;
   const auto aliases = home_aliases(env);
-  auto reply = fitted(value, aliases, std::string::npos);
+  auto reply = trimmed(value, aliases, std::string::npos);
   for (auto allowance = largest_reply - smallest_allowance;
        reply.dump().size() > largest_reply && allowance >= smallest_allowance; allowance /= 2) {
-    reply = fitted(value, aliases, allowance);
+    reply = trimmed(value, aliases, allowance);
     if (auto members = reply.entries(); reply.is_object()) {
       std::erase_if(members, [](const auto& each) { return each.first == "truncated"; });
       members.emplace_back("truncated", true);

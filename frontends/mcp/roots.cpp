@@ -30,6 +30,10 @@ roots::next_steps roots::take(incoming message) {
         folders_.push_back(folder);
     return {release()};
   }
+  if (method == "notifications/cancelled")
+    std::erase_if(held_, [id = parsed["params"]["requestId"]](const incoming& call) {
+      return !id.is_null() && json::parse_or_null(*call.text)["id"].dump() == id.dump();
+    });
   if (method == "notifications/roots/list_changed" && state_ == knowledge::asked)
     return {.question = ask()};
   if (method == "notifications/roots/list_changed" ||

@@ -4,6 +4,7 @@
 #include "frontends/mcp/framing.hpp"
 #include "messages/model/repo.hpp"
 
+/// Asks a client which folders it works in.
 namespace gitmem::mcp {
 
 /// The folders of a client's workspace. An editor starts its servers in the home folder, and names

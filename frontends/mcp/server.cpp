@@ -1,27 +1,17 @@
 #include "frontends/mcp/server.hpp"
 
 #include <algorithm>
-#include <iostream>
 
-#include "actors/mcp_front.hpp"
 #include "config/limits.hpp"
 #include "config/locator.hpp"
 #include "config/version.hpp"
+#include "frontends/common/permissions.hpp"
 #include "frontends/engine_client/interruption.hpp"
-#include "frontends/mcp/framing.hpp"
 #include "frontends/mcp/reply_limit.hpp"
-#include "frontends/mcp/roots.hpp"
 #include "storage/os/files.hpp"
 
 namespace gitmem::mcp {
 namespace {
-
-enum class rpc_error {
-  parse = -32700,
-  invalid_request = -32600,
-  no_method = -32601,
-  internal = -32603
-};
 
 /// The oldest comes first: it is what a client that names none gets.
 constexpr auto protocol_versions = names("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25");
@@ -39,17 +29,10 @@ json reply(const json& id, const json& value) {
   return json::object({{"jsonrpc", "2.0"}, {"id", id}, {"result", value}});
 }
 
-json refusal(const json& id, rpc_error code, std::string_view message) {
-  return json::object(
-      {{"jsonrpc", "2.0"},
-       {"id", id},
-       {"error", json::object({{"code", static_cast<int>(code)}, {"message", message}})}});
-}
-
 json tool_result(const result<json>& outcome) {
   const auto env = config::current_environment();
-  const auto text = outcome ? fit_for_agent(*outcome, env).dump()
-                            : fit_for_agent(outcome.error().message, env).text();
+  const auto text = outcome ? trim_for_agent(*outcome, env).dump()
+                            : trim_for_agent(outcome.error().message, env).text();
   return json::object({{"content", json::array({json::object({{"type", "text"}, {"text", text}})})},
                        {"isError", !outcome}});
 }
@@ -183,15 +166,22 @@ bool is_no_workspace(const workspace& where) {
          config::find_checkout(where.cwd, {}).marker.empty();
 }
 
+}  // namespace
+
+json refusal(const json& id, rpc_error code, std::string_view message) {
+  return json::object(
+      {{"jsonrpc", "2.0"},
+       {"id", id},
+       {"error", json::object({{"code", static_cast<int>(code)}, {"message", message}})}});
+}
+
 bool needs_roots(const fs::path& cwd) {
   const auto env = config::current_environment();
   const auto where = config::find_workspace(env, cwd);
   return where && (is_no_workspace(*where) || config::find_checkout(cwd, env["HOME"]).top.empty());
 }
 
-}  // namespace
-
-std::string server::answer(const std::string& message) {
+std::string server::answer(const std::string& message, const stop_sources& stops) {
   const auto parsed = json::parse(message);
   if (!parsed)
     return refusal({}, rpc_error::parse, parsed.error().message).dump();
@@ -201,17 +191,17 @@ std::string server::answer(const std::string& message) {
                    format("a batch may have {} messages at most", limits::mcp_batch))
         .dump();
   if (batch.empty()) {
-    const auto one = answer_one(*parsed);
+    const auto one = answer_one(*parsed, stops);
     return one ? one->dump() : "";
   }
   std::vector<json> replies;
   for (const auto& request : batch)
-    if (const auto one = answer_one(request))
+    if (const auto one = answer_one(request, stops))
       replies.push_back(*one);
   return replies.empty() ? "" : json::array(replies).dump();
 }
 
-std::optional<json> server::answer_one(const json& request) {
+std::optional<json> server::answer_one(const json& request, const stop_sources& stops) {
   const auto id = request["id"];
   const auto method = request["method"].text();
   if (method.empty() && request["result"].is_null() && request["error"].is_null())
@@ -224,8 +214,13 @@ std::optional<json> server::answer_one(const json& request) {
     return reply(id, json::object());
   if (method == "tools/list")
     return reply(id, list_tools());
-  if (method == "tools/call")
-    return reply(id, call_tool(request["params"]));
+  if (method == "tools/call") {
+    const auto stop =
+        stops.contains(id.dump()) ? stops.at(id.dump()).get_token() : std::stop_token{};
+    const engine_client::cancellable_call in_hand{stop};
+    const auto outcome = stop.stop_requested() ? json{} : call_tool(request["params"]);
+    return stop.stop_requested() ? std::nullopt : std::optional{reply(id, outcome)};
+  }
   if (method == "resources/list" || method == "prompts/list")
     return reply(id, json::object({{method.substr(0, method.find('/')), json::array()}}));
   return refusal(id, rpc_error::no_method, "Method not found: " + shorten(method, 100));
@@ -259,13 +254,19 @@ json server::list_tools() const {
 
 json server::call_tool(const json& parameters) const {
   const auto wanted = parameters["name"].text();
-  const auto chosen = std::ranges::find(all_tools(), wanted, &tool::name);
-  if (chosen == all_tools().end())
+  const auto* chosen = find_tool(wanted);
+  if (chosen == nullptr)
     return tool_result(fail(errc::not_found, "Unknown tool: {}", shorten(wanted, 100)));
   return tool_result(run_tool(*chosen, unquoted(*chosen, parameters["arguments"]))
                          .map_error([](const error& cause) {
                            return error{cause.code, "Error: " + cause.message};
                          }));
+}
+
+invocation::context server::context_in(const fs::path& folder) const {
+  invocation::context here{folder, true, engine_};
+  here.asked_by = origin::agent;
+  return here;
 }
 
 result<workspace> server::workspace_for(const tool& chosen, const json& arguments,
@@ -275,9 +276,7 @@ result<workspace> server::workspace_for(const tool& chosen, const json& argument
   const auto folder = named.empty() ? starts.front() : starts.front() / named;
   if (!storage::is_folder(folder))
     return fail(errc::invalid, "{} is not a folder", folder.string());
-  const auto may_reach = [&](const fs::path& from) {
-    return config::check_agent_may_reach(env, from, folder);
-  };
+
   // Of a workspace with several projects, the agent may be working in any.
   const auto is_same_project = [&](const fs::path& root) {
     config::locator sites{env};
@@ -285,12 +284,12 @@ result<workspace> server::workspace_for(const tool& chosen, const json& argument
   };
   if (!named.empty() && std::ranges::none_of(starts, is_same_project))
     for (const auto& start : starts)
-      GITMEM_CHECK(may_reach(start));
+      GITMEM_CHECK(context_in(start).may_reach(folder));
   GITMEM_TRY(auto where, config::find_workspace(env, folder));
   where.asked_by = origin::agent;
   if (chosen.effect == tool_effect::reads)
     return where;
-  GITMEM_CHECK(config::check_agent_may_act(where));
+  GITMEM_CHECK(common::check_may_write(where));
   if (named.empty() && starts.size() > 1 && !std::ranges::all_of(starts, is_same_project))
     return fail(errc::invalid, "the workspace has several projects; give the folder of one as cwd");
   if (is_no_workspace(where) && arguments["scope"].text() != "user")
@@ -314,10 +313,9 @@ result<json> server::run_tool(const tool& chosen, const json& arguments) const {
       (chosen.effect == tool_effect::changes ||
        (chosen.effect != tool_effect::reads && has_misspelling(unknown, chosen, arguments))))
     return fail(errc::invalid, "{}", complaint);
-  invocation::context here{cwd_, true, engine_};
+  auto here = context_in(cwd_);
   if (!unknown.empty())
     here.notices.push_back(complaint + ", which it ignored.");
-  here.asked_by = origin::agent;
   GITMEM_TRY(const auto where, workspace_for(chosen, arguments, here.env));
   here.cwd = where.cwd;
   here.found = where;
@@ -328,37 +326,6 @@ result<json> server::run_tool(const tool& chosen, const json& arguments) const {
   auto members = outcome.entries();
   members.emplace_back("notice", join(here.notices, " "));
   return json::object(members);
-}
-
-void serve(const fs::path& cwd, const invocation::job_runner& engine, permission allowed) {
-  server protocol{cwd, engine, allowed};
-  actors::mcp_front actor{[&](const std::string& message) { return protocol.answer(message); }};
-  roots workspace_roots{needs_roots(cwd)};
-  const auto send = [](std::string_view text, framing style) {
-    if (!text.empty())
-      std::cout << frame(text, style) << std::flush;
-  };
-  const auto answer_all = [&](const std::vector<incoming>& messages) {
-    protocol.work_in(workspace_roots.folders());
-    for (const auto& [style, body] : messages) {
-      const auto text = body.and_then([&](const std::string& each) { return actor.answer(each); });
-      send(text ? *text
-                : refusal(body.and_then(json::parse).value_or(json{})["id"],
-                          body ? rpc_error::internal : rpc_error::invalid_request,
-                          text.error().message)
-                      .dump(),
-           style);
-    }
-  };
-  while (auto message = read_message(std::cin)) {
-    const auto style = message->style;
-    const auto next = workspace_roots.take(std::move(*message));
-    send(next.question, style);
-    answer_all(next.to_answer);
-    if (engine_client::interruption::happened())
-      return;
-  }
-  answer_all(workspace_roots.release());
 }
 
 }  // namespace gitmem::mcp

@@ -4,20 +4,19 @@
 
 #include "config/access.hpp"
 #include "config/projects.hpp"
-#include "frontends/common/brief_view.hpp"
 #include "frontends/common/dream_output.hpp"
-#include "frontends/common/fact_view.hpp"
-#include "frontends/common/history_view.hpp"
-#include "frontends/common/status_view.hpp"
+#include "frontends/common/dream_shapes.hpp"
+#include "frontends/common/history.hpp"
+#include "frontends/common/note_shapes.hpp"
+#include "frontends/common/permissions.hpp"
+#include "frontends/common/status_shapes.hpp"
+#include "frontends/common/thin/recall_shapes.hpp"
 #include "frontends/invocation/every_project.hpp"
 #include "frontends/invocation/hybrid.hpp"
-#include "frontends/mcp/curation.hpp"
 #include "messages/requests/capture.hpp"
 #include "pipeline/code_history/ingest.hpp"
-#include "pipeline/edit/lookup.hpp"
 #include "pipeline/recall/recall.hpp"
 #include "pipeline/recall/search.hpp"
-#include "pipeline/redact/typed_text.hpp"
 #include "pipeline/report/stats.hpp"
 
 namespace gitmem::mcp {
@@ -25,7 +24,7 @@ namespace {
 
 /// Keeps a reply well inside what clients show to the model.
 constexpr std::size_t most_results = 50;
-constexpr std::size_t longest_result = 600;
+
 constexpr std::size_t most_tokens = 10'000;
 constexpr std::size_t largest_context = 40'000;
 
@@ -35,39 +34,20 @@ result<strings> projects_to_search(const tool_call& call) {
   if (named.empty())
     return strings{};
   if (named == "*")
-    return catch_up_every_project(call.here);
-  GITMEM_TRY(const auto folder, config::find_project_folder(named, call.here.env, call.here.cwd));
-  GITMEM_CHECK(config::check_agent_may_reach(call.here.env, call.here.cwd, folder));
-  invocation::context there{folder, true, call.here.engine()};
+    return invocation::catch_up_every_project(call.here);
+  auto there = call.here;
+  GITMEM_CHECK(there.move_to_project(named));
   GITMEM_TRY(const auto other, there.read());
   return other.where.has_project() ? strings{other.where.project.slug} : strings{};
 }
 
-/// What waits for a person's review, and what is secret, is not for agents.
 result<std::string> whole_entry(const std::string& id, const invocation::reading& known) {
-  constexpr auto not_found = "fact not found";
-  auto entry = edit::find_entry(id, known.memory, known.where);
+  GITMEM_TRY(const auto entry, common::entry_for_agent(id, known));
   if (!entry)
-    return entry.error().code == errc::not_found || entry.error().code == errc::refused
-               ? result<std::string>{not_found}
-               : fail(entry.error());
-  if (auto* item = std::get_if<fact>(&entry->item)) {
-    redact::clean_typed_text(*item);
-    return item->place.shelf == fact_shelf::drafts ? not_found
-                                                   : common::fact_json(*item, known.where).dump();
-  }
-  const auto& written = std::get<note>(entry->item);
-  if (written.shelf == note_shelf::drafts)
-    return not_found;
-  return json::object({{"fact_id", written.id},
-                       {"kind", name(written.kind)},
-                       {"key", written.key},
-                       {"title", written.title},
-                       {"status", json::text_or_null(written.status)},
-                       {"tags", written.tags},
-                       {"updated", iso_time(written.updated)},
-                       {"text", shorten(written.body, largest_context / 4)}})
-      .dump();
+    return "fact not found";
+  if (const auto* item = std::get_if<fact>(&*entry))
+    return encoded(fact_view{*item, known.where}).dump();
+  return encoded(recalled_note_view{std::get<note>(*entry), largest_context / 4}).dump();
 }
 
 struct search_outcome {
@@ -88,10 +68,6 @@ result<search_outcome> search(const tool_call& call) {
   return found;
 }
 
-std::string shown_text(const recall::entry_hit& hit) {
-  return (hit.stale ? "[stale] " : "") + shorten(one_line(hit.text), longest_result);
-}
-
 result<std::string> look_up(const tool_call& call) {
   const auto& given = call.arguments;
   const bool is_search = !given["query"].text().empty() && given["fact_id"].text().empty() &&
@@ -100,7 +76,7 @@ result<std::string> look_up(const tool_call& call) {
     GITMEM_TRY(const auto found, search(call));
     strings lines;
     for (const auto& hit : found.hits)
-      lines.push_back(format("[{}] {}", hit.topic, shown_text(hit)));
+      lines.push_back(format("[{}] {}", hit.topic, short_hit_view{hit}.shown_text()));
     if (lines.empty())
       lines.emplace_back("No matching facts found.");
     add_once(lines, found.shortfall);
@@ -124,24 +100,12 @@ result<std::string> look_up(const tool_call& call) {
 
 result<json> read_memory(const tool_call& call) {
   return look_up(call).map(
-      [](const std::string& content) { return json::object({{"content", content}}); });
+      [](const std::string& content) { return encoded(content_view{content}); });
 }
 
 result<json> search_memory(const tool_call& call) {
   GITMEM_TRY(const auto found, search(call));
-  const auto as_json = [](const recall::entry_hit& hit) {
-    const auto* item = std::get_if<fact>(&hit.item);
-    return json::object({{"fact_id", hit.id},
-                         {"topic", hit.topic},
-                         {"text", shown_text(hit)},
-                         {"strength", hit.strength},
-                         {"last_verified", item != nullptr ? json{item->last_verified} : json{}},
-                         {"project", json::text_or_null(hit.project)}});
-  };
-  json::members members{{"results", json::array(found.hits, as_json)}};
-  if (!found.shortfall.empty())
-    members.emplace_back("note", found.shortfall);
-  return json::object(members);
+  return encoded(results_view{encoded_as<short_hit_view>(found.hits), found.shortfall});
 }
 
 result<json> get_context(const tool_call& call) {
@@ -153,7 +117,7 @@ result<json> get_context(const tool_call& call) {
       .max_bytes = bytes ? std::optional{std::min(*bytes, largest_context)} : std::nullopt,
       .client = std::string{call.client}};
   GITMEM_TRY(const auto made, report::make_brief(request, known.memory, known.where));
-  return common::brief_json(made, known.where);
+  return encoded(brief_view{made, project_label(known.where)});
 }
 
 /// Catching the history up may create the project's memory, and remembers reverts in it.
@@ -174,7 +138,7 @@ result<json> query(const tool_call& call) {
   const report::question asked{given["query"].text(), std::min(limit, most_results),
                                from_name<report::answer_kind>(given["kind"].text())};
   GITMEM_TRY(const auto answers, answers_to(asked, call));
-  return json::object({{"results", json::array(answers, common::answer_json)}});
+  return encoded(results_view{encoded(answers)});
 }
 
 result<json> write_memory(const tool_call& call) {
@@ -183,18 +147,14 @@ result<json> write_memory(const tool_call& call) {
                                                 .format = collect_format::jsonl,
                                                 .session_id = call.arguments["session_id"].text(),
                                                 .append = true}));
-  return json::object({{"ok", true}});
+  return encoded(ok_view{});
 }
 
 result<json> dream(const tool_call& call) {
   GITMEM_TRY(
       const auto report,
       call.here.submit(dream_request{.force = call.arguments["force"].boolean().value_or(false)}));
-  const auto whole = common::dream_json(report);
-  json::members summary;
-  for (const auto* key : {"status", "added", "pruned", "message"})
-    summary.emplace_back(key, whole[key]);
-  return json::object(summary);
+  return encoded(dream_summary_view{report});
 }
 
 result<json> status(const tool_call& call) {
@@ -203,9 +163,7 @@ result<json> status(const tool_call& call) {
   const report::stats_query period{count_of(call.arguments["days"]).value_or(30),
                                    project_label(known.where)};
   GITMEM_TRY(const auto counted, report::read_stats(period, known.where));
-  auto members = common::status_json(survey).entries();
-  members.emplace_back("stats", json::object(report::stats_members(counted)));
-  return json::object(members);
+  return encoded(status_with_stats_view{survey, counted});
 }
 
 result<json> emit_gap_signal(const tool_call& call) {
@@ -214,19 +172,14 @@ result<json> emit_gap_signal(const tool_call& call) {
              call.here.submit(
                  gap_request{{given["query"].text(), given["resolution_context"].text(),
                               given["proposed_fact"].text(), given["session"].text(), now()}}));
-  return json::object({{"status", "ok"},
-                       {"record", json::object({{"type", "gap"},
-                                                {"query", kept.query},
-                                                {"resolution_context", kept.resolution_context},
-                                                {"proposed_fact", kept.proposed_fact},
-                                                {"session", kept.session},
-                                                {"ts", iso_time(kept.time)}})}});
+  return encoded(recorded_gap_view{kept});
 }
 
 std::vector<tool> recall_and_session_tools() {
   using enum tool_effect;
   using enum value_type;
   constexpr bool required = true;
+  constexpr bool may_take_long = true;
   constexpr auto answer_kinds = names_of(report::answer_kind{});
   // clang-format off
   return {
@@ -259,8 +212,7 @@ std::vector<tool> recall_and_session_tools() {
      get_context},
     {"write_memory", "Append an event to a session for the next dream. Call it only if your transcript is not captured; to save a fact, use remember.", adds,
      {{"session_id", text, "The session to add to", required},
-      {"event", event, "What was said", required},
-      {"context_window_tokens", whole_number, "Has no effect"}},
+      {"event", event, "What was said", required}},
      write_memory},
     {"emit_gap_signal", "Call it when a search found nothing and you then found the answer another way.", adds,
      {{"query", text, "What you looked for", required},
@@ -270,7 +222,7 @@ std::vector<tool> recall_and_session_tools() {
      emit_gap_signal},
     {"dream", "Learn facts from the sessions that have been captured. Call it after write_memory; hooks do it by themselves.", adds,
      {{"force", flag, "Do not wait for a day or five sessions"}},
-     dream},
+     dream, may_take_long},
     {"status", "Count this project's facts and sessions, its health, and stats of lookups and uses. Call it when asked how memory is doing.", reads,
      {{"days", whole_number, "The period of the stats; 30 by default"}},
      status},
@@ -292,6 +244,11 @@ const std::vector<tool>& all_tools() {
     return all;
   }();
   return tools;
+}
+
+const tool* find_tool(std::string_view name) {
+  const auto found = std::ranges::find(all_tools(), name, &tool::name);
+  return found == all_tools().end() ? nullptr : &*found;
 }
 
 }  // namespace gitmem::mcp

@@ -2,6 +2,7 @@
 
 #include "frontends/invocation/context.hpp"
 
+/// The table of MCP's tools.
 namespace gitmem::mcp {
 
 enum class permission { read_write, read_only };
@@ -37,9 +38,14 @@ struct tool {
   tool_effect effect = tool_effect::reads;
   std::vector<parameter> parameters;
   result<json> (*call)(const tool_call&) = nullptr;
+  bool may_take_long = false;  ///< Later calls do not wait long for what it writes.
 };
 
 const std::vector<tool>& all_tools();
+/// Null if there is none of that name.
+const tool* find_tool(std::string_view name);
+/// Those among them by which an agent saves facts and looks after them.
+std::vector<tool> curation_tools();
 
 /// Nothing if the argument was not given.
 std::optional<std::size_t> count_of(const json& value);

@@ -14,7 +14,7 @@ using report::run_fix;
 constexpr double days_of_failures = 7;
 
 /// As `hooks TOOL install` leaves them.
-bool has_project_hooks(fitting item, const workspace& where) {
+bool has_project_hooks(install_item item, const workspace& where) {
   const auto& host = item.tool->hook_host();
   return std::ranges::any_of(
       std::array{host.project_hooks_file, host.local_hooks_file}, [&](std::string_view file) {
@@ -26,18 +26,18 @@ bool has_project_hooks(fitting item, const workspace& where) {
 void check_parts(agent_condition& agent, const workspace& where, report::problems& found) {
   const std::string area{agent.tool->name};
   strings missing;
-  for (auto& item : fittings_of(*agent.tool, where.env)) {
+  for (auto& item : install_items_of(*agent.tool, where.env)) {
     auto state = item.state();
-    if (item.what == part::instructions && state != fitting_state::outdated)
+    if (item.what == part::instructions && state != install_state::outdated)
       continue;
-    if (item.what == part::hooks && state == fitting_state::missing &&
+    if (item.what == part::hooks && state == install_state::missing &&
         has_project_hooks(item, where))
-      state = fitting_state::installed;
+      state = install_state::installed;
     if (!state)
       found.push_back({area, state.error().message, "correct it, then run `gitmem setup`"});
-    else if (*state == fitting_state::missing)
+    else if (*state == install_state::missing)
       missing.emplace_back(name(item.what));
-    else if (*state == fitting_state::outdated)
+    else if (*state == install_state::outdated)
       found.push_back({area,
                        format("gitmem's entries ({}) in {} are not what this installation writes",
                               name(item.what), shown_path(item.file, where.env)),
@@ -133,7 +133,7 @@ std::vector<agent_condition> check_agents(const workspace& where, report::proble
     const bool installed = is_installed(tool, where.env);
     if (installed)
       check_parts(agent, where, found);
-    if (agent.state_of(part::hooks) == name(fitting_state::installed) && !tool.after_setup.empty())
+    if (agent.state_of(part::hooks) == name(install_state::installed) && !tool.after_setup.empty())
       check_approval(agent, where.env, found);
     report_failures(area, agent.failures, found);
     if (tool.transcripts && where.settings.enabled)

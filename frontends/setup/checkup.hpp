@@ -5,13 +5,14 @@
 #include "pipeline/capture/capture.hpp"
 #include "pipeline/report/doctor.hpp"
 
+/// Checks what is installed in each agent, for `doctor`.
 namespace gitmem::setup {
 
 /// How one agent stands with gitmem.
 struct agent_condition {
   struct checked_part {
-    fitting item;
-    result<fitting_state> state;
+    install_item item;
+    result<install_state> state;
   };
 
   const client* tool = nullptr;
@@ -20,7 +21,7 @@ struct agent_condition {
   std::vector<hooks::hook_failure> failures;  ///< Of the last week, the oldest first.
   capture::backlog backlog;                   ///< Of this project.
 
-  /// A `fitting_state`, `unreadable`, or empty if the agent has no such part.
+  /// A `install_state`, `unreadable`, or empty if the agent has no such part.
   std::string_view state_of(part what) const;
 };
 

@@ -32,7 +32,7 @@ fs::path target_of(fs::path file) {
   return file;
 }
 
-result<std::string> read_guest_file(const fs::path& file) {
+result<std::string> read_external_file(const fs::path& file) {
   if (std::error_code missing; fs::exists(file, missing) && !fs::is_regular_file(file, missing))
     return fail(errc::invalid, "{} is not a regular file", file.string());
   auto text = storage::read_file(file, limits::small_file);
@@ -45,7 +45,7 @@ result<std::string> read_guest_file(const fs::path& file) {
 
 result<file_outcome> rewrite_file(const fs::path& file, const rewrite& change,
                                   const rewrite_options& options) {
-  GITMEM_TRY(const auto before, read_guest_file(file));
+  GITMEM_TRY(const auto before, read_external_file(file));
   auto after = change(before);
   if (!after)
     return fail(after.error().code, "{} was left alone: {}", file.string(), after.error().message);

@@ -28,7 +28,7 @@ struct rewrite_options {
 fs::path target_of(fs::path file);
 
 /// The empty text if there is no such file. Refuses what is no regular file or is too large.
-result<std::string> read_guest_file(const fs::path& file);
+result<std::string> read_external_file(const fs::path& file);
 
 /// Writes only if the text changes. The mode stays, a symlink stays a symlink, and a read-only file
 /// is left alone. Errors name the file.

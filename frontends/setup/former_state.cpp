@@ -29,11 +29,11 @@ void find_filled(const json_text& before, const json_text& after, const strings&
 former_state former_state::of(const std::string& text, const rewrite& add, const rewrite& remove) {
   former_state former;
   const auto before = json_text::parse(text);
-  const auto fitted = add(text).and_then(json_text::parse);
+  const auto installed = add(text).and_then(json_text::parse);
   const auto left = add(text).and_then(remove).and_then(json_text::parse);
-  if (!before || !fitted || !left)
+  if (!before || !installed || !left)
     return former;
-  find_filled(*before, *fitted, {}, former.empty_sections_);
+  find_filled(*before, *installed, {}, former.empty_sections_);
   json::members added;
   for (auto& member : left->at({}).entries())
     if (before->text_at({member.first}).empty())

@@ -5,6 +5,7 @@
 #include "config/json.hpp"
 #include "frontends/setup/external_file.hpp"
 
+/// Remembers what a settings file held before `setup`, so that removing restores it.
 namespace gitmem::setup {
 
 /// What of a settings file cannot be told once gitmem's entries are in it, and is needed to give

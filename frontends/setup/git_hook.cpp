@@ -41,7 +41,7 @@ bool takes_a_block(const fs::path& file) {
                          RE2::Latin1};
   std::error_code missing;
   const auto status = fs::symlink_status(file, missing);
-  const auto script = read_guest_file(file);
+  const auto script = read_external_file(file);
   re2::StringPiece start{script ? *script : std::string_view{}};
   return fs::is_regular_file(status) &&
          (status.permissions() & fs::perms::owner_exec) != fs::perms::none && script &&

@@ -17,14 +17,14 @@ namespace {
 
 using text_in = const std::string&;
 
-fitting user_hooks_fitting(const client& host, const environment& env, const launcher& gitmem) {
-  auto made = hooks_fitting(host, host.locate(host.hooks_file, env), gitmem, env);
+install_item user_hooks_item(const client& host, const environment& env, const launcher& gitmem) {
+  auto made = hooks_item(host, host.locate(host.hooks_file, env), gitmem, env);
   if (contains(host.hooks_file, "/"))
     made.folders = {made.file.parent_path()};
   return made;
 }
 
-fitting server_fitting(const client& tool, const environment& env, const launcher& gitmem) {
+install_item server_item(const client& tool, const environment& env, const launcher& gitmem) {
   auto file = tool.locate(tool.mcp_file, env);
   if (auto commented = fs::path{file} += 'c';
       tool.reads_jsonc && !storage::stamp_of(file) && storage::stamp_of(commented))
@@ -35,7 +35,7 @@ fitting server_fitting(const client& tool, const environment& env, const launche
           .remove = [&tool](text_in text) { return without_server(text, tool); }};
 }
 
-fitting skill_fitting(const client& tool, const environment& env) {
+install_item skill_item(const client& tool, const environment& env) {
   const auto skills = tool.locate(tool.skills, env);
   const auto skill =
       format("{}<!-- {}, which will overwrite any change. -->\n\n{}",
@@ -47,7 +47,7 @@ fitting skill_fitting(const client& tool, const environment& env) {
           .folders = {skills / "gitmem", skills}};
 }
 
-fitting instructions_fitting(const client& tool, const environment& env) {
+install_item instructions_item(const client& tool, const environment& env) {
   return {.what = part::instructions,
           .file = tool.locate(tool.instructions, env),
           .add = [](text_in text) { return with_block(text, block_kind::advice, advice_text()); },
@@ -68,7 +68,7 @@ bool is_only_borrowed(const client& tool, const environment& env) {
          std::ranges::all_of(inside, is_shared) && storage::list_files(folder, "").empty();
 }
 
-fs::path original_of(const fitting& item) {
+fs::path original_of(const install_item& item) {
   return item.home.state() / "blank-files" / hex_hash(item.file.native());
 }
 
@@ -79,12 +79,12 @@ bool left_of_comments(const std::string& original, const std::string& left) {
 }
 
 /// Keeps the text of a file such as `{}`, of which nothing would be left once our entries go.
-result<void> keep_if_blank(const fitting& item) {
+result<void> keep_if_blank(const install_item& item) {
   if (!storage::stamp_of(item.file)) {
     ::unlink(original_of(item).c_str());
     return {};
   }
-  GITMEM_TRY(const auto text, read_guest_file(item.file));
+  GITMEM_TRY(const auto text, read_external_file(item.file));
   const auto left = item.add(text).and_then(item.remove);
   if (item.remove(text) != text || (left != "" && !left_of_comments(text, left.value_or(text))))
     return {};
@@ -92,14 +92,14 @@ result<void> keep_if_blank(const fitting& item) {
   return storage::replace_file(original_of(item), text);
 }
 
-fs::path former_state_of(const fitting& item) {
+fs::path former_state_of(const install_item& item) {
   return item.home.state() / "former-settings" /
          format("{}-{}.json", hex_hash(item.file.native()), name(item.what));
 }
 
 /// Only a first install sees the file as its owner left it.
-result<void> keep_former_state(const fitting& item) {
-  GITMEM_TRY(const auto text, read_guest_file(item.file));
+result<void> keep_former_state(const install_item& item) {
+  GITMEM_TRY(const auto text, read_external_file(item.file));
   if (item.remove(text) != text)
     return {};
   const auto former = former_state::of(text, item.add, item.remove).encode().dump();
@@ -113,8 +113,8 @@ result<void> keep_former_state(const fitting& item) {
 
 }  // namespace
 
-fitting hooks_fitting(const client& host, fs::path file, const launcher& gitmem,
-                      const environment& env) {
+install_item hooks_item(const client& host, fs::path file, const launcher& gitmem,
+                        const environment& env) {
   return {.tool = &host,
           .what = part::hooks,
           .file = std::move(file),
@@ -123,15 +123,15 @@ fitting hooks_fitting(const client& host, fs::path file, const launcher& gitmem,
           .home = config::home::of(env)};
 }
 
-result<fitting_state> fitting::state() const {
+result<install_state> install_item::state() const {
   GITMEM_TRY(const auto adding, install(true));
   if (adding == file_outcome::unchanged)
-    return fitting_state::installed;
+    return install_state::installed;
   GITMEM_TRY(const auto removing, uninstall(true));
-  return removing == file_outcome::unchanged ? fitting_state::missing : fitting_state::outdated;
+  return removing == file_outcome::unchanged ? install_state::missing : install_state::outdated;
 }
 
-result<file_outcome> fitting::install(bool dry_run) const {
+result<file_outcome> install_item::install(bool dry_run) const {
   if (!dry_run) {
     GITMEM_CHECK(keep_if_blank(*this));
     GITMEM_CHECK(keep_former_state(*this));
@@ -140,7 +140,7 @@ result<file_outcome> fitting::install(bool dry_run) const {
       file, add, {.dry_run = dry_run, .for_owner_only = what == part::hooks || what == part::mcp});
 }
 
-result<file_outcome> fitting::uninstall(bool dry_run) const {
+result<file_outcome> install_item::uninstall(bool dry_run) const {
   rewrite_options options{.dry_run = dry_run};
   if (auto original = storage::read_file(original_of(*this)))
     options.when_emptied = std::move(*original);
@@ -162,18 +162,18 @@ bool is_installed(const client& tool, const environment& env) {
   return storage::is_folder(tool.settings_folder(env)) && !is_only_borrowed(tool, env);
 }
 
-std::vector<fitting> fittings_of(const client& tool, const environment& env) {
+std::vector<install_item> install_items_of(const client& tool, const environment& env) {
   const auto gitmem = launcher::of_this_program(env);
   const auto& host = tool.hook_host();
-  std::vector<fitting> all;
+  std::vector<install_item> all;
   if (tool.has_hooks())
-    all.push_back(user_hooks_fitting(host, env, gitmem));
+    all.push_back(user_hooks_item(host, env, gitmem));
   if (tool.mcp != config::mcp_format::none)
-    all.push_back(server_fitting(tool, env, gitmem));
+    all.push_back(server_item(tool, env, gitmem));
   if (!tool.skills.empty())
-    all.push_back(skill_fitting(tool, env));
+    all.push_back(skill_item(tool, env));
   if (!tool.instructions.empty())
-    all.push_back(instructions_fitting(tool, env));
+    all.push_back(instructions_item(tool, env));
   for (auto& each : all) {
     each.tool = &tool;
     each.home = config::home::of(env);

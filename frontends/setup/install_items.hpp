@@ -4,6 +4,7 @@
 #include "frontends/setup/entries.hpp"
 #include "frontends/setup/external_file.hpp"
 
+/// What `setup` installs for each agent.
 namespace gitmem::setup {
 
 enum class part { hooks, mcp, skill, instructions, service };
@@ -11,13 +12,13 @@ constexpr auto names_of(part) {
   return names("hooks", "mcp", "skill", "instructions", "service");
 }
 
-enum class fitting_state { installed, outdated, missing };
-constexpr auto names_of(fitting_state) {
+enum class install_state { installed, outdated, missing };
+constexpr auto names_of(install_state) {
   return names("installed", "outdated", "missing");
 }
 
 /// One thing that `setup` puts into one of an agent's files.
-struct fitting {
+struct install_item {
   const client* tool = nullptr;
   part what = part::hooks;
   fs::path file;
@@ -28,7 +29,7 @@ struct fitting {
   /// Notes a file that was there with nothing in it, so that it is not deleted with our entries.
   config::home home;
 
-  result<fitting_state> state() const;
+  result<install_state> state() const;
   result<file_outcome> install(bool dry_run = false) const;
   result<file_outcome> uninstall(bool dry_run = false) const;
 };
@@ -36,11 +37,11 @@ struct fitting {
 /// By its settings folder.
 bool is_installed(const client& tool, const environment& env);
 
-fitting hooks_fitting(const client& host, fs::path file, const launcher& gitmem,
-                      const environment& env);
+install_item hooks_item(const client& host, fs::path file, const launcher& gitmem,
+                        const environment& env);
 
 /// At user level, for this installation of gitmem.
-std::vector<fitting> fittings_of(const client& tool, const environment& env);
+std::vector<install_item> install_items_of(const client& tool, const environment& env);
 
 /// With `~` for the user's home.
 std::string shown_path(const fs::path& path, const environment& env);

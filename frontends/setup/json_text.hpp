@@ -4,6 +4,7 @@
 
 #include "config/json.hpp"
 
+/// Edits another program's JSON file, and keeps its layout.
 namespace gitmem::setup {
 
 /// Another program's JSON settings, edited in place: comments, trailing commas, order, indentation

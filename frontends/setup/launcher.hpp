@@ -4,6 +4,7 @@
 #include "messages/base/text.hpp"
 #include "messages/model/repo.hpp"
 
+/// How another program is to start gitmem.
 namespace gitmem::setup {
 
 /// How an agent is to start gitmem.

@@ -11,13 +11,13 @@
 namespace gitmem::setup {
 namespace {
 
-bool is_fitted(const fitting& item) {
-  return item.state().value_or(fitting_state::missing) != fitting_state::missing;
+bool is_in_place(const install_item& item) {
+  return item.state().value_or(install_state::missing) != install_state::missing;
 }
 
 bool has_server(const client& tool, const environment& env) {
-  return std::ranges::any_of(fittings_of(tool, env), [](const fitting& item) {
-    return item.what == part::mcp && is_fitted(item);
+  return std::ranges::any_of(install_items_of(tool, env), [](const install_item& item) {
+    return item.what == part::mcp && is_in_place(item);
   });
 }
 
@@ -63,9 +63,9 @@ class planner {
     return {};
   }
 
-  void add(const fitting& item) {
+  void add(const install_item& item) {
     made_.steps.push_back({item.tool->name, item.tool->title, item.what, item.file,
-                           item.state() == fitting_state::outdated,
+                           item.state() == install_state::outdated,
                            [item, removes = removes()](bool dry_run) {
                              return removes ? item.uninstall(dry_run) : item.install(dry_run);
                            }});
@@ -76,10 +76,10 @@ class planner {
     std::set<std::pair<part, fs::path>> settled;
     for (const auto& other : config::all_clients())
       if (removes() && !contains(made_.tools, &other) && has_server(other, env_))
-        for (const auto& item : fittings_of(other, env_))
+        for (const auto& item : install_items_of(other, env_))
           settled.emplace(item.what, item.file);
     for (const auto* tool : made_.tools)
-      for (const auto& item : fittings_of(*tool, env_))
+      for (const auto& item : install_items_of(*tool, env_))
         if ((item.what != part::instructions || removes() || asked_.with_instructions ||
              tool->skills.empty()) &&
             settled.emplace(item.what, item.file).second)
@@ -90,9 +90,9 @@ class planner {
   void add_local_hooks(const project_ref& project) {
     for (const auto* tool : made_.tools)
       if (!tool->local_hooks_file.empty())
-        if (const auto item = hooks_fitting(*tool, project.checkout / tool->local_hooks_file,
-                                            launcher::of_this_program(env_), env_);
-            is_fitted(item))
+        if (const auto item = hooks_item(*tool, project.checkout / tool->local_hooks_file,
+                                         launcher::of_this_program(env_), env_);
+            is_in_place(item))
           add(item);
   }
 

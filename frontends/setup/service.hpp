@@ -4,6 +4,7 @@
 #include "messages/base/error.hpp"
 #include "messages/model/repo.hpp"
 
+/// The systemd unit that keeps the daemon running.
 namespace gitmem::setup {
 
 /// What starts the unit, and starts it again at each login.

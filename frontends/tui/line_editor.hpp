@@ -2,6 +2,7 @@
 
 #include "frontends/tui/terminal.hpp"
 
+/// Edits one line of text.
 namespace gitmem::tui {
 
 /// One line of typing, with the usual keys.

@@ -163,7 +163,7 @@ result<listing> dreams_listing(const listing_query& query, const report::source&
   return list;
 }
 
-listing projects_listing(const listing_query& query, const viewer::desk& at) {
+listing projects_listing(const listing_query& query, const viewer::backend& at) {
   listing list{.remark = "Enter opens a project."};
   for (const auto& [slug, facts] : at.projects())
     list.entries.push_back({slug,
@@ -202,7 +202,7 @@ void redact_all(list_entry& entry, const redact::redactor& clean) {
 
 }  // namespace
 
-result<listing> read_listing(const listing_query& query, const viewer::desk& at) {
+result<listing> read_listing(const listing_query& query, const viewer::backend& at) {
   if (query.shown == tab::projects)
     return projects_listing(query, at);
   return at.read(query.project, [&](const report::source& from) -> result<listing> {
@@ -214,7 +214,8 @@ result<listing> read_listing(const listing_query& query, const viewer::desk& at)
   });
 }
 
-document read_detail(const list_entry& entry, const std::string& project, const viewer::desk& at) {
+document read_detail(const list_entry& entry, const std::string& project,
+                     const viewer::backend& at) {
   auto text = entry.about;
   for (const auto& id : entry.facts) {
     if (!text.empty())

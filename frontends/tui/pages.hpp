@@ -3,6 +3,7 @@
 #include "frontends/tui/text.hpp"
 #include "frontends/viewer/backend.hpp"
 
+/// What each tab of the terminal interface lists.
 namespace gitmem::tui {
 
 enum class tab { facts, inbox, tasks, dreams, projects };
@@ -39,8 +40,9 @@ struct listing_query {
   std::size_t limit = 0;
 };
 
-result<listing> read_listing(const listing_query& query, const viewer::desk& at);
-document read_detail(const list_entry& entry, const std::string& project, const viewer::desk& at);
+result<listing> read_listing(const listing_query& query, const viewer::backend& at);
+document read_detail(const list_entry& entry, const std::string& project,
+                     const viewer::backend& at);
 /// One row for each project that has been at work.
 lines pipeline_rows(const viewer::pipeline_state& state);
 document key_help();

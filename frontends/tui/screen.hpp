@@ -3,6 +3,7 @@
 #include "frontends/tui/line_editor.hpp"
 #include "frontends/tui/pages.hpp"
 
+/// Lays out the terminal interface.
 namespace gitmem::tui {
 
 enum class focus { list, search, edit, reader, help };

@@ -6,6 +6,7 @@
 #include "frontends/tui/text.hpp"
 #include "messages/base/error.hpp"
 
+/// Reads keys and draws lines, by way of curses.
 namespace gitmem::tui {
 
 enum class key {

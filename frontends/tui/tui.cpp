@@ -30,10 +30,10 @@ std::size_t moved(std::size_t position, std::ptrdiff_t by) {
       std::max<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(position) + by, 0));
 }
 
-/// Turns keys into changes of the screen's state, and into the desk's actions.
+/// Turns keys into changes of the screen's state, and into the backend's actions.
 class controller {
  public:
-  explicit controller(viewer::desk& at) : desk_{at} {
+  explicit controller(viewer::backend& at) : backend_{at} {
     state.project = at.first_project();
     refresh();
   }
@@ -63,14 +63,14 @@ class controller {
  private:
   void keep_up() {
     if (state.shown == tab::dreams)
-      state.pipeline = pipeline_rows(desk_.pipeline());
-    if (state.mode != focus::edit && desk_.version(state.project) != version_)
+      state.pipeline = pipeline_rows(backend_.pipeline());
+    if (state.mode != focus::edit && backend_.version(state.project) != version_)
       refresh();
   }
 
   void refresh() {
-    version_ = desk_.version(state.project);
-    const auto waiting = desk_.read(state.project, report::read_inbox);
+    version_ = backend_.version(state.project);
+    const auto waiting = backend_.read(state.project, report::read_inbox);
     state.waiting = waiting ? waiting->total : 0;
     read_list();
   }
@@ -78,7 +78,7 @@ class controller {
   /// Stays on the same row if that is still there, and otherwise in the same place.
   void read_list() {
     const auto id = state.entry() != nullptr ? state.entry()->id : "";
-    auto list = read_listing({state.shown, state.project, state.search.text(), limit_}, desk_);
+    auto list = read_listing({state.shown, state.project, state.search.text(), limit_}, backend_);
     state.list = list ? std::move(*list) : listing{.remark = list.error().message};
     const auto& entries = state.list.entries;
     const auto same = std::ranges::find(entries, id, &list_entry::id);
@@ -97,7 +97,7 @@ class controller {
   void choose(std::size_t row) {
     state.chosen = std::min(row, moved(state.list.entries.size(), -1));
     const auto* entry = state.entry();
-    state.detail = entry != nullptr ? read_detail(*entry, state.project, desk_) : document{};
+    state.detail = entry != nullptr ? read_detail(*entry, state.project, backend_) : document{};
   }
 
   void move_by(std::ptrdiff_t rows) {
@@ -168,7 +168,7 @@ class controller {
     if (pressed.which == key::escape)
       return;
     editing_.text = state.editor.text();
-    const auto done = desk_.perform(state.project, editing_);
+    const auto done = backend_.perform(state.project, editing_);
     report(done);
     if (done)
       return;
@@ -228,7 +228,7 @@ class controller {
       show(tab::facts);
       open(focus::search);
     } else if (letter == "D") {
-      report(desk_.perform(state.project, {report::deed::dream}));
+      report(backend_.perform(state.project, {report::action_kind::dream}));
       show(tab::dreams);
     } else if (letter == "u") {
       undo();
@@ -240,8 +240,8 @@ class controller {
   }
 
   void act(const report::action& wanted) {
-    if (wanted.what != report::deed::edit) {
-      report(desk_.perform(state.project, wanted));
+    if (wanted.what != report::action_kind::edit) {
+      report(backend_.perform(state.project, wanted));
       return;
     }
     editing_ = wanted;
@@ -257,12 +257,12 @@ class controller {
     const auto ticket = tickets_.back();
     tickets_.pop_back();
     if (ticket)
-      announce(desk_.undo(*ticket));
+      announce(backend_.undo(*ticket));
     else
       state.message = {"The last action cannot be undone. Another u goes further back."};
   }
 
-  viewer::desk& desk_;
+  viewer::backend& backend_;
   std::string version_;
   std::size_t limit_ = rows_read_at_once;
   report::action editing_;
@@ -272,7 +272,7 @@ class controller {
 
 }  // namespace
 
-result<void> run(viewer::desk& at) {
+result<void> run(viewer::backend& at) {
   GITMEM_TRY(const auto screen, terminal::open());
   controller keys{at};
   do

@@ -9,7 +9,7 @@
 namespace gitmem::viewer {
 namespace {
 
-using report::deed;
+using report::action_kind;
 
 template <class Request>
 auto submitting(Request request) {
@@ -31,67 +31,67 @@ strings ids_in(const merge_report& report) {
   return ids;
 }
 
-class deed_runner {
+class action_runner {
  public:
-  deed_runner(const report::action& wanted, invocation::context& here)
+  action_runner(const report::action& wanted, invocation::context& here)
       : wanted_{wanted}, here_{here} {}
 
   /// Those on a fact, which must be as it was seen.
-  result<done_deed> on_fact(const fact& item) {
+  result<done_action> on_fact(const fact& item) {
     const auto& id = item.id;
     switch (wanted_.what) {
-      case deed::edit:
+      case action_kind::edit:
         return edit(update_request{id, wanted_.text, item.text}, "Saved");
-      case deed::confirm:
+      case action_kind::confirm:
         return edit(confirm_request{id}, "Confirmed");
-      case deed::verify:
+      case action_kind::verify:
         return edit(verify_request{id}, "Marked as checked just now");
-      case deed::promote:
+      case action_kind::promote:
         return edit(promote_request{id, promotion::user}, "It now holds in every project");
-      case deed::make_principle:
+      case action_kind::make_principle:
         return edit(promote_request{id, promotion::principle, true}, "It is a principle now");
-      case deed::demote:
+      case action_kind::demote:
         return edit(demote_request{id}, "Demoted");
-      case deed::forget:
+      case action_kind::forget:
         return send(forget_request{id}, {"Forgotten", submitting(restore_request{id})});
-      case deed::keep:
+      case action_kind::keep:
         return edit(merge_request{id}, "Kept; it replaces what it contradicted");
-      case deed::open_task:
+      case action_kind::open_task:
         return edit(move_task_request{id, task_status::open}, "Reopened");
-      case deed::block_task:
+      case action_kind::block_task:
         return edit(move_task_request{id, task_status::blocked}, "Marked as blocked");
-      case deed::resolve_task:
+      case action_kind::resolve_task:
         return edit(move_task_request{id, task_status::resolved}, "Resolved");
-      case deed::abandon_task:
+      case action_kind::abandon_task:
         return edit(move_task_request{id, task_status::abandoned}, "Abandoned");
       default:
         return on_anything();
     }
   }
 
-  result<done_deed> on_anything() {
+  result<done_action> on_anything() {
     const auto& id = wanted_.id;
     switch (wanted_.what) {
-      case deed::accept_draft:
+      case action_kind::accept_draft:
         return edit(drafts_request{verdict::accept, {id}}, "Accepted");
-      case deed::drop_draft:
+      case action_kind::drop_draft:
         return edit(drafts_request{verdict::drop, {id}}, "Dropped");
-      case deed::release:
+      case action_kind::release:
         return edit(quarantine_request{verdict::accept, {id}}, "Released");
-      case deed::drop_held:
+      case action_kind::drop_held:
         return edit(quarantine_request{verdict::drop, {id}}, "Dropped");
-      case deed::restore:
+      case action_kind::restore:
         return send(restore_request{id}, {"Restored", submitting(forget_request{id})});
-      case deed::mute_finding:
+      case action_kind::mute_finding:
         return send(mute_finding_request{id},
                     {"Ignored", submitting(mute_finding_request{id, false})});
-      case deed::accept_gap:
-      case deed::drop_gap:
+      case action_kind::accept_gap:
+      case action_kind::drop_gap:
         return settle_gap();
-      case deed::approve:
-      case deed::reject:
-        return settle_proposal(wanted_.what == deed::approve);
-      case deed::undo_dream:
+      case action_kind::approve:
+      case action_kind::reject:
+        return settle_proposal(wanted_.what == action_kind::approve);
+      case action_kind::undo_dream:
         return edit(undo_request{id}, "The dream was taken back");
       default:
         return fail(errc::not_found, "that fact is gone; it was forgotten in the meantime");
@@ -100,19 +100,19 @@ class deed_runner {
 
  private:
   template <class Request>
-  result<done_deed> send(Request request, done_deed done) {
+  result<done_action> send(Request request, done_action done) {
     GITMEM_CHECK(here_.submit(std::move(request)));
     return done;
   }
 
   /// Its undo puts back whatever facts the job changed.
   template <class Request>
-  result<done_deed> edit(Request request, std::string message) {
+  result<done_action> edit(Request request, std::string message) {
     GITMEM_TRY(const auto before, here_.read_with(report::snapshot::take));
     GITMEM_TRY(const auto report, here_.submit(std::move(request)));
     auto ids = ids_in(report);
     ids.push_back(wanted_.id);
-    done_deed done{std::move(message)};
+    done_action done{std::move(message)};
     if (const auto back = here_.read_with([&](auto& where) { return before.reversal(ids, where); });
         back && !back->facts.empty())
       done.undo = submitting(*back);
@@ -120,19 +120,19 @@ class deed_runner {
   }
 
   /// The fact is saved first, so that a failure loses nothing.
-  result<done_deed> settle_gap() {
-    GITMEM_TRY(const auto saved, wanted_.what == deed::accept_gap
+  result<done_action> settle_gap() {
+    GITMEM_TRY(const auto saved, wanted_.what == action_kind::accept_gap
                                      ? edit(remember_request{wanted_.text}, "Remembered")
-                                     : done_deed{"Dropped"});
+                                     : done_action{"Dropped"});
     GITMEM_TRY(const auto signal, here_.submit(drop_gap_request{wanted_.id}));
-    return done_deed{saved.message, [saved, signal](invocation::context& here) {
-                       return (saved.undo ? saved.undo(here) : result<void>{}).and_then([&] {
-                         return submitting(gap_request{signal})(here);
-                       });
-                     }};
+    return done_action{saved.message, [saved, signal](invocation::context& here) {
+                         return (saved.undo ? saved.undo(here) : result<void>{}).and_then([&] {
+                           return submitting(gap_request{signal})(here);
+                         });
+                       }};
   }
 
-  result<done_deed> settle_proposal(bool approves) {
+  result<done_action> settle_proposal(bool approves) {
     return send(settle_request{.proposal = wanted_.id,
                                .approves = approves,
                                .reason = approves ? "" : "rejected from the inbox",
@@ -147,13 +147,13 @@ class deed_runner {
 
 }  // namespace
 
-result<done_deed> carry_out(const report::action& wanted, invocation::context& here) {
+result<done_action> carry_out(const report::action& wanted, invocation::context& here) {
   if (wanted.id.empty())
     return fail(errc::invalid, "the action names nothing");
   GITMEM_TRY(const auto store, here.read());
   GITMEM_TRY(const auto found,
              store.memory.facts({.state = storage::standing::any, .id = wanted.id}));
-  deed_runner runner{wanted, here};
+  action_runner runner{wanted, here};
   if (found.empty() || !report::may_show(found.front(), store.where))
     return runner.on_anything();
   if (facts::outcome_of(found.front()) != wanted.seen)

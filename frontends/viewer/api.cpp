@@ -2,7 +2,43 @@
 
 #include <charconv>
 
-#include "frontends/viewer/encoding.hpp"
+#include "frontends/common/page_shapes.hpp"
+#include "frontends/common/status_shapes.hpp"
+#include "frontends/common/thin/recall_shapes.hpp"
+
+namespace gitmem::viewer {
+namespace {
+
+struct summary {
+  std::size_t waiting = 0;
+  strings agents;
+  bool for_agent = false;
+};
+
+struct project_list {
+  std::string first;
+  std::vector<project_line> projects;
+};
+
+struct pulse {
+  std::string version;
+  pipeline_state pipeline;
+};
+
+}  // namespace
+}  // namespace gitmem::viewer
+
+namespace gitmem::inline common {
+
+GITMEM_SHAPE(viewer::project_line, slug, facts)
+GITMEM_SHAPE(viewer::pipeline_lane, project, step, waiting, last_result, failed)
+GITMEM_SHAPE(viewer::pipeline_state, has_daemon, steps, lanes)
+GITMEM_SHAPE(viewer::outcome, message, undo)
+GITMEM_SHAPE(viewer::summary, waiting, agents, for_agent)
+GITMEM_SHAPE(viewer::project_list, first, projects)
+GITMEM_SHAPE(viewer::pulse, version, pipeline)
+
+}  // namespace gitmem::inline common
 
 namespace gitmem::viewer {
 namespace {
@@ -43,6 +79,14 @@ result<json> as_json(const result<T>& value) {
   return encoded(*value);
 }
 
+result<report::action> decode_action(const json& value) {
+  const auto what = from_name<report::action_kind>(value["what"].text());
+  if (!what)
+    return fail(errc::invalid, "'{}' is no action", shorten(value["what"].text(), 40));
+  return report::action{*what, value["id"].text(), value["seen"].text(), value["text"].text(),
+                        from_name<repo_kind>(value["repo"].text()).value_or(repo_kind::project)};
+}
+
 report::fact_search search_in(const question& asked) {
   const auto least = std::min<std::size_t>(asked.number("strength"), strength::confirmed);
   return {.words = asked.text("q"),
@@ -77,9 +121,7 @@ result<json> summary_of(const question& /*asked*/, const source& from) {
     for (const auto& agent : store.agents())
       add_once(agents, agent);
   std::ranges::sort(agents);
-  return json::object({{"waiting", waiting.total},
-                       {"agents", agents},
-                       {"for_agent", from.where.asked_by == origin::agent}});
+  return encoded(summary{waiting.total, agents, from.where.asked_by == origin::agent});
 }
 
 /// But for what the page only sends back, which a user's pattern might match by chance.
@@ -90,7 +132,7 @@ json redacted(const json& value, const redact::redactor& clean) {
     return clean.within(value);
   auto members = value.entries();
   for (auto& [key, member] : members)
-    if (!member.is_text() || !contains({"id", "seen", "session", "from", "to"}, key))
+    if (!member.is_text() || !contains({"id", "fact_id", "seen", "session", "from", "to"}, key))
       member = redacted(member, clean);
   return json::object(members);
 }
@@ -132,13 +174,13 @@ const std::map<std::string_view, project_reader> project_readers{
 
 }  // namespace
 
-result<json> answer_read(std::string_view name, const parameters& given, const desk& at) {
+result<json> answer_read(std::string_view name, const parameters& given, const backend& at) {
   const question asked{given};
   const auto project = asked.text("project");
   if (name == "projects")
-    return json::object({{"first", at.first_project()}, {"projects", encoded(at.projects())}});
+    return encoded(project_list{at.first_project(), at.projects()});
   if (name == "pulse")
-    return json::object({{"version", at.version(project)}, {"pipeline", encoded(at.pipeline())}});
+    return encoded(pulse{at.version(project), at.pipeline()});
   const auto reader = project_readers.find(name);
   if (reader == project_readers.end())
     return fail(errc::not_found, "there is no such view");
@@ -151,7 +193,7 @@ result<json> answer_read(std::string_view name, const parameters& given, const d
   });
 }
 
-result<json> answer_write(std::string_view name, const json& body, desk& at) {
+result<json> answer_write(std::string_view name, const json& body, backend& at) {
   if (name == "undo")
     return as_json(at.undo(body["ticket"].count()));
   if (name != "act")

@@ -8,6 +8,7 @@
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/report/card.hpp"
 
+/// What the page and the terminal interface share.
 namespace gitmem::viewer {
 
 struct project_line {
@@ -28,9 +29,9 @@ inline redact::redactor redactor_for(const report::source& from) {
 
 /// Where the page and the terminal interface read and act. Every write is a job. Any thread may
 /// use it.
-class desk {
+class backend {
  public:
-  static result<std::unique_ptr<desk>> open(const invocation::context& here);
+  static result<std::unique_ptr<backend>> open(const invocation::context& here);
 
   /// The project in which the command was typed. It may have no memory yet.
   const std::string& first_project() const { return first_project_; }
@@ -60,12 +61,12 @@ class desk {
   std::string version(const std::string& project) const;
 
  private:
-  struct undoing {
+  struct undo_step {
     std::string project;
     std::function<result<void>(invocation::context&)> run;
   };
 
-  desk(const invocation::context& here, std::string first_project);
+  backend(const invocation::context& here, std::string first_project);
 
   result<invocation::context> context_for(const std::string& project) const;
 
@@ -76,7 +77,7 @@ class desk {
   dream_watch dreams_;
 
   std::mutex acting_;
-  std::map<std::size_t, undoing> undoings_;
+  std::map<std::size_t, undo_step> undo_steps_;
   std::size_t tickets_ = 0;
 };
 

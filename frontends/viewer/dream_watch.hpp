@@ -6,6 +6,7 @@
 
 #include "frontends/invocation/context.hpp"
 
+/// Dreams that were started from the viewer, and their progress.
 namespace gitmem::viewer {
 
 /// One project's place in the pipeline.

@@ -140,7 +140,7 @@ std::optional<refusal> refusal_of(const httplib::Request& request, const page_ad
   return std::nullopt;
 }
 
-void add_routes(httplib::Server& server, desk& at, const page_address& address) {
+void add_routes(httplib::Server& server, backend& at, const page_address& address) {
   using httplib::Request;
   using httplib::Response;
   using enum httplib::Server::HandlerResponse;
@@ -167,7 +167,7 @@ void add_routes(httplib::Server& server, desk& at, const page_address& address) 
 
 }  // namespace
 
-result<void> serve(desk& at, const config::home& home, const serving& how) {
+result<void> serve(backend& at, const config::home& home, const serving& how) {
   const engine_client::interruption until_interrupted;
   std::signal(SIGPIPE, SIG_IGN);
   httplib::Server server;

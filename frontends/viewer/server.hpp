@@ -2,6 +2,7 @@
 
 #include "frontends/viewer/backend.hpp"
 
+/// The viewer's HTTP server.
 namespace gitmem::viewer {
 
 struct serving {
@@ -12,6 +13,6 @@ struct serving {
 };
 
 /// Serves the page on loopback until Ctrl-C or SIGTERM.
-result<void> serve(desk& at, const config::home& home, const serving& how);
+result<void> serve(backend& at, const config::home& home, const serving& how);
 
 }  // namespace gitmem::viewer

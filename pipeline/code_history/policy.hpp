@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "config/git_settings.hpp"
 #include "config/json.hpp"
+#include "config/settings.hpp"
 #include "messages/model/commit.hpp"
 #include "pipeline/code_history/paths.hpp"
 #include "pipeline/redact/redactor.hpp"

@@ -4,6 +4,8 @@
 #include <unordered_map>
 
 #include "config/projects.hpp"
+#include "config/settings.hpp"
+#include "messages/base/id.hpp"
 #include "pipeline/dream/prune/shared_rules.hpp"
 #include "pipeline/edit/decide.hpp"
 #include "pipeline/facts/annotate.hpp"

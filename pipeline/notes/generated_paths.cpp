@@ -6,7 +6,7 @@
 #include <fnmatch.h>
 
 #include "config/embedded.hpp"
-#include "config/notes_settings.hpp"
+#include "config/settings.hpp"
 
 namespace gitmem::notes {
 

@@ -1,6 +1,6 @@
 #include "pipeline/recall/other_projects.hpp"
 
-#include "config/sharing_settings.hpp"
+#include "config/settings.hpp"
 #include "pipeline/recall/cross_project.hpp"
 #include "pipeline/recall/cross_project_lessons.hpp"
 #include "pipeline/recall/prompt_match.hpp"

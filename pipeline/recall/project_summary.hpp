@@ -1,6 +1,6 @@
 #pragma once
 
-#include "config/sharing_settings.hpp"
+#include "config/settings.hpp"
 #include "config/workspace.hpp"
 
 namespace gitmem::recall {

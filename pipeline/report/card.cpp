@@ -17,10 +17,10 @@ fact_standing standing_of(const fact& item) {
 }
 
 std::vector<choice> task_moves(const fact_card& card) {
-  std::vector<choice> moves{offer("o", "Reopen", deed::open_task, card),
-                            offer("b", "Block", deed::block_task, card),
-                            offer("r", "Resolve", deed::resolve_task, card),
-                            offer("n", "Abandon", deed::abandon_task, card)};
+  std::vector<choice> moves{offer("o", "Reopen", action_kind::open_task, card),
+                            offer("b", "Block", action_kind::block_task, card),
+                            offer("r", "Resolve", action_kind::resolve_task, card),
+                            offer("n", "Abandon", action_kind::abandon_task, card)};
   moves.erase(moves.begin() + static_cast<int>(*card.task));
   return moves;
 }
@@ -88,35 +88,36 @@ std::optional<fact_card> card_with_id(const std::string& id, const source& from)
   return std::move(cards->front());
 }
 
-choice offer(std::string key, std::string label, deed what, const fact_card& card) {
+choice offer(std::string key, std::string label, action_kind what, const fact_card& card) {
   return {std::move(key),
           std::move(label),
-          {what, card.id, card.seen, what == deed::edit ? card.text : ""}};
+          {what, card.id, card.seen, what == action_kind::edit ? card.text : ""}};
 }
 
 std::vector<choice> choices_for(const fact_card& card) {
   if (card.standing == fact_standing::draft)
-    return {offer("a", "Accept", deed::accept_draft, card),
-            offer("x", "Drop", deed::drop_draft, card)};
+    return {offer("a", "Accept", action_kind::accept_draft, card),
+            offer("x", "Drop", action_kind::drop_draft, card)};
   if (card.standing == fact_standing::quarantined)
-    return {offer("a", "Release", deed::release, card), offer("x", "Drop", deed::drop_held, card)};
+    return {offer("a", "Release", action_kind::release, card),
+            offer("x", "Drop", action_kind::drop_held, card)};
   if (card.standing == fact_standing::replaced)
     return {};
 
   auto choices = card.task ? task_moves(card) : std::vector<choice>{};
-  const auto add_if = [&](bool holds, const char* key, const char* label, deed what) {
+  const auto add_if = [&](bool holds, const char* key, const char* label, action_kind what) {
     if (holds)
       choices.push_back(offer(key, label, what, card));
   };
   const bool is_lasting = !card.task && card.scope == fact_scope::project;
-  add_if(card.in_conflict, "w", "Keep this one", deed::keep);
-  add_if(true, "e", "Edit", deed::edit);
-  add_if(!card.task && card.strength < strength::confirmed, "c", "Confirm", deed::confirm);
-  add_if(!card.task, "v", "Verify", deed::verify);
-  add_if(is_lasting, "p", "Promote", deed::promote);
-  add_if(is_lasting && !card.principle, "P", "Principle", deed::make_principle);
-  add_if(card.principle || card.scope == fact_scope::user, "d", "Demote", deed::demote);
-  add_if(true, "x", "Forget", deed::forget);
+  add_if(card.in_conflict, "w", "Keep this one", action_kind::keep);
+  add_if(true, "e", "Edit", action_kind::edit);
+  add_if(!card.task && card.strength < strength::confirmed, "c", "Confirm", action_kind::confirm);
+  add_if(!card.task, "v", "Verify", action_kind::verify);
+  add_if(is_lasting, "p", "Promote", action_kind::promote);
+  add_if(is_lasting && !card.principle, "P", "Principle", action_kind::make_principle);
+  add_if(card.principle || card.scope == fact_scope::user, "d", "Demote", action_kind::demote);
+  add_if(true, "x", "Forget", action_kind::forget);
   return choices;
 }
 

@@ -48,7 +48,7 @@ result<std::vector<fact_card>> cards_for(const storage::fact_query& query, const
 /// Nothing unless there is a fact with exactly this id, and it may be shown.
 std::optional<fact_card> card_with_id(const std::string& id, const source& from);
 
-choice offer(std::string key, std::string label, deed what, const fact_card& card);
+choice offer(std::string key, std::string label, action_kind what, const fact_card& card);
 /// All that a person can do to the fact as it stands.
 std::vector<choice> choices_for(const fact_card& card);
 

@@ -8,7 +8,7 @@
 /// the secret scope.
 namespace gitmem::report {
 
-enum class deed {
+enum class action_kind {
   edit,
   confirm,
   verify,
@@ -34,7 +34,7 @@ enum class deed {
   dream,
   undo_dream,
 };
-constexpr auto names_of(deed) {
+constexpr auto names_of(action_kind) {
   return names("edit", "confirm", "verify", "promote", "make-principle", "demote", "forget",
                "restore", "keep", "accept-draft", "drop-draft", "release", "drop-held",
                "mute-finding", "accept-gap", "drop-gap", "approve", "reject", "open-task",
@@ -42,7 +42,7 @@ constexpr auto names_of(deed) {
 }
 
 struct action {
-  deed what = deed::confirm;
+  action_kind what = action_kind::confirm;
   std::string id;
   std::string seen;  ///< What the person saw: a fact's digest, or a proposal's commit.
   std::string text;  ///< The words to edit or to save.

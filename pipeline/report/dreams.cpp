@@ -24,7 +24,7 @@ class diff_reader {
       if (edit.before)
         found_later_.insert_or_assign(edit.id, *edit.before);
     }
-    diff.choices = {{"z", "Take back", {deed::undo_dream, dream.id}}};
+    diff.choices = {{"z", "Take back", {action_kind::undo_dream, dream.id}}};
     return diff;
   }
 

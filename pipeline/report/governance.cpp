@@ -41,8 +41,10 @@ result<std::vector<inbox_item>> waiting_proposals(const source& from) {
          .reason = format(
              "This change to shared memory waits for review in {}. Your answer is final.", where),
          .body = each.problem,
-         .choices = {{"a", "Approve", {deed::approve, each.branch, each.head, "", each.repo}},
-                     {"x", "Reject", {deed::reject, each.branch, each.head, "", each.repo}}},
+         .choices = {{"a",
+                      "Approve",
+                      {action_kind::approve, each.branch, each.head, "", each.repo}},
+                     {"x", "Reject", {action_kind::reject, each.branch, each.head, "", each.repo}}},
          .diff = lines_of_proposal(each)});
   }
   return items;

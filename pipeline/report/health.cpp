@@ -115,31 +115,4 @@ result<health_report> assess_health(const storage::memory& memory, const workspa
        measure(staleness_ratio, stale, facts.size())}};
 }
 
-json::members health_members(const health_report& report) {
-  json::members metrics;
-  strings flags;
-  strings advice;
-  std::vector<json> guidance;
-  for (const auto& each : report.metrics) {
-    const bool is_ok = each.advice.empty();
-    metrics.emplace_back(name(each.kind), json::object({{"value", each.value()},
-                                                        {"status", is_ok ? "ok" : "warn"},
-                                                        {"count", each.part},
-                                                        {"total", each.whole},
-                                                        {"healthy_min", each.healthy_min},
-                                                        {"healthy_max", each.healthy_max}}));
-    if (is_ok)
-      continue;
-    flags.push_back(
-        format("{}: {} of {} {}", name(each.kind), each.part, each.whole, each.meaning));
-    advice.push_back(each.advice);
-    guidance.push_back(json::object({{"metric", name(each.kind)}, {"advice", each.advice}}));
-  }
-  return {{"ok", report.is_ok()},
-          {"flags", flags},
-          {"advice", advice},
-          {"guidance", json::array(guidance)},
-          {"metrics", json::object(metrics)}};
-}
-
 }  // namespace gitmem::report

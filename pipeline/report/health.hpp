@@ -3,7 +3,6 @@
 #include <optional>
 #include <vector>
 
-#include "config/json.hpp"
 #include "storage/index/memory.hpp"
 
 namespace gitmem::report {
@@ -43,8 +42,5 @@ struct health_report {
 
 /// Reads every active fact of the project.
 result<health_report> assess_health(const storage::memory& memory, const workspace& where);
-
-/// `ok`, `flags`, `advice`, `guidance` and `metrics`, which `health`, `status` and `doctor` share.
-json::members health_members(const health_report& report);
 
 }  // namespace gitmem::report

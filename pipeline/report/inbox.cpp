@@ -36,8 +36,8 @@ result<inbox_items> waiting_conflicts(const source& from) {
   inbox_items items;
   for (const auto& [first, second] : pairs) {
     auto sides = cards_of({first, second}, from);
-    auto choices = std::vector{offer("1", "Keep the first", deed::keep, sides[0]),
-                               offer("2", "Keep the second", deed::keep, sides[1])};
+    auto choices = std::vector{offer("1", "Keep the first", action_kind::keep, sides[0]),
+                               offer("2", "Keep the second", action_kind::keep, sides[1])};
     auto title = format("{}  ⇄  {}", sides[0].text, sides[1].text);
     items.push_back({inbox_kind::conflict, first.id + second.id, std::move(title),
                      "These contradict each other. The one that you keep replaces the other.",
@@ -56,9 +56,9 @@ result<inbox_items> waiting_stale_facts(const source& from) {
       auto& added = items.emplace_back(
           item_about(card, inbox_kind::stale,
                      format("It was read from {}, which no longer says so.", item.anchor->path)));
-      added.choices = {offer("v", "Still true", deed::verify, card),
-                       offer("e", "Edit", deed::edit, card),
-                       offer("x", "Forget", deed::forget, card)};
+      added.choices = {offer("v", "Still true", action_kind::verify, card),
+                       offer("e", "Edit", action_kind::edit, card),
+                       offer("x", "Forget", action_kind::forget, card)};
     }
   return items;
 }
@@ -71,15 +71,16 @@ result<inbox_items> waiting_drafts(const source& from) {
                                format("No agent is told this until you accept it ({}).",
                                       in_words(tag::reason_among(item.tags)))));
   for (const auto& filed : notes::read_notes(from.where, note_shelf::drafts))
-    items.push_back({.kind = inbox_kind::draft,
-                     .id = filed.item.id,
-                     .title = filed.item.title,
-                     .reason = format("No agent is told this note until you accept it ({}).",
-                                      in_words(tag::reason_among(filed.item.tags))),
-                     .time = filed.item.updated,
-                     .body = shorten(filed.item.body, longest_held_text),
-                     .choices = {{"a", "Accept", {deed::accept_draft, filed.item.id}},
-                                 {"x", "Delete for good", {deed::drop_draft, filed.item.id}}}});
+    items.push_back(
+        {.kind = inbox_kind::draft,
+         .id = filed.item.id,
+         .title = filed.item.title,
+         .reason = format("No agent is told this note until you accept it ({}).",
+                          in_words(tag::reason_among(filed.item.tags))),
+         .time = filed.item.updated,
+         .body = shorten(filed.item.body, longest_held_text),
+         .choices = {{"a", "Accept", {action_kind::accept_draft, filed.item.id}},
+                     {"x", "Delete for good", {action_kind::drop_draft, filed.item.id}}}});
   return items;
 }
 
@@ -105,8 +106,8 @@ result<inbox_items> waiting_in_quarantine(const source& from) {
                      .body = document != nullptr
                                  ? shorten(document->body, longest_held_text)
                                  : format("To read it: gitmem quarantine open {}", each.id),
-                     .choices = {{"a", "Release", {deed::release, each.id}},
-                                 {"x", "Delete for good", {deed::drop_held, each.id}}}});
+                     .choices = {{"a", "Release", {action_kind::release, each.id}},
+                                 {"x", "Delete for good", {action_kind::drop_held, each.id}}}});
   }
   return items;
 }
@@ -133,8 +134,8 @@ result<inbox_items> waiting_gaps(const source& from) {
         .body = signal->resolution_context});
     if (!signal->proposed_fact.empty())
       added.choices.push_back(
-          {"a", "Remember", {deed::accept_gap, key, "", signal->proposed_fact}});
-    added.choices.push_back({"x", "Drop", {deed::drop_gap, key}});
+          {"a", "Remember", {action_kind::accept_gap, key, "", signal->proposed_fact}});
+    added.choices.push_back({"x", "Drop", {action_kind::drop_gap, key}});
   }
   return items;
 }
@@ -155,13 +156,13 @@ std::optional<inbox_item> finding_item(const std::string& kind, const std::strin
       return std::nullopt;
     item.title = card->text;
     item.facts = {*card};
-    item.choices = {offer("c", "Confirm", deed::confirm, *card),
-                    offer("e", "Edit", deed::edit, *card),
-                    offer("x", "Forget", deed::forget, *card)};
+    item.choices = {offer("c", "Confirm", action_kind::confirm, *card),
+                    offer("e", "Edit", action_kind::edit, *card),
+                    offer("x", "Forget", action_kind::forget, *card)};
   } else if (!storage::stamp_of(from.where.repo().root / subject)) {
     return std::nullopt;
   }
-  item.choices.push_back({"i", "Ignore", {deed::mute_finding, item.id}});
+  item.choices.push_back({"i", "Ignore", {action_kind::mute_finding, item.id}});
   return item;
 }
 

@@ -50,7 +50,7 @@ result<void> add_graves(const repo_ref& repo, const source& from, std::vector<gr
     if (!unshown.contains(id + match))
       added.text = match.empty() ? forgotten[id] : storage::whole_literal(match).value_or(match);
     if (!added.text.empty() && !id.empty())
-      added.choices = {{"r", "Restore", {deed::restore, id}}};
+      added.choices = {{"r", "Restore", {action_kind::restore, id}}};
   }
   return {};
 }

@@ -2,31 +2,12 @@
 
 #include <numeric>
 
-#include "config/stats_settings.hpp"
+#include "config/settings.hpp"
 
 namespace gitmem::report {
 namespace {
 
 using storage::counter;
-
-json breakdown_json(const activity& sums, counter what) {
-  const auto& parts = sums.by_detail(what);
-  return json::object({parts.begin(), parts.end()});
-}
-
-json::members headline_of(const activity& sums) {
-  return {{"lookups", sums.total(counter::lookup)}, {"answered", sums.total(counter::answered)},
-          {"said", sums.total(counter::said)},      {"tokens", sums.total(counter::tokens)},
-          {"used", sums.total(counter::used)},      {"dreams", sums.total(counter::dream)}};
-}
-
-json series_json(const auto& series, const std::string& key) {
-  return json::array(series, [&](const auto& entry) {
-    auto members = headline_of(entry.second);
-    members.emplace(members.begin(), key, entry.first);
-    return json::object(members);
-  });
-}
 
 }  // namespace
 
@@ -63,25 +44,6 @@ result<stats> read_stats(const stats_query& query, const workspace& where) {
   found.spend =
       providers::read_spend(where.home).since(iso_date(where.now - std::chrono::days{days - 1}));
   return found;
-}
-
-json::members stats_members(const stats& counted) {
-  const auto& whole = counted.whole;
-  json::members members{{"enabled", counted.enabled},
-                        {"days", counted.query.days},
-                        {"project", json::text_or_null(counted.query.project)}};
-  append_all(members, headline_of(whole));
-  members.insert(members.end(),
-                 {{"lookups_by", breakdown_json(whole, counter::lookup)},
-                  {"answered_by", breakdown_json(whole, counter::answered)},
-                  {"said_by", breakdown_json(whole, counter::said)},
-                  {"curator", breakdown_json(whole, counter::curator)},
-                  {"curator_reasons", breakdown_json(whole, counter::curator_reason)},
-                  {"dream_changes", breakdown_json(whole, counter::dream_change)},
-                  {"spend", providers::spend_json(counted.spend)},
-                  {"by_day", series_json(counted.by_day, "date")},
-                  {"by_project", series_json(counted.by_project, "project")}});
-  return members;
 }
 
 void count_dream(const dream_report& report, const workspace& where) {

@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "config/json.hpp"
 #include "messages/requests/dream.hpp"
 #include "pipeline/providers/spend.hpp"
 #include "storage/state/stats_log.hpp"
@@ -37,8 +36,6 @@ struct stats {
 };
 
 result<stats> read_stats(const stats_query& query, const workspace& where);
-/// The members of `stats --json`.
-json::members stats_members(const stats& counted);
 
 void count_dream(const dream_report& report, const workspace& where);
 

@@ -4,10 +4,10 @@
 
 #include <sys/stat.h>
 
+#include "config/access.hpp"
 #include "config/embedded.hpp"
 #include "config/locator.hpp"
 #include "config/projects.hpp"
-#include "config/reserved_keys.hpp"
 #include "config/schema.hpp"
 #include "config/settings_file.hpp"
 #include "messages/requests/capture.hpp"
@@ -206,7 +206,7 @@ result<void> check_agent_may_init(const init_request& request, const config::hom
   GITMEM_TRY(const auto mode, file.get("dream.mode", ""));
   if (request.mode.empty() || request.mode == lower(mode.value.text()))
     return {};
-  return config::check_agent_may_set({"dream.mode", request.mode});
+  return config::check_agent_may_set("dream.mode", request.mode);
 }
 
 result<void> initialise(const init_request& request, const config::home& home) {
@@ -294,7 +294,7 @@ result<workspace> prepare_home(const job& work) {
   // Before the settings are read, so that a wrong value can be corrected.
   if (const auto* change = work.request.as<configure_request>()) {
     if (work.asked_by == origin::agent)
-      GITMEM_CHECK(config::check_agent_may_set(*change));
+      GITMEM_CHECK(config::check_agent_may_set(change->key, change->value));
     const auto home = config::home::of(work.env);
     GITMEM_CHECK(change_setting(*change, home));
     return workspace{.home = home};

@@ -4,8 +4,8 @@
 
 #include <fcntl.h>
 
-#include "config/notes_settings.hpp"
 #include "config/registry.hpp"
+#include "config/settings.hpp"
 #include "messages/base/id.hpp"
 #include "storage/os/files.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include "config/stats_settings.hpp"
+#include "config/settings.hpp"
 #include "storage/os/files.hpp"
 
 namespace gitmem::storage::inline state {

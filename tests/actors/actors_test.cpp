@@ -155,10 +155,10 @@ TEST_CASE_FIXTURE(scripted, "a worker that hangs or crashes fails its order, and
 }
 
 TEST_CASE_FIXTURE(scripted, "the MCP actor survives a message that throws") {
-  const auto echo = [](const std::string& message) { return std::string{message.at(0)}; };
-  const auto server = keep(spawn_mcp(system(), scheduler::deterministic, echo));
-  CHECK(send(server, rpc_order{""})->value().error().code == errc::crashed);
-  CHECK(must(send(server, rpc_order{"ping"})->value()) == "p");
+  const auto server = keep(spawn_mcp(system(), scheduler::deterministic));
+  const rpc_order throws{[] { return std::string{}.substr(1); }};
+  CHECK(send(server, throws)->value().error().code == errc::crashed);
+  CHECK(must(send(server, rpc_order{[] { return "pong"; }})->value()) == "pong");
 }
 
 TEST_CASE_FIXTURE(with_supervisor, "two projects dream side by side") {

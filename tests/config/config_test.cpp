@@ -100,6 +100,17 @@ TEST_CASE("the defaults that UMX 0.9.2 wrote out count as unset, until one is ch
   CHECK(must(must(settings_file::parse(old)).get("telemetry.endpoint", "")).value.is_null());
 }
 
+TEST_CASE("a setting that does nothing still opens, and can only be unset") {
+  const auto file = must(settings_file::parse("inject:\n  min_facts: 9\n"));
+  CHECK(file.settings_for(""));
+  CHECK(file.stray_keys().empty());
+  CHECK_FALSE(contains(file.list(""), "inject.min_facts", &config::setting::name));
+  CHECK(file.get("inject.min_facts", "").error().message == has{"does nothing"});
+  CHECK(file.with("inject.min_facts", "4", "").error().message == has{"does nothing"});
+  CHECK_FALSE(contains(must(file.with("inject.min_facts", std::nullopt, "")), "min_facts"));
+  CHECK(must(file.get("inject.tool_max_tokens.aider", "")).value.integer() == 4000);
+}
+
 TEST_CASE("a wrong value is refused by name") {
   const auto refusal = [](std::string_view key, const std::string& value) {
     return must(settings_file::parse("")).with(key, value, "").error().message;

@@ -199,7 +199,8 @@ TEST_CASE_FIXTURE(commands, "old sessions are archived, and stay searchable") {
   CHECK(run_json({"status"})["session_count"].integer() == 2);
 }
 
-TEST_CASE_FIXTURE(commands, "MCP answers what real clients send, in order") {
+TEST_CASE_FIXTURE(commands,
+                  "MCP answers what real clients send, and a search sees the write before it") {
   const auto hello = json::object({{"protocolVersion", "2025-06-18"},
                                    {"clientInfo", json::object({{"name", "codex-mcp-client"}})}});
   const auto replies =

@@ -190,10 +190,10 @@ TEST_CASE_FIXTURE(worker, "blobs come back whole, and those that nothing refers 
 
 TEST_CASE("a reply to an agent is capped, and names no home") {
   const environment env{{{"HOME", "/home/ann"}, {"UMX_HOME", "/srv/memory/"}}};
-  CHECK(mcp::fit_for_agent("/home/ann/a /home/anna /x/home/ann /srv/memory/user", env).text() ==
+  CHECK(mcp::trim_for_agent("/home/ann/a /home/anna /x/home/ann /srv/memory/user", env).text() ==
         "~/a /home/anna /x/home/ann $UMX_HOME/user");
   const auto reply =
-      mcp::fit_for_agent(json::object({{"rows", strings(5000, std::string(500, 'x'))}}), env);
+      mcp::trim_for_agent(json::object({{"rows", strings(5000, std::string(500, 'x'))}}), env);
   CHECK(reply.dump().size() <= mcp::largest_reply);
   CHECK(reply["truncated"].boolean() == true);
   CHECK_FALSE(reply["rows"].items().empty());

@@ -60,12 +60,6 @@ TEST_CASE("a flag is a switch everywhere or nowhere, and keeps its letter") {
       }
 }
 
-TEST_CASE_FIXTURE(sandbox, "a flag's earlier spelling still works") {
-  const auto id = remember("Carts expire daily");
-  CHECK(run({"open", id, "--path"}) == run({"open", id, "--print-path"}));
-  CHECK(run({"context", "--session"}) == run({"context", "--short"}));
-}
-
 TEST_CASE_FIXTURE(sandbox, "a wrong command leads to the right one") {
   CHECK(run({"help", "drafts", "accept"}) == run({"drafts", "accept", "--help"}));
   CHECK(run({"help"}) == run({"--help"}));

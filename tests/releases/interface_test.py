@@ -32,13 +32,8 @@ class Interface(unittest.TestCase):
 
     def test_no_command_flag_or_choice_is_gone(self):
         gone = [f"{typed} {word}" for typed, words in table("commands.txt").items() for word in words.split()
-                if word not in self.tour.words_after.get(typed, []) and not self.is_hidden_flag(typed, word)]
+                if word not in self.tour.words_after.get(typed, [])]
         self.assertEqual(gone, [])
-
-    def is_hidden_flag(self, command, word):
-        """An old spelling may leave the help. Beside a flag that is unknown, only that one is refused."""
-        complaint = self.tour.start(self.tour.program, *command.split(), word, "1", "--no-such-flag").stderr
-        return word.startswith("-") and "--no-such-flag" in complaint and word not in complaint
 
     def test_no_key_is_gone_or_of_another_type(self):
         broken = [f"{name}: {fault}" for name, shape in self.recorded.items()

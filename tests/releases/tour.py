@@ -158,7 +158,7 @@ class Tour(Machine):
         self.write(self.memory / "skills/carts.md", "# Carts\n## Retrieval\n- search: carts\n- hint: Look twice\n")
         self.show_all("search carts", "search facets", "view --list", f"why {learned}", "history", "status", "doctor",
                       "meta --topic carts", "health", "audit", "inject --prompt carts", "stats", "projects",
-                      "skill test --name carts", f"open {learned} --path", "config list", "config get dream.mode")
+                      "skill test --name carts", f"open {learned} --print-path", "config list", "config get dream.mode")
         for line, form in (("search pnpm", "--raw"), ("search pnpm", "--sessions"), ("search carts", "--all-projects"),
                            ("view", f"--fact {learned}"), ("view", f"--fact {self.fact}"), ("history", f"--fact {learned}"),
                            ("audit", "--rederive"), ("inject --prompt carts", "--explain")):

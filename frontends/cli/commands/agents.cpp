@@ -4,7 +4,10 @@
 #include <fcntl.h>
 
 #include "config/access.hpp"
+#include "config/registry.hpp"
 #include "frontends/cli/parser/command.hpp"
+#include "frontends/common/setup_shapes.hpp"
+#include "frontends/common/simple_shapes.hpp"
 #include "frontends/setup/bridge.hpp"
 #include "frontends/setup/install_items.hpp"
 #include "pipeline/recall/bridging.hpp"
@@ -14,17 +17,6 @@ namespace gitmem::cli {
 namespace {
 
 using setup::block_kind;
-
-enum class block_state { none, current, stale, refreshed, foreign, broken };
-constexpr auto names_of(block_state) {
-  return names("none", "current", "stale", "refreshed", "foreign", "broken");
-}
-
-struct finding {
-  fs::path file;
-  block_state state = block_state::none;
-  std::string detail;
-};
 
 /// The body that a file's block of facts should have; nothing if this machine has no memory of the
 /// file's project, so that a teammate's block is not emptied.
@@ -71,7 +63,7 @@ class agents_audit_command : public command {
     folders_.insert(folders_.end(), more_folders_.begin(), more_folders_.end());
     const auto global = setup::global_instruction_files(here.env);
     GITMEM_TRY(const auto files, files_to_check(here, global));
-    std::vector<finding> findings;
+    std::vector<checked_block> findings;
     for (const auto& file : files) {
       const auto state = refresh(here, file, contains(global, file), apply_);
       findings.push_back({file, state.value_or(block_state::broken)});
@@ -117,13 +109,9 @@ class agents_audit_command : public command {
     return files;
   }
 
-  void show(const context& here, const std::vector<finding>& findings) const {
+  void show(const context& here, const std::vector<checked_block>& findings) const {
     if (here.prints_json()) {
-      here.out.print(json::array(findings, [](const finding& each) {
-        return json::object({{"path", each.file.string()},
-                             {"state", name(each.state)},
-                             {"detail", json::text_or_null(each.detail)}});
-      }));
+      here.out.print(encoded(findings));
       return;
     }
     std::vector<row> rows;
@@ -138,7 +126,7 @@ class agents_audit_command : public command {
       here.out.line("Found no instruction file.");
     else
       here.out.table({"BLOCK", "FILE", ""}, rows);
-    if (contains(findings, block_state::stale, &finding::state))
+    if (contains(findings, block_state::stale, &checked_block::state))
       here.out.line("`gitmem agents sync --apply` refreshes the stale ones.");
   }
 
@@ -170,7 +158,8 @@ class write_command final : public command {
     if (project_.empty() || !target_)
       return fail(errc::usage,
                   "give PROJECT and --target FILE, or `agents audit` or `agents sync`");
-    GITMEM_TRY(here.cwd, folder_of_project(here));
+    GITMEM_TRY(auto folder, folder_of_project(here));
+    GITMEM_CHECK(here.move_to(std::move(folder)));
     GITMEM_TRY(const auto opened, here.read());
     GITMEM_TRY(const auto facts,
                recall::bridge_body(opened.memory, opened.where, repo_kind::project));
@@ -183,8 +172,7 @@ class write_command final : public command {
                   target_->string());
     GITMEM_TRY(const auto file, storage::open_file(*target_, O_WRONLY | O_CREAT | O_EXCL));
     GITMEM_CHECK(storage::write_all(file, text, *target_));
-    here.out.line(here.wants_json ? json::object({{"path", target_->string()}}).dump()
-                                  : target_->string());
+    here.out.line(here.wants_json ? encoded(path_view{*target_}).dump() : target_->string());
     return {};
   }
 
@@ -193,11 +181,8 @@ class write_command final : public command {
     if (const auto where = here.find_workspace(); where && project_label(*where) == project_)
       return here.cwd;
     if (auto checkout = config::registry::read(here.home()).checkout_of(project_);
-        !checkout.empty()) {
-      if (here.asked_by == origin::agent)
-        GITMEM_CHECK(config::check_agent_may_reach(here.env, here.cwd, checkout));
+        !checkout.empty())
       return checkout;
-    }
     if (storage::is_folder(here.cwd / project_))
       return here.cwd / project_;
     return fail(errc::not_found, "no project on this machine is called '{}'; give its folder",

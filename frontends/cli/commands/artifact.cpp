@@ -1,8 +1,9 @@
 #include <algorithm>
 
 #include "frontends/cli/given_text.hpp"
-#include "frontends/cli/kept_view.hpp"
+#include "frontends/cli/note_output.hpp"
 #include "frontends/cli/parser/command.hpp"
+#include "frontends/common/note_shapes.hpp"
 #include "pipeline/recall/artifacts.hpp"
 
 namespace gitmem::cli {
@@ -14,23 +15,6 @@ std::vector<recall::artifact> readable_artifacts(const workspace& where, const o
     out.note(
         format("{} cannot be read; 'gitmem doctor' says why", counted(files - all.size(), "file")));
   return all;
-}
-
-std::string_view artifact_status(const recall::artifact& drawn) {
-  return drawn.invalidated ? "invalidated" : "active";
-}
-
-json artifact_json(const recall::artifact& drawn) {
-  return json::object({{"artifact_id", drawn.id},
-                       {"conclusion", drawn.conclusion},
-                       {"evidence", drawn.evidence},
-                       {"confidence", drawn.confidence},
-                       {"invalidates_when", drawn.invalidates_when},
-                       {"created_at", drawn.created},
-                       {"status", artifact_status(drawn)},
-                       {"invalidation_reason", json::text_or_null(drawn.invalidation_reason)},
-                       {"body", drawn.body},
-                       {"path", drawn.path}});
 }
 
 class artifact_add_command final : public command {
@@ -67,13 +51,13 @@ class artifact_list_command final : public command {
     GITMEM_TRY(const auto where, here.find_workspace());
     const auto all = readable_artifacts(where, here.out);
     if (here.wants_json) {
-      here.out.print(json::array(all, artifact_json));
+      here.out.print(encoded(all));
       return {};
     }
     for (const auto& drawn : all)
       here.out.cells(
           {{drawn.id, style::cyan},
-           {format("[{}]", artifact_status(drawn)), drawn.invalidated ? style::red : style::dim},
+           {format("[{}]", status_word(drawn)), drawn.invalidated ? style::red : style::dim},
            drawn.conclusion});
     if (all.empty() && here.out.is_terminal())
       here.out.line("There is no artifact. Save one with: gitmem artifact add CONCLUSION");
@@ -101,7 +85,7 @@ class artifact_show_command final : public command {
       return fail(errc::invalid, "'{}' is part of several ids, such as {} and {}; give more of it",
                   one_line(id_), found[0].id, found[1].id);
     if (here.wants_json)
-      here.out.print(artifact_json(found.front()));
+      here.out.print(encoded(found.front()));
     else
       show(here.out, found.front());
     return {};
@@ -111,7 +95,7 @@ class artifact_show_command final : public command {
   static void show(const output& out, const recall::artifact& drawn) {
     out.line(drawn.conclusion, style::bold);
     std::vector<row> rows{{{"id", style::dim}, drawn.id},
-                          {{"status", style::dim}, artifact_status(drawn)}};
+                          {{"status", style::dim}, status_word(drawn)}};
     const auto add = [&](std::string_view label, const strings& values) {
       for (const auto& value : values)
         if (!value.empty())

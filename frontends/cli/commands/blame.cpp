@@ -1,5 +1,6 @@
 #include "frontends/cli/parser/command.hpp"
-#include "frontends/common/history_view.hpp"
+#include "frontends/common/history.hpp"
+#include "frontends/common/history_shapes.hpp"
 #include "messages/base/id.hpp"
 
 namespace gitmem::cli {
@@ -61,7 +62,7 @@ class blame_command final : public command {
     GITMEM_TRY(const auto known, read_with_history(here));
     GITMEM_TRY(const auto report, report::blame(place_, known.where));
     if (here.wants_json) {
-      here.out.print(blame_json(report));
+      here.out.print(encoded(report));
       return {};
     }
     detail_sheet sheet;
@@ -98,7 +99,7 @@ class show_commit_command final : public command {
     GITMEM_TRY(const auto known, read_with_history(here));
     GITMEM_TRY(const auto detail, report::describe_commit(ref_, known.where));
     if (here.wants_json)
-      here.out.print(detail_json(detail));
+      here.out.print(encoded(detail));
     else
       show_detail(here.out, detail);
     return {};

@@ -1,7 +1,8 @@
 #include <cstdio>
 
-#include "frontends/cli/kept_view.hpp"
+#include "frontends/cli/note_output.hpp"
 #include "frontends/cli/parser/command.hpp"
+#include "frontends/common/note_shapes.hpp"
 #include "pipeline/capture/blobs.hpp"
 #include "storage/os/files.hpp"
 
@@ -78,8 +79,7 @@ class blob_purge_command final : public command {
   result<void> run(context& here) override {
     GITMEM_TRY(const auto report, here.submit(request_));
     if (here.prints_json()) {
-      here.out.print(json::object(
-          {{"dry_run", request_.dry_run}, {"purged", report.keys}, {"count", report.keys.size()}}));
+      here.out.print(encoded(report, request_));
       return {};
     }
     for (const auto& key : report.keys)

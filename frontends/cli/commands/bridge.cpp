@@ -1,6 +1,8 @@
 #include "frontends/setup/bridge.hpp"
 
 #include "frontends/cli/parser/command.hpp"
+#include "frontends/common/capture_shapes.hpp"
+#include "frontends/common/thin/recall_shapes.hpp"
 #include "frontends/setup/install_items.hpp"
 #include "messages/requests/edit.hpp"
 #include "pipeline/recall/bridging.hpp"
@@ -141,7 +143,7 @@ class bridge_import_command final : public bridge_command {
                                                 .tags = {std::string{tag::untrusted}},
                                                 .client = "bridge"}));
     if (here.prints_json())
-      here.out.print(json::object({{"dry_run", dry_run_}, {"imported", lines.size()}}));
+      here.out.print(encoded(bridge_import_view{dry_run_, lines.size()}));
     else
       here.out.line(
           format("{} {}.", dry_run_ ? "Would import" : "Imported", counted(lines.size(), "fact")));
@@ -155,7 +157,7 @@ class bridge_import_command final : public bridge_command {
     GITMEM_TRY(const auto targets, chosen(opened.where, all_targets(opened.where)));
     std::string bodies;
     for (const auto& file : targets) {
-      GITMEM_TRY(const auto text, setup::read_guest_file(file));
+      GITMEM_TRY(const auto text, setup::read_external_file(file));
       const auto body = setup::find_block(text, block_kind::facts);
       if (!body)
         return fail(body.error().code, "{}: {}", file.string(), body.error().message);
@@ -192,8 +194,7 @@ class shim_command final : public command {
       GITMEM_CHECK(storage::replace_file(*output_, block));
     }
     if (here.wants_json)
-      here.out.print(json::object(
-          {{"content", block}, {"path", json::text_or_null(output_.value_or("").native())}}));
+      here.out.print(encoded(shim_view{block, output_}));
     else
       here.out.line(output_ ? output_->native() : trim(block));
     return {};

@@ -8,6 +8,7 @@
 #include "frontends/cli/backup_import.hpp"
 #include "frontends/cli/import_store.hpp"
 #include "frontends/cli/parser/command.hpp"
+#include "frontends/common/capture_shapes.hpp"
 #include "storage/os/files.hpp"
 
 namespace gitmem::cli {
@@ -19,23 +20,6 @@ void warn_if_quarantined(const output& out, const captured_session& session) {
         format("{} is in quarantine because a pattern in redaction.patterns cannot be used; "
                "correct it and run this again",
                session.session_id));
-}
-
-json session_json(const captured_session& session, bool dry_run) {
-  json::members members{{"tool", session.tool},
-                        {"project", session.project},
-                        {"umx_session_id", json::text_or_null(session.session_id)},
-                        {"source_session_id", json::text_or_null(session.source_session_id)},
-                        {"source_file", json::text_or_null(session.source_file.native())},
-                        {"events_imported", session.events},
-                        {"skipped_lines", session.skipped_lines},
-                        {"new_session", session.new_session},
-                        {"quarantined", session.quarantined}};
-  if (dry_run)
-    members.emplace_back("dry_run", true);
-  else
-    members.emplace_back("session_file", json::text_or_null(session.session_file.native()));
-  return json::object(members);
 }
 
 /// `capture TOOL`, and without a tool the bare `capture`.
@@ -92,13 +76,12 @@ class capture_command final : public command {
   }
 
   json report_json(const capture_report& report) const {
-    const auto convert = [&](const auto& session) {
-      return session_json(session, request_.dry_run);
-    };
     if (!request_.tool || request_.all || request_.all_projects || report.sessions.size() > 1)
-      return json::array(report.sessions, convert);
-    return convert(report.sessions.empty() ? captured_session{std::string{name(*request_.tool)}}
-                                           : report.sessions.front());
+      return encoded_as<captured_view>(report.sessions, request_.dry_run);
+    return encoded(captured_view{report.sessions.empty()
+                                     ? captured_session{std::string{name(*request_.tool)}}
+                                     : report.sessions.front(),
+                                 request_.dry_run});
   }
 
   void show(const output& out, const capture_report& report) const {
@@ -155,7 +138,7 @@ class collect_command final : public command {
         contains(request_.input, "\"content\":"))
       here.out.note("Taken as one text; --format jsonl names the line that is no event");
     if (here.prints_json())
-      here.out.print(report_json(report));
+      here.out.print(encoded(collected_view{report, file_, request_.dry_run}));
     else
       here.out.line(format("{} {} as {}.", request_.dry_run ? "Would store" : "Stored",
                            counted(report.session.events, "event"), report.session.session_id));
@@ -175,21 +158,6 @@ class collect_command final : public command {
       file_ = fallback;
     }
     return storage::read_file(*file_, limits::collected);
-  }
-
-  json report_json(const collect_report& report) const {
-    json::members members{{"tool", report.session.tool},
-                          {"input_format", name(report.format)},
-                          {"umx_session_id", report.session.session_id},
-                          {"events_imported", report.session.events},
-                          {"new_session", report.session.new_session},
-                          {"session_count", report.session_count},
-                          {"quarantined", report.session.quarantined}};
-    if (file_)
-      members.emplace_back("source_file", file_->native());
-    if (request_.dry_run)
-      members.emplace_back("dry_run", true);
-    return json::object(members);
   }
 
   collect_request request_;
@@ -225,24 +193,13 @@ class import_command final : public command {
       here.out.note(failure);
     here.failed = !report.failures.empty();
     if (here.prints_json())
-      here.out.print(report_json(report));
+      here.out.print(encoded(report, request_));
     else
       show(here.out, report);
     return {};
   }
 
  private:
-  json report_json(const import_report& report) const {
-    json::members members{{request_.dry_run ? "facts_found" : "imported", report.imported},
-                          {"unchanged", report.unchanged},
-                          {"removed", report.removed},
-                          {"quarantined", report.quarantined},
-                          {"sources", report.sources}};
-    if (request_.dry_run)
-      members.emplace_back("dry_run", true);
-    return json::object(members);
-  }
-
   void show(const output& out, const import_report& report) const {
     for (const auto& source : report.sources)
       out.line(source, style::dim);

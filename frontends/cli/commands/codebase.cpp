@@ -1,7 +1,8 @@
 #include "pipeline/code_history/codebase.hpp"
 
 #include "frontends/cli/parser/command.hpp"
-#include "frontends/common/history_view.hpp"
+#include "frontends/common/history.hpp"
+#include "frontends/common/history_shapes.hpp"
 #include "messages/requests/code_history.hpp"
 
 namespace gitmem::cli {
@@ -18,7 +19,7 @@ class codemap_command final : public command {
     GITMEM_TRY(const auto where, here.find_workspace());
     warn_of_team_file(here, where);
     if (here.wants_json)
-      here.out.print(json::object({{"path", report.path.string()}, {"modules", report.sources}}));
+      here.out.print(encoded(report, request_));
     else
       here.out.line(report.path.string());
     return {};
@@ -38,11 +39,7 @@ class onboarding_command final : public command {
     GITMEM_CHECK(read_with_history(here));
     GITMEM_TRY(const auto report, here.submit(request_));
     if (here.wants_json) {
-      here.out.print(json::object({{"path", report.path.string()},
-                                   {"brief", report.text},
-                                   {"drift_hash", report.drift_hash},
-                                   {"had_drifted", report.had_drifted},
-                                   {"sources", report.sources}}));
+      here.out.print(encoded(report, request_));
       return {};
     }
     for (const auto line : lines_of(report.text))
@@ -66,10 +63,7 @@ class docs_for_command final : public command {
     GITMEM_TRY(const auto where, here.find_workspace());
     GITMEM_TRY(const auto found, code_history::docs_for(type_, where));
     if (here.prints_json()) {
-      here.out.print(json::object({{"task_type", type_},
-                                   {"matched", found.matched},
-                                   {"docs", found.docs},
-                                   {"registry", found.registry.string()}}));
+      here.out.print(encoded(task_docs_view{found, type_}));
       return {};
     }
     std::vector<row> rows;

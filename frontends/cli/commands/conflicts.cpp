@@ -1,7 +1,8 @@
 #include <algorithm>
 
+#include "frontends/cli/fact_output.hpp"
 #include "frontends/cli/parser/command.hpp"
-#include "frontends/common/fact_editing.hpp"
+#include "frontends/common/fact_shapes.hpp"
 #include "messages/base/id.hpp"
 #include "messages/requests/review.hpp"
 #include "pipeline/facts/relations.hpp"
@@ -17,10 +18,7 @@ class conflicts_command final : public command {
       return list_marked(here.out, store.memory);
     GITMEM_TRY(const auto pairs, facts::open_conflicts(store.memory));
     if (here.wants_json)
-      here.out.print(json::array(pairs, [](const auto& pair) {
-        return json::object(
-            {{"facts", json::array({side_json(pair.first), side_json(pair.second)})}});
-      }));
+      here.out.print(encoded_as<conflict_view>(pairs));
     else
       show_open(here.out, pairs);
     return {};
@@ -34,13 +32,6 @@ class conflicts_command final : public command {
     for (const auto& item : marked)
       out.line(format("{}: {}", item.id, join(item.conflicts_with, ",")));
     return {};
-  }
-
-  static json side_json(const fact& item) {
-    return json::object({{"fact_id", item.id},
-                         {"text", item.text},
-                         {"encoding_strength", item.strength},
-                         {"created", iso_time(item.created)}});
   }
 
   static void show_open(const output& out, const std::vector<std::pair<fact, fact>>& pairs) {

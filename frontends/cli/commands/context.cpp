@@ -1,6 +1,6 @@
 #include "config/projects.hpp"
 #include "frontends/cli/parser/command.hpp"
-#include "frontends/common/brief_view.hpp"
+#include "frontends/common/status_shapes.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -10,20 +10,19 @@ class context_command final : public command {
   void declare(options& flags) override {
     flags.value("PROJECT", project_, "By default the one around the current folder");
     flags.flag("--short", request_.for_session, "A short one, to start a session with");
-    flags.flag("--session", request_.for_session, "").hidden();  // Elsewhere it names one.
+
     flags.value("--limit", request_.limit, "The most entries");
     flags.value("--max-bytes", request_.max_bytes, "The most bytes (32768; 6144 with --short)");
   }
 
   result<void> run(context& here) override {
-    if (!project_.empty()) {
-      GITMEM_TRY(here.cwd, config::find_project_folder(project_, here.env, here.cwd));
-    }
+    if (!project_.empty())
+      GITMEM_CHECK(here.move_to_project(project_));
     request_.client = config::calling_agent(here.env);
     GITMEM_TRY(const auto known, here.read());
     GITMEM_TRY(const auto made, report::make_brief(request_, known.memory, known.where));
     if (here.wants_json)
-      here.out.print(brief_json(made, known.where));
+      here.out.print(encoded(brief_view{made, project_label(known.where)}));
     else
       here.out.line(std::string_view{made.text}.substr(0, made.text.size() - 1));
     return {};

@@ -2,6 +2,7 @@
 
 #include "frontends/cli/daemon_view.hpp"
 #include "frontends/cli/parser/command.hpp"
+#include "frontends/common/setup_shapes.hpp"
 #include "frontends/daemon/control.hpp"
 #include "frontends/engine_client/address.hpp"
 #include "frontends/engine_client/connection.hpp"
@@ -13,45 +14,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-double seconds_of(std::chrono::microseconds time) {
-  return std::chrono::duration<double>{time}.count();
-}
-
-double jobs_a_second(const project_activity& project) {
-  return project.busy == 0us
-             ? 0
-             : static_cast<double>(project.finished + project.failed) / seconds_of(project.busy);
-}
-
-json daemon_json(const engine_client::daemon_status& status) {
-  const auto project_json = [](const project_activity& each) {
-    return json::object({{"project", each.project},
-                         {"waiting", each.waiting},
-                         {"running", each.running},
-                         {"step", json::text_or_null(each.step)},
-                         {"finished", each.finished},
-                         {"failed", each.failed},
-                         {"jobs_per_second", jobs_a_second(each)},
-                         {"last_error", json::text_or_null(each.last_error)}});
-  };
-  const auto actor_json = [](const actor_load& each) {
-    return json::object({{"actor", each.actor},
-                         {"orders", each.orders},
-                         {"busy_seconds", seconds_of(each.busy)},
-                         {"deepest_queue", each.deepest_queue}});
-  };
-  return json::object({{"running", true},
-                       {"pid", status.pid},
-                       {"started", iso_time(status.started)},
-                       {"service", status.is_service},
-                       {"watched_folders", status.watched_folders},
-                       {"projects", json::array(status.engine.projects, project_json)},
-                       {"actors", json::array(status.engine.actors, actor_json)}});
-}
-
 void show_daemon(const context& here, const engine_client::daemon_status& status) {
   if (here.wants_json)
-    return here.out.print(daemon_json(status));
+    return here.out.print(encoded(status));
   here.out.line(format("The daemon runs as process {} since {}, and watches {}.", status.pid,
                        iso_time(std::chrono::floor<std::chrono::seconds>(status.started)),
                        counted(status.watched_folders, "folder")));
@@ -68,8 +33,7 @@ void show_daemon(const context& here, const engine_client::daemon_status& status
 }
 
 void show_absence(const context& here, std::string_view words) {
-  here.out.line(here.wants_json ? json::object({{"running", false}, {"pid", {}}}).dump()
-                                : std::string{words});
+  here.out.line(here.wants_json ? encoded(no_daemon_view{}).dump() : std::string{words});
 }
 
 void print_at_once(const output& out, std::string_view line) {
@@ -159,8 +123,7 @@ class install_command : public command {
   result<void> run(context& here) override {
     GITMEM_TRY(const auto unit, setup::install_service(here.env));
     if (here.wants_json)
-      here.out.print(
-          json::object({{"installed", unit.string()}, {"next", setup::enable_service_command}}));
+      here.out.print(encoded(service_view{unit}));
     else
       here.out.line(
           format("Wrote {}\nStart it with: {}", unit.string(), setup::enable_service_command));
@@ -182,8 +145,7 @@ result<void> follow_daemon(const context& here) {
       break;
     if (const auto* logged =
             *received ? std::get_if<engine_client::log_line>(&**received) : nullptr)
-      print_at_once(here.out,
-                    here.wants_json ? json::object({{"line", logged->text}}).dump() : logged->text);
+      print_at_once(here.out, here.wants_json ? encoded(*logged).dump() : logged->text);
   }
   return {};
 }

@@ -1,8 +1,9 @@
 #include "pipeline/notes/diary.hpp"
 
 #include "frontends/cli/given_text.hpp"
-#include "frontends/cli/kept_view.hpp"
+#include "frontends/cli/note_output.hpp"
 #include "frontends/cli/parser/command.hpp"
+#include "frontends/common/note_shapes.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -30,9 +31,7 @@ class diary_read_command final : public command {
     GITMEM_TRY(const auto where, here.find_workspace());
     GITMEM_TRY(const auto diary, notes::read_diary(where));
     if (here.wants_json)
-      here.out.print(json::array(notes::diary_entries(diary), [](const auto& entry) {
-        return json::object({{"date", entry.date}, {"text", entry.text}});
-      }));
+      here.out.print(encoded(notes::diary_entries(diary)));
     else if (!trim(diary).empty())
       here.out.line(trim(diary));
     else if (here.out.is_terminal())

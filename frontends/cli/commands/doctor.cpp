@@ -4,15 +4,16 @@
 
 #include "config/projects.hpp"
 #include "config/registry.hpp"
-#include "config/schema.hpp"
 #include "config/settings_file.hpp"
 #include "frontends/cli/parser/command.hpp"
-#include "frontends/common/history_view.hpp"
+#include "frontends/common/doctor_shapes.hpp"
+#include "frontends/common/history.hpp"
 #include "frontends/daemon/failed_inputs.hpp"
 #include "frontends/setup/checkup.hpp"
 #include "messages/base/lists.hpp"
 #include "messages/base/text.hpp"
 #include "messages/requests/upkeep.hpp"
+#include "pipeline/code_history/policy.hpp"
 #include "pipeline/report/health.hpp"
 #include "pipeline/report/provider_checks.hpp"
 #include "pipeline/report/remote_checks.hpp"
@@ -27,20 +28,25 @@ using report::remedy;
 using setup::agent_condition;
 using setup::part;
 
-struct diagnosis {
-  workspace where;
-  std::vector<agent_condition> agents;
-  std::vector<report::repo_condition> repos;  ///< The project's is the last.
-  report::content_condition content;
-  report::sync_condition sync;
-  std::optional<report::health_report> health;
-  history_condition past;
-  report::problems problems;
+std::optional<history_condition> check_history(const reading& known, report::problems& found) {
+  const auto hook = setup::find_git_hook(known.where);
+  if (!hook)
+    return std::nullopt;
+  if (hook->state == setup::git_hook_state::outdated)
+    found.push_back({"git", format("{} would not start this gitmem", hook->file.string()),
+                     "run `gitmem git-hook`"});
+  const auto rules = code_history::policy::read(known.where);
+  if (!rules)
+    found.push_back({"git", rules.error().message, "correct it; until then no commit is ingested"});
+  for (const auto& fault : rules ? rules->faults() : strings{})
+    found.push_back({"git", fault, "correct it"});
+  for (const auto& warning : rules ? rules->warnings() : strings{})
+    found.push_back({"git", warning, "move it to your own settings", report::remedy::none, true});
 
-  std::size_t faults() const {
-    return static_cast<std::size_t>(std::ranges::count(problems, false, &problem::is_hint));
-  }
-};
+  return history_condition{
+      code_history::totals(known.memory, known.where).value_or(code_history::history_totals{}),
+      hook->state, hook->file};
+}
 
 result<void> examine_content(context& here, diagnosis& found) {
   GITMEM_TRY(const auto opened, here.read());
@@ -105,7 +111,7 @@ diagnosis examine(context& here) {
 result<void> refresh_settings(const std::vector<agent_condition>& agents) {
   for (const auto& agent : agents)
     for (const auto& [item, state] : agent.parts)
-      if (state == setup::fitting_state::outdated)
+      if (state == setup::install_state::outdated)
         GITMEM_CHECK(item.install());
   return {};
 }
@@ -150,92 +156,6 @@ strings repair(context& here, const diagnosis& found) {
   return fixed;
 }
 
-json agent_json(const agent_condition& agent) {
-  json::members skipped;
-  for (const auto& [type, count] : agent.backlog.skipped)
-    skipped.emplace_back(type, count);
-  const auto failure_json = [](const hooks::hook_failure& each) {
-    return json::object(
-        {{"time", iso_time(each.time)}, {"event", each.event}, {"message", each.message}});
-  };
-  return json::object(
-      {{"tool", agent.tool->name},
-       {"hooks", json::text_or_null(agent.state_of(part::hooks))},
-       {"mcp", json::text_or_null(agent.state_of(part::mcp))},
-       {"skill", json::text_or_null(agent.state_of(part::skill))},
-       {"last_hook_call", agent.last_call},
-       {"hook_failures", agent.failures.size()},
-       {"last_hook_failure", agent.failures.empty() ? json{} : failure_json(agent.failures.back())},
-       {"transcripts", agent.backlog.transcripts},
-       {"unread_transcripts", agent.backlog.unread},
-       {"unknown_record_types", json::object(skipped)}});
-}
-
-json schema_json(const report::repo_condition& each) {
-  return json::object({{"state", name(each.schema)},
-                       {"found", each.schema_found},
-                       {"expected", config::schema_version}});
-}
-
-json index_json(const report::repo_condition& each) {
-  return json::object(
-      {{"state", name(each.index)}, {"path", (each.repo.root / config::layout::index).string()}});
-}
-
-json repo_json(const report::repo_condition& each) {
-  return json::object({{"path", each.repo.root.string()},
-                       {"schema", schema_json(each)},
-                       {"index", index_json(each)},
-                       {"journal_pending", each.interrupted}});
-}
-
-json diagnosis_json(const diagnosis& found, const strings& fixed) {
-  const auto& home = found.where.home;
-  const auto& content = found.content;
-  const auto problem_json = [](const problem& each) {
-    return json::object({{"area", each.area},
-                         {"message", each.message},
-                         {"next_step", each.next_step},
-                         {"hint", each.is_hint},
-                         {"fixable", each.cure != remedy::none}});
-  };
-  const auto line_json = [](const unreadable& each) {
-    return json::object({{"file", each.file}, {"line", each.line}, {"reason", each.reason}});
-  };
-  const auto advice = [](const problem& each) {
-    return format("{}: {}", each.message, each.next_step);
-  };
-  return json::object(
-      {{"ok", found.faults() == 0},
-       {"problems", json::array(found.problems, problem_json)},
-       {"umx_home", home.root.string()},
-       {"exists", storage::is_folder(home.root)},
-       {"config_exists", storage::stamp_of(home.config_file()).has_value()},
-       {"project", json::text_or_null(found.where.project.slug)},
-       {"enabled", found.where.settings.enabled},
-       {"agents", json::array(found.agents, agent_json)},
-       {"repos", json::array(found.repos, repo_json)},
-       {"schema", found.repos.empty() ? json{} : schema_json(found.repos.back())},
-       {"index", found.repos.empty() ? json{} : index_json(found.repos.back())},
-       {"unreadable", json::array(content.unreadable_lines, line_json)},
-       {"quarantine", json::object({{"count", content.quarantined}})},
-       {"blobs", json::object({{"count", content.blobs},
-                               {"unreferenced_count", content.unreferenced_blobs.size()},
-                               {"unreferenced", content.unreferenced_blobs}})},
-       {"push_queue", json::object({{"count", found.sync.queued_pushes}})},
-       {"git_signing", json::object({{"enabled", found.sync.signs},
-                                     {"require_signed_commits", found.sync.requires_signatures}})},
-       {"git_signing_readiness", json::object({{"ready", found.sync.can_sign}})},
-       {"conventions_valid", content.conventions_issues.empty()},
-       {"conventions_issues", content.conventions_issues},
-       {"orphaned_scoped_memory", content.orphaned_scopes},
-       {"orphaned_scoped_memory_count", content.orphaned_scopes.size()},
-       {"health", found.health ? json::object(report::health_members(*found.health)) : json{}},
-       {"git", found.past.as_json},
-       {"advice", json::array(found.problems, advice)},
-       {"fixes_applied", fixed}});
-}
-
 std::string last_call_of(const agent_condition& agent, timestamp now) {
   if (!agent.last_call)
     return agent.state_of(part::hooks).empty() ? "-" : "never";
@@ -265,18 +185,22 @@ void show_agents(const output& out, const diagnosis& found) {
     out.table({"AGENT", "HOOKS", "MCP", "LAST HOOK CALL", "TRANSCRIPTS READ"}, rows);
 }
 
-void show(const output& out, const diagnosis& found, const strings& fixed) {
+void show(const output& out, const diagnosis& found) {
   show_agents(out, found);
-  if (!found.repos.empty() || !found.past.lines.empty())
+  if (!found.repos.empty() || found.past)
     out.line();
   for (const auto& each : found.repos)
     out.line(format("{}: schema {}, index {}", setup::shown_path(each.repo.root, found.where.env),
                     name(each.schema), name(each.index)));
-  for (const auto& line : found.past.lines)
-    out.line(line);
+  if (const auto& past = found.past) {
+    out.line(
+        format("git hook: {}; {} ingested", name(past->hook), counted(past->commits, "commit")));
+    if (const auto& skip = past->last_skip)
+      out.line(format("last skipped: {} ({})", commit_line(*skip), skip->skipped));
+  }
   if (!found.where.settings.enabled)
     out.line("This project has opted out.");
-  for (const auto& each : fixed)
+  for (const auto& each : found.fixed)
     out.cells({{"fixed", style::green}, each});
   out.line();
   for (const auto& each : found.problems) {
@@ -298,10 +222,11 @@ class doctor_command final : public command {
     const auto fixed = fix_ ? repair(here, found) : strings{};
     if (!fixed.empty())
       found = examine(here);
+    found.fixed = fixed;
     if (here.prints_json())
-      here.out.print(diagnosis_json(found, fixed));
+      here.out.print(encoded(found));
     else
-      show(here.out, found, fixed);
+      show(here.out, found);
     return {};
   }
 

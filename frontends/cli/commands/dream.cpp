@@ -3,6 +3,7 @@
 #include "frontends/cli/dream_view.hpp"
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/common/dream_output.hpp"
+#include "frontends/common/dream_shapes.hpp"
 #include "pipeline/providers/ask.hpp"
 
 namespace gitmem::cli {
@@ -60,9 +61,10 @@ class dream_command final : public command {
 
  private:
   result<void> take_back(context& here) const {
-    GITMEM_TRY(const auto report, here.submit(undo_request{dream_id_, request_.dry_run}));
+    const undo_request undo{dream_id_, request_.dry_run};
+    GITMEM_TRY(const auto report, here.submit(undo));
     if (here.prints_json())
-      here.out.print(undo_json(report, request_.dry_run));
+      here.out.print(encoded(report, undo));
     else
       show_undo(here.out, report, request_.dry_run);
     return {};

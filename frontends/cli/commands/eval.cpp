@@ -1,4 +1,3 @@
-#include "frontends/cli/commands/eval_gate.hpp"
 #include "frontends/cli/commands/eval_suite.hpp"
 #include "frontends/eval/suites.hpp"
 
@@ -242,7 +241,6 @@ void add_eval_commands(command_table& table) {
                                      "--cases data.json --provider codex-cli --out-dir results"));
   table.add<ruler_command>(about("ruler", "RULER: answers from found passages",
                                  "--cases 4096/data --provider codex-cli --out-dir results"));
-  add_gate_commands(table);
 }
 
 }  // namespace gitmem::cli

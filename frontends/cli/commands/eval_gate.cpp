@@ -1,5 +1,4 @@
-#include "frontends/cli/commands/eval_gate.hpp"
-
+#include "frontends/cli/parser/command.hpp"
 #include "frontends/eval/report.hpp"
 #include "frontends/eval/suites.hpp"
 #include "storage/os/files.hpp"

@@ -3,6 +3,7 @@
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/eval/suite.hpp"
 
+/// What the commands that run a suite share.
 namespace gitmem::cli {
 
 /// A command that builds a suite, runs it and prints its report.

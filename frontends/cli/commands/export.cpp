@@ -1,5 +1,8 @@
 #include "config/access.hpp"
+#include "config/checkout.hpp"
 #include "frontends/cli/parser/command.hpp"
+#include "frontends/common/permissions.hpp"
+#include "frontends/common/store_shapes.hpp"
 #include "frontends/invocation/every_project.hpp"
 #include "messages/requests/store.hpp"
 #include "pipeline/edit/backup/projection.hpp"
@@ -24,8 +27,7 @@ class export_command final : public command {
 
   result<void> run(context& here) override {
     const auto& folder = folder_.value();
-    GITMEM_TRY(const auto known, here.read());
-    GITMEM_CHECK(config::check_agent_may_act(known.where));
+    GITMEM_TRY(const auto known, read_for_export(here, all_));
     GITMEM_CHECK(storage::check_outside(folder, known.where.home.root));
     if (const auto top = config::find_checkout(fs::absolute(folder), here.env["HOME"]).top;
         format_ == export_format::full && !top.empty() &&
@@ -42,7 +44,7 @@ class export_command final : public command {
                                      ? write_backup(here, known.where.repo(), folder)
                                      : write_memories(folder, known.memory, known.where));
     if (here.prints_json())
-      here.out.print(json::object({{"out_dir", folder.string()}, {"files_copied", paths.size()}}));
+      here.out.print(encoded(export_view{folder, paths.size()}));
     else
       here.out.line(format("Wrote {} to {}.{}", counted(paths.size(), "file"), folder.string(),
                            format_ == export_format::full ? " Private facts are among them." : ""));
@@ -54,7 +56,6 @@ class export_command final : public command {
 
  private:
   static result<void> export_home(context& here, const workspace& where, const fs::path& folder) {
-    GITMEM_CHECK(facts::require_person(where, "copy every project and your secrets"));
     if (storage::repos_in(where.home).empty())
       return fail(errc::not_found, "there is no memory in {} to export", where.home.root.string());
     GITMEM_CHECK(catch_up_every_project(here));  // which finishes an interrupted write
@@ -66,9 +67,7 @@ class export_command final : public command {
                  "in {}; delete that when you no longer need it.",
                  join(written.kept, ", "), written.earlier.string()));
     if (here.prints_json())
-      here.out.print(json::object({{"out_dir", folder.string()},
-                                   {"files_copied", written.files},
-                                   {"projects", written.projects}}));
+      here.out.print(encoded(export_view{folder, written.files, written.projects}));
     else
       here.out.line(
           format("Wrote {}, your own facts and the settings to {}. Private facts and secrets are "

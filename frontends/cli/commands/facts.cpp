@@ -1,9 +1,10 @@
 #include "config/checkout.hpp"
+#include "frontends/cli/fact_output.hpp"
 #include "frontends/cli/given_text.hpp"
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/cli/proposal_view.hpp"
-#include "frontends/common/fact_editing.hpp"
-#include "frontends/common/fact_view.hpp"
+#include "frontends/common/fact_placement.hpp"
+#include "frontends/common/fact_shapes.hpp"
 #include "frontends/common/pending.hpp"
 #include "messages/base/id.hpp"
 #include "messages/requests/dream.hpp"
@@ -112,9 +113,7 @@ class forget_command : public command {
     if (request_.topic.empty())
       print_forgotten(here, report.changes.front());
     else if (here.wants_json)
-      here.out.print(
-          json::object({{"topic", request_.topic},
-                        {"fact_ids", json::array(report.changes, std::mem_fn(&fact_change::id))}}));
+      here.out.print(encoded(report, request_));
     else
       here.out.line(format("{} {} of the topic {}",
                            here.notices.empty() ? "forgot" : "proposed to forget",

@@ -2,6 +2,9 @@
 #include "frontends/cli/given_text.hpp"
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/common/dream_output.hpp"
+#include "frontends/common/fact_shapes.hpp"
+#include "frontends/common/note_shapes.hpp"
+#include "frontends/common/simple_shapes.hpp"
 #include "pipeline/notes/handovers.hpp"
 #include "pipeline/report/brief.hpp"
 #include "pipeline/text/documents.hpp"
@@ -26,8 +29,7 @@ class write_handover final : public command {
       return fail(errc::invalid, "the handover is not UTF-8; save it as UTF-8");
     GITMEM_TRY(const auto report, here.submit(handover_request{std::move(text)}));
     if (here.prints_json())
-      here.out.print(
-          json::object({{"latest", report.latest.string()}, {"archive", report.archive.string()}}));
+      here.out.print(encoded(report));
     else
       here.out.line("The next session will start with this handover.");
     return {};
@@ -49,7 +51,7 @@ class read_handover final : public command {
     const auto latest = report::latest_handovers(where);
     const auto text = printable(all_ ? archived(where) : latest.empty() ? "" : latest.front());
     if (here.wants_json)
-      here.out.print(json::object({{"text", json::text_or_null(text)}}));
+      here.out.print(encoded(text_view{text}));
     else if (!text.empty())
       here.out.line(text);
     else if (here.out.is_terminal())
@@ -77,18 +79,16 @@ class resume_command final : public command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(const auto store, here.read());
-    GITMEM_TRY(const auto facts, store.memory.facts({.open_tasks = !with_abandoned_}));
-    std::vector<listed> tasks;
-    for (const auto& item : facts)
-      if (item.task && item.task != task_status::resolved)
-        tasks.push_back({item.id, std::string{name(*item.task)}, item.text});
+    GITMEM_TRY(auto tasks, store.memory.facts({.open_tasks = !with_abandoned_}));
+    std::erase_if(
+        tasks, [](const fact& item) { return !item.task || item.task == task_status::resolved; });
+    std::vector<listed> rows;
+    for (const auto& item : tasks)
+      rows.push_back({item.id, std::string{name(item.task.value())}, item.text});
     if (here.wants_json)
-      here.out.print(json::array(tasks, [](const listed& task) {
-        return json::object(
-            {{"fact_id", task.id}, {"task_status", task.label}, {"text", task.text}});
-      }));
+      here.out.print(encoded_as<task_view>(tasks));
     else
-      show_list(here.out, "Status", tasks, "No work was left open.");
+      show_list(here.out, "Status", rows, "No work was left open.");
     return {};
   }
 

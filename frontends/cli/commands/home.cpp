@@ -3,6 +3,7 @@
 #include "config/settings_file.hpp"
 #include "config/sync_settings.hpp"
 #include "frontends/cli/parser/command.hpp"
+#include "frontends/common/simple_shapes.hpp"
 #include "frontends/invocation/hybrid.hpp"
 #include "messages/requests/promotion.hpp"
 #include "messages/requests/proposals.hpp"
@@ -13,7 +14,7 @@ namespace {
 
 void print_path(const context& here, const fs::path& path) {
   if (here.wants_json)
-    here.out.print(json::object({{"path", path.string()}}));
+    here.out.print(encoded(path_view{path}));
   else
     here.out.line(path.string());
 }
@@ -118,20 +119,20 @@ class config_list_command : public config_command {
   result<void> run(context& here) override {
     GITMEM_TRY(const auto slug, project(here));
     GITMEM_TRY(const auto file, read_settings(here));
-    json::members values;
+    std::map<std::string, json> values;
     std::vector<row> rows;
     for (auto [key, value, source, help] : file.list(slug)) {
       if (value.is_text() && (key.ends_with("_token") || key.ends_with("_key")))
         value = "(set; 'config get' shows it)";
-      values.emplace_back(key, value);
+      values[key] = value;
       const bool is_default = source == config::value_source::built_in;
-      if (!help.empty() || !is_default)
-        rows.push_back({key,
-                        {shorten(value.unquoted(), 24), is_default ? style::plain : style::green},
-                        {help.empty() ? "Has no effect" : help, style::dim}});
+
+      rows.push_back({key,
+                      {shorten(value.unquoted(), 24), is_default ? style::plain : style::green},
+                      {help, style::dim}});
     }
     if (here.wants_json)
-      here.out.print(json::object(values));
+      here.out.print(encoded(values));
     else if (here.out.is_terminal())
       here.out.table({"KEY", "VALUE", "MEANING"}, rows);
     else
@@ -162,7 +163,7 @@ class config_change_command : public config_command {
       here.out.note(
           format("No project is named '{}' yet. This will hold for the first that is.", slug));
     if (here.wants_json)
-      here.out.print(json::object({{"key", request_.key}}));
+      here.out.print(encoded(key_view{request_.key}));
     else
       here.out.line(here.out.is_terminal() ? describe_change() : request_.key);
     return {};

@@ -1,4 +1,5 @@
 #include "frontends/cli/parser/command.hpp"
+#include "frontends/common/setup_shapes.hpp"
 #include "frontends/hooks/run_hook.hpp"
 #include "frontends/setup/plan.hpp"
 
@@ -28,7 +29,7 @@ class print_command final : public command {
     if (host_.hooks != config::hook_format::plugin)
       here.out.print(*json::parse(text));
     else if (here.wants_json)
-      here.out.print(json::object({{"plugin", text}}));
+      here.out.print(encoded(plugin_view{text}));
     else
       here.out.line(trim(text));
     return {};
@@ -58,11 +59,10 @@ class hooks_install_command final : public command {
                             ? launcher::of_this_program(here.env)
                             : launcher::typed(trim(command_).empty() ? "gitmem" : command_);
     const bool installs = way_ == direction::install;
-    const auto item = setup::hooks_fitting(host_, file, gitmem, here.env);
+    const auto item = setup::hooks_item(host_, file, gitmem, here.env);
     GITMEM_CHECK(installs ? item.install() : item.uninstall());
     if (here.prints_json())
-      here.out.print(json::object(
-          {{installs ? "installed" : "removed", file.string()}, {"scope", name(scope_)}}));
+      here.out.print(encoded(hooks_file_view{file, installs, name(scope_)}));
     else
       here.out.line(format("gitmem's hooks are {} {}", installs ? "in" : "out of", file.string()));
     if (installs && !host_.after_setup.empty())

@@ -4,6 +4,7 @@
 #include "config/projects.hpp"
 #include "frontends/cli/note_output.hpp"
 #include "frontends/cli/parser/command.hpp"
+#include "frontends/common/note_shapes.hpp"
 #include "frontends/invocation/every_project.hpp"
 #include "messages/base/id.hpp"
 #include "pipeline/notes/fields.hpp"
@@ -13,11 +14,6 @@
 
 namespace gitmem::cli {
 namespace {
-
-struct pending_outcome {
-  fs::path file;
-  result<note_report> report;
-};
 
 class import_pending_command final : public command {
  public:
@@ -92,18 +88,6 @@ class import_pending_command final : public command {
     return report;
   }
 
-  static json outcome_json(const pending_outcome& each) {
-    const auto& [file, report] = each;
-    if (!report)
-      return json::object(
-          {{"path", file.string()}, {"status", "error"}, {"error", report.error().message}});
-    return json::object({{"path", file.string()},
-                         {"status", name(report->verdict)},
-                         {"reason", name(report->reason)},
-                         {"explanation", report->explanation},
-                         {"id", json::text_or_null(report->item.id)}});
-  }
-
   void show(const std::vector<pending_outcome>& outcomes, const context& here) const {
     std::size_t errors = 0;
     std::size_t skipped = 0;
@@ -117,13 +101,7 @@ class import_pending_command final : public command {
     }
     const auto imported = outcomes.size() - errors - skipped;
     if (here.wants_json)
-      here.out.print(json::object({{"found", outcomes.size()},
-                                   {"imported", imported},
-                                   {"skipped", skipped},
-                                   {"archived", dry_run_ ? 0 : imported + skipped},
-                                   {"errors", errors},
-                                   {"dry_run", dry_run_},
-                                   {"items", json::array(outcomes, outcome_json)}}));
+      here.out.print(encoded(pending_import_view{outcomes, imported, skipped, errors, dry_run_}));
     else
       here.out.line(format("{} {} of {}; {} skipped, {} failed.",
                            dry_run_ ? "Would import" : "Imported", imported,

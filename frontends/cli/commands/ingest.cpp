@@ -1,25 +1,12 @@
 #include "frontends/cli/parser/command.hpp"
+#include "frontends/common/history_shapes.hpp"
+#include "frontends/common/setup_shapes.hpp"
 #include "frontends/setup/git_hook.hpp"
 #include "messages/requests/code_history.hpp"
 #include "storage/code_index/project_git.hpp"
 
 namespace gitmem::cli {
 namespace {
-
-json ingest_json(const ingest_report& report) {
-  const auto skip_json = [](const skipped_commit& each) {
-    return json::object({{"hash", each.hash}, {"subject", each.subject}, {"reason", each.reason}});
-  };
-  return json::object({{"ingested", report.ingested},
-                       {"skipped", report.skipped},
-                       {"dropped", report.dropped},
-                       {"files_read", report.files_read},
-                       {"total", report.total},
-                       {"hash", json::text_or_null(report.hash)},
-                       {"skips", json::array(report.skips, skip_json)},
-                       {"idle", json::text_or_null(report.idle)},
-                       {"warnings", report.warnings}});
-}
 
 void show_ingest(const output& out, const ingest_report& report) {
   const auto abbreviated = [](const std::string& hash) {
@@ -53,7 +40,7 @@ result<void> run_ingest(context& here, const ingest_request& request, bool quiet
     GITMEM_TRY(report, here.submit(request));
   }
   if (here.wants_json) {
-    here.out.print(ingest_json(report));
+    here.out.print(encoded(report));
   } else if (!quiet) {
     for (const auto& warning : report.warnings)
       here.out.note("Warning: " + warning);
@@ -112,8 +99,7 @@ result<void> report_git_hook(const context& here, const workspace& where,
                              std::string_view if_not) {
   GITMEM_TRY(const auto hook, setup::find_git_hook(where));
   if (here.wants_json)
-    here.out.print(json::object(
-        {{"path", hook.file.string()}, {"hook", name(hook.state)}, {"change", name(outcome)}}));
+    here.out.print(encoded(git_hook_view{hook.file, hook.state, outcome}));
   else
     here.out.line(format("{} {}", outcome == setup::file_outcome::unchanged ? if_not : if_changed,
                          hook.file.string()));

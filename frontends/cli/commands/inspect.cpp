@@ -3,9 +3,11 @@
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/cli/proposal_view.hpp"
 #include "frontends/cli/recurrences.hpp"
+#include "frontends/common/dream_shapes.hpp"
+#include "frontends/common/review_shapes.hpp"
+#include "frontends/common/status_shapes.hpp"
 #include "messages/base/id.hpp"
 #include "pipeline/dream/finish/manifest.hpp"
-#include "pipeline/dream/gather/gaps.hpp"
 #include "pipeline/proposals/divert.hpp"
 #include "pipeline/proposals/review/audit.hpp"
 #include "pipeline/report/health.hpp"
@@ -34,7 +36,7 @@ class gaps_command final : public command {
           errc::usage,
           "a gap needs all of --query, --resolution-context, --proposed-fact and --session");
     GITMEM_TRY(const auto recorded, here.submit(gap_request{signal_}));
-    here.out.print(dream::gather::encode_gap(recorded));
+    here.out.print(encoded(recorded));
     return {};
   }
 
@@ -70,16 +72,7 @@ class meta_command final : public command {
     GITMEM_TRY(const auto files, store.memory.totals(repo_kind::project));
     GITMEM_TRY(auto topics, dream::finish::summarise_topics(files, store.where.repo()));
     const auto topic = topics.contains(topic_) ? topic_ : topic_name(topic_);
-    const auto& summary = topics[topic];
-    auto members = dream::finish::manifest_entry(summary);
-    members.insert(members.end(), {{"topic", topic},
-                                   {"uncertainty_hotspot", summary.is_hotspot()},
-                                   {"knowledge_gap", summary.is_gap()}});
-    if (summary.is_hotspot())
-      members.emplace_back("uncertainty", dream::finish::hotspot_entry(topic, summary));
-    if (summary.is_gap())
-      members.emplace_back("gap", dream::finish::gap_entry(topic, summary));
-    here.out.print(json::object(members));
+    here.out.print(encoded(topic_view{topics[topic], topic}));
     return {};
   }
 
@@ -104,9 +97,7 @@ class health_command final : public command {
     GITMEM_TRY(const auto store, here.read());
     GITMEM_TRY(const auto report, report::assess_health(store.memory, store.where));
     if (here.wants_json || !for_people_.value_or(here.out.is_terminal())) {
-      auto members = report::health_members(report);
-      members.emplace(members.begin(), "repo", report.repo.string());
-      here.out.print(json::object(members));
+      here.out.print(encoded(report));
       return {};
     }
     std::vector<row> rows;
@@ -129,31 +120,6 @@ class health_command final : public command {
   std::optional<bool> for_people_;
   bool of_governance_ = false;
 };
-
-json brief_json(const fact& item) {
-  return json::object({{"fact_id", item.id},
-                       {"text", item.text},
-                       {"topic", item.place.topic},
-                       {"source_session", item.from.session}});
-}
-
-json rederivation_json(const proposals::review::rederivation& found,
-                       const std::optional<proposal>& correction) {
-  const auto divergent = json::array(found.divergent, [](const auto& pair) {
-    return json::object(
-        {{"existing", brief_json(pair.first)}, {"rederived", brief_json(pair.second)}});
-  });
-  return json::object({{"matching", found.matching.size()},
-                       {"divergent", found.divergent.size()},
-                       {"missing_from_existing", found.not_stored.size()},
-                       {"missing_from_rederived", found.not_derived.size()},
-                       {"matching_facts", json::array(found.matching, brief_json)},
-                       {"divergent_facts", divergent},
-                       {"missing_from_existing_facts", json::array(found.not_stored, brief_json)},
-                       {"missing_from_rederived_facts", json::array(found.not_derived, brief_json)},
-                       {"correction_pr", correction ? proposal_json(*correction) : json{}},
-                       {"sessions", found.sessions}});
-}
 
 void show_rederivation(const output& out, const proposals::review::rederivation& found) {
   std::vector<row> rows;
@@ -203,7 +169,7 @@ class audit_command final : public command {
       GITMEM_TRY(correction, proposal_on(proposed.branch, here));
     }
     if (as_json)
-      here.out.print(rederivation_json(found, correction));
+      here.out.print(encoded(rederivation_view{found, correction}));
     else
       show_rederivation(here.out, found);
     return {};
@@ -213,13 +179,7 @@ class audit_command final : public command {
   static result<void> count_sources(const output& out, const reading& store, bool as_json) {
     GITMEM_TRY(const auto report, proposals::review::audit(store.memory, store.where));
     if (as_json) {
-      json::members sources;
-      for (const auto& [source, count] : report.sources)
-        sources.emplace_back(name(source), count);
-      out.print(json::object({{"total_facts", report.facts},
-                              {"total_sessions", report.sessions},
-                              {"sessions_with_derived_facts", report.sessions_with_facts},
-                              {"source_types", json::object(sources)}}));
+      out.print(encoded(report));
       return {};
     }
     out.line(format("{}; {} of {} taught at least one", counted(report.facts, "active fact"),

@@ -1,9 +1,10 @@
 #include "pipeline/facts/lessons.hpp"
 
+#include "frontends/cli/fact_output.hpp"
 #include "frontends/cli/given_text.hpp"
 #include "frontends/cli/parser/command.hpp"
-#include "frontends/common/fact_editing.hpp"
-#include "frontends/common/history_view.hpp"
+#include "frontends/common/history.hpp"
+#include "frontends/common/history_shapes.hpp"
 #include "messages/base/id.hpp"
 
 namespace gitmem::cli {
@@ -72,13 +73,6 @@ cell level_cell(facts::level weight) {
   return {name(weight), weight >= facts::level::high ? style::yellow : style::plain};
 }
 
-json record_json_of(const fact& item, json::members members) {
-  members.emplace(members.begin(), "fact_id", item.id);
-  members.insert(members.end(),
-                 {{"date", iso_time(item.created)}, {"commits", facts::commits_named_by(item)}});
-  return json::object(members);
-}
-
 class decisions_command final : public command {
  public:
   void declare(options& flags) override {
@@ -91,17 +85,14 @@ class decisions_command final : public command {
     std::vector<json> items;
     std::vector<row> rows;
     for (const auto& item : facts) {
-      const auto [text, reason, category, importance] = facts::decision_in(item);
-      if (!category_.empty() && topic_name(category_) != category)
+      const decision_view decision{facts::decision_in(item), item};
+      if (!category_.empty() && topic_name(category_) != decision.category)
         continue;
-      items.push_back(record_json_of(item, {{"text", text},
-                                            {"context", json::text_or_null(reason)},
-                                            {"category", category},
-                                            {"importance", name(importance)}}));
+      items.push_back(encoded(decision));
       rows.push_back({{short_id(item.id), style::dim},
                       iso_date(item.created),
-                      level_cell(importance),
-                      category,
+                      level_cell(decision.importance),
+                      decision.category,
                       item.text});
     }
     if (here.wants_json)
@@ -125,10 +116,9 @@ class anti_patterns_command final : public command {
     std::vector<json> items;
     std::vector<row> rows;
     for (const auto& item : facts) {
-      const auto [text, rule, severity] = facts::anti_pattern_in(item);
-      items.push_back(record_json_of(
-          item,
-          {{"text", text}, {"rule", json::text_or_null(rule)}, {"severity", name(severity)}}));
+      const auto mistake = facts::anti_pattern_in(item);
+      const auto& [text, rule, severity] = mistake;
+      items.push_back(encoded(anti_pattern_view{mistake, item}));
       rows.push_back(
           {{short_id(item.id), style::dim}, iso_date(item.created), level_cell(severity), text});
       if (!rule.empty())

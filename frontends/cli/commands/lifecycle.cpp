@@ -5,9 +5,10 @@
 
 #include <unistd.h>
 
+#include "frontends/cli/fact_output.hpp"
 #include "frontends/cli/given_text.hpp"
 #include "frontends/cli/parser/command.hpp"
-#include "frontends/common/fact_editing.hpp"
+#include "frontends/common/note_shapes.hpp"
 #include "pipeline/edit/lookup.hpp"
 #include "storage/os/files.hpp"
 #include "storage/state/stats_log.hpp"
@@ -139,7 +140,6 @@ class open_entry_command final : public command {
   void declare(options& flags) override {
     flags.value("ID", id_, "Of a fact or a note, or any unique part of it").required();
     flags.flag("--print-path", only_path_, "Print nothing but the file's path");
-    flags.flag("--path", only_path_, "").hidden();  // Elsewhere it takes one.
   }
 
   result<void> run(context& here) override {
@@ -151,11 +151,7 @@ class open_entry_command final : public command {
     const auto line = item != nullptr ? line_of(*item, content) : 1;
     const auto& text = item != nullptr ? item->text : content;
     if (here.wants_json) {
-      here.out.print(json::object({{"id", entry.id()},
-                                   {"type", item != nullptr ? "fact" : "note"},
-                                   {"path", file.string()},
-                                   {"line", line},
-                                   {"text", text}}));
+      here.out.print(encoded(location_view{entry.id(), item != nullptr, file, line, text}));
       return {};
     }
     if (!only_path_ && here.out.is_terminal() && here.asked_by == origin::person)

@@ -1,5 +1,6 @@
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/mcp/server.hpp"
+#include "frontends/mcp/serving.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -15,6 +16,8 @@ class mcp_command : public command {
                read_only_ ? mcp::permission::read_only : mcp::permission::read_write);
     return {};
   }
+
+  bool starts_in_given_folder() const override { return true; }
 
  private:
   bool read_only_ = false;

@@ -1,5 +1,6 @@
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/common/dream_output.hpp"
+#include "frontends/common/store_shapes.hpp"
 #include "messages/requests/store.hpp"
 
 namespace gitmem::cli {
@@ -8,15 +9,11 @@ namespace {
 class migrate_files_command final : public command {
  public:
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto report, here.submit(migrate_request{}));
+    const migrate_request request;
+    GITMEM_TRY(const auto report, here.submit(request));
     const bool applied = !report.paths.empty();
     if (here.prints_json())
-      here.out.print(json::object(
-          {{"from_version", applied ? 0 : fact_file_version},
-           {"to_version", fact_file_version},
-           {"applied", applied},
-           {"applied_migrations", applied ? strings{"fact-file-schema-version"} : strings{}},
-           {"changed_files", report.paths}}));
+      here.out.print(encoded(report, request));
     else
       here.out.line(applied ? format("Gave {} their version.", counted(report.paths.size(), "file"))
                             : "Every fact file is up to date.");
@@ -35,7 +32,7 @@ class migrate_scope_command final : public command {
   result<void> run(context& here) override {
     GITMEM_TRY(const auto report, here.submit(request_));
     if (here.wants_json)
-      here.out.print(json::object({{"path", report.file.string()}, {"facts", report.facts}}));
+      here.out.print(encoded(report));
     else if (here.out.is_terminal())
       here.out.line(format("Moved {} to {}.", counted(report.facts, "fact"), request_.to));
     else

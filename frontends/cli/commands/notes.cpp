@@ -1,7 +1,8 @@
 #include "frontends/cli/note_output.hpp"
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/common/dream_output.hpp"
-#include "pipeline/facts/relations.hpp"
+#include "frontends/common/note_shapes.hpp"
+#include "frontends/common/permissions.hpp"
 #include "pipeline/notes/shelves.hpp"
 
 namespace gitmem::cli {
@@ -17,15 +18,12 @@ class notes_list_command final : public command {
 
   result<void> run(context& here) override {
     GITMEM_TRY(const auto store, here.read());
-    std::vector<note> found;
-    for (auto& each : notes::read_notes(store.where))
-      if (is_wanted(each.item, here))
-        found.push_back(std::move(each.item));
+    auto found = readable_notes(store.where);
+    std::erase_if(found, [this](const note& item) { return !is_wanted(item); });
     std::ranges::stable_sort(found, std::greater{}, &note::updated);
     keep_first(found, limit_.value_or(found.size()));
     if (here.wants_json) {
-      here.out.print(
-          json::array(found, [](const note& item) { return json::object(note_members(item)); }));
+      here.out.print(encoded(found));
       return {};
     }
     std::vector<listed> rows;
@@ -40,11 +38,10 @@ class notes_list_command final : public command {
   }
 
  private:
-  bool is_wanted(const note& item, const context& here) const {
+  bool is_wanted(const note& item) const {
     const auto is_the_tag = [&](const std::string& label) { return lower(label) == lower(tag_); };
     return (kind_ ? item.kind == kind_ : !quotes_a_file(item.kind)) &&
-           (tag_.empty() || std::ranges::any_of(item.tags, is_the_tag)) &&
-           (here.asked_by == origin::person || !is_for_people_only(item.shelf));
+           (tag_.empty() || std::ranges::any_of(item.tags, is_the_tag));
   }
 
   std::optional<note_kind> kind_;
@@ -59,25 +56,11 @@ class notes_show_command final : public command {
   }
 
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto store, here.read());
-    GITMEM_TRY(const auto found, notes::find_note(name_, store.where));
-    if (is_for_people_only(found.item.shelf))
-      GITMEM_CHECK(facts::require_person(store.where, "read this note"));
-    // A person has kept its credentials on purpose, and asks for them.
-    if (found.item.shelf == note_shelf::secret)
-      here.out.redact_with({});
-    if (!here.wants_json) {
+    GITMEM_TRY(const auto found, read_note(here, name_));
+    if (here.wants_json)
+      here.out.print(encoded(whole_note_view{found.item, found.repo.root / found.path}));
+    else
       here.out.line(trim(without_bom(found.content)));
-      return {};
-    }
-    auto members = note_members(found.item);
-    json::members others;
-    for (const auto& [key, value] : found.item.foreign)
-      others.emplace_back(key, json::parse_or_null(value));
-    members.insert(members.end(), {{"fields", json::object(others)},
-                                   {"path", (found.repo.root / found.path).string()},
-                                   {"text", found.item.body}});
-    here.out.print(json::object(members));
     return {};
   }
 
@@ -100,11 +83,7 @@ class cleanup_generated_command final : public command {
       repeats += each.removed_because.empty() ? 0U : 1U;
     }
     if (here.wants_json) {
-      here.out.print(json::object({{"dry_run", request_.dry_run},
-                                   {"notes_read", report.notes_read},
-                                   {"generated_files", paths},
-                                   {"near_repeats", repeats},
-                                   {"notes", json::array(report.cleaned, cleaned_json)}}));
+      here.out.print(encoded(cleanup_view{report, request_.dry_run, paths, repeats}));
       return {};
     }
     for (const auto& each : report.cleaned)
@@ -121,13 +100,6 @@ class cleanup_generated_command final : public command {
   }
 
  private:
-  static json cleaned_json(const cleaned_note& each) {
-    return json::object({{"id", each.id},
-                         {"title", each.title},
-                         {"generated_files", each.generated_files},
-                         {"removed_because", json::text_or_null(each.removed_because)}});
-  }
-
   cleanup_request request_;
 };
 

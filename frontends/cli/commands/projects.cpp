@@ -1,6 +1,7 @@
 #include "config/projects.hpp"
 
 #include "frontends/cli/parser/command.hpp"
+#include "frontends/common/status_shapes.hpp"
 #include "frontends/invocation/every_project.hpp"
 #include "messages/requests/promotion.hpp"
 #include "pipeline/recall/project_summary.hpp"
@@ -17,7 +18,7 @@ class projects_list_command final : public command {
     std::vector<row> rows;
     for (const auto& project : config::list_projects(where.home)) {
       GITMEM_TRY(const auto summary, recall::summarise_project(project, where));
-      items.push_back(summary_json(summary, where));
+      items.push_back(encoded(project_view{summary, where}));
       rows.push_back(summary_row(summary, where));
     }
     if (here.wants_json)
@@ -34,21 +35,6 @@ class projects_list_command final : public command {
   }
 
  private:
-  static json summary_json(const recall::project_summary& summary, const workspace& where) {
-    const auto& [slug, checkout] = summary.project;
-    return json::object({{"name", slug},
-                         {"slug", slug},
-                         {"path", json::text_or_null(checkout.native())},
-                         {"repo", where.home.project_repo(slug).root.string()},
-                         {"current", slug == where.project.slug},
-                         {"facts", summary.facts},
-                         {"notes", summary.notes},
-                         {"sessions", summary.sessions},
-                         {"last_active", json::text_or_null(summary.last_date())},
-                         {"sealed", summary.is_sealed()},
-                         {"enabled", summary.settings.enabled}});
-  }
-
   static row summary_row(const recall::project_summary& summary, const workspace& where) {
     const auto& [slug, checkout] = summary.project;
     const auto* const state = summary.is_sealed() ? "sealed" : "open";
@@ -78,7 +64,7 @@ class projects_seal_command final : public command {
     GITMEM_CHECK(here.submit(configure_request{"sealed", sealed_ ? "true" : "false", slug}));
     GITMEM_CHECK(here.submit(index_request{}, folder));
     if (here.wants_json)
-      here.out.print(json::object({{"name", slug}, {"sealed", sealed_}}));
+      here.out.print(encoded(seal_view{slug, sealed_}));
     else
       here.out.line(format("{} is {}", slug,
                            sealed_ ? "sealed: nothing passes between it and other projects"

@@ -1,6 +1,7 @@
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/cli/proposal_view.hpp"
 #include "frontends/common/dream_output.hpp"
+#include "frontends/common/team_shapes.hpp"
 #include "pipeline/dream/finish/finish.hpp"
 #include "pipeline/proposals/review/hosting.hpp"
 #include "storage/os/files.hpp"
@@ -43,7 +44,7 @@ class proposal_list_command final : public proposal_command {
   result<void> run(context& here) override {
     GITMEM_TRY(const auto open, fetch("", here));
     if (here.wants_json) {
-      here.out.print(json::array(open, proposal_json));
+      here.out.print(encoded(open));
       return {};
     }
     std::vector<row> rows;
@@ -78,7 +79,7 @@ class proposal_show_command final : public proposal_command {
       return fail(errc::usage, "name the proposal to show");
     GITMEM_TRY(const auto found, fetch(wanted_, here));
     if (here.wants_json)
-      here.out.print(proposal_json(found.front()));
+      here.out.print(encoded(found.front()));
     else
       show_proposal(here.out, found.front());
     return {};
@@ -116,7 +117,7 @@ class proposal_settle_command final : public proposal_command {
     GITMEM_TRY(const auto report, here.submit(request_));
     const auto& settled = report.proposals.front();
     if (here.wants_json)
-      here.out.print(proposal_json(settled));
+      here.out.print(encoded(settled));
     else if (settled.state == proposal_state::extraction)
       here.out.line(
           format("took {} out of {}", counted(request_.facts.size(), "fact"), settled.branch));
@@ -164,9 +165,7 @@ class hypothesis_command final : public command {
     request_.name = join(words_, " ");
     GITMEM_TRY(const auto report, here.submit(request_));
     if (here.wants_json) {
-      here.out.print(json::object({{"branch", json::text_or_null(report.branch)},
-                                   {"proposed", report.is_proposed},
-                                   {"changes", changes_json(report.changes)}}));
+      here.out.print(encoded(report));
       return {};
     }
     show_changes(here.out, report.changes);

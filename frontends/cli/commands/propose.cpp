@@ -1,6 +1,7 @@
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/cli/proposal_view.hpp"
 #include "frontends/cli/recurrences.hpp"
+#include "frontends/common/team_shapes.hpp"
 #include "frontends/invocation/every_project.hpp"
 
 namespace gitmem::cli {
@@ -27,14 +28,7 @@ class propose_command final : public command {
     GITMEM_TRY(const auto sent, proposal_on(report.branch, here));
     here.failed = sent && !sent->problem.empty();
     if (here.prints_json())
-      here.out.print(json::object({{"status", here.failed ? "queued" : "ok"},
-                                   {"mode", "cross_project_proposal"},
-                                   {"branch", json::text_or_null(report.branch)},
-                                   {"pr_proposal", sent ? proposal_json(*sent) : json{}},
-                                   {"target_repo", "user"},
-                                   {"target_file", found.target_file},
-                                   {"fact_id", report.id},
-                                   {"proposal", recurrence_json(found)}}));
+      here.out.print(encoded(promotion_view{report, sent}));
     else if (sent)
       show_proposal(here.out, *sent);
     else

@@ -1,14 +1,11 @@
 #include "frontends/cli/parser/command.hpp"
+#include "frontends/common/setup_shapes.hpp"
 #include "frontends/engine_client/interruption.hpp"
 #include "pipeline/providers/catalogue.hpp"
 #include "pipeline/providers/spend.hpp"
 
 namespace gitmem::cli {
 namespace {
-
-std::string state_of_provider(const providers::endpoint& target, const providers::spend& spent) {
-  return target.obstacle.empty() ? spent.last_failure(name(target.who)) : target.obstacle;
-}
 
 class providers_list_command final : public command {
  public:
@@ -21,22 +18,12 @@ class providers_list_command final : public command {
     const auto spent = providers::read_spend(where.home);
     const auto today = spent.on(iso_date(where.now), providers::purpose::memory);
     if (here.prints_json()) {
-      const auto as_json = [&](const providers::endpoint& target) {
-        return json::object({{"name", name(target.who)},
-                             {"model", json::text_or_null(target.model)},
-                             {"address", target.address},
-                             {"problem", json::text_or_null(state_of_provider(target, spent))}});
-      };
-      here.out.print(json::object({{"providers", json::array(targets, as_json)},
-                                   {"calls_today", today.calls},
-                                   {"daily_calls", settings.daily_calls},
-                                   {"tokens_today", today.tokens()},
-                                   {"daily_tokens", settings.daily_tokens}}));
+      here.out.print(encoded(providers_view{targets, spent, today, settings}));
       return {};
     }
     std::vector<row> rows;
     for (const auto& target : targets) {
-      const auto state = state_of_provider(target, spent);
+      const auto state = provider_view{target, spent}.problem();
       rows.push_back({name(target.who),
                       target.model.empty() ? "its own choice" : target.model,
                       {target.address, style::dim},
@@ -72,16 +59,13 @@ class providers_check_command final : public command {
                                        .text = "Say OK.",
                                        .longest_answer = 16,
                                        .is_cancelled = engine_client::interruption::happened};
-    std::vector<json> outcomes;
+    std::vector<provider_check_view> outcomes;
     for (const auto& target : targets) {
       const auto given =
           providers::ask(greeting, where, {std::string{name(target.who)}, whom_.model});
       here.failed = here.failed || !given;
-      outcomes.push_back(
-          json::object({{"name", name(target.who)},
-                        {"model", json::text_or_null(given ? given->model : target.model)},
-                        {"answer", given ? json{given->text} : json{}},
-                        {"problem", given ? json{} : json{given.error().message}}}));
+      outcomes.push_back({name(target.who), given ? given->model : target.model,
+                          given.map([](const auto& said) { return said.text; })});
       if (here.prints_json())
         continue;
       if (given)
@@ -93,7 +77,7 @@ class providers_check_command final : public command {
         here.out.line(given.error().message, style::red);
     }
     if (here.prints_json())
-      here.out.print(json::array(outcomes));
+      here.out.print(encoded(outcomes));
     return {};
   }
 

@@ -1,5 +1,6 @@
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/common/dream_output.hpp"
+#include "frontends/common/store_shapes.hpp"
 #include "frontends/daemon/log_purge.hpp"
 #include "messages/requests/store.hpp"
 
@@ -21,8 +22,11 @@ class purge_session_command final : public command {
       GITMEM_TRY(const auto where, here.find_workspace());
       GITMEM_CHECK(daemon::purge_logs(report.session, where));
     }
+    std::vector<remains_view> remains;
+    for (const auto& each : report.remains)
+      remains.push_back({each, what_remains(each, report.session)});
     if (here.prints_json()) {
-      here.out.print(report_json(report));
+      here.out.print(encoded(purge_view{report, remains, request_.dry_run}));
     } else {
       show_changes(here.out, report.facts);
       here.out.line(format("{} {} with {} and {}.", request_.dry_run ? "Would purge" : "Purged",
@@ -30,8 +34,8 @@ class purge_session_command final : public command {
                            counted(report.notes, "note")),
                     style::bold);
     }
-    for (const auto& remains : report.remains)
-      here.out.note(what_remains(remains, report.session));
+    for (const auto& each : remains)
+      here.out.note(each.message);
     return {};
   }
 
@@ -48,27 +52,6 @@ class purge_session_command final : public command {
         "'gitmem sync' deletes its files everywhere. To rewrite those commits too, run 'gitmem "
         "purge --session {} --pushed-too'.",
         remotes, remains.repo.string(), session);
-  }
-
-  json report_json(const purge_report& report) const {
-    const auto remains_json = [&](const pushed_remains& each) {
-      return json::object({{"repo", each.repo.string()},
-                           {"remotes", each.remotes},
-                           {"message", what_remains(each, report.session)}});
-    };
-    json::members members{{"session_id", report.session},
-                          {"fact_ids", json::array(report.facts, std::mem_fn(&fact_change::id))},
-                          {"remains", json::array(report.remains, remains_json)}};
-    if (request_.dry_run)
-      members.insert(members.end(), {{"dry_run", true},
-                                     {"facts_would_remove", report.facts.size()},
-                                     {"notes_would_remove", report.notes}});
-    else
-      members.insert(members.end(), {{"session_removed", report.session_removed},
-                                     {"facts_removed", report.facts.size()},
-                                     {"notes_removed", report.notes},
-                                     {"files_modified", report.files_modified}});
-    return json::object(members);
   }
 
   purge_request request_;

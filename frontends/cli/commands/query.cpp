@@ -1,5 +1,6 @@
 #include "frontends/cli/parser/command.hpp"
-#include "frontends/common/history_view.hpp"
+#include "frontends/common/history.hpp"
+#include "frontends/common/history_shapes.hpp"
 #include "messages/base/id.hpp"
 #include "storage/code_index/project_git.hpp"
 
@@ -56,7 +57,7 @@ class query_command final : public command {
     asked_.text = join(words_, " ");
     GITMEM_TRY(const auto answers, ask_history(here, asked_));
     if (here.wants_json)
-      here.out.print(json::array(answers, answer_json));
+      here.out.print(encoded(answers));
     else if (answers.empty())
       here.out.note("Nothing answers that. 'gitmem search --raw' looks through the sessions.");
     else
@@ -79,12 +80,7 @@ class file_for_command final : public command {
   result<void> run(context& here) override {
     GITMEM_TRY(const auto found, ask_history(here, {join(words_, " "), limit_, answer_kind::file}));
     if (here.wants_json) {
-      here.out.print(json::array(found, [](const report::answer& file) {
-        return json::object({{"path", file.id},
-                             {"purpose", file.text},
-                             {"relevance", answer_json(file)["relevance"]},
-                             {"repo", json::text_or_null(file.repo)}});
-      }));
+      here.out.print(encoded_as<file_answer_view>(found));
       return {};
     }
     std::vector<row> rows;
@@ -136,11 +132,7 @@ class files_command final : public command {
         if (status == feature_status::active)
           related[in_repo(commit.repo, file.path)].push_back(commit.feature);
     here.out.print(json::array(files, [&](const project_file& file) {
-      return json::object({{"path", file.path},
-                           {"purpose", file.purpose},
-                           {"names", file.names},
-                           {"features", related[in_repo(file.repo, file.path)]},
-                           {"repo", json::text_or_null(file.repo)}});
+      return encoded(file_view{file, related[in_repo(file.repo, file.path)]});
     }));
     return {};
   }
@@ -159,7 +151,7 @@ class features_command final : public command {
       return status_ && each.status != status_;
     });
     if (here.wants_json) {
-      here.out.print(json::array(features, feature_json));
+      here.out.print(encoded(features));
       return {};
     }
     std::vector<row> rows;

@@ -2,10 +2,11 @@
 
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/common/dream_output.hpp"
+#include "frontends/common/permissions.hpp"
+#include "frontends/common/review_shapes.hpp"
 #include "messages/base/id.hpp"
 #include "pipeline/edit/approval.hpp"
 #include "pipeline/edit/quarantine.hpp"
-#include "pipeline/facts/relations.hpp"
 #include "pipeline/notes/shelves.hpp"
 #include "pipeline/report/why.hpp"
 
@@ -16,36 +17,12 @@ constexpr std::size_t longest_title = 100;
 
 void report_changes(const context& here, const std::vector<fact_change>& changes) {
   if (here.wants_json)
-    here.out.print(changes_json(changes));
+    here.out.print(encoded(changes));
   else if (here.out.is_terminal())
     show_changes(here.out, changes);
   else
     for (const auto& change : changes)
       here.out.cells({change.id, name(change.kind)});
-}
-
-json draft_json(const note& item) {
-  return json::object({{"fact_id", item.id},
-                       {"type", "note"},
-                       {"text", item.title},
-                       {"reason", tag::reason_among(item.tags)},
-                       {"kind", name(item.kind)},
-                       {"scope", name(fact_scope::project)},
-                       {"topic", name(item.kind)},
-                       {"source_session", "manual"},
-                       {"created", iso_time(item.created)}});
-}
-
-json draft_json(const fact& item) {
-  return json::object({{"fact_id", item.id},
-                       {"type", "fact"},
-                       {"text", item.text},
-                       {"reason", tag::reason_among(item.tags)},
-                       {"kind", item.kind},
-                       {"scope", name(item.place.scope)},
-                       {"topic", item.place.topic},
-                       {"source_session", item.from.session},
-                       {"created", iso_time(item.created)}});
 }
 
 class list_drafts final : public command {
@@ -56,13 +33,13 @@ class list_drafts final : public command {
     std::vector<json> items;
     std::vector<listed> rows;
     const auto add = [&](const auto& item, std::string text) {
-      items.push_back(draft_json(item));
+      items.push_back(encoded(item));
       rows.push_back({item.id, tag::reason_among(item.tags), std::move(text)});
     };
     for (const auto& item : drafts)
-      add(item, item.text);
+      add(draft_view{item}, item.text);
     for (const auto& filed : notes::read_notes(store.where, note_shelf::drafts))
-      add(filed.item, "note: " + filed.item.title);
+      add(draft_note_view{filed.item}, "note: " + filed.item.title);
     if (here.wants_json)
       here.out.print(json::array(items));
     else
@@ -74,9 +51,8 @@ class list_drafts final : public command {
 class review_drafts final : public command {
  public:
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto store, here.read());
+    GITMEM_TRY(const auto store, read_for_judging(here));
     const auto& where = store.where;
-    GITMEM_CHECK(facts::require_person(where, "review drafts"));
     GITMEM_TRY(const auto drafts, edit::listed_drafts(store.memory));
     const auto draft_notes = notes::read_notes(where, note_shelf::drafts);
     const auto count = drafts.size() + draft_notes.size();
@@ -167,24 +143,18 @@ class list_held final : public command {
   result<void> run(context& here) override {
     GITMEM_TRY(const auto store, here.read());
     GITMEM_TRY(const auto items, edit::list_quarantine(store.memory, store.where));
-    // Text that was written to steer agents is not shown to one.
-    const auto title_of = [&](const edit::held_item& item) {
-      return store.where.asked_by == origin::agent ? "(not shown to agents)" : item.title();
-    };
+
     if (here.wants_json) {
       here.out.print(json::array(items, [&](const edit::held_item& item) {
-        return json::object({{"id", item.id},
-                             {"kind", item.kind()},
-                             {"reason", item.reason},
-                             {"created", iso_time(item.time)},
-                             {"text", title_of(item)}});
+        return encoded(held_view{item, readable_title(item, store.where)});
       }));
       return {};
     }
     std::vector<listed> rows;
     for (const auto& item : items)
       rows.push_back({item.id, item.reason,
-                      format("{}: {}", item.kind(), shorten(title_of(item), longest_title))});
+                      format("{}: {}", item.kind(),
+                             shorten(readable_title(item, store.where), longest_title))});
     show_list(here.out, "Reason", rows, "The quarantine is empty.");
     return {};
   }
@@ -202,8 +172,7 @@ class open_held final : public command {
     GITMEM_TRY(const auto item, edit::find_held(id_, items));
     GITMEM_TRY(const auto text, edit::open_held(item, store.where));
     if (here.wants_json) {
-      here.out.print(json::object(
-          {{"id", item.id}, {"kind", item.kind()}, {"reason", item.reason}, {"text", text}}));
+      here.out.print(encoded(held_view{item, text}));
       return {};
     }
     here.out.line(format("{} {}, held for {}", item.kind(), item.id, item.reason), style::yellow);

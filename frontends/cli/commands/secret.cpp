@@ -4,6 +4,7 @@
 
 #include "config/limits.hpp"
 #include "frontends/cli/parser/command.hpp"
+#include "frontends/common/simple_shapes.hpp"
 #include "messages/requests/store.hpp"
 #include "pipeline/edit/secrets.hpp"
 #include "pipeline/redact/stored_secrets.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 void print_key(const context& here, const std::string& key) {
   if (here.wants_json)
-    here.out.print(json::object({{"key", key}}));
+    here.out.print(encoded(key_view{key}));
   else
     here.out.line(key);
 }
@@ -82,7 +83,7 @@ class secret_get_command final : public command {
     if (!value)
       here.out.note(format("No secret has the key '{}'.", key_));
     if (here.wants_json) {
-      here.out.print(json::object({{"key", key_}, {"value", value}}));
+      here.out.print(encoded(secret_view{key_, value}));
     } else if (value && here.out.is_terminal()) {
       here.out.line(*value);
     } else if (value) {
@@ -102,7 +103,7 @@ class secret_list_command final : public command {
   result<void> run(context& here) override {
     const auto keys = redact::secret_keys(here.home());
     if (here.wants_json)
-      here.out.print(json::object({{"keys", keys}}));
+      here.out.print(encoded(keys_view{keys}));
     else
       for (const auto& key : keys)
         here.out.line(key);

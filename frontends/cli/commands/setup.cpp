@@ -3,6 +3,7 @@
 
 #include "config/registry.hpp"
 #include "frontends/cli/parser/command.hpp"
+#include "frontends/common/setup_shapes.hpp"
 #include "frontends/daemon/control.hpp"
 #include "frontends/setup/plan.hpp"
 #include "frontends/setup/service.hpp"
@@ -21,20 +22,9 @@ using setup::step;
 
 constexpr std::size_t most_facts_shown = 8;
 
-struct lesson {
-  std::string project;
-  fact item;
-};
-
-struct learning {
-  std::size_t sessions = 0;
-  std::size_t projects = 0;
-  std::size_t facts = 0;
-  std::vector<lesson> best;
-};
-
 /// Dreams one project, and adds the most trusted of its new facts.
-result<void> dream_project(context here, const config::registration& project, learning& learned) {
+result<void> dream_project(context here, const config::registration& project,
+                           first_dreams& learned) {
   here.cwd = project.path;
   GITMEM_TRY(const auto dreamed, here.submit(catch_up_request{}));
   std::set<std::string> added;
@@ -53,11 +43,11 @@ result<void> dream_project(context here, const config::registration& project, le
 }
 
 /// A transcript or project that fails is named, and the others go on.
-result<learning> learn_from_transcripts(context& here) {
+result<first_dreams> learn_from_transcripts(context& here) {
   GITMEM_TRY(const auto captured, here.submit(capture_request{.all_projects = true}));
   for (const auto& failure : captured.failures)
     here.out.note(failure);
-  learning learned;
+  first_dreams learned;
   // What is still to be dreamed counts, so that a run which was cut short is finished.
   std::set<std::string> seen;
   const auto known = config::registry::read(here.home());
@@ -74,12 +64,12 @@ result<learning> learn_from_transcripts(context& here) {
       here.out.note(format("{}: {}", project.slug, done.error().message));
   }
   std::ranges::stable_sort(learned.best, std::greater{},
-                           [](const lesson& each) { return each.item.strength; });
+                           [](const first_fact& each) { return each.item.strength; });
   keep_first(learned.best, most_facts_shown);
   return learned;
 }
 
-void show_learning(const output& out, const learning& learned) {
+void show_learning(const output& out, const first_dreams& learned) {
   if (learned.sessions == 0) {
     out.line("Found no new transcripts to learn from.");
     return;
@@ -95,25 +85,6 @@ void show_learning(const output& out, const learning& learned) {
     return;
   out.table({}, rows);
   out.line("In a project, `gitmem view` shows them all, and `gitmem why ID` the source of one.");
-}
-
-json learning_json(const learning& learned) {
-  const auto lesson_json = [](const lesson& each) {
-    return json::object(
-        {{"project", each.project}, {"fact_id", each.item.id}, {"text", each.item.text}});
-  };
-  return json::object({{"sessions", learned.sessions},
-                       {"projects", learned.projects},
-                       {"facts", learned.facts},
-                       {"best", json::array(learned.best, lesson_json)}});
-}
-
-json step_json(const step& each) {
-  return json::object({{"tool", each.owner},
-                       {"part", name(each.what)},
-                       {"file", each.file.string()},
-                       {"outcome", each.outcome ? name(*each.outcome) : "failed"},
-                       {"error", each.outcome ? json{} : json{each.outcome.error().message}}});
 }
 
 class setup_command final : public command {
@@ -156,7 +127,8 @@ class setup_command final : public command {
       if (const auto stopped = daemon::stop_daemon(here.env); !stopped)
         report(here, stopped.error());
     if (here.wants_json)
-      here.out.print(report_json(here.env));
+      here.out.print(encoded(setup_view{here.home().root, dry_run_, plan_, learned_, problems_,
+                                        left_to_do(here.env)}));
     else if (goes_on)
       show_ending(here);
     return {};
@@ -261,16 +233,6 @@ class setup_command final : public command {
     return setup::shown_path(config::home::of(env).root, env);
   }
 
-  json report_json(const environment& env) const {
-    return json::object({{"umx_home", config::home::of(env).root.string()},
-                         {"dry_run", dry_run_},
-                         {"tools", json::array(plan_.tools, [](auto* tool) { return tool->name; })},
-                         {"changes", json::array(plan_.steps, step_json)},
-                         {"learned", learned_ ? learning_json(*learned_) : json{}},
-                         {"errors", problems_},
-                         {"next_steps", left_to_do(env)}});
-  }
-
   bool yes_ = false;
   bool dry_run_ = false;
   bool remove_ = false;
@@ -280,7 +242,7 @@ class setup_command final : public command {
   strings named_;
 
   setup::plan plan_;
-  std::optional<learning> learned_;
+  std::optional<first_dreams> learned_;
   strings problems_;
 };
 

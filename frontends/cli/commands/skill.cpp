@@ -1,4 +1,5 @@
 #include "frontends/cli/parser/command.hpp"
+#include "frontends/common/thin/recall_shapes.hpp"
 #include "pipeline/recall/playbooks.hpp"
 
 namespace gitmem::cli {
@@ -21,23 +22,6 @@ std::size_t estimated_tokens(const recall::skill_contents& contents) {
   for (const auto& each : contents.facts)
     tokens += estimate_tokens(each.text);
   return tokens;
-}
-
-json skill_json(const recall::skill& tested, const recall::skill_contents& contents) {
-  const auto fact_json = [](const recall::remark& each) {
-    return json::object({{"fact_id", each.id}, {"text", each.text}});
-  };
-  return json::object({{"name", tested.name},
-                       {"title", tested.title},
-                       {"version", tested.version},
-                       {"status", name(tested.status)},
-                       {"scope", name(tested.repo)},
-                       {"estimated_tokens", estimated_tokens(contents)},
-                       {"facts", json::array(contents.facts, fact_json)},
-                       {"hints", contents.hints},
-                       {"missing_paths", contents.missing_paths},
-                       {"blocked_paths", contents.blocked_paths},
-                       {"unsupported_directives", contents.unsupported}});
 }
 
 void show_skill(const output& out, const recall::skill& tested,
@@ -75,7 +59,7 @@ class skill_test_command final : public command {
       for (const auto& index : stores)
         GITMEM_CHECK(index.status());
       if (here.wants_json)
-        here.out.print(skill_json(tested, contents));
+        here.out.print(encoded(skill_view{contents, tested, estimated_tokens(contents)}));
       else
         show_skill(here.out, tested, contents);
       return {};

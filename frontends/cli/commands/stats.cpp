@@ -2,6 +2,7 @@
 
 #include "config/projects.hpp"
 #include "frontends/cli/parser/command.hpp"
+#include "frontends/common/status_shapes.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -86,7 +87,7 @@ class stats_command final : public command {
       return reset(where, here);
     GITMEM_TRY(const auto found, report::read_stats(query_, where));
     if (here.prints_json())
-      here.out.print(json::object(report::stats_members(found)));
+      here.out.print(encoded(found));
     else
       show_stats(found, here.out);
     return {};
@@ -96,8 +97,7 @@ class stats_command final : public command {
   result<void> reset(const workspace& where, const context& here) const {
     GITMEM_CHECK(storage::reset_counts(where.home, query_.project));
     if (here.prints_json())
-      here.out.print(
-          json::object({{"reset", true}, {"project", json::text_or_null(query_.project)}}));
+      here.out.print(encoded(stats_reset_view{query_.project}));
     else
       here.out.line(
           format("The counts of {} are deleted.", project_ ? query_.project : "all projects"));

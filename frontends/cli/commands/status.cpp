@@ -1,7 +1,8 @@
 #include "config/projects.hpp"
+#include "frontends/cli/fact_output.hpp"
 #include "frontends/cli/parser/command.hpp"
-#include "frontends/common/history_view.hpp"
-#include "frontends/common/status_view.hpp"
+#include "frontends/common/status_shapes.hpp"
+#include "frontends/common/store_shapes.hpp"
 #include "messages/base/lists.hpp"
 #include "messages/requests/upkeep.hpp"
 #include "pipeline/proposals/divert.hpp"
@@ -57,7 +58,7 @@ class status_command : public command {
     GITMEM_TRY(const auto known, here.read());
     GITMEM_TRY(const auto status, report::survey_store(known.memory, known.where));
     if (here.prints_json())
-      here.out.print(status_json(status));
+      here.out.print(encoded(status));
     else
       show_status(here.out, status, known.where);
     return {};
@@ -69,8 +70,7 @@ class archive_command : public command {
   result<void> run(context& here) override {
     GITMEM_TRY(const auto report, here.submit(archive_request{}));
     if (here.prints_json())
-      here.out.print(json::object(
-          {{"archived_sessions", report.sessions}, {"archived_months", report.months.size()}}));
+      here.out.print(encoded(report));
     else
       here.out.line(format("Archived {}.", counted(report.sessions, "session")));
     return {};

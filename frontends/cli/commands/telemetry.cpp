@@ -3,6 +3,7 @@
 #include "storage/state/telemetry.hpp"
 
 #include "frontends/cli/parser/command.hpp"
+#include "frontends/common/setup_shapes.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -18,9 +19,7 @@ class telemetry_show_command final : public command {
     const auto endpoint = storage::telemetry_endpoint(where);
     const auto report = storage::telemetry_report(storage::read_pending_runs(where.home).runs);
     if (here.prints_json()) {
-      here.out.print(json::object({{"enabled", !endpoint.empty()},
-                                   {"endpoint", json::text_or_null(endpoint)},
-                                   {"next_report", report}}));
+      here.out.print(encoded(telemetry_view{endpoint, report}));
     } else if (endpoint.empty()) {
       here.out.line(format("Nothing is sent: {}.", telemetry_is_off));
     } else {
@@ -40,7 +39,7 @@ class telemetry_send_command final : public command {
       return fail(errc::refused, "{}", telemetry_is_off);
     GITMEM_TRY(const auto sent, storage::send_telemetry(endpoint, where));
     if (here.prints_json())
-      here.out.print(json::object({{"sent", sent}}));
+      here.out.print(encoded(telemetry_sent_view{sent}));
     else
       here.out.line(format("Reported {}.", counted(sent, "run")));
     return {};

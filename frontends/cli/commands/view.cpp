@@ -1,9 +1,9 @@
 #include <cstdio>
 
+#include "frontends/cli/fact_output.hpp"
 #include "frontends/cli/parser/command.hpp"
-#include "frontends/common/fact_view.hpp"
-#include "frontends/common/history_view.hpp"
-#include "frontends/common/status_view.hpp"
+#include "frontends/common/history_shapes.hpp"
+#include "frontends/common/simple_shapes.hpp"
 #include "frontends/tui/tui.hpp"
 #include "frontends/viewer/server.hpp"
 #include "messages/base/text.hpp"
@@ -32,14 +32,14 @@ class page_command : public command {
     flags.flag("--no-open", no_open_, "Only print the address, and start no browser");
   }
 
-  result<void> serve(context& here, viewer::desk& desk, const std::string& place) {
+  result<void> serve(context& here, viewer::backend& backend, const std::string& place) {
     const auto home = here.home();
     const bool has_screen =
         std::getenv("DISPLAY") != nullptr || std::getenv("WAYLAND_DISPLAY") != nullptr;
     how_.on_ready = [&](const std::string& root) {
       const auto url = root + place;
       if (here.wants_json)
-        here.out.print(json::object({{"url", url}}));
+        here.out.print(encoded(url_view{url}));
       else
         here.out.line(url);
       std::fflush(stdout);
@@ -49,7 +49,7 @@ class page_command : public command {
       if (has_screen && !no_open_)
         open_in_browser(url, home);
     };
-    return viewer::serve(desk, home, how_);
+    return viewer::serve(backend, home, how_);
   }
 
   viewer::serving how_;
@@ -73,16 +73,14 @@ class view_command final : public page_command {
     if (id_ && !id_->empty()) {
       GITMEM_TRY(const auto item, facts::find_readable(*id_, known.memory, known.where));
       GITMEM_TRY(const auto commits, code_history::commits_of_fact(item, known.where));
-      auto members = fact_json(item, known.where).entries();
-      members.emplace_back("commits", tied_commits_json(commits));
-      here.out.print(json::object(members));
+      here.out.print(encoded(fact_with_commits_view{{item, known.where}, commits}));
       return {};
     }
     if (id_ || list_ || min_strength_ || query_.topic || query_.kind ||
         (here.wants_json && !how_.port))
       return print_list(here, known);
-    GITMEM_TRY(const auto desk, viewer::desk::open(here));
-    return serve(here, *desk, "");
+    GITMEM_TRY(const auto backend, viewer::backend::open(here));
+    return serve(here, *backend, "");
   }
 
  private:
@@ -91,7 +89,7 @@ class view_command final : public page_command {
         static_cast<int>(std::min<std::size_t>(min_strength_.value_or(0), strength::confirmed + 1));
     GITMEM_TRY(const auto facts, known.memory.facts(query_));
     if (here.wants_json)
-      here.out.print(json::array(facts, [&](auto& item) { return fact_json(item, known.where); }));
+      here.out.print(encoded_as<fact_view>(facts, known.where));
     else if (facts.empty() && here.out.is_terminal())
       here.out.line("No facts. " + how_to_get_facts(known.where));
     else
@@ -113,11 +111,11 @@ class graph_command final : public page_command {
   }
 
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto desk, viewer::desk::open(here));
+    GITMEM_TRY(const auto backend, viewer::backend::open(here));
     GITMEM_TRY(const auto centre,
-               desk->read("", [&](auto& from) { return report::node_named(name_, from); }));
-    return serve(here, *desk,
-                 format("#/{}/graph?kind={}&id={}", percent_encoded(desk->first_project()),
+               backend->read("", [&](auto& from) { return report::node_named(name_, from); }));
+    return serve(here, *backend,
+                 format("#/{}/graph?kind={}&id={}", percent_encoded(backend->first_project()),
                         name(centre.kind), percent_encoded(centre.id)));
   }
 
@@ -128,8 +126,8 @@ class graph_command final : public page_command {
 class tui_command final : public command {
  public:
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto desk, viewer::desk::open(here));
-    return tui::run(*desk);
+    GITMEM_TRY(const auto backend, viewer::backend::open(here));
+    return tui::run(*backend);
   }
 };
 

@@ -4,7 +4,9 @@
 
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/common/dream_output.hpp"
-#include "frontends/common/history_view.hpp"
+#include "frontends/common/dream_shapes.hpp"
+#include "frontends/common/history.hpp"
+#include "frontends/common/review_shapes.hpp"
 #include "messages/base/id.hpp"
 #include "pipeline/dream/gather/advice.hpp"
 #include "pipeline/facts/dream_log.hpp"
@@ -15,54 +17,6 @@ namespace gitmem::cli {
 namespace {
 
 using report::explanation;
-
-std::string_view standing_of(const fact& item) {
-  if (item.place.shelf == fact_shelf::drafts)
-    return "draft";
-  if (item.place.shelf == fact_shelf::quarantine)
-    return "quarantined";
-  return item.superseded_by.empty() ? "active" : "superseded";
-}
-
-json related_fact_json(const fact& item) {
-  return json::object({{"fact_id", item.id},
-                       {"text", item.text},
-                       {"status", standing_of(item)},
-                       {"created", iso_time(item.created)}});
-}
-
-json explanation_json(const explanation& told,
-                      const std::vector<code_history::tied_commit>& commits) {
-  const auto& item = told.item;
-  const auto quotations = json::array(told.quotations, [](const facts::quotation& quoted) {
-    return json::object({{"quote", json::text_or_null(quoted.words)},
-                         {"role", quoted.words.empty() ? json{} : json{name(quoted.role)}},
-                         {"session_id", quoted.source.session},
-                         {"event", quoted.source.event},
-                         {"agent", quoted.source.tool},
-                         {"ts", iso_time(quoted.source.time)}});
-  });
-  auto members = related_fact_json(item).entries();
-  members.insert(
-      members.end(),
-      {{"kind", item.kind},
-       {"encoding_strength", item.strength},
-       {"verification", name(item.verified)},
-       {"source_type", name(item.source)},
-       {"source_tool", item.from.tool},
-       {"extracted_by", item.from.extracted_by},
-       {"trust", told.trust},
-       {"evidence", quotations},
-       {"corroborated_by_tools", item.corroborating_tools},
-       {"used_in_sessions", told.use.sessions},
-       {"replaced", json::array(told.earlier, related_fact_json)},
-       {"replaced_by", json::array(told.later, related_fact_json)},
-       {"conflicts", json::array(told.rivals, related_fact_json)},
-       {"commits", tied_commits_json(commits)},
-       {"code", told.code ? json::object({{"path", item.anchor->path}, {"state", name(*told.code)}})
-                          : json{}}});
-  return json::object(members);
-}
 
 cell code_verdict(const code_anchor& anchor, facts::anchor_state state) {
   using enum facts::anchor_state;
@@ -95,7 +49,7 @@ void show_explanation(const output& out, const explanation& told,
     rows.push_back({{label, style::dim}, std::move(value)});
   };
   const auto reason = tag::reason_among(item.tags);
-  add("fact", format("{}, {} {}, {} scope, topic {}{}", item.id, standing_of(item),
+  add("fact", format("{}, {} {}, {} scope, topic {}{}", item.id, status_word(item),
                      item.kind ? name(*item.kind) : "fact", name(item.place.scope),
                      item.place.topic, reason.empty() ? "" : ", waits for: " + reason));
   if (item.task)
@@ -138,7 +92,7 @@ class why_command final : public command {
     GITMEM_TRY(const auto told, report::explain(id_, store.memory, store.where));
     GITMEM_TRY(const auto commits, code_history::commits_of_fact(told.item, store.where));
     if (here.wants_json)
-      here.out.print(explanation_json(told, commits));
+      here.out.print(encoded(explanation_view{told, commits}));
     else
       show_explanation(here.out, told, commits);
     return {};
@@ -164,7 +118,7 @@ class history_command final : public command {
     GITMEM_TRY(const auto item, facts::find_readable(*id_, store.memory, store.where));
     GITMEM_TRY(const auto chain, facts::lineage(store.memory, item));
     if (here.wants_json) {
-      here.out.print(json::array(chain, related_fact_json));
+      here.out.print(encoded_as<related_view>(chain));
       return {};
     }
     for (const auto& each : chain)
@@ -185,9 +139,7 @@ class history_command final : public command {
           {id, iso_time(std::chrono::floor<std::chrono::seconds>(dream.time)), dream.summary});
     }
     if (here.wants_json)
-      here.out.print(json::array(rows, [](const listed& dream) {
-        return json::object({{"dream_id", dream.id}, {"ts", dream.label}, {"message", dream.text}});
-      }));
+      here.out.print(encoded_as<past_dream_view>(rows));
     else
       show_list(here.out, "Dreamed", rows, "No dream on this machine has changed a fact.");
     return {};

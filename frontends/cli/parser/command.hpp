@@ -7,6 +7,7 @@
 #include "frontends/cli/parser/options.hpp"
 #include "frontends/invocation/context.hpp"
 
+/// What a command is, and the table of all of them.
 namespace gitmem::cli {
 
 /// The parts of the top-level help.
@@ -29,6 +30,9 @@ class command {
   /// `--cwd`, `--json` and `--help` are added to every command.
   virtual void declare(options& /*flags*/) {}
   virtual result<void> run(context& here) = 0;
+  /// Whether `--cwd` is where it starts, as when a client starts a server for its workspace, and
+  /// not a folder that the asker reaches into.
+  virtual bool starts_in_given_folder() const { return false; }
 };
 
 /// Commands that differ only in a name, and share one entry in the manual.

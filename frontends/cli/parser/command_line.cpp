@@ -5,8 +5,6 @@
 
 #include <CLI/CLI.hpp>
 
-#include "config/access.hpp"
-#include "config/projects.hpp"
 #include "config/version.hpp"
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/cli/parser/reference.hpp"
@@ -75,20 +73,19 @@ class parser {
   CLI::App& root() { return root_; }
   bool wants_json() const { return json_; }
 
-  /// The folder in which the chosen command acts.
-  result<fs::path> folder() const {
-    const auto cwd = cwd_.value_or(fs::current_path());
-    if (!storage::is_folder(cwd))
-      return fail(errc::invalid, "{} is not a folder", cwd.string());
-    // An MCP server is started by the client, for the workspace that it names.
-    if (const auto env = config::current_environment();
-        cwd_ && config::may_be_agent(env) && chosen().second->get_name() != "mcp")
-      GITMEM_CHECK(config::check_agent_may_reach(env, fs::current_path(), cwd));
+  /// Moves the context to the folder in which the chosen command acts.
+  result<void> place(context& here) const {
+    if (cwd_ && !storage::is_folder(*cwd_))
+      return fail(errc::invalid, "{} is not a folder", cwd_->string());
+    if (cwd_ && chosen().first->starts_in_given_folder())
+      here.cwd = *cwd_;
+    else if (cwd_)
+      GITMEM_CHECK(here.move_to(*cwd_));
     if (!project_)
-      return cwd;
+      return {};
     if (std::ranges::count(with_own_project_, chosen().second) > 0)
       return fail(errc::usage, "put --project after the command");
-    return config::find_project_folder(*project_, config::current_environment(), cwd);
+    return here.move_to_project(*project_);
   }
 
   /// The innermost command that the arguments named, and its place among CLI11's.
@@ -136,8 +133,6 @@ class parser {
 std::vector<flag_reference> flags_of(const CLI::App& app) {
   std::vector<flag_reference> flags;
   for (const auto* option : app.get_options()) {
-    if (option->get_group().empty())  // hidden
-      continue;
     auto& flag = flags.emplace_back(flag_reference{.help = option->get_description()});
     for (const auto& letter : option->get_snames())
       flag.names.push_back('-' + letter);
@@ -265,11 +260,9 @@ int parse_and_run(const command_table& table, const strings& arguments, const jo
   }
   if (chosen == nullptr)
     return complain(needs_a_command(*app), app);
-  const auto folder = commands.folder();
-  if (!folder)
-    return complain(folder.error(), app);
-
-  context here{*folder, commands.wants_json(), engine};
+  context here{fs::current_path(), commands.wants_json(), engine};
+  if (const auto placed = commands.place(here); !placed)
+    return complain(placed.error(), app);
   if (shows_memory(typed_path(app)))
     here.redact_output();
   const auto began = now();
@@ -324,10 +317,6 @@ int run_command_line(const command_table& table, const strings& arguments,
 
 options::handle options::handle::required() {
   return handle{option_->required()};
-}
-
-options::handle options::handle::hidden() {
-  return handle{option_->group("")};
 }
 
 options::handle options::handle::excludes(handle other) {

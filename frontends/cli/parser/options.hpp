@@ -12,6 +12,7 @@ class App;
 class Option;
 }  // namespace CLI
 
+/// Declares a command's flags.
 namespace gitmem::cli {
 
 /// Binds a command's flags to its fields. CLI11 does the work, and its header stays in one file.
@@ -23,7 +24,7 @@ class options {
    public:
     explicit handle(CLI::Option* option) : option_{option} {}
     handle required();
-    handle hidden();
+
     handle excludes(handle other);
 
    private:

@@ -1,9 +1,8 @@
 #pragma once
 
-// What the command table says of itself, for manuals and shells.
-
 #include "frontends/cli/parser/command.hpp"
 
+/// What the command table says of itself, for manuals and shells.
 namespace gitmem::cli {
 
 /// In the order of `command_group`.
@@ -23,7 +22,7 @@ struct flag_reference {
 
 struct command_reference {
   command_info info;
-  std::vector<flag_reference> flags;  ///< Without hidden ones, and those that every command has.
+  std::vector<flag_reference> flags;  ///< Without those that every command has.
 };
 
 std::vector<command_reference> describe(const command_table& table);

@@ -1,4 +1,5 @@
 #include "frontends/cli/parser/command.hpp"
+#include "frontends/common/thin/recall_shapes.hpp"
 #include "messages/base/id.hpp"
 #include "pipeline/recall/injection.hpp"
 
@@ -7,16 +8,6 @@ namespace {
 
 constexpr std::size_t most_near_misses = 20;
 constexpr std::size_t longest_text_shown = 90;
-
-json verdict_json(const recall::verdict& each) {
-  return json::object({{"fact_id", each.id},
-                       {"text", each.text},
-                       {"score", each.score},
-                       {"reason", each.reason},
-                       {"fidelity", each.fidelity},
-                       {"skill", json::text_or_null(each.skill)},
-                       {"omission", json::text_or_null(each.omission)}});
-}
 
 void show_verdicts(const output& out, std::string_view title,
                    const std::vector<recall::verdict>& verdicts) {
@@ -58,9 +49,7 @@ class inject_command final : public command {
     }));
     keep_first(made.near_misses, explain_ ? most_near_misses : 0);
     if (here.wants_json) {
-      here.out.print(json::object({{"content", made.block},
-                                   {"said", json::array(made.said, verdict_json)},
-                                   {"near_misses", json::array(made.near_misses, verdict_json)}}));
+      here.out.print(encoded(made));
       return {};
     }
     here.out.line(trim(made.block));

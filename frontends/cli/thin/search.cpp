@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "frontends/cli/parser/command.hpp"
+#include "frontends/common/thin/recall_shapes.hpp"
 #include "frontends/invocation/every_project.hpp"
 #include "frontends/invocation/hybrid.hpp"
 #include "messages/base/id.hpp"
@@ -12,51 +13,8 @@
 namespace gitmem::cli {
 namespace {
 
-constexpr std::string_view match_mark = "**";
-
-double rounded(double figure) {
-  return std::round(figure * 10'000) / 10'000;
-}
-
 std::string percent(const recall::hit& found) {
   return format("{:3.0f}%", 100 * found.relevance);
-}
-
-std::optional<timestamp> last_verified(const recall::entry_hit& found) {
-  const auto* item = std::get_if<fact>(&found.item);
-  return item != nullptr ? item->last_verified : std::nullopt;
-}
-
-json entry_json(const recall::entry_hit& found) {
-  const auto verified = last_verified(found);
-  const auto* item = std::get_if<fact>(&found.item);
-  const auto known_kind = item != nullptr && item->kind ? name(*item->kind) : "";
-  return json::object({{"fact_id", found.id},
-                       {"type", item != nullptr ? "fact" : "note"},
-                       {"topic", found.topic},
-                       {"text", found.text},
-                       {"score", rounded(found.score)},
-                       {"relevance", rounded(found.relevance)},
-                       {"marked", found.excerpt.text(match_mark)},
-                       {"kind", json::text_or_null(known_kind)},
-                       {"scope", item != nullptr ? json{name(item->place.scope)} : json{}},
-                       {"strength", item != nullptr ? json{item->strength} : json{}},
-                       {"project", json::text_or_null(found.project)},
-                       {"last_verified", verified},
-                       {"stale", found.stale}});
-}
-
-json turn_json(const recall::turn_hit& found) {
-  return json::object({{"session_id", found.session},
-                       {"event", found.event},
-                       {"role", name(found.role)},
-                       {"score", rounded(found.score)},
-                       {"relevance", rounded(found.relevance)},
-                       {"snippet", found.excerpt.text()},
-                       {"marked", found.excerpt.text(match_mark)},
-                       {"agent", found.agent},
-                       {"project", found.project},
-                       {"ts", iso_time(found.time)}});
 }
 
 void show_marked(const output& out, row line, const recall::snippet& excerpt,
@@ -137,11 +95,11 @@ class search_command final : public command {
       GITMEM_TRY(request_.projects, catch_up_every_project(here));
     }
     if (raw_ || sessions_)
-      return answer(here, raw_ ? recall::search_turns : recall::search_sessions, turn_json);
+      return answer(here, raw_ ? recall::search_turns : recall::search_sessions);
     GITMEM_TRY(const auto shortfall, add_meaning(request_, here));
     if (!shortfall.empty())
       here.out.note(shortfall);
-    return answer(here, recall::search_entries, entry_json);
+    return answer(here, recall::search_entries);
   }
 
  private:
@@ -164,7 +122,7 @@ class search_command final : public command {
     return {};
   }
 
-  result<void> answer(context& here, auto search, auto to_json) const {
+  result<void> answer(context& here, auto search) const {
     GITMEM_TRY(const auto hits, here.read_with([&](const workspace& where) {
       auto found = search(request_, where);
       if (found)
@@ -172,7 +130,7 @@ class search_command final : public command {
       return found;
     }));
     if (here.wants_json) {
-      here.out.print(json::array(hits, to_json));
+      here.out.print(encoded(hits));
       return {};
     }
     for (const auto& found : hits)

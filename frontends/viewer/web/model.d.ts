@@ -1,4 +1,4 @@
-// What the server sends, as frontends/viewer/encoding.hpp writes it. Times are ISO 8601.
+// What the server sends, by the shapes in frontends/common. Times are ISO 8601.
 
 type Action = { what: string; id: string; seen: string; text: string; repo: string };
 type Choice = { key: string; label: string; act: Action };
@@ -110,7 +110,7 @@ type InboxItem = {
 };
 
 type Day = { day: string; facts: number; learned: number; said: number; used: number };
-type Metric = { kind: string; part: number; whole: number; meaning: string; advice: string };
+type Metric = { count: number; total: number; meaning: string; advice: string | null };
 type Task = { fact: FactCard; choices: Choice[] };
 type Lesson = { fact: FactCard; statement: string; rationale: string; weight: string };
 type Note = {
@@ -151,7 +151,7 @@ type GovernanceEvent = {
   reviewer: string;
   reason: string;
 };
-type Verdict = { id: string; text: string; reason: string; score: number; omission: string };
+type Verdict = { fact_id: string; text: string; reason: string; score: number; omission: string | null };
 type GraphNode = { kind: "project" | "fact" | "file" | "commit" | "session"; id: string; label: string };
 type Graph = { nodes: GraphNode[]; edges: { from: number; to: number; relation: string }[]; is_cut: boolean };
 
@@ -161,7 +161,7 @@ type Answers = {
   pulse: { version: string; pipeline: Pipeline };
   summary: { waiting: number; agents: string[]; for_agent: boolean };
   overview: { week: Day; days: Day[]; learned: FactCard[]; helped: { fact: FactCard; said: number; used: number }[] };
-  health: { metrics: Metric[] };
+  health: { metrics: Record<string, Metric> };
   facts: { facts: FactCard[]; total: number; approximate: boolean };
   fact: FactDetail;
   inbox: { items: InboxItem[]; total: number };
@@ -177,7 +177,7 @@ type Answers = {
   injections: { said: Saying; fact: FactCard | null }[];
   governance: GovernanceEvent[];
   dreams: { dreams: Dream[]; total: number };
-  rehearsal: { block: string; said: Verdict[]; near_misses: Verdict[] };
+  rehearsal: { content: string; said: Verdict[]; near_misses: Verdict[] };
   graph: Graph;
 };
 

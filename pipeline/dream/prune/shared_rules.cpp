@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "config/projects.hpp"
-#include "config/sharing_settings.hpp"
 #include "messages/base/id.hpp"
 #include "pipeline/facts/conflicts.hpp"
 #include "pipeline/facts/eligibility.hpp"

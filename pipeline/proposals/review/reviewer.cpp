@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "config/embedded.hpp"
-#include "config/govern_settings.hpp"
 #include "config/json.hpp"
+#include "config/settings.hpp"
 #include "pipeline/dream/lint/checks.hpp"
 #include "pipeline/facts/conflicts.hpp"
 #include "pipeline/proposals/review/labels.hpp"

@@ -33,8 +33,8 @@ function tile(href, figure, label, remark, tone = "") {
   );
 }
 
-/** @param {Metric} metric */
-function metricTile({ kind, part, whole, meaning, advice }) {
+/** @param {[string, Metric]} metric */
+function metricTile([kind, { count: part, total: whole, meaning, advice }]) {
   return el(
     "div",
     advice ? "metric warn" : "metric",
@@ -48,7 +48,7 @@ function metricTile({ kind, part, whole, meaning, advice }) {
 /** It reads every fact, so the rest of the view does not wait for it. */
 function health() {
   const metrics = el("div", "metrics");
-  filler(metrics)(async () => (await read("health")).metrics.map(metricTile));
+  filler(metrics)(async () => Object.entries((await read("health")).metrics).map(metricTile));
   return panel("Health", "", metrics);
 }
 

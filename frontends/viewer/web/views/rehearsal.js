@@ -23,7 +23,7 @@ const fields = {
 };
 
 /** @param {Verdict} verdict */
-function verdictRow({ id, text, reason, score, omission }) {
+function verdictRow({ fact_id: id, text, reason, score, omission }) {
   const why = el(
     "span",
     "meta",
@@ -40,7 +40,7 @@ async function answer() {
   if (!query.text && !query.output && query.moment !== "session-start") {
     return empty("Type something above", "You will see exactly what the hook would hand over. Nothing is recorded.");
   }
-  const { block, said, near_misses: misses } = await read("rehearsal", query);
+  const { content: block, said, near_misses: misses } = await read("rehearsal", query);
   const silence = empty("Nothing", "Memory stays silent unless something clearly bears on the moment.");
   const size = block && `about ${counted(Math.ceil(block.length / 4), "token")}`;
   const told = panel("The agent is told", size, block ? el("pre", "block", block) : silence);

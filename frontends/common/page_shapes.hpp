@@ -1,45 +1,14 @@
 #pragma once
 
-// The read model as JSON, for the page. frontends/viewer/web/model.d.ts declares the same shapes.
-
-#include <boost/preprocessor/seq/for_each.hpp>
-#include <boost/preprocessor/stringize.hpp>
-#include <boost/preprocessor/variadic/to_seq.hpp>
-
-#include "config/json.hpp"
-#include "frontends/viewer/backend.hpp"
-#include "pipeline/recall/injection.hpp"
+#include "frontends/common/thin/shape.hpp"
 #include "pipeline/report/fact_detail.hpp"
 #include "pipeline/report/fact_list.hpp"
 #include "pipeline/report/governance.hpp"
 #include "pipeline/report/graph.hpp"
-#include "pipeline/report/health.hpp"
 #include "pipeline/report/library.hpp"
 
-namespace gitmem::viewer {
-
-template <class T>
-json::members shape_of(const T& value);
-
-template <class T>
-json encoded(const T& value) {
-  if constexpr (requires { value.has_value(); })
-    return value ? encoded(*value) : json{};
-  else if constexpr (std::is_aggregate_v<T>)
-    return json::object(shape_of(value));
-  else if constexpr (std::convertible_to<T, json>)
-    return value;
-  else
-    return json::array(value, [](const auto& each) { return encoded(each); });
-}
-
-// Names the fields of a struct that the page gets, which C++20 cannot find out by itself.
-#define GITMEM_MEMBER(unused, value, field) {BOOST_PP_STRINGIZE(field), encoded(value.field)},
-#define GITMEM_SHAPE(type, ...)                                                                  \
-  template <>                                                                                    \
-  inline json::members shape_of(const type& value) {                                             \
-    return {BOOST_PP_SEQ_FOR_EACH(GITMEM_MEMBER, value, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__))}; \
-  }
+/// The JSON of the viewer's read models, whose types frontends/viewer/web/model.d.ts repeats.
+namespace gitmem::inline common {
 
 GITMEM_SHAPE(report::action, what, id, seen, text, repo)
 GITMEM_SHAPE(report::choice, key, label, act)
@@ -81,24 +50,5 @@ GITMEM_SHAPE(report::conventions_text, file, markdown)
 GITMEM_SHAPE(report::graph_node, kind, id, label)
 GITMEM_SHAPE(report::graph_edge, from, to, relation)
 GITMEM_SHAPE(report::graph, nodes, edges, is_cut)
-GITMEM_SHAPE(recall::verdict, id, text, reason, score, omission)
-GITMEM_SHAPE(recall::injection, block, said, near_misses)
-GITMEM_SHAPE(report::metric, kind, part, whole, meaning, advice)
-GITMEM_SHAPE(report::health_report, metrics)
-GITMEM_SHAPE(project_line, slug, facts)
-GITMEM_SHAPE(pipeline_lane, project, step, waiting, last_result, failed)
-GITMEM_SHAPE(pipeline_state, has_daemon, steps, lanes)
-GITMEM_SHAPE(outcome, message, undo)
 
-#undef GITMEM_SHAPE
-#undef GITMEM_MEMBER
-
-inline result<report::action> decode_action(const json& value) {
-  const auto what = from_name<report::deed>(value["what"].text());
-  if (!what)
-    return fail(errc::invalid, "'{}' is no action", shorten(value["what"].text(), 40));
-  return report::action{*what, value["id"].text(), value["seen"].text(), value["text"].text(),
-                        from_name<repo_kind>(value["repo"].text()).value_or(repo_kind::project)};
-}
-
-}  // namespace gitmem::viewer
+}  // namespace gitmem::inline common

@@ -1,0 +1,40 @@
+#include "frontends/common/history.hpp"
+
+#include "messages/requests/code_history.hpp"
+#include "pipeline/code_history/ingest.hpp"
+#include "pipeline/code_history/policy.hpp"
+
+namespace gitmem::inline common {
+
+result<reading> read_with_history(context& here) {
+  GITMEM_TRY(auto known, here.read());
+  warn_of_team_file(here, known.where);
+  if (!code_history::needs_catching_up(known.where))
+    return known;
+  GITMEM_CHECK(here.submit(ingest_request{}));
+  return here.read();
+}
+
+result<std::vector<report::answer>> ask_history(context& here, const report::question& asked) {
+  GITMEM_CHECK(read_with_history(here));
+  const auto ask = [&](const workspace& where) { return report::query(asked, where); };
+  auto answers = here.read_with(ask);
+  if (answers || answers.error().code != errc::damaged)
+    return answers;
+  GITMEM_CHECK(here.submit(ingest_request{.scope = ingest_scope::log, .force = true}));
+  return here.read_with(ask);
+}
+
+void warn_of_team_file(context& here, const workspace& where) {
+  const auto rules = code_history::policy::read(where);
+  for (const auto& fault : rules ? rules->faults() : strings{})
+    here.out.note(here.notices.emplace_back(format("Warning: {}.", fault)));
+}
+
+std::string commit_line(const project_commit& commit) {
+  return format("{}{} {}", commit.short_hash(),
+                commit.authored == timestamp{} ? "" : ' ' + iso_date(commit.authored),
+                commit.subject);
+}
+
+}  // namespace gitmem::inline common
