@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-/// Every limit on input. docs/limits.md says what happens past each, and a test compares the two.
+/// Every limit on input. docs/reference/limits.md documents each, and a test compares the two.
 /// No header includes this one, so that changing a value recompiles little.
 namespace gitmem::limits {
 

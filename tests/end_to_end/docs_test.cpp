@@ -49,18 +49,51 @@ struct reader : sandbox {
     return replace_all(done.out, "\r", "");
   }
 
-  /// Each line after a `$ ` command must be shown, in that order; `…` stands for any others.
+  /// Each line after a `$ ` command must be shown, in that order; `…` stands for any text.
   void replay(std::string_view transcript) const {
     std::string shown;
+    re2::StringPiece rest;
     for (const auto line : lines_of(transcript))
       if (line.starts_with("$ ")) {
         shown = type(std::string{line.substr(2)});
+        rest = shown;
       } else if (line != "…") {
-        REQUIRE(shown == has{std::string{line} + '\n'});
-        shown.erase(0, shown.find(line) + line.size());
+        const RE2 wanted{replace_all(RE2::QuoteMeta(std::string{line}), "…", ".*") + '\n'};
+        INFO(line, "\nis not in\n", shown);
+        REQUIRE(RE2::FindAndConsume(&rest, wanted));
       }
   }
+
+  /// Runs a page's `sh` and `console` blocks. `shell` marks those that need more than this machine.
+  void follow(std::string_view page) const {
+    for (const auto& [language, text] : blocks_of(page))
+      if (language == "sh")
+        type(text);
+      else if (language == "console")
+        replay(text);
+  }
+
+  /// What a hook adds to the context of a session that has been told nothing yet.
+  std::string injected(const std::string& event, std::string_view fields) {
+    const auto answer = run(
+        {"hooks", "codex", event},
+        format(R"({{"cwd":"{}","session_id":"s{}",{}}})", project.string(), ++sessions, fields));
+    if (answer.empty())
+      return {};
+    const auto reply = must(json::parse(answer));
+    return format("{}\n", reply["hookSpecificOutput"]["additionalContext"].text());
+  }
+
+  int sessions = 0;
 };
+
+constexpr auto about_prices = R"("prompt":"How should I store the coupons' prices?")";
+constexpr auto about_the_logo = R"("prompt":"Centre the logo in the header")";
+
+std::string running(std::string_view command, std::string_view output = {}) {
+  return format(R"("tool_name":"Bash","tool_input":{{"command":"{}"}},"tool_response":"{}")",
+                command, output);
+}
 
 TEST_CASE_FIXTURE(reader, "the README's example shows what it says") {
   const auto blocks = blocks_of("README.md");
@@ -68,24 +101,39 @@ TEST_CASE_FIXTURE(reader, "the README's example shows what it says") {
   for (const auto line : lines_of(blocks[0].text))
     CHECK(read(source_path("run")) == has{format("\n  {}) ", split(line).at(1))});
   replay(blocks[1].text);
-
-  const auto told = [&](std::string_view prompt) {
-    return run(
-        {"hooks", "claude-code", "user-prompt-submit"},
-        format(R"({{"cwd":"{}","session_id":"next","prompt":"{}"}})", project.string(), prompt));
-  };
-  CHECK(told("Centre the logo in the header").empty());
-  const auto answer = must(json::parse(told("How should I store the coupons' prices?")));
-  CHECK(answer["hookSpecificOutput"]["additionalContext"].text() == trim(blocks[2].text));
+  CHECK(injected("user-prompt-submit", about_prices) == blocks[2].text);
+  CHECK(injected("user-prompt-submit", about_the_logo).empty());
 }
 
-TEST_CASE("the examples of the pages for getting started run") {
-  for (const auto* page : {"docs/daily.md", "docs/configuration.md", "docs/scripting.md"}) {
+TEST_CASE_FIXTURE(reader, "agents are told what the guide shows") {
+  run({"setup", "--yes"});
+  const auto blocks = blocks_of("docs/guide/what-agents-are-told.md");
+  REQUIRE(blocks.size() >= 4);
+  CHECK(injected("session-start", R"("source":"startup")") == blocks[0].text);
+  CHECK(injected("user-prompt-submit", about_prices) == blocks[1].text);
+  CHECK(injected("pre-tool-use", running("npm install left-pad")) == blocks[2].text);
+  CHECK(injected("pre-tool-use", running("pnpm add left-pad")).empty());
+  CHECK(injected("post-tool-use",
+                 running("pnpm test", "Error: connect ECONNREFUSED 127.0.0.1:5433")) ==
+        blocks[3].text);
+}
+
+strings pages_of_the_manual() {
+  auto pages = storage::list_files(source_path("docs"), ".md", storage::depth::recursive);
+  for (auto& page : pages)
+    page.insert(0, "docs/");
+  return pages;
+}
+
+TEST_CASE("the examples of the guide and the reference run, and show what they say") {
+  for (const auto& page : pages_of_the_manual()) {
+    if (!page.starts_with("docs/guide/") && !page.starts_with("docs/reference/"))
+      continue;
+    INFO(page);
     const reader user;
-    user.run({"setup", "--yes"});
-    for (const auto& [language, text] : blocks_of(page))
-      if (language == "sh")
-        user.type(text);
+    if (page != "docs/guide/setup.md")
+      user.run({"setup", "--yes"});
+    user.follow(page);
   }
 }
 
@@ -105,9 +153,9 @@ bool has_section(const fs::path& page, std::string_view anchor) {
 TEST_CASE("every link of the manual leads somewhere, and the README lists every page") {
   static const RE2 link{R"(\]\(([\w./-]*)(?:#([\w-]+))?\))"};
   std::vector pages{source_path("README.md")};
-  for (const auto& name : storage::list_files(source_path("docs"), ".md")) {
-    CHECK(read(pages.front()) == has{format("(docs/{})", name)});
-    pages.push_back(source_path("docs") / name);
+  for (const auto& name : pages_of_the_manual()) {
+    CHECK(read(pages.front()) == has{format("({})", name)});
+    pages.push_back(source_path(name));
   }
   for (const auto& page : pages) {
     const auto text = read(page);

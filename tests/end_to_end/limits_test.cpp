@@ -42,7 +42,8 @@ TEST_CASE("the manual states every limit with its value") {
   auto in_code = pairs_in(read(source_path("config/limits.hpp")), R"((\w{3,}) = (\d[^;]*);)");
   for (auto& [name, value] : in_code)
     value = replace_all(replace_all(value, "'", ","), " * ", " ");
-  auto in_manual = pairs_in(read(source_path("docs/limits.md")), R"(\| `(\w+)` \| (\d[^|]*) \|)");
+  auto in_manual =
+      pairs_in(read(source_path("docs/reference/limits.md")), R"(\| `(\w+)` \| (\d[^|]*) \|)");
   CHECK(in_manual.size() == in_code.size());
   for (const auto& limit : in_code)
     CHECK_MESSAGE(lower(in_manual[limit.first]) == limit.second, limit.first);
