@@ -244,11 +244,12 @@ result<decision<collect_report>> collect(const collect_request& request, const w
 
   std::string lines;
   credential_calls at_credentials;
+  withheld_values withheld;
   memory_calls at_memory;
   for (auto& item : given.events) {
     withhold_own_output(item, at_memory);
     if (scrub.redacts())
-      withhold_credentials(item, at_credentials);
+      withhold_credentials(item, at_credentials, withheld);
     lines += storage::encode_event(scrub.scrub(std::move(item)));
   }
   append_events write{scrub.scrub(std::move(given.meta)), std::move(lines), {}, !request.append};

@@ -260,9 +260,7 @@ std::string without_patched_settings(std::string_view patch) {
   return kept;
 }
 
-}  // namespace
-
-void withhold_credentials(event& item, credential_calls& open) {
+void withhold_values(event& item, credential_calls& open) {
   if (item.role == event_role::tool_result) {
     withhold_quoted_settings(item.content);
     if (const auto call = open.extract(item.call_id))
@@ -285,6 +283,15 @@ void withhold_credentials(event& item, credential_calls& open) {
                          ? without_patched_settings(item.content)
                          : without_variables(without_settings(item.content));
   }
+}
+
+}  // namespace
+
+void withhold_credentials(event& item, credential_calls& open, withheld_values& withheld) {
+  const auto before = item.content;
+  withhold_values(item, open);
+  note_withheld(before, item.content, withheld);
+  withhold_again(item, withheld);
 }
 
 }  // namespace gitmem::capture

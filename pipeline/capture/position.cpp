@@ -72,6 +72,8 @@ std::optional<position> read_position(const transcript& source, const repo_ref& 
   for (const auto& [id, action] : (*saved)["at_credentials"].entries())
     known.state.at_credentials[id] =
         from_name<tool_action>(action.text()).value_or(tool_action::read);
+  for (auto& digest : (*saved)["withheld"].texts())
+    known.state.withheld.insert(std::move(digest));
   for (const auto& id : (*saved)["at_memory"].texts())
     known.state.at_memory.insert(id);
   for (const auto& [type, count] : (*saved)["skipped"].entries())
@@ -101,7 +103,8 @@ put_file write_position(const transcript& source, const position& reached) {
                         {"running", object_of(reached.state.running)},
                         {"waiting", object_of(reached.state.waiting)},
                         {"at_credentials", json::object(at_credentials)},
-                        {"at_memory", json::array(reached.state.at_memory, std::identity{})},
+                        {"withheld", json::array(reached.state.withheld, std::identity{})},
+{"at_memory", json::array(reached.state.at_memory, std::identity{})},
                         {"skipped", object_of(reached.state.skipped)},
                         {"prompts", reached.state.held.prompts},
                         {"replies", reached.state.held.replies},

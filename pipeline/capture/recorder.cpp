@@ -76,7 +76,7 @@ void recorder::emit(event item) {
   item.sidechain = sidechain_;
   withhold_own_output(item, state_.at_memory);
   if (scrub_.redacts())
-    withhold_credentials(item, state_.at_credentials);
+    withhold_credentials(item, state_.at_credentials, state_.withheld);
   item = scrub_.scrub(std::move(item));
   if (item.content.empty() && item.role != event_role::tool_use &&
       item.role != event_role::tool_result)

@@ -29,6 +29,7 @@ struct reading_state {
   /// The number of the command that a call waits for, by that call's id.
   std::map<std::string, std::string, std::less<>> waiting;
   credential_calls at_credentials;
+  withheld_values withheld;
   memory_calls at_memory;
   skipped_records skipped;
   tally held;

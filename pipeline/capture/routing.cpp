@@ -38,6 +38,18 @@ strings paths_named_by(const event& call) {
   return named;
 }
 
+/// The folders of the files with which lines start, as those of `grep -r` and `find` do.
+strings folders_shown_in(std::string_view output) {
+  constexpr std::size_t most_folders = 256;
+  strings folders;
+  for (const auto line : lines_of(output)) {
+    const auto path = line.substr(0, line.find_first_of(": \t"));
+    if (const auto slash = path.rfind('/'); slash != std::string_view::npos && folders.size() < most_folders)
+      add_once(folders, path.substr(0, slash));
+  }
+  return folders;
+}
+
 }  // namespace
 
 json encode(const route& taken) {
@@ -136,7 +148,9 @@ void router::visit_paths(const event& call) {
   for (const auto& [key, value] : call.foreign)
     if (key == "cwd")
       visit({folder /= json::parse_or_null(value).text(), call.time});
-  for (const auto& named : paths_named_by(call)) {
+  const bool is_result = call.role == event_role::tool_result;
+  for (const auto& typed : is_result ? folders_shown_in(call.content) : paths_named_by(call)) {
+    const auto named = replace_all(replace_all(typed, "${HOME}/", "~/"), "$HOME/", "~/");
     const auto path = named.starts_with("~/") ? user_home_ / named.substr(2) : folder / named;
     if (sites_.at(path, call.time).is_project())
       visit({path, call.time});
@@ -164,7 +178,7 @@ bool router::keeps(const event& item) {
   if (sites_.locator().has_closed()) {
     if (!taken_.folder.empty())
       visit({taken_.folder, item.time});
-    if (item.role == event_role::tool_use)
+    if (item.role == event_role::tool_use || item.role == event_role::tool_result)
       visit_paths(item);
   }
   taken_.last_event_folder = taken_.folder;

@@ -118,6 +118,10 @@ std::vector<remark> facts_near(const shell::command& run, const selection& block
 }
 
 bool is_brought_by(const fact& item, const shell::command& run) {
+  // Started another way, or in another folder, the same program may well work.
+  if (item.kind == fact_kind::fix && facts::is_dreamed(item) && !item.cues.commands.empty() &&
+      (!run.variables.empty() || !(item.cues.commands.front() + ' ').starts_with(run.words.front().text + ' ')))
+    return false;
   if (!item.cues.commands.empty())
     return shell::is_triggered(item.cues, {run});
   // These come with their file or their error, or tell of the project and not of how to work in it.
@@ -131,12 +135,14 @@ bool is_brought_by(const fact& item, const shell::command& run) {
 void offer_for_commands(selection& block, const std::vector<shell::command>& commands) {
   std::vector<remark> brought;
   strings seen;
+  bool is_set_up = false;
   for (const auto& run : commands) {
     if (seen.size() == most_commands || contains(seen, run.text()))
       continue;
     seen.push_back(run.text());
+    is_set_up = is_set_up || contains(names("source", ".", "export", "conda"), run.words.front().text);
     for (auto& each : facts_near(run, block))
-      if (each.item && is_brought_by(*each.item, run))
+      if (each.item && is_brought_by(*each.item, run) && !(is_set_up && each.item->kind == fact_kind::fix))
         brought.push_back(std::move(each));
   }
   std::ranges::stable_partition(

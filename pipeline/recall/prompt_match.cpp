@@ -3,6 +3,7 @@
 #include <cctype>
 
 #include "config/limits.hpp"
+#include "messages/model/fact.hpp"
 #include "pipeline/facts/eligibility.hpp"
 #include "pipeline/facts/lessons.hpp"
 #include "pipeline/text/documents.hpp"
@@ -103,11 +104,17 @@ bool is_about_request(const remark& said, const std::vector<word_match>& matches
   });
   const auto share = share_of_request(matches, asked);
   if (!said.item)
-    return telling >= fewest_telling_words && share >= most_of_a_request;
-  const bool is_quotation = facts::point_of(said.text) != said.text;
+    return telling >= fewest_telling_words && share >= most_of_a_request &&
+           reads_as_a_rule(said.text);
+  const auto point = facts::point_of(said.text);
+  const bool is_quotation = point != said.text;
+  // The person is asking for it again, so the agent needs no reminder.
+  if (is_quotation && 2 * matches.size() >= storage::terms_of(point).size())
+    return false;
   if (is_quotation || said.item->kind == fact_kind::finding)
     return telling >= fewest_telling_words && share >= part_of_a_request;
-  return telling >= fewest_telling_words || (telling > 0 && (asks || share >= part_of_a_request));
+  return (telling >= fewest_telling_words && (asks || share >= part_of_a_request / 2)) ||
+         (telling > 0 && (asks || share >= part_of_a_request));
 }
 
 void keep_matches_in(std::string_view text, std::vector<word_match>& matches) {
@@ -185,10 +192,8 @@ void offer_by_words(selection& block, std::string_view text, strictness level) {
     const auto* written = std::get_if<note>(&item);
     if (written == nullptr)
       return may_come_by_words(std::get<fact>(item), level);
-    const bool needs_a_question =
-        written->kind == note_kind::document && level == strictness::unasked;
     return (level != strictness::error || written->kind == note_kind::learning) &&
-           (!needs_a_question || is_question(text)) &&
+           (level != strictness::unasked || written->kind != note_kind::document) &&
            !contains(written->loaded_by, block.asked.client);
   };
   std::vector<remark> bearing;

@@ -66,13 +66,12 @@ void add_facts(std::vector<fact> facts, const cue& asked, const workspace& where
                brief_material& material) {
   for (auto& item : facts) {
     if ((item.task && !is_open_task(item)) || (item.expires && *item.expires <= where.now) ||
-        !recall::applies(item, asked, where) || !facts::has_earned_its_place(item))
+        !recall::applies(item, asked, where) || !facts::has_earned_its_place(item) || facts::is_stale(item, where))
       continue;
     redact::clean_typed_text(item);
-    const bool is_stale = facts::is_stale(item, where);
     const bool has_path = is_path_scope(item.place.scope);
     material[section_for(item, where)].push_back(
-        {format("{}{}{}", is_stale ? "[stale] " : "",
+        {format("{}{}",
                 has_path ? format("./{}: ", decode_scope_path(item.place.topic)) : "", item.text),
          format("[{}]", short_id(item.id))});
   }

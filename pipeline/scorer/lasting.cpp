@@ -10,6 +10,7 @@
 namespace gitmem::scorer {
 namespace {
 
+constexpr text::phrase bare_rule{"bare-rule"};
 constexpr text::phrase binding{"binding"};
 constexpr text::phrase points_at_a_case{"points-at-a-case"};
 constexpr text::phrase of_the_project{"of-the-project"};
@@ -85,9 +86,9 @@ text::passage main_part_of(const text::passage& words) {
 }
 
 std::optional<fact_kind> lasting_kind_of(const text::passage& words, const score& given) {
-  if (given.lasts() < enough_with_a_marker || words.word_count() > most_words_of_a_statement)
-    return std::nullopt;
   const auto& own = words.own_words();
+  if ((given.lasts() < enough_with_a_marker && !bare_rule.is(own)) || words.word_count() > most_words_of_a_statement)
+    return std::nullopt;
   const auto likeliest = given.lasts_as();
   if (is_of_the_moment(own) || points_at_a_case.in(own) ||
       words.word_count() < fewest_words_of_a_statement)

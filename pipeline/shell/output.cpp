@@ -160,7 +160,9 @@ strings error_signatures(std::string_view output) {
   if (const auto line = avoidable_error(output); !line.empty()) {
     add_once(signatures, signature_of(line));
     add_once(signatures, exact_signature_of(line));
-    add_once(signatures, signature_of_kind(line));
+    // Quoting helps an option or a name with brackets, and would break a pattern that was meant.
+    if (contains(line, ": -") || line.find_first_of("[?") != std::string::npos)
+      add_once(signatures, signature_of_kind(line));
   }
   return signatures;
 }

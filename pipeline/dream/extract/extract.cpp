@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "config/access.hpp"
 #include "messages/base/id.hpp"
 #include "pipeline/dream/extract/extractors.hpp"
 #include "pipeline/facts/annotate.hpp"
@@ -139,7 +140,8 @@ class finisher {
   void choose_scope(fact& item) const {
     if (item.kind == fact_kind::code || item.kind == fact_kind::environment)
       place_by_its_paths(item, dream_.where);
-    else if (item.kind == fact_kind::rule && every_project.in(item.text))
+    else if (item.kind == fact_kind::rule && every_project.in(item.text) &&
+ config::access_of(dream_.where.settings) == config::access::open)
       item.place = {.repo = repo_kind::user, .scope = fact_scope::user, .topic = item.place.topic};
   }
 

@@ -66,16 +66,15 @@ std::string signature_of(const failure& failed, const std::optional<cure>& found
 
 /// A warning ahead of a command is worth giving only where that very command is sure to fail.
 triggers cues_of(const failure& failed, const std::optional<cure>& found) {
-  triggers cues{.errors = {signature_of(failed, found)}};
-  if (failed.wrong_word != nullptr) {
-    if (failed.wrong_word->text.starts_with('-') && (!found || found->how != cure::kind::quoting))
-      cues.commands = {wrong_part(failed)};
-  } else if (found && found->how == cure::kind::other_command && !found->sign.empty() &&
-             !contains(found->command, "…")) {
-    auto core = shell::core_of(failed.culprit);
-    keep_first(core, failed.missing_program.empty() ? 2 : 1);
-    cues.commands = {join(core, " ")};
-  }
+  triggers cues;
+  if (found)  // Without a cure, the fact would only repeat the error.
+    cues.errors = {signature_of(failed, found)};
+  const bool is_an_option = failed.wrong_word != nullptr && failed.wrong_word->text.starts_with('-') &&
+                            (!found || found->how != cure::kind::quoting);
+  const bool is_replaced = failed.wrong_word == nullptr && found && !found->sign.empty() &&
+                           found->how == cure::kind::other_command && !contains(found->command, "…");
+  if (is_an_option || (is_replaced && failed.culprit.directory.empty()))
+    cues.commands = {wrong_part(failed)};
   if (found)
     add_once(cues.complies, found->sign);
   return cues;

@@ -13,6 +13,8 @@ namespace {
 using scorer::category;
 
 constexpr text::phrase instruction_file{"instruction-file"};
+constexpr text::phrase reported{"reported"};
+constexpr text::phrase dissent{"dissent"};
 constexpr text::phrase reminder{"reminder"};
 constexpr text::phrase routine{"routine"};
 constexpr text::phrase withdrawal{"withdrawal"};
@@ -125,7 +127,8 @@ std::optional<lead> withdrawal_in(const utterance& heard) {
 }
 
 std::optional<lead> lasting_words_in(const utterance& heard) {
-  if (is_for_one_job(heard) || heard.said.asks || scorer::is_of_the_moment(heard.words()))
+  const bool is_disowned = reported.in(heard.words()) && dissent.in(heard.now.prompt);
+  if (is_disowned || is_for_one_job(heard) || heard.said.asks || scorer::is_of_the_moment(heard.words()))
     return std::nullopt;
   const auto whole = what_to_write_down(heard.said.words).value_or(without_requests(heard));
   for (const auto& words : {whole, scorer::main_part_of(whole)}) {

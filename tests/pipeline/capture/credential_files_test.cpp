@@ -7,10 +7,11 @@ namespace {
 
 std::string withheld(event call, const std::string& output = "") {
   capture::credential_calls open;
+  capture::withheld_values withheld;
   call.role = event_role::tool_use;
   event result{.role = event_role::tool_result, .content = output};
-  capture::withhold_credentials(call, open);
-  capture::withhold_credentials(result, open);
+  capture::withhold_credentials(call, open, withheld);
+  capture::withhold_credentials(result, open, withheld);
   CHECK(open.empty());
   return call.content + result.content;
 }
@@ -21,6 +22,20 @@ std::string written(const std::string& path, const std::string& lines) {
 
 std::string ran(const std::string& command, const std::string& output = "") {
   return withheld({.content = command, .action = tool_action::shell, .command = command}, output);
+}
+
+TEST_CASE("a value that was withheld once stays withheld in the rest of the session") {
+  capture::credential_calls open;
+  capture::withheld_values withheld;
+  std::vector<event> events{
+      {.role = event_role::tool_use, .command = "cat .env", .call_id = "1"},
+      {.role = event_role::tool_result, .content = "PG=Tr0ub4dor&3x\nROLE=admin\n", .call_id = "1"},
+      {.role = event_role::tool_use, .command = "X='Tr0ub4dor&3x' make sha256", .call_id = "2"},
+      {.content = "The admin logs in with Tr0ub4dor&3x."}};
+  for (auto& each : events)
+    capture::withhold_credentials(each, open, withheld);
+  CHECK(events[2].command == "X='[REDACTED:secret]' make sha256");
+  CHECK(events[3].content == "The admin logs in with [REDACTED:secret].");
 }
 
 TEST_CASE("a value in a file of credentials goes, whatever it is called") {
