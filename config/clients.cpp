@@ -28,7 +28,8 @@ constexpr std::array clients{
            .mcp = mcp_format::plain,
            .mcp_file = "~/.claude.json",
            .skills = "skills",
-           .instructions = "CLAUDE.md"},
+           .instructions = "CLAUDE.md",
+           .starts_with_prompt = "claude"},
     client{.name = "codex",
            .title = "Codex",
            .transcripts = agent::codex,
@@ -46,6 +47,7 @@ constexpr std::array clients{
            .mcp_key = "mcp_servers",
            .skills = "skills",
            .instructions = "AGENTS.md",
+           .starts_with_prompt = "codex",
            .after_setup = "Codex skips hooks that you have not approved: type /hooks in Codex and "
                           "trust gitmem's"},
     // Its `PreCompress` fires before every request to the model, so it tells nothing.
@@ -67,7 +69,8 @@ constexpr std::array clients{
            .mcp = mcp_format::plain,
            .mcp_file = "settings.json",
            .skills = "skills",
-           .instructions = "GEMINI.md"},
+           .instructions = "GEMINI.md",
+           .starts_with_prompt = "gemini"},
     // Its `postToolUseFailure` takes context only with exit code 2. A command that exits with an
     // error counts as a success, and so reaches `postToolUse`.
     client{.name = "copilot",
@@ -87,7 +90,8 @@ constexpr std::array clients{
            .mcp = mcp_format::plain,
            .mcp_file = "mcp-config.json",
            .skills = "skills",
-           .instructions = "copilot-instructions.md"},
+           .instructions = "copilot-instructions.md",
+           .starts_with_prompt = "copilot -i"},
     client{.name = "vscode",
            .title = "VS Code",
            .folder = "$apps/Code/User",
@@ -117,7 +121,8 @@ constexpr std::array clients{
            .mcp_key = "mcp",
            .reads_jsonc = true,
            .skills = "skills",
-           .instructions = "AGENTS.md"},
+           .instructions = "AGENTS.md",
+           .starts_with_prompt = "opencode --prompt"},
     client{.name = "amp",
            .title = "Amp",
            .transcripts = agent::amp,

@@ -94,7 +94,9 @@ struct client {
 
   std::string_view skills;
   std::string_view instructions;  ///< The file that it reads in every project.
-  std::string_view after_setup;   ///< What only the user can do.
+  std::string_view
+      starts_with_prompt;        ///< The command that opens a session, if a prompt follows it.
+  std::string_view after_setup;  ///< What only the user can do.
 
   std::string_view own_name(hook_event event) const {
     return events.at(static_cast<std::size_t>(event));

@@ -5,15 +5,13 @@
 namespace gitmem::actors::inline flows {
 namespace {
 
-/// Without a transcript to go by, the session that has ended is the one that has just grown.
-std::optional<any_edit_request> ended_session(const catch_up_request& request,
-                                              const capture_report& captured,
-                                              const workspace& where) {
-  for (const auto& session : captured.sessions)
-    if (request.ends_session && session.project == where.project.slug &&
-        (request.transcript || session.events > 0))
-      return session_end_request{session.session_id};
-  return std::nullopt;
+/// Another project in which the captured sessions had turns.
+task<done> learn_in(running_job& job, const workspace& other) {
+  co_await attempt(job.via.ask<episodes_order>(&actor_handles::index, other));
+  if (const dream_request forced{.force = true}; !proposals::leaves_dreams_to_actions(other))
+    co_await attempt(
+        job.via.ask<dream_order>(&actor_handles::dreams, forced, other, job.via.link()));
+  co_return done{};
 }
 
 /// What providers add to background work. It comes last, and a later job makes up for a failure.
@@ -42,14 +40,10 @@ task<dream_report> carry_out(running_job& job, const catch_up_request& request) 
   result<any_report> imported;
   if (const any_capture_request notes = import_request{}; !request.tool)
     imported = co_await attempt(decide_and_write(job, notes));
-  if (const auto ended = captured ? ended_session(request, *captured, job.where()) : std::nullopt)
-    imported = co_await attempt(decide_and_write(job, *ended));
   const dream_request forced{.force = true};
   auto dreamed = co_await carry_out(job, forced);
   for (const auto& other : job.others_grown)
-    if (!proposals::leaves_dreams_to_actions(other.second))
-      co_await attempt(
-          job.via.ask<dream_order>(&actor_handles::dreams, forced, other.second, job.via.link()));
+    co_await learn_in(job, other.second);
   if (const sync_request both_ways; request.then_syncs)
     co_await carry_out(job, both_ways);
   // What keeps commits from being read is for `doctor` to name, and fails no other work.

@@ -95,8 +95,10 @@ task<dream_report> carry_out(running_job& job, const dream_request& request) {
   if (!where.has_project())
     co_return dream_report{.skipped = "this folder is no project"};
   co_await create_repos(job);
-  if (!request.dry_run)
+  if (!request.dry_run) {
     co_await attempt(release_waiting_turns(job));
+    co_await attempt(job.via.ask<episodes_order>(&actor_handles::index, where));
+  }
   if (!job.asks_for_a_dream() && proposals::leaves_dreams_to_actions(where))
     co_return dream_report{.project = where.project.slug, .skipped = "a workflow dreams"};
   auto dreamed =

@@ -26,6 +26,8 @@ task<index_report> carry_out(running_job& job, const index_request& request) {
     report.files_read += update.files_read;
     append_all(report.problems, std::move(update.problems));
   }
+  if (request.with_episodes)
+    co_await job.via.ask<episodes_order>(&actor_handles::index, job.where(), request.from_scratch);
   co_return report;
 }
 

@@ -59,7 +59,13 @@ struct ingest_order {
   workspace where;
   job_link link;
 };
-using index_actor = actor_of<index_order, ingest_order>;
+/// Brings the index of episodes up to the project's sessions. Answers how many it read.
+struct episodes_order {
+  using outcome = std::size_t;
+  workspace where;
+  bool afresh = false;
+};
+using index_actor = actor_of<index_order, ingest_order, episodes_order>;
 
 // -- Steps: each reads, decides, and writes nothing to a repo -------------------------------------
 

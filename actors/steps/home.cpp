@@ -5,6 +5,7 @@
 #include "pipeline/schedule/dream_plan.hpp"
 #include "storage/os/files.hpp"
 #include "storage/repo/home_backup.hpp"
+#include "storage/state/repo_state.hpp"
 
 namespace gitmem::actors::inline steps {
 namespace {

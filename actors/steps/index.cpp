@@ -1,5 +1,6 @@
 #include "actors/interfaces/spawn.hpp"
 #include "pipeline/code_history/ingest.hpp"
+#include "pipeline/episodes/episodes.hpp"
 #include "pipeline/recall/cross_project_lessons.hpp"
 
 namespace gitmem::actors::inline steps {
@@ -16,6 +17,9 @@ index_actor::behavior_type index_step(index_actor::pointer self) {
           [](const parcel<ingest_order>& order) {
             return pack(code_history::ingest(order->request, order->where, order->link.report,
                                              order->link.stop));
+          },
+          [](const parcel<episodes_order>& order) {
+            return pack(episodes::update_episodes(order->where, order->afresh));
           }};
 }
 

@@ -30,8 +30,9 @@ folder(pipeline/facts             USES pipeline/shell pipeline/scorer pipeline/r
                                        storage/checkout)
 folder(pipeline/providers         USES pipeline/redact storage/repo)
 folder(pipeline/code_history      USES pipeline/facts storage/code_index)
-folder(pipeline/episodes          USES pipeline/shell pipeline/scorer)
-folder(pipeline/recall            USES pipeline/facts)
+folder(pipeline/episodes          USES pipeline/shell pipeline/scorer pipeline/redact storage/code_index
+                                       storage/sessions)
+folder(pipeline/recall            USES pipeline/facts storage/code_index)
 folder(pipeline/capture           USES pipeline/code_history storage/repo LINKS zstd)
 folder(pipeline/notes             USES pipeline/recall storage/git)
 folder(pipeline/proposals         USES pipeline/facts storage/github storage/git)
@@ -56,7 +57,7 @@ folder(actors/interfaces          USES actors/runtime pipeline/edit/backup pipel
 folder(actors/steps               USES actors/interfaces pipeline/schedule pipeline/proposals/review
                                        pipeline/edit/importers)
 folder(actors/flows               USES actors/interfaces pipeline/report)
-folder(actors                     USES actors/interfaces pipeline/schedule)
+folder(actors                     USES actors/flows actors/steps)
 
 # `gitmem` is frontends/cli/thin with what that uses.
 folder(frontends/engine_client    USES storage/state)
@@ -68,10 +69,11 @@ folder(frontends/cli/thin         USES frontends/cli/parser frontends/common/thi
 
 # `gitmem-engine` is frontends/cli, which uses everything.
 folder(frontends/setup            USES frontends/hooks pipeline/report)
-folder(frontends/common           USES frontends/setup frontends/cli/parser frontends/common/thin)
+folder(frontends/common           USES frontends/setup frontends/common/thin frontends/invocation)
 folder(frontends/daemon           USES frontends/hooks actors LINKS spdlog fmt)
 folder(frontends/mcp              USES frontends/common actors)
 folder(frontends/viewer           USES frontends/daemon frontends/common LINKS cpp-httplib)
 folder(frontends/tui              USES frontends/viewer LINKS ncursesw tinfo)
 folder(frontends/eval             USES frontends/invocation pipeline/providers)
-folder(frontends/cli              USES frontends/eval frontends/tui frontends/mcp pipeline/edit/importers)
+folder(frontends/cli              USES frontends/eval frontends/tui frontends/mcp frontends/cli/thin
+                                       frontends/cli/parser pipeline/edit/importers)

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "frontends/cli/parser/options.hpp"
 #include "frontends/invocation/context.hpp"
 #include "messages/base/error.hpp"
 #include "messages/requests/edit.hpp"

@@ -3,11 +3,19 @@
 #include "messages/requests/code_history.hpp"
 #include "pipeline/code_history/ingest.hpp"
 #include "pipeline/code_history/policy.hpp"
+#include "pipeline/episodes/episodes.hpp"
 
 namespace gitmem::inline common {
 
-result<reading> read_with_history(context& here) {
+result<reading> read_with_episodes(context& here) {
   GITMEM_TRY(auto known, here.read());
+  if (!episodes::are_episodes_current(known.where))
+    GITMEM_CHECK(here.submit(index_request{.with_episodes = true}));
+  return known;
+}
+
+result<reading> read_with_history(context& here) {
+  GITMEM_TRY(auto known, read_with_episodes(here));
   warn_of_team_file(here, known.where);
   if (!code_history::needs_catching_up(known.where))
     return known;

@@ -4,10 +4,12 @@
 #include "pipeline/report/commit_detail.hpp"
 #include "pipeline/report/history_query.hpp"
 
-/// Reads the project's commits and files for any front end, and ingests new ones first.
+/// Reads the project's episodes, commits and files for any front end, and takes in new ones first.
 namespace gitmem::inline common {
 
-/// As `context::read`, with the history caught up too if it is behind.
+/// As `context::read`, with the episodes of new sessions derived too.
+result<reading> read_with_episodes(context& here);
+/// The same, with the history caught up too if it is behind.
 result<reading> read_with_history(context& here);
 result<std::vector<report::answer>> ask_history(context& here, const report::question& asked);
 

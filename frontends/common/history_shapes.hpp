@@ -28,7 +28,9 @@ GITMEM_SHAPE(code_history::feature, ("name", it.commit.feature),
              ("files", it.commit.files), ("repo", or_null(it.commit.repo)))
 
 GITMEM_SHAPE(code_history::authorship, ("session_id", it.session), agent,
-             ("request", or_null(it.request)), event, ("ts", it.time), committed)
+             ("request", or_null(it.request)), event, ("ts", it.time), committed,
+             ("episode_id", it.work ? json{it.work->id} : json{}),
+             ("episode", it.work ? json{it.work->title} : json{}))
 GITMEM_SHAPE(code_history::tied_fact, ("fact_id", it.item.id), ("text", it.item.text),
              ("kind", facts::is_anti_pattern(it.item) ? "anti-pattern"
                       : it.item.kind                  ? name(*it.item.kind)

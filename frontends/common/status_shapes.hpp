@@ -5,6 +5,7 @@
 #include "frontends/common/thin/shape.hpp"
 #include "pipeline/recall/project_summary.hpp"
 #include "pipeline/report/brief.hpp"
+#include "pipeline/report/repeats.hpp"
 #include "pipeline/report/stats.hpp"
 #include "pipeline/report/store_status.hpp"
 
@@ -67,6 +68,9 @@ struct activity_view {
 };
 GITMEM_SHAPE(activity_view, (it.key, it.entry.first), (it.entry.second))
 
+GITMEM_SHAPE(report::repeat, fact_id,
+             ("kind", it.kind == fact_kind::fix ? "mistake" : "instruction"), text, sessions, last,
+             sessions_since, ("stopped", it.has_stopped))
 GITMEM_SHAPE(report::stats, enabled, ("days", it.query.days),
              ("project", or_null(it.query.project)), (it.whole),
              ("lookups_by", it.whole.by_detail(storage::counter::lookup)),
@@ -78,6 +82,12 @@ GITMEM_SHAPE(report::stats, enabled, ("days", it.query.days),
              ("spend", providers::spend_json(it.spend)),
              ("by_day", encoded_as<activity_view>(it.by_day, "date")),
              ("by_project", encoded_as<activity_view>(it.by_project, "project")))
+
+struct stats_with_repeats_view {
+  const report::stats& counts;
+  const std::vector<report::repeat>& repeats;
+};
+GITMEM_SHAPE(stats_with_repeats_view, (it.counts), repeats)
 
 struct stats_reset_view {
   std::string project;

@@ -107,14 +107,9 @@ std::optional<any_request> work_after(const hook_call& call, const workspace& wh
     const auto& caller = *call.caller;
     // A transcript is not there yet when a session ends before its first prompt.
     const bool exists = call.transcript && storage::stamp_of(*call.transcript);
-    // Where a client tells of no session's end, any turn may be the last.
-    const bool is_last =
-        call.event == hook_event::session_end ||
-        (call.event == hook_event::stop && caller.own_name(hook_event::session_end).empty());
     return catch_up_request{.tool = caller.hook_host().transcripts,
                             .transcript = exists ? call.transcript : std::nullopt,
                             .delay = caller.flush_delay,
-                            .ends_session = is_last,
                             .then_syncs = is_time_to_push(call) && syncs_by_itself(where)};
   }
   // A client that was killed has fired no hook, so a start looks at all agents.

@@ -6,6 +6,7 @@
 #include "config/projects.hpp"
 #include "frontends/common/dream_output.hpp"
 #include "frontends/common/dream_shapes.hpp"
+#include "frontends/common/episode_shapes.hpp"
 #include "frontends/common/history.hpp"
 #include "frontends/common/note_shapes.hpp"
 #include "frontends/common/permissions.hpp"
@@ -77,6 +78,8 @@ result<std::string> look_up(const tool_call& call) {
     strings lines;
     for (const auto& hit : found.hits)
       lines.push_back(format("[{}] {}", hit.topic, short_hit_view{hit}.shown_text()));
+    GITMEM_TRY(auto episodes, episode_lines_for(call));
+    append_all(lines, std::move(episodes));
     if (lines.empty())
       lines.emplace_back("No matching facts found.");
     add_once(lines, found.shortfall);
@@ -105,11 +108,13 @@ result<json> read_memory(const tool_call& call) {
 
 result<json> search_memory(const tool_call& call) {
   GITMEM_TRY(const auto found, search(call));
-  return encoded(results_view{encoded_as<short_hit_view>(found.hits), found.shortfall});
+  GITMEM_TRY(auto episodes, episode_lines_for(call));
+  return encoded(found_memory_view{{encoded_as<short_hit_view>(found.hits), found.shortfall},
+                                   std::move(episodes)});
 }
 
 result<json> get_context(const tool_call& call) {
-  GITMEM_TRY(const auto known, call.here.read());
+  GITMEM_TRY(const auto known, read_episodes(call));
   const auto bytes = count_of(call.arguments["max_bytes"]);
   const report::brief_request request{
       .for_session = !call.arguments["full"].boolean().value_or(false),
@@ -183,7 +188,7 @@ std::vector<tool> recall_and_session_tools() {
   constexpr auto answer_kinds = names_of(report::answer_kind{});
   // clang-format off
   return {
-    {"search_memory", "Search what earlier sessions of any agent learned: rules, commands, fixes, decisions. Call it before you build, test or choose a library, and when a command fails.", reads,
+    {"search_memory", "Call this first. Searches facts and the earlier work of any agent, a line each: by a task's words, or by an error's text when a command fails.", reads,
      {{"query", text, "Plain words; double quotes ask for a phrase", required},
       {"limit", whole_number, "At most this many results; 10 by default"},
       {"project", text, "Another project's name, or * for all of them"}},
@@ -240,6 +245,7 @@ std::optional<std::size_t> count_of(const json& value) {
 const std::vector<tool>& all_tools() {
   static const auto tools = [] {
     auto all = recall_and_session_tools();
+    append_all(all, episode_tools());
     append_all(all, curation_tools());
     return all;
   }();

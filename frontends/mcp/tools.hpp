@@ -46,6 +46,12 @@ const std::vector<tool>& all_tools();
 const tool* find_tool(std::string_view name);
 /// Those among them by which an agent saves facts and looks after them.
 std::vector<tool> curation_tools();
+/// Those that open earlier work.
+std::vector<tool> episode_tools();
+/// A read-only server answers from what has been derived so far.
+result<reading> read_episodes(const tool_call& call);
+/// The episodes that have the words of a call's `query`, a dated line each.
+result<strings> episode_lines_for(const tool_call& call);
 
 /// Nothing if the argument was not given.
 std::optional<std::size_t> count_of(const json& value);

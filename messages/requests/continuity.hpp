@@ -23,14 +23,6 @@ struct diary_request {
   static constexpr bool only_appends = true;
 };
 
-/// Leaves an automatic handover if this stored session stopped in the middle of its work, and
-/// otherwise takes the last one back.
-struct session_end_request {
-  using report = kept_report;
-
-  std::string session;
-};
-
 /// Saves a conclusion with its evidence.
 struct artifact_request {
   using report = kept_report;

@@ -55,7 +55,6 @@ struct any_edit_request : one_of<
     struct merge_request,
     struct dedupe_request,
     struct handover_request,
-    struct session_end_request,
     struct archive_request,
     struct migrate_request,
     struct migrate_scope_request,

@@ -54,7 +54,9 @@ struct index_request {
   using report = index_report;
 
   bool from_scratch = false;
+  bool with_episodes = false;
 
+  bool operator==(const index_request&) const = default;
   bool starts_project() const { return false; }
 };
 

@@ -19,7 +19,6 @@ struct catch_up_request {
   std::optional<agent> tool;
   std::optional<fs::path> transcript;
   std::chrono::milliseconds delay{0};  ///< For clients that write their last reply late.
-  bool ends_session = false;           ///< If its work is unfinished, it leaves a handover.
   bool then_syncs = false;
 };
 

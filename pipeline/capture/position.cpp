@@ -14,7 +14,7 @@ namespace gitmem::capture {
 namespace {
 
 /// Raised when the readers learn to read more, so that sessions are brought up to date.
-constexpr int readers_version = 2;
+constexpr int readers_version = 3;
 
 std::string path_of(const transcript& source) {
   return format("local/capture/{}-{:016x}.json", name(source.tool),
@@ -104,7 +104,7 @@ put_file write_position(const transcript& source, const position& reached) {
                         {"waiting", object_of(reached.state.waiting)},
                         {"at_credentials", json::object(at_credentials)},
                         {"withheld", json::array(reached.state.withheld, std::identity{})},
-{"at_memory", json::array(reached.state.at_memory, std::identity{})},
+                        {"at_memory", json::array(reached.state.at_memory, std::identity{})},
                         {"skipped", object_of(reached.state.skipped)},
                         {"prompts", reached.state.held.prompts},
                         {"replies", reached.state.held.replies},

@@ -4,6 +4,7 @@
 
 #include "config/embedded.hpp"
 #include "config/json.hpp"
+#include "messages/model/episode.hpp"
 #include "pipeline/capture/reader.hpp"
 #include "pipeline/capture/tool_calls.hpp"
 #include "pipeline/capture/typed_text.hpp"
@@ -97,8 +98,17 @@ bool recorder::is_template(std::string_view text) {
 void recorder::user(std::string_view text) {
   if (trim(text).empty())
     return;
+  if (const auto accepted = plan_in(text))
+    return plan(*accepted);
   emit({.role = sidechain_ ? event_role::assistant : event_role::user,
         .content = typed_words(templates().arguments_in(trim(text)).value_or(std::string{text}))});
+}
+
+void recorder::plan(std::string_view text) {
+  if (!sidechain_)
+    emit({.role = event_role::tool_result,
+          .content = std::string{text},
+          .tool = std::string{accepted_plan}});
 }
 
 void recorder::attached_text(std::string_view text) {

@@ -57,6 +57,8 @@ class recorder {
 
   /// One block of a message with the role `user`. Only what a person typed of it is kept.
   void user(std::string_view text);
+  /// The agent's plan, which the person accepted as the request.
+  void plan(std::string_view text);
   /// Text that came with a prompt and that nobody typed.
   void attached_text(std::string_view text);
   /// A command that the person ran in the agent's shell, as with a `!` line.

@@ -98,6 +98,13 @@ std::string typed_words(std::string_view message) {
   return "";
 }
 
+std::optional<std::string_view> plan_in(std::string_view message) {
+  for (const auto opening : names("Implement the following plan:", "PLEASE IMPLEMENT THIS PLAN:"))
+    if (trim(message).starts_with(opening))
+      return trim(trim(message).substr(opening.size()));
+  return std::nullopt;
+}
+
 std::optional<std::string_view> slash_arguments(std::string_view text) {
   static const re2::LazyRE2 command{R"(^(/[\w:-]+)(?:\s|$))"};
   re2::StringPiece name;

@@ -6,6 +6,7 @@
 
 #include <re2/re2.h>
 
+#include "pipeline/shell/output.hpp"
 #include "pipeline/text/vocabulary.hpp"
 #include "storage/index/terms.hpp"
 #include "storage/sessions/reading.hpp"
@@ -23,14 +24,11 @@ constexpr std::size_t most_files_traced = 20;
 constexpr std::size_t most_sessions_read = 8;
 constexpr std::size_t longest_request = 400;
 
-/// The hashes in git's own confirmations, `[main 1a2b3c4] subject`.
 strings hashes_confirmed_by(const event& step) {
-  static const RE2 confirmation{R"((?m)^\[[^\]\n]+ ([0-9a-f]{7,})\] )"};
   strings hashes;
-  std::string hash;
-  for (re2::StringPiece rest{step.content};
-       step.role == event_role::tool_result && RE2::FindAndConsume(&rest, confirmation, &hash);)
-    hashes.push_back(hash);
+  if (step.role == event_role::tool_result)
+    for (auto& shown : shell::commits_shown_in(step.content))
+      hashes.push_back(std::move(shown.hash));
   return hashes;
 }
 

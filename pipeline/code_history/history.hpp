@@ -1,6 +1,7 @@
 #pragma once
 
 #include "messages/model/commit.hpp"
+#include "messages/model/episode.hpp"
 #include "pipeline/facts/lessons.hpp"
 
 /// What can be asked of the project's own history. It answers from what has been ingested, and a
@@ -42,6 +43,8 @@ struct authorship {
   std::size_t event = 0;  ///< Of the request.
   timestamp time;
   bool committed = false;  ///< It ran the commit. Otherwise it only edited the files.
+  std::optional<episode>
+      work;  ///< The episode that the request belongs to, once it has been looked up.
 };
 
 /// Those that it names come first.

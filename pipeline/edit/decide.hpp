@@ -44,7 +44,6 @@ result<decision<handover_report>> decide(const handover_request& request, const 
 result<decision<merge_report>> decide(const merge_request& request, const workspace& where);
 result<decision<edit_report>> decide(const quarantine_request& request, const workspace& where);
 result<decision<undo_report>> decide(const undo_request& request, const workspace& where);
-result<decision<kept_report>> decide(const session_end_request& request, const workspace& where);
 result<decision<note_report>> decide(const pending_request& request, const workspace& where);
 
 /// Opening the job has registered the project, which is all that this asks for.

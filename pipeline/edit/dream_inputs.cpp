@@ -35,8 +35,7 @@ result<decision<handover_report>> decide(const handover_request& request, const 
   return decision<handover_report>{
       {{repo,
         "umx: write a handover",
-        {put_file{config::layout::handover, handover}, append_line{archive, gap + handover},
-         remove_file{config::layout::automatic_handover}}}},
+        {put_file{config::layout::handover, handover}, append_line{archive, gap + handover}}}},
       {repo.root / config::layout::handover, repo.root / archive}};
 }
 

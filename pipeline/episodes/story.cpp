@@ -4,6 +4,7 @@
 #include <map>
 
 #include "config/json.hpp"
+#include "messages/model/episode.hpp"
 #include "pipeline/shell/output.hpp"
 #include "pipeline/shell/purpose.hpp"
 #include "pipeline/text/phrase.hpp"
@@ -57,6 +58,8 @@ class story_reader {
     for (std::size_t n = 0; n < events.size(); ++n) {
       if (events[n].role == event_role::tool_use)
         read_call(n, events[n]);
+      else if (events[n].tool == accepted_plan)
+        read_plan(n, events[n]);
       else if (events[n].role == event_role::tool_result)
         read_result(events[n]);
       else if (!events[n].sidechain)
@@ -87,6 +90,12 @@ class story_reader {
     next.interrupts = number > 0 && told_.source.events[number - 1].role == event_role::tool_result;
     next.is_brief = item.content.size() > longest_conversation || machine_prompt.in(opening);
     told_.turns.push_back(std::move(next));
+  }
+
+  void read_plan(std::size_t number, const event& plan) {
+    told_.turns.back().end = number;
+    told_.turns.push_back(
+        {.event = number, .prompt = plan.content, .is_brief = true, .is_plan = true});
   }
 
   void read_call(std::size_t number, const event& call) {
@@ -145,20 +154,11 @@ class story_reader {
         fs::path{told_.source.meta.cwd} / (named.empty() && persists ? folder_ : named);
     for (auto& command : commands) {
       const auto known = command.directory.find_first_of("~$") == std::string::npos;
-      const auto inside = known ? in_checkout(start / command.directory) : std::nullopt;
+      const auto inside = known ? told_.in_checkout(start / command.directory) : std::nullopt;
       if (persists)
         folder_ = inside ? (start / command.directory).lexically_normal().string() : "";
       command.directory = inside.value_or("/");
     }
-  }
-
-  /// A session from another worktree or machine has its own checkout, where it ran.
-  std::optional<std::string> in_checkout(const fs::path& path) const {
-    for (const auto& root : {told_.checkout, fs::path{told_.source.meta.cwd}})
-      if (const auto inside = path.lexically_normal().lexically_relative(root).string();
-          !inside.empty() && !inside.starts_with("..") && !inside.starts_with('~'))
-        return std::string{trim(inside == "." ? "" : inside, "/")};
-    return std::nullopt;
   }
 
   void note_edit(std::size_t number) {
@@ -178,7 +178,7 @@ class story_reader {
   }
 
   void note_view(std::size_t number, const fs::path& named, std::string_view content) {
-    if (auto inside = in_checkout(told_.source.meta.cwd / named))
+    if (auto inside = told_.in_checkout(told_.source.meta.cwd / named))
       told_.views.push_back({number, std::move(*inside), content});
   }
 
@@ -209,6 +209,23 @@ std::span<const run> story::runs_of(const turn& current) const {
 bool story::edited_between(std::size_t first, std::size_t last) const {
   const auto next = std::ranges::upper_bound(edits, first);
   return next != edits.end() && *next <= last;
+}
+
+std::optional<std::string> story::in_checkout(const fs::path& path) const {
+  for (const auto& root : {checkout, fs::path{source.meta.cwd}})
+    if (const auto inside = path.lexically_normal().lexically_relative(root).string();
+        !inside.empty() && !inside.starts_with("..") && !inside.starts_with('~'))
+      return std::string{trim(inside == "." ? "" : inside, "/")};
+  return std::nullopt;
+}
+
+strings story::files_edited(std::size_t first, std::size_t end) const {
+  strings files;
+  for (auto edit = std::ranges::lower_bound(edits, first); edit != edits.end() && *edit < end;
+       ++edit)
+    for (const auto& path : source.events[*edit].paths)
+      add_once(files, in_checkout(fs::path{source.meta.cwd} / path).value_or(""));
+  return files;
 }
 
 scorer::context story::context_of(const text::passage& words, const text::message_part& said,

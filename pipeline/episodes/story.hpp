@@ -22,6 +22,7 @@ struct turn {
   bool objects = false;     ///< The message takes the agent to task for what it did or proposed.
   bool interrupts = false;  ///< It came in the middle of the agent's tool calls.
   bool is_brief = false;    ///< A long or machine-written order for one job.
+  bool is_plan = false;     ///< The message is the agent's own plan, which the person accepted.
   strings written_down;     ///< The terms that the agent then added to its instruction files.
 };
 
@@ -57,6 +58,10 @@ struct story {
   const turn* after(const turn& current) const;
   std::span<const run> runs_of(const turn& current) const;
   bool edited_between(std::size_t first, std::size_t last) const;
+  /// Relative to the checkout, in the order of their first edit between these events.
+  strings files_edited(std::size_t first, std::size_t end) const;
+  /// A session from another worktree or machine has its own checkout, where it ran.
+  std::optional<std::string> in_checkout(const fs::path& path) const;
   /// What the scorer is told of the surroundings of some words of a statement.
   scorer::context context_of(const text::passage& words, const text::message_part& said,
                              const turn& current) const;

@@ -12,6 +12,9 @@
 namespace gitmem::facts {
 namespace {
 
+/// A rule that only mentions a tool, as one about its lock file does, makes no choice.
+constexpr std::size_t longest_choice = 4;
+
 struct alternative {
   std::string_view word;
   std::string term;
@@ -40,6 +43,17 @@ std::vector<alternative> ruled_out_by(const strings& wanted) {
   return others;
 }
 
+/// "Two spaces, not tabs" against "indent with tabs".
+bool picks_instead(const text::statement& one, const text::statement& other) {
+  const auto theirs = other.wanted();
+  return std::ranges::any_of(ruled_out_by(one.wanted()),
+                             [&](const alternative& each) {
+                               return contains(one.denied(), each.term) &&
+                                      contains(theirs, each.term);
+                             }) &&
+         std::max(one.terms().size(), theirs.size()) <= longest_choice;
+}
+
 /// One bans what the other asks for, or they differ in one choice, as `yarn` and `npm`.
 bool are_opposite_rules(const text::statement& one, const text::statement& other) {
   strings ours;
@@ -58,7 +72,8 @@ bool are_opposite_rules(const text::statement& one, const text::statement& other
   if (ours.size() == 1 && theirs.size() == 1 &&
       contains(ruled_out_by(ours), theirs.front(), &alternative::term))
     return true;
-  return (ours.size() <= theirs.size() && bans_only(one, theirs, other)) ||
+  return picks_instead(one, other) || picks_instead(other, one) ||
+         (ours.size() <= theirs.size() && bans_only(one, theirs, other)) ||
          (theirs.size() <= ours.size() && bans_only(other, ours, one));
 }
 
@@ -67,8 +82,6 @@ bool rules_out(const text::statement& one, const text::statement& other) {
   const auto theirs = other.wanted();
   if (!one.denied().empty() && std::ranges::includes(theirs, one.denied()))
     return true;
-  // A rule that only mentions a tool, as one about its lock file does, makes no choice.
-  constexpr std::size_t longest_choice = 4;
   return ours.size() <= longest_choice && theirs.size() <= longest_choice &&
          std::ranges::any_of(ruled_out_by(ours),
                              [&](const alternative& each) { return contains(theirs, each.term); });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 
 #include "pipeline/facts/anchors.hpp"
 #include "pipeline/scorer/lasting.hpp"
@@ -40,6 +41,13 @@ std::string_view point_of(std::string_view text) {
   const bool is_quotation = (text.starts_with("Asked in ") || text.starts_with("Said in ")) &&
                             opens != std::string_view::npos && text.ends_with('"');
   return is_quotation ? trim(text.substr(opens + 2), "\"") : text;
+}
+
+std::size_t sessions_quoted(std::string_view text) {
+  std::size_t count = 0;
+  if (point_of(text) != text)
+    std::from_chars(text.begin() + text.find(" in ") + 4, text.end(), count);
+  return count;
 }
 
 bool is_candidate(const fact& draft) {

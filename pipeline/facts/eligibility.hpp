@@ -17,6 +17,8 @@ inline constexpr double least_of_a_warning = 0.5;
 std::string as_quotation(std::string_view words, fact_kind kind, std::size_t sessions);
 /// The words of such a quotation, and any other text as it is.
 std::string_view point_of(std::string_view text);
+/// The number that such a quotation names; 0 for any other text.
+std::size_t sessions_quoted(std::string_view text);
 
 /// A draft that waits for more evidence, and not for a person.
 bool is_candidate(const fact& draft);

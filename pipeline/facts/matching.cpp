@@ -18,8 +18,6 @@ using text::count_shared;
 using text::terms_in;
 
 constexpr text::phrase withdrawal_word{"withdrawal-word"};
-constexpr text::phrase excuses{"excuses"};
-constexpr text::phrase forbids{"forbids"};
 
 /// Whether it tells how things are or should be, unlike a record of what happened.
 bool is_standing(const fact& item) {
@@ -169,13 +167,14 @@ result<std::vector<fact>> withdrawn_by(const fact& words, ledger& facts) {
       kept.emplace_back(word);
   const auto terms = terms_in(join(kept, " "));
   GITMEM_TRY(const auto related, facts.mentioning(terms));
+  const bool ends_a_duty = text::excuses.in(words.text) || text::forbids.in(words.text);
   std::vector<fact> found;
   std::size_t best = 1;
   for (const auto& held : related) {
     const auto own = terms_in(point_of(held.text));
     const auto shared = count_shared(terms, own);
     const bool is_about_it =
-        !(excuses.in(words.text) && forbids.in(held.text)) &&
+        !(ends_a_duty && text::forbids.in(point_of(held.text))) &&
         (shared >= 2 || (held.kind == fact_kind::rule && (terms.size() <= 2 || own.size() <= 2)));
     if (!is_standing(held) || held.anchor || held.kind == fact_kind::command ||
         last_supported(held) >= words.created || !is_about_it || shared < best)

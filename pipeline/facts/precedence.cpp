@@ -4,6 +4,8 @@
 #include <cctype>
 
 #include "pipeline/facts/anchors.hpp"
+#include "pipeline/facts/annotate.hpp"
+#include "pipeline/facts/eligibility.hpp"
 #include "pipeline/facts/trust.hpp"
 #include "pipeline/text/phrase.hpp"
 #include "pipeline/text/words.hpp"
@@ -62,7 +64,16 @@ bool can_stand_in(const text::concrete_value& later, const text::concrete_value&
 
 }  // namespace
 
+bool has_recurred_since(const fact& quotation, const fact& rival) {
+  const auto later = std::ranges::count_if(
+      quotation.support, [&](const evidence& seen) { return seen.time > last_supported(rival); });
+  return later >= (sessions_quoted(rival.text) > 0 ? 2 : 3);
+}
+
 verdict judge(const fact& newcomer, const fact& holder, const workspace& where) {
+  if (sessions_quoted(newcomer.text) > 0 && is_rule(holder) &&
+      !has_recurred_since(newcomer, holder))
+    return verdict::holder_wins;
   const bool is_later = came_later(newcomer, holder, where.now);
   if (is_confirmed(holder) || (rests_on_a_model(newcomer) && is_above_models(holder)))
     return is_later && is_first_hand(newcomer) ? verdict::open : verdict::holder_wins;

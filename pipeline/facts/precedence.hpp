@@ -9,6 +9,10 @@ namespace gitmem::facts {
 
 enum class verdict { newcomer_wins, holder_wins, open };
 
+/// An exception uses the words of a rule. So a repeated request outdates another only after two
+/// later sessions, and a rule that was stated after three.
+bool has_recurred_since(const fact& quotation, const fact& rival);
+
 /// Which of two facts that contradict each other stands.
 verdict judge(const fact& newcomer, const fact& holder, const workspace& where);
 /// The same for two that are both stored, as a dream would have judged had it seen them meet.

@@ -8,6 +8,7 @@
 #include "pipeline/proposals/outbox.hpp"
 #include "pipeline/purge/decide.hpp"
 #include "pipeline/purge/derived_facts.hpp"
+#include "storage/code_index/episode_index.hpp"
 #include "storage/codec/fact_paths.hpp"
 #include "storage/git/git.hpp"
 #include "storage/git/history.hpp"
@@ -160,6 +161,8 @@ void discard_indexes(changeset& changes) {
   for (const auto& file : storage::list_files(changes.repo.root / "meta", ""))
     if (file.starts_with("index.sqlite") || "meta/" + file == config::layout::manifest)
       changes.operations.emplace_back(remove_file{"meta/" + file});
+  for (const auto* suffix : {"", "-wal", "-shm"})
+    changes.operations.emplace_back(remove_file{format("{}{}", storage::episodes_file, suffix)});
   for (const auto& file : storage::list_files(changes.repo.root / storage::vectors_folder, ""))
     if (!file.ends_with(".lock"))
       changes.operations.emplace_back(remove_file{format("{}/{}", storage::vectors_folder, file)});

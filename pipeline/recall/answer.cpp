@@ -1,5 +1,6 @@
 #include "messages/base/id.hpp"
 #include "pipeline/recall/audit.hpp"
+#include "pipeline/recall/earlier_work.hpp"
 #include "pipeline/recall/guards.hpp"
 #include "pipeline/recall/injection.hpp"
 #include "pipeline/recall/recall.hpp"
@@ -71,7 +72,7 @@ void offer_shortened(selection& block) {
   block.offer_again(std::move(begun));
 }
 
-void fill(selection& block) {
+void fill(selection& block, session_log& told) {
   const auto& asked = block.asked;
   if (asked.when == moment::session_start) {
     offer_briefing(block);
@@ -85,8 +86,13 @@ void fill(selection& block) {
   } else {
     offer_cued(block, strictness::unasked);
     offer_shortened(block);
-    if (asked.when == moment::prompt)
+    if (asked.when == moment::prompt) {
       offer_artifacts(block, strictness::unasked);
+      offer_for_request(block, told);
+    } else if (is_an_edit(asked)) {
+      for (const auto& path : asked.paths)
+        offer_for_first_edit(block, within_checkout(path, block.where).value_or(""), told);
+    }
   }
 }
 
@@ -156,7 +162,7 @@ result<answer> answer_cue(const cue& asked, const workspace& where) {
   session_log told{where, stores.empty() ? "" : own_session(asked)};
   told.observe(asked);
   selection block{asked, where, stores, told, budget_of(asked, where.settings), price_as_line};
-  fill(block);
+  fill(block, told);
   given.block = render(block);
   for (const auto& said : block.chosen())
     told.add(said);
@@ -179,10 +185,10 @@ result<injection> rehearse_cue(const cue& asked, const workspace& where) {
         refusal.said.push_back({.id = rule.id, .text = rule.text, .reason = "guard"});
       return refusal;
     }
-  const session_log untold{where, ""};
+  session_log untold{where, ""};
   selection block{asked, where, stores, untold, budget_of(asked, where.settings), price_as_line};
   if (!stores.empty() || asked.when != moment::session_start)
-    fill(block);
+    fill(block, untold);
   return account_of(block, render(block));
 }
 

@@ -3,6 +3,7 @@
 #include "pipeline/facts/eligibility.hpp"
 #include "pipeline/facts/lessons.hpp"
 #include "pipeline/facts/trust.hpp"
+#include "pipeline/recall/earlier_work.hpp"
 #include "pipeline/recall/sources.hpp"
 #include "pipeline/text/documents.hpp"
 
@@ -181,20 +182,6 @@ void offer_background(selection& block) {
   offer_within(block, std::move(rules), of_background);
 }
 
-void offer_handover_in(selection& block, const char* path) {
-  const auto file = block.where.repo().root / path;
-  const auto stamp = storage::stamp_of(file);
-  if (!stamp)
-    return;
-  const auto content = text::read_document(file);
-  const auto title = text::document::parse(content).title;
-  const auto written = parse_time(title.substr(title.rfind(' ') + 1)).value_or(stamp->modified());
-  const auto text = join(text::paragraphs_of(content, block.budget()), " · ");
-  if (!text.empty() && days_between(written, block.where.now) <= handover_days)
-    block.offer(
-        quotation(reason::handover, shorten(text, block.budget() / 4), iso_date(written), path));
-}
-
 }  // namespace
 
 void offer_layers(selection& block) {
@@ -210,9 +197,20 @@ void offer_layers(selection& block) {
 }
 
 void offer_handover(selection& block) {
-  if (block.where.has_project())
-    for (const auto* path : {config::layout::automatic_handover, config::layout::handover})
-      offer_handover_in(block, path);
+  if (!block.where.has_project())
+    return;
+  const auto* path = config::layout::handover;
+  const auto file = block.where.repo().root / path;
+  const auto stamp = storage::stamp_of(file);
+  if (!stamp)
+    return;
+  const auto content = text::read_document(file);
+  const auto title = text::document::parse(content).title;
+  const auto written = parse_time(title.substr(title.rfind(' ') + 1)).value_or(stamp->modified());
+  const auto text = join(text::paragraphs_of(content, block.budget()), " · ");
+  if (!text.empty() && days_between(written, block.where.now) <= handover_days)
+    block.offer(
+        quotation(reason::handover, shorten(text, block.budget() / 4), iso_date(written), path));
 }
 
 void offer_open_tasks(selection& block) {
@@ -237,12 +235,14 @@ void offer_rules(selection& block, std::size_t bytes) {
 void offer_briefing(selection& block) {
   offer_work_in_progress(block);
   offer_handover(block);
+  offer_unfinished_work(block);
   offer_open_tasks(block);
   offer_conventions(block);
   offer_rules(block, 2 * block.room() / 3);
   offer_commands(block);
   offer_mistakes(block);
   offer_other_facts(block);
+  offer_work_done(block);
   offer_background(block);
 }
 

@@ -2,7 +2,7 @@
 
 #include "pipeline/facts/command_rules.hpp"
 #include "pipeline/facts/eligibility.hpp"
-#include "pipeline/facts/lessons.hpp"
+#include "pipeline/recall/earlier_work.hpp"
 #include "pipeline/recall/other_projects.hpp"
 #include "pipeline/recall/playbooks.hpp"
 #include "pipeline/recall/sources.hpp"
@@ -19,15 +19,6 @@ constexpr std::size_t most_commands = 12;
 constexpr std::size_t most_paths = 16;
 constexpr std::size_t longest_path = 512;
 constexpr ranking_effort for_a_command{.entries = 10, .rows_per_term = 200};
-
-/// Nothing for a path outside the checkout.
-std::optional<std::string> within_checkout(const fs::path& path, const workspace& where) {
-  const auto relative =
-      (where.cwd / path).lexically_normal().lexically_relative(where.project.checkout).string();
-  if (relative.empty() || relative.starts_with(".."))
-    return std::nullopt;
-  return std::string{trim(relative == "." ? "" : relative, "/")};
-}
 
 bool may_be_path(std::string_view word) {
   return word.size() < longest_path && word.find_first_of("./") != std::string_view::npos &&
@@ -79,8 +70,7 @@ void offer_for_paths(selection& block, const strings& paths) {
       found.push_back(std::move(each));
   }
   // Reading a file breaks no rule about it, and a dreamed fact may name one in passing.
-  const bool only_looks = block.asked.when != moment::prompt && block.asked.written.empty() &&
-                          !contains(lower(block.asked.tool), "edit") && !block.asked.tool.empty();
+  const bool only_looks = !block.asked.tool.empty() && !is_an_edit(block.asked);
   std::erase_if(found, [&](const remark& each) {
     return only_looks && each.item &&
            (facts::is_dreamed(*each.item) || contains(each.item->tags, facts::undone_tag));
@@ -120,7 +110,8 @@ std::vector<remark> facts_near(const shell::command& run, const selection& block
 bool is_brought_by(const fact& item, const shell::command& run) {
   // Started another way, or in another folder, the same program may well work.
   if (item.kind == fact_kind::fix && facts::is_dreamed(item) && !item.cues.commands.empty() &&
-      (!run.variables.empty() || !(item.cues.commands.front() + ' ').starts_with(run.words.front().text + ' ')))
+      (!run.variables.empty() ||
+       !(item.cues.commands.front() + ' ').starts_with(run.words.front().text + ' ')))
     return false;
   if (!item.cues.commands.empty())
     return shell::is_triggered(item.cues, {run});
@@ -140,9 +131,11 @@ void offer_for_commands(selection& block, const std::vector<shell::command>& com
     if (seen.size() == most_commands || contains(seen, run.text()))
       continue;
     seen.push_back(run.text());
-    is_set_up = is_set_up || contains(names("source", ".", "export", "conda"), run.words.front().text);
+    is_set_up =
+        is_set_up || contains(names("source", ".", "export", "conda"), run.words.front().text);
     for (auto& each : facts_near(run, block))
-      if (each.item && is_brought_by(*each.item, run) && !(is_set_up && each.item->kind == fact_kind::fix))
+      if (each.item && is_brought_by(*each.item, run) &&
+          !(is_set_up && each.item->kind == fact_kind::fix))
         brought.push_back(std::move(each));
   }
   std::ranges::stable_partition(
@@ -204,6 +197,20 @@ std::vector<skill> active_skills(const selection& block, const strings& paths) {
 
 }  // namespace
 
+std::optional<std::string> within_checkout(const fs::path& path, const workspace& where) {
+  const auto relative =
+      (where.cwd / path).lexically_normal().lexically_relative(where.project.checkout).string();
+  if (relative.empty() || relative.starts_with(".."))
+    return std::nullopt;
+  return std::string{trim(relative == "." ? "" : relative, "/")};
+}
+
+bool is_an_edit(const cue& asked) {
+  const auto tool = lower(asked.tool);
+  return !asked.written.empty() || contains(tool, "edit") || contains(tool, "write") ||
+         contains(tool, "patch");
+}
+
 void offer_cued(selection& block, strictness level) {
   const auto& asked = block.asked;
   const auto commands = shell::parse(asked.command);
@@ -218,6 +225,8 @@ void offer_cued(selection& block, strictness level) {
   else if (contains(asked.prompt, ": "))
     error = asked.prompt;
   const bool has_fix = !error.empty() && offer_for_error(block, error);
+  if (!has_fix && !error.empty() && asked.prompt.empty())
+    offer_earlier_cure(block, error);
   offer_traps(block, commands);
   offer_for_commands(block, commands);
   offer_procedures(block, paths);

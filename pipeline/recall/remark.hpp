@@ -26,11 +26,13 @@ enum class reason {
   background,  ///< From another agent's instruction file, while memory is thin.
   work_in_progress,
   mistake,
+  episode,
+  files,
 };
 constexpr auto names_of(reason) {
   return names("requested", "keyword", "command", "error", "path", "conflict", "procedure", "skill",
                "handover", "task", "convention", "rule", "proven-command", "digest", "working-set",
-               "artifact", "layer", "background", "wip", "mistake");
+               "artifact", "layer", "background", "wip", "mistake", "episode", "files");
 }
 
 /// Why something is not.

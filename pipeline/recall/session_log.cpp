@@ -14,6 +14,7 @@
 //   used ID
 //   asked ID                         the person asked for what the fact says
 //   known HASH,...                   terms that the person or the agent has typed
+//   met HASH
 //   passed TOKENS
 //   compacted
 
@@ -101,6 +102,8 @@ void session_log::replay(std::string_view line) {
   } else if (fields.size() == 2 && fields[0] == "known") {
     for (const auto hash : split(fields[1], ","))
       known_.insert(number_in<std::uint32_t>(hash));
+  } else if (fields.size() == 2 && fields[0] == "met") {
+    met_.emplace(fields[1]);
   } else if (fields.size() == 2 && fields[0] == "asked") {
     memos_[std::string{fields[1]}].signs.clear();
   } else if (fields.size() == 2 && fields[0] == "used") {
@@ -194,6 +197,15 @@ void session_log::add(const remark& said) {
         line += format("{},", hash);
     }
   unsaved_.append(line).push_back('\n');
+}
+
+bool session_log::has_met(std::string_view what) const {
+  return met_.contains(hex_hash(what));
+}
+
+void session_log::meet(std::string_view what) {
+  if (!session_.empty() && !has_met(what))
+    write("met\t" + hex_hash(what));
 }
 
 strings session_log::working_set() const {

@@ -21,6 +21,9 @@ class session_log {
   void observe(const cue& asked);
   bool may_say(const remark& next, const cue& asked) const;
   void add(const remark& said);
+  /// Whether something that counts only the first time, such as the edit of a file, has come up.
+  bool has_met(std::string_view what) const;
+  void meet(std::string_view what);
   /// The facts that came up in the session's work: those it used, then the latest.
   strings working_set() const;
   void save() const;
@@ -50,6 +53,7 @@ class session_log {
   storage::descriptor lock_;
   std::map<std::string, memo, std::less<>> memos_;
   std::set<std::uint32_t> known_;
+  std::set<std::string, std::less<>> met_;
   std::size_t tokens_ = 0;
   std::size_t lines_ = 0;
   std::string unsaved_;

@@ -5,6 +5,10 @@
 /// Each offers one kind of remark to a block, the best first.
 namespace gitmem::recall {
 
+/// Relative to the checkout; nothing for a path outside it.
+std::optional<std::string> within_checkout(const fs::path& path, const workspace& where);
+bool is_an_edit(const cue& asked);
+
 /// All that the cue's error, command, files and prompt call for, with procedures and skills.
 void offer_cued(selection& block, strictness level);
 

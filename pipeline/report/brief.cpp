@@ -6,12 +6,15 @@
 #include "messages/base/id.hpp"
 #include "pipeline/facts/eligibility.hpp"
 #include "pipeline/notes/diary.hpp"
+#include "pipeline/notes/handovers.hpp"
 #include "pipeline/notes/shelves.hpp"
 #include "pipeline/recall/artifacts.hpp"
 #include "pipeline/recall/rendering.hpp"
 #include "pipeline/recall/work_in_progress.hpp"
 #include "pipeline/redact/typed_text.hpp"
+#include "pipeline/report/episodes.hpp"
 #include "pipeline/text/documents.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::report {
 namespace {
@@ -66,13 +69,14 @@ void add_facts(std::vector<fact> facts, const cue& asked, const workspace& where
                brief_material& material) {
   for (auto& item : facts) {
     if ((item.task && !is_open_task(item)) || (item.expires && *item.expires <= where.now) ||
-        !recall::applies(item, asked, where) || !facts::has_earned_its_place(item) || facts::is_stale(item, where))
+        !recall::applies(item, asked, where) || !facts::has_earned_its_place(item) ||
+        facts::is_stale(item, where))
       continue;
     redact::clean_typed_text(item);
     const bool has_path = is_path_scope(item.place.scope);
     material[section_for(item, where)].push_back(
-        {format("{}{}",
-                has_path ? format("./{}: ", decode_scope_path(item.place.topic)) : "", item.text),
+        {format("{}{}", has_path ? format("./{}: ", decode_scope_path(item.place.topic)) : "",
+                item.text),
          format("[{}]", short_id(item.id))});
   }
 }
@@ -92,16 +96,31 @@ void add_notes(std::vector<note> all, bool for_session, brief_material& material
   }
 }
 
+std::string written_handover(const workspace& where) {
+  if (!where.has_project())
+    return "";
+  return std::string{trim(text::read_document(where.repo().root / config::layout::handover))};
+}
+
+/// What somebody wrote for the next session, and then where this branch's work stands.
+result<void> add_handover(const workspace& where, brief_material& material) {
+  const auto handover = written_handover(where);
+  const auto title = text::document::parse(handover).title;
+  const auto written = parse_time(title.substr(title.rfind(' ') + 1));
+  for (auto& statement : text::paragraphs_of(handover, 2 * longest_entry))
+    material[brief_section::handover].push_back(
+        {std::move(statement), written ? format("[{}]", iso_date(*written)) : ""});
+  GITMEM_TRY(const auto work, where_work_stands(where));
+  for (const auto& [item, state] : work)
+    material[brief_section::handover].push_back(
+        {recall::story_of_episode(item, state), format("[{}]", short_id(item.id))});
+  return {};
+}
+
 result<brief_material> gather_material(const brief_request& request, const storage::memory& memory,
                                        const workspace& where) {
   brief_material material;
-  for (const auto& handover : latest_handovers(where)) {
-    const auto title = text::document::parse(handover).title;
-    const auto written = parse_time(title.substr(title.rfind(' ') + 1));
-    for (auto& statement : text::paragraphs_of(handover, 2 * longest_entry))
-      material[brief_section::handover].push_back(
-          {std::move(statement), written ? format("[{}]", iso_date(*written)) : ""});
-  }
+  GITMEM_CHECK(add_handover(where, material));
   GITMEM_TRY(auto facts, memory.facts({.order = storage::fact_order::most_trusted_first}));
   add_facts(std::move(facts), {.client = request.client}, where, material);
   GITMEM_TRY(auto written, memory.notes());
@@ -193,12 +212,15 @@ class brief_writer {
 
 }  // namespace
 
-strings latest_handovers(const workspace& where) {
-  strings texts;
-  if (where.has_project())
-    for (const auto* path : {config::layout::automatic_handover, config::layout::handover})
-      add_once(texts, trim(text::read_document(where.repo().root / path)));
-  return texts;
+result<std::string> latest_handover(const workspace& where) {
+  GITMEM_TRY(const auto work, where_work_stands(where));
+  if (work.empty() || work.front().item.is_finished())
+    return written_handover(where);
+  const auto& left = work.front();
+  const auto written = storage::stamp_of(where.repo().root / config::layout::handover);
+  if (written && written->modified() >= left.item.started)
+    return written_handover(where);
+  return std::string{trim(notes::encode_handover(describe_episode(left), left.item.ended))};
 }
 
 result<brief> make_brief(const brief_request& request, const storage::memory& memory,

@@ -25,7 +25,7 @@ struct brief {
 result<brief> make_brief(const brief_request& request, const storage::memory& memory,
                          const workspace& where);
 
-/// A project's latest handovers as Markdown: the automatic one, then the one that somebody wrote.
-strings latest_handovers(const workspace& where);
+/// As Markdown: the one that somebody wrote or, if it is later, this branch's unfinished episode.
+result<std::string> latest_handover(const workspace& where);
 
 }  // namespace gitmem::report

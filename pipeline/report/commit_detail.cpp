@@ -10,6 +10,7 @@
 #include "pipeline/code_history/links.hpp"
 #include "pipeline/code_history/messages.hpp"
 #include "pipeline/code_history/sources.hpp"
+#include "pipeline/report/episodes.hpp"
 
 namespace gitmem::report {
 namespace {
@@ -20,6 +21,7 @@ constexpr std::size_t most_earlier_commits = 5;
 
 /// The history, the repository and the memory of one project.
 struct joined_sources {
+  const workspace& where;
   code_history::policy rules;
   storage::history_index history;
   project_git git;
@@ -31,7 +33,8 @@ struct joined_sources {
     GITMEM_TRY(auto git, project_git::open(where.project.checkout, where.env));
     git.allow_fetching();
     GITMEM_TRY(auto stores, storage::open_indexes(where));
-    return joined_sources{std::move(rules), std::move(history), std::move(git), std::move(stores)};
+    return joined_sources{where, std::move(rules), std::move(history), std::move(git),
+                          std::move(stores)};
   }
 
   /// From the index or, if that lacks it, from git.
@@ -52,8 +55,10 @@ struct joined_sources {
     if (stores.empty() || stores.front().repo().kind != repo_kind::project)
       return {};
     auto links = code_history::sessions_behind(made, history, stores.front(), path, line);
-    for (const auto& link : links)
+    for (auto& link : links) {
       matter.sessions.push_back(link.session);
+      link.work = episode_at(link.session, link.event, where);
+    }
     return links;
   }
 };

@@ -6,6 +6,8 @@
 #include "pipeline/code_history/outline.hpp"
 #include "pipeline/code_history/relevance.hpp"
 #include "pipeline/code_history/sources.hpp"
+#include "pipeline/recall/likely_files.hpp"
+#include "pipeline/recall/prompt_match.hpp"
 #include "pipeline/recall/search.hpp"
 #include "pipeline/recall/snippets.hpp"
 #include "storage/index/reader.hpp"
@@ -84,6 +86,7 @@ class answer_search {
                   scale);
       for (const auto& file : candidates(&storage::history_index::best_files, many))
         add_file(file, scale);
+      rank_files_for_work();
       add_named_commits();
     }
     GITMEM_CHECK(history_.status());
@@ -259,6 +262,40 @@ class answer_search {
                  ? for_a_test
                  : 1),
         std::string{body});
+  }
+
+  /// A few words look a file up. The more they read like a request, the more it counts where work
+  /// of that kind was done. The files keep the places that they had among the other answers.
+  void rank_files_for_work() {
+    constexpr double words_of_a_lookup = 3;
+    constexpr std::size_t most_likely_files = 10;
+    const bool only_files = asked_.only == answer_kind::file;
+    const recall::request_context request{recall::request_in(asked_.text), where_};
+    if ((asked_.only && !only_files) || !words_.phrases.empty() ||
+        std::ssize(request.terms) <= words_of_a_lookup)
+      return;
+    const double by_words =
+        std::pow(words_of_a_lookup / static_cast<double>(request.terms.size()), 2);
+    const auto likely =
+        recall::likely_files(request, history_, where_, std::max(most_likely_files, asked_.limit));
+    for (const auto& file : likely)
+      if (only_files &&
+          !contains(found_, file.path, [](const weighed_answer& each) { return each.told.id; }))
+        found_.push_back(
+            {{.kind = answer_kind::file, .id = file.path, .text = history_.purpose_of(file.path)}});
+    std::vector<std::pair<double, weighed_answer*>> files;
+    std::vector<std::pair<double, double>> places;
+    for (auto& each : found_)
+      if (each.told.kind == answer_kind::file) {
+        const auto known = std::ranges::find(likely, each.told.id, &recall::likely_file::path);
+        const double chance = known == likely.end() || !each.told.repo.empty() ? 0 : known->chance;
+        files.emplace_back((by_words * each.told.relevance) + ((1 - by_words) * chance), &each);
+        places.emplace_back(std::max(each.told.relevance, chance), std::max(each.match, chance));
+      }
+    std::ranges::stable_sort(files, std::greater{}, &decltype(files)::value_type::first);
+    std::ranges::sort(places, std::greater{});
+    for (std::size_t n = 0; n < files.size(); ++n)
+      std::tie(files[n].second->told.relevance, files[n].second->match) = places[n];
   }
 
   void add_named_commits() {

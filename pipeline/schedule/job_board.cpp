@@ -22,10 +22,11 @@ bool is_same_work(const job& one, const job& other) {
   const auto* second = other.request.as<catch_up_request>();
   if (first != nullptr && second != nullptr)
     return first->tool == second->tool && first->transcript == second->transcript &&
-           first->ends_session == second->ends_session && first->then_syncs == second->then_syncs;
+           first->then_syncs == second->then_syncs;
   if (one.request.is<sync_request>() && other.request.is<sync_request>())
     return *one.request.as<sync_request>() == *other.request.as<sync_request>();
-  return one.request.is<index_request>() && other.request.is<index_request>();
+  return one.request.is<index_request>() && other.request.is<index_request>() &&
+         *one.request.as<index_request>() == *other.request.as<index_request>();
 }
 
 std::string job_board::add(const job& work) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include <re2/re2.h>
+
 #include "config/embedded.hpp"
 #include "messages/base/names.hpp"
 
@@ -104,6 +106,25 @@ std::string avoidable_error(std::string_view output) {
   return avoidable_among(plain_lines(output));
 }
 
+std::string distinct_error(std::string_view output) {
+  constexpr std::size_t fewest_words = 5;
+  if (auto line = avoidable_error(output); !line.empty())
+    return line;
+  const auto lines = error_lines(output);
+  if (lines.empty() || !names_an_error(lower(lines.front())) || counts_failures(lines.front()))
+    return "";
+  const auto words = lasting_words(lines.front()).size();
+  const bool quotes_a_name = words > 1 && lines.front().find_first_of("'\"`") != std::string::npos;
+  const bool says_enough = words >= fewest_words || quotes_a_name;
+  return says_enough ? lines.front() : "";
+}
+
+std::string key_of_error(std::string_view line) {
+  std::string words{line};
+  std::erase_if(words, [](unsigned char c) { return std::isdigit(c) != 0; });
+  return hex_hash(words);
+}
+
 std::string signature_of(std::string_view line) {
   return join(lasting_words(line), " ");
 }
@@ -165,6 +186,16 @@ strings error_signatures(std::string_view output) {
       add_once(signatures, signature_of_kind(line));
   }
   return signatures;
+}
+
+std::vector<shown_commit> commits_shown_in(std::string_view output) {
+  static const RE2 confirmation{R"((?m)^\[([^\]\s]+)[^\]\n]* ([0-9a-f]{7,})\] (.*))"};
+  std::vector<shown_commit> found;
+  re2::StringPiece rest{output};
+  for (shown_commit next;
+       RE2::FindAndConsume(&rest, confirmation, &next.branch, &next.hash, &next.subject);)
+    found.push_back(next);
+  return found;
 }
 
 }  // namespace gitmem::shell

@@ -10,14 +10,13 @@ namespace gitmem::text {
 namespace {
 
 constexpr phrase light_verb{"light-verb"};
-constexpr phrase bans{"forbids"};
 
 constexpr double weight_of_a_light_verb = 0.3;
 
 }  // namespace
 
 weighted_terms::weighted_terms(std::string_view text)
-    : forbids_{bans.in(text) && !contains(lower(text), "forget")} {
+    : forbids_{forbids.in(text) && !contains(lower(text), "forget")} {
   for (const auto word : split(text, " ,;:!?()\""))
     for (const auto& each : terms_in(word))
       if (const auto hash = stable_hash(first_synonym_of(each));

@@ -118,6 +118,18 @@ std::optional<period> period_named_in(std::string_view text, timestamp now) {
   return relative;
 }
 
+result<std::optional<period>> read_period(std::string_view flag, const std::string& typed,
+                                          timestamp now) {
+  if (typed.empty())
+    return std::nullopt;
+  if (const auto named = period_named_in("in " + typed, now))
+    return named;
+  if (const auto time = parse_time(typed))
+    return period{*time, *time};
+  return fail(errc::usage, "{} is '{}'; give a date such as 2026-03-07, '7 March' or '3 days ago'",
+              flag, one_line(typed));
+}
+
 double closeness(const period& named, timestamp time) {
   constexpr double days_to_fade_before = 3;
   constexpr double days_to_fade_after = 7;

@@ -46,6 +46,8 @@ inline constexpr phrase aside_start{"aside-start"};
 inline constexpr phrase change{"change"};
 inline constexpr phrase condition{"condition"};
 inline constexpr phrase cosmetic_flag{"cosmetic-flag"};
+inline constexpr phrase excuses{"excuses"};
+inline constexpr phrase forbids{"forbids"};
 inline constexpr phrase hedge{"hedge"};
 inline constexpr phrase hypothetical{"hypothetical"};
 inline constexpr phrase installs{"installs"};

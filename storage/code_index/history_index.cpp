@@ -1,5 +1,7 @@
 #include "storage/code_index/history_index.hpp"
 
+#include "storage/code_index/derived_database.hpp"
+#include "storage/code_index/episode_index.hpp"
 #include "storage/code_index/history_schema.hpp"
 
 namespace gitmem::storage::inline code_index {
@@ -22,11 +24,6 @@ strings first_column(database::rows rows) {
 
 std::string_view terms_table(history_corpus where) {
   return where == history_corpus::commits ? "commit_terms" : "file_terms";
-}
-
-/// A term holds no quote, so quoting it keeps it from being read as syntax.
-std::string any_of_terms(const strings& terms) {
-  return format("\"{}\"", join(terms, "\" OR \""));
 }
 
 /// Only what is set becomes a condition, so that SQLite can choose an index for it.
@@ -107,6 +104,10 @@ searchable searchable_of(const project_file& file) {
   const fs::path path{file.path};
   return {format("{}\n{}", path.filename().native(), file.purpose),
           format("{}\n{}", path.parent_path().native(), join(file.names, "\n")), file.text};
+}
+
+bool has_history(const repo_ref& repo) {
+  return stamp_of(repo.root / history_schema::file) || stamp_of(repo.root / episodes_file);
 }
 
 result<history_index> history_index::open(const repo_ref& repo) {
@@ -207,6 +208,11 @@ std::vector<project_file> history_index::files() const {
       sql_.query("SELECT path, purpose, names, '', repo, number FROM files ORDER BY repo, path"));
 }
 
+std::string history_index::purpose_of(std::string_view path) const {
+  return join(
+      first_column(sql_.query("SELECT purpose FROM files WHERE repo = '' AND path = ?", path)), "");
+}
+
 std::size_t history_index::file_count() const {
   return static_cast<std::size_t>(sql_.integer("SELECT count(*) FROM files"));
 }
@@ -246,6 +252,48 @@ std::vector<project_commit> history_index::best_commits(const strings& terms,
                  " ORDER BY bm25(commit_terms, 4, 2, 1) * iif(skipped = '', 2, 1), committed DESC"
                  " LIMIT ?",
                  any_of_terms(terms), limit));
+}
+
+std::vector<scored_paths> history_index::paths_of_best_commits(const strings& terms,
+                                                               std::size_t limit) const {
+  if (terms.empty())
+    return {};
+  return paths_of_commits(sql_.query(
+      "SELECT number, -bm25(commit_terms, 4, 2, 1) AS score FROM commit_terms CROSS JOIN commits"
+      " ON number = commit_terms.rowid WHERE commit_terms MATCH ? AND repo = '' AND skipped = ''"
+      " AND NOT is_double ORDER BY score DESC LIMIT ?",
+      any_of_terms(terms), limit));
+}
+
+std::vector<scored_paths> history_index::paths_of_latest_commits(std::size_t limit) const {
+  return paths_of_commits(
+      sql_.query("SELECT number, 0 FROM commits WHERE repo = '' AND branch = '' AND parents < 2"
+                 " ORDER BY authored DESC LIMIT ?",
+                 limit));
+}
+
+std::vector<scored_paths> history_index::paths_of_commits(database::rows rows) const {
+  std::vector<scored_paths> found;
+  while (rows.next())
+    found.push_back(
+        {first_column(sql_.query("SELECT path FROM changes WHERE number = ?", rows.integer(0))),
+         rows.real(1)});
+  return found;
+}
+
+std::vector<scored_paths> history_index::paths_of_best_files(const strings& terms,
+                                                             std::size_t limit) const {
+  std::vector<scored_paths> found;
+  if (terms.empty())
+    return found;
+  for (auto rows = sql_.query(
+           "SELECT path, score FROM (SELECT rowid AS number, -bm25(file_terms, 4, 2, 1) AS score"
+           " FROM file_terms(?) ORDER BY score DESC LIMIT ?) CROSS JOIN files USING(number)"
+           " WHERE repo = '' ORDER BY score DESC",
+           any_of_terms(terms), limit);
+       rows.next();)
+    found.push_back({{std::string{rows.bytes(0)}}, rows.real(1)});
+  return found;
 }
 
 std::vector<project_file> history_index::best_files(const strings& terms, std::size_t limit) const {

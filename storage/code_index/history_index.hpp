@@ -36,6 +36,12 @@ searchable searchable_of(const project_file& file);
 
 enum class history_corpus { commits, files };
 
+/// A file, or the files of one commit, with its BM25 score.
+struct scored_paths {
+  strings paths;
+  double score = 0;
+};
+
 /// Every field that is set must hold. The newest come first.
 struct commit_query {
   std::optional<std::string> repo;
@@ -50,6 +56,10 @@ struct commit_query {
   bool with_doubles = false;  ///< Also what a branch holds a second time.
   std::size_t limit = history_source::whole;
 };
+
+/// Whether the project has an index of its commits or of its episodes, which costs less than to
+/// open one.
+bool has_history(const repo_ref& repo);
 
 /// The derived index of a project's commits and files, `local/history.sqlite`. It has a file of
 /// its own, so that a long ingest holds up no write and a large history slows no hook.
@@ -82,6 +92,8 @@ class history_index {
   bool checkout_has(std::string_view repo, const changed_file& change, timestamp since) const;
 
   std::vector<project_file> files() const;
+  /// Of a file of the project's own repository; empty if it is not known.
+  std::string purpose_of(std::string_view path) const;
   std::size_t file_count() const;
   /// What each file was read from, by its path.
   std::map<std::string, std::string> file_versions(std::string_view repo) const;
@@ -91,6 +103,10 @@ class history_index {
   /// Those with any of the terms, the best by BM25 first.
   std::vector<project_commit> best_commits(const strings& terms, std::size_t limit) const;
   std::vector<project_file> best_files(const strings& terms, std::size_t limit) const;
+  /// The same for the project's own repository, with no more than a hook needs.
+  std::vector<scored_paths> paths_of_best_commits(const strings& terms, std::size_t limit) const;
+  std::vector<scored_paths> paths_of_best_files(const strings& terms, std::size_t limit) const;
+  std::vector<scored_paths> paths_of_latest_commits(std::size_t limit) const;
 
  protected:
   history_index(database sql, bool exists) : sql_{std::move(sql)}, exists_{exists} {}
@@ -98,6 +114,7 @@ class history_index {
 
  private:
   std::vector<project_commit> commits_at(database::rows numbers) const;
+  std::vector<scored_paths> paths_of_commits(database::rows rows) const;
 
   database sql_;
   bool exists_ = false;

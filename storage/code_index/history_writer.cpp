@@ -1,33 +1,16 @@
+#include "storage/code_index/derived_database.hpp"
 #include "storage/code_index/history_index.hpp"
 #include "storage/code_index/history_schema.hpp"
 #include "storage/index/sqlite.hpp"
-#include "storage/index/terms.hpp"
 #include "storage/os/lock.hpp"
 
 namespace gitmem::storage::inline code_index {
 namespace {
 
-std::string spelt_as_terms(std::string_view text) {
-  std::string terms;
-  visit_tokens(text, [&](const token& each) { terms.append(each.term).push_back(' '); });
-  return terms;
-}
-
 void add_terms(const database& sql, std::string_view insert, const searchable& texts,
                std::int64_t number) {
   sql.run(insert, number, spelt_as_terms(texts.title), spelt_as_terms(texts.names),
           spelt_as_terms(texts.body));
-}
-
-result<database> open_for_writing(const fs::path& file) {
-  GITMEM_TRY(auto sql, database::open(file, database::access::write));
-  // It can be derived again, so it is never worth an fsync. What a new redaction pattern takes out
-  // must not stay behind in free pages.
-  sql.execute(
-      "PRAGMA synchronous = OFF; PRAGMA cache_size = -32000; PRAGMA secure_delete = ON;"
-      " PRAGMA journal_mode = WAL; BEGIN IMMEDIATE");
-  GITMEM_CHECK(sql.status());
-  return sql;
 }
 
 }  // namespace
@@ -36,11 +19,11 @@ result<history_writer> history_writer::open(const repo_ref& repo, bool afresh) {
   GITMEM_TRY(auto lock, lock_file(repo.root / "local/history.lock", std::chrono::minutes{10}));
   const auto file = repo.root / history_schema::file;
   if (!afresh)
-    if (auto sql = open_for_writing(file);
+    if (auto sql = open_derived(file);
         sql && sql->integer("PRAGMA user_version") == history_schema::version)
       return history_writer{std::move(*sql), std::move(lock)};
   delete_database(file);
-  GITMEM_TRY(auto sql, open_for_writing(file));
+  GITMEM_TRY(auto sql, open_derived(file));
   sql.execute(history_schema::lasting_tables);
   sql.execute(history_schema::derived_tables);
   sql.execute(format("PRAGMA user_version = {}", history_schema::version).c_str());

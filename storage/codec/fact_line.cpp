@@ -11,7 +11,6 @@ namespace {
 
 /// The last is what text from a web page has.
 constexpr auto bullets = names("- ", "-\t", "-\u00A0", "* ", "+ ");
-constexpr std::size_t longest_list_number = 3;
 constexpr std::string_view deprecated = "[DEPRECATED]";
 constexpr auto verification_codes = names("sr", "cor", "sota", "hum");
 
@@ -59,9 +58,6 @@ std::optional<std::string_view> after_bullet(std::string_view line) {
   for (const std::string_view bullet : bullets)
     if (text.starts_with(bullet))
       return trim(text.substr(bullet.size()));
-  const auto digits = text.find_first_not_of("0123456789");
-  if (digits > 0 && digits <= longest_list_number && text.substr(digits).starts_with(". "))
-    return trim(text.substr(digits + 1));
   return std::nullopt;
 }
 

@@ -134,6 +134,10 @@ std::int64_t database::rows::integer(int column) const {
   return sqlite3_column_int64(statement_.get(), column);
 }
 
+double database::rows::real(int column) const {
+  return sqlite3_column_double(statement_.get(), column);
+}
+
 std::string_view database::rows::bytes(int column) const {
   const auto* data = static_cast<const char*>(sqlite3_column_blob(statement_.get(), column));
   return {data, static_cast<std::size_t>(sqlite3_column_bytes(statement_.get(), column))};

@@ -32,6 +32,7 @@ class database {
    public:
     bool next();
     std::int64_t integer(int column) const;
+    double real(int column) const;
     std::size_t count(int column) const { return static_cast<std::size_t>(integer(column)); }
     timestamp time(int column) const { return timestamp{timestamp::duration{integer(column)}}; }
     /// Text or a blob, valid until the next row.

@@ -138,6 +138,18 @@ result<void> start_detached(const program_call& call) {
   return {};
 }
 
+error become_program(const strings& arguments, const fs::path& cwd) {
+  auto own = arguments;
+  std::vector<char*> words;
+  words.reserve(own.size() + 1);
+  for (auto& word : own)
+    words.push_back(word.data());
+  words.push_back(nullptr);
+  if (::chdir(cwd.c_str()) == 0)
+    ::execvp(words.front(), words.data());
+  return system_failure("start", arguments.front()).value();
+}
+
 fs::path own_program() {
   std::error_code ignored;
   auto link = fs::read_symlink("/proc/self/exe", ignored).string();

@@ -41,6 +41,9 @@ std::optional<std::string> ask_git(strings arguments, const fs::path& folder,
 /// Starts the program in a session of its own, with its output discarded, and does not wait.
 result<void> start_detached(const program_call& call);
 
+/// Replaces this process, and so returns only why it could not.
+error become_program(const strings& arguments, const fs::path& cwd);
+
 /// The file of the running program.
 fs::path own_program();
 

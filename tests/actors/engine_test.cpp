@@ -6,7 +6,6 @@
 #include "messages/base/id.hpp"
 #include "messages/requests/edit.hpp"
 #include "messages/requests/proposals.hpp"
-#include "storage/os/files.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace gitmem::test {
@@ -42,8 +41,7 @@ TEST_CASE_FIXTURE(
       6 + (2 * std::size_t{std::thread::hardware_concurrency()}));
   for (auto& each : reviews)
     each = post(engine, *this, proposals_request{.repo = repo_kind::project});
-  while (storage::list_files(waiting, "").size() < reviews.size() &&
-         std::ranges::none_of(reviews, has_ended))
+  while (fs::is_empty(waiting) && std::ranges::none_of(reviews, has_ended))
     std::this_thread::sleep_for(std::chrono::milliseconds{10});
 
   CHECK(post(engine, *this, remember_request{"Tags are signed"}).get());

@@ -214,7 +214,7 @@ TEST_CASE_FIXTURE(commands,
   CHECK(replies[0]["error"]["code"].integer() == -32601);
   CHECK(replies[1]["result"]["protocolVersion"].text() == "2025-06-18");
   CHECK(replies[2]["error"]["code"].integer() == -32700);
-  CHECK(replies[3]["result"]["tools"].items().size() == 12);
+  CHECK(replies[3]["result"]["tools"].items().size() == 15);
   CHECK(text_of(replies[5]) == has{R"("text":"The queue is NATS","strength":3)"});
   CHECK(text_of(replies[6]) == "Error: text must be a string");
   CHECK(replies[7]["result"]["isError"].boolean() == true);

@@ -84,13 +84,14 @@ TEST_CASE_FIXTURE(worker, "two handovers of a day both survive") {
 }
 
 TEST_CASE_FIXTURE(worker, "a session that ends unfinished hands over, until it has finished") {
+  env.variables["UMX_NOW"] = "2026-03-01T12:00:00Z";
   const auto begun = claude_user("Port the invoice export to the new schema") +
                      claude_run("a", "pytest tests/export", "KeyError: 'vat_rate'", 1);
   end_session(begun);
   const auto handover = run({"handover", "read"});
   CHECK(handover == has{"Port the invoice export"});
-  CHECK(handover == has{"`pytest tests/export` still fails: KeyError"});
-  CHECK(hook("session-start") == has{"ended unfinished"});
+  CHECK(handover == has{"`pytest tests/export` still failed, with the output \"KeyError"});
+  CHECK(hook("session-start") == has{"did not finish"});
 
   end_session(begun + claude_run("b", "pytest tests/export", "3 passed", 0) +
               claude_says("The export is ported."));
@@ -125,7 +126,7 @@ TEST_CASE_FIXTURE(worker, "a brief stays within its bytes, tells what it cut, an
   CHECK(run({"context"}) == has{"nothing left out"});
   for (const auto bytes : {100, 333, 1000}) {
     const auto text =
-        run({"context", "shop", "--session", "--max-bytes", std::to_string(bytes)}, "", root);
+        run({"context", "shop", "--short", "--max-bytes", std::to_string(bytes)}, "", root);
     CHECK(std::cmp_less_equal(text.size(), bytes));
     CHECK(text == has{format("({} of {} bytes; ", text.size(), bytes)});
   }

@@ -167,7 +167,7 @@ TEST_CASE_FIXTURE(curator, "dedupe joins repeats, and nothing that only looks al
   remember("Run the linter before a commit", {"--scope", "private"});
   const auto before = listed();
   CHECK(run_json({"dedupe", "--dry-run"}).items().size() == 1);
-  CHECK(run({"merge", "--dry-run"}) == has{"Always run the linter before commits."});
+  CHECK(run({"merge", "--dry-run", "--json"}) == run({"dedupe", "--dry-run", "--json"}));
   CHECK(listed() == before);
   CHECK(run_json({"dedupe"}).items().at(0)["winner_id"].text() == kept);
   CHECK(lines_of(listed()).size() == lines_of(before).size() - 1);

@@ -53,6 +53,8 @@ TEST_CASE("a flag is a switch everywhere or nowhere, and keeps its letter") {
   for (const auto& command : cli::describe(cli::all_commands()))
     for (const auto& flag : command.flags)
       for (const auto& name : flag.is_argument() ? strings{} : flag.names) {
+        if (command.info.path == "import" && name == "--full")
+          continue;  // UMX gives it a value.
         INFO(command.info.path, " ", name);
         const auto& other = first_seen.try_emplace(name, flag).first->second;
         CHECK(flag.value.empty() == other.value.empty());

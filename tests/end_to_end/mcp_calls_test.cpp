@@ -79,7 +79,7 @@ TEST_CASE_FIXTURE(agent_user, "a call that is cancelled while it waits is never 
                         home);
   CHECK(said == has{"roots/list"});
   CHECK_FALSE(contains(said, R"("id":1)"));
-  CHECK_FALSE(fs::exists(umx / "user"));
+  CHECK_FALSE(holds("lupins"));
 }
 
 }  // namespace

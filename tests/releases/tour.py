@@ -128,7 +128,7 @@ class Tour(Machine):
                       "blob store README.md", "blob list", "blob get README.md --output ../copy", "blob purge",
                       "secret set pin not-a-real-value", "secret get pin", "secret list", "secret remove pin",
                       "cleanup-generated")
-        self.show("context", "--session")
+        self.show("context", "--short")
         self.show("handover read", "--all")
 
     def history(self) -> None:
@@ -140,6 +140,9 @@ class Tour(Machine):
                       "add-decision 'Keep gift prices in cents' --context 'Floats lost money' --commit HEAD", "decisions",
                       "add-anti 'Running `rm -r data`' --rule 'Move it aside' --commit HEAD", "anti-patterns",
                       "blame app/wrap.py:1", "show", "codemap", "onboarding", "docs-for backend", "query gift")
+        self.episode = self.show("sessions")[0]["episode_id"]
+        self.show(f"handoff {self.episode}")
+        self.show(f"show {self.episode}", "--full")
 
     def reviewing(self) -> None:
         self.run("config", "set", "dream.review", "true")
@@ -191,6 +194,9 @@ class Tour(Machine):
         self.use_tool("revise_memory", fact_id=saved, action="update", text="The queue is Kafka")
         self.use_tool("search_memory", query="carts")
         self.use_tool("query", query="gift")
+        self.use_tool("open_episode", id=self.episode)
+        self.use_tool("read_turns", id=self.episode)
+        self.use_tool("blame", place="app/wrap.py:1")
         self.use_tool("read_memory", prompt="carts")
         self.use_tool("forget_memory", fact_id=saved)
         self.use_tool("maintain_memory", action="dedupe")

@@ -26,9 +26,13 @@ class conversation {
     return call({.action = tool_action::read, .paths = {std::move(path)}},
                 {.content = std::move(content)});
   }
-  conversation& edit(std::string change = "-old\n+new") {
-    return call({.content = std::move(change), .action = tool_action::edit, .paths = {"app.py"}},
-                {});
+  conversation& edit(std::string change = "-old\n+new", std::string path = "app.py") {
+    return call(
+        {.content = std::move(change), .action = tool_action::edit, .paths = {std::move(path)}},
+        {});
+  }
+  conversation& use(std::string tool, std::string input) {
+    return call({.content = std::move(input), .tool = std::move(tool)}, {});
   }
   conversation& headless() {
     session_.meta.headless = true;

@@ -1,3 +1,4 @@
+#include "frontends/cli/episode_view.hpp"
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/common/history.hpp"
 #include "frontends/common/history_shapes.hpp"
@@ -32,7 +33,12 @@ class detail_sheet {
   void add_join(const std::vector<code_history::authorship>& sessions,
                 const std::vector<code_history::tied_fact>& facts) {
     for (const auto& link : sessions) {
-      add("request", {link.request.empty() ? "" : format("\"{}\"", link.request), style::cyan});
+      if (link.work) {
+        add("episode", {format("{} [{}]", link.work->title, short_id(link.work->id)), style::cyan});
+        add("cause", link.work->cause);
+      }
+      if (!link.request.empty() && (!link.work || link.request != link.work->title))
+        add("request", {format("\"{}\"", link.request), style::cyan});
       add("session", format("{} ({}, which {})", link.session, link.agent,
                             link.committed ? "made the commit" : "edited for it"));
     }
@@ -91,11 +97,23 @@ class blame_command final : public command {
   std::string place_;
 };
 
-class show_commit_command final : public command {
+class show_command final : public command {
  public:
-  void declare(options& flags) override { flags.value("REF", ref_, "The commit; by default HEAD"); }
+  void declare(options& flags) override {
+    flags.value("REF", ref_, "An episode, a session or a commit; by default HEAD");
+    flags.flag("--full", wanted_.is_full, "Also every turn, uncut");
+    flags.value("--from", wanted_.from_turn, "The turns from this one on");
+  }
 
   result<void> run(context& here) override {
+    GITMEM_TRY(const auto sessions, read_with_episodes(here));
+    GITMEM_TRY(const auto episodes, report::episodes_named(ref_, sessions.where));
+    if (!episodes.empty())
+      return show_episodes(here, episodes, wanted_, sessions.where);
+    if (wanted_.is_full || wanted_.from_turn)
+      return fail(errc::not_found,
+                  "no episode or session has the id '{}'; 'gitmem sessions' lists them",
+                  one_line(ref_));
     GITMEM_TRY(const auto known, read_with_history(here));
     GITMEM_TRY(const auto detail, report::describe_commit(ref_, known.where));
     if (here.wants_json)
@@ -136,17 +154,18 @@ class show_commit_command final : public command {
   }
 
   std::string ref_ = "HEAD";
+  wanted_turns wanted_;
 };
 
 }  // namespace
 
 void add_blame_commands(command_table& table) {
   table.add<blame_command>({"blame", command_group::history,
-                            "Show the commit, the request and the decisions behind a line",
+                            "Show the commit, the episode and the decisions behind a line",
                             "gitmem blame app/cart.py:42"});
-  table.add<show_commit_command>({"show", command_group::history,
-                                  "Show a commit with its sessions, its facts and its diff",
-                                  "gitmem show HEAD~2"});
+  table.add<show_command>({"show", command_group::history,
+                           "Open an episode or a session, or a commit with what is behind it",
+                           "gitmem show HEAD~2"});
 }
 
 }  // namespace gitmem::cli

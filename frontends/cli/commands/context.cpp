@@ -1,5 +1,6 @@
 #include "config/projects.hpp"
 #include "frontends/cli/parser/command.hpp"
+#include "frontends/common/history.hpp"
 #include "frontends/common/status_shapes.hpp"
 
 namespace gitmem::cli {
@@ -19,7 +20,7 @@ class context_command final : public command {
     if (!project_.empty())
       GITMEM_CHECK(here.move_to_project(project_));
     request_.client = config::calling_agent(here.env);
-    GITMEM_TRY(const auto known, here.read());
+    GITMEM_TRY(const auto known, read_with_episodes(here));
     GITMEM_TRY(const auto made, report::make_brief(request_, known.memory, known.where));
     if (here.wants_json)
       here.out.print(encoded(brief_view{made, project_label(known.where)}));

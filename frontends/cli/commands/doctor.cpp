@@ -121,7 +121,7 @@ result<void> apply(remedy cure, context& here, const diagnosis& found) {
     case remedy::protect_home:
       return storage::create_home(found.where.home);
     case remedy::rebuild:
-      GITMEM_CHECK(here.submit(index_request{.from_scratch = true}));
+      GITMEM_CHECK(here.submit(index_request{.from_scratch = true, .with_episodes = true}));
       break;
     case remedy::catch_up:
       GITMEM_CHECK(here.submit(catch_up_request{}));

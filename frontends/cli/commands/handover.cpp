@@ -2,7 +2,9 @@
 #include "frontends/cli/given_text.hpp"
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/common/dream_output.hpp"
+#include "frontends/common/episode_shapes.hpp"
 #include "frontends/common/fact_shapes.hpp"
+#include "frontends/common/history.hpp"
 #include "frontends/common/note_shapes.hpp"
 #include "frontends/common/simple_shapes.hpp"
 #include "pipeline/notes/handovers.hpp"
@@ -47,9 +49,9 @@ class read_handover final : public command {
   }
 
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto where, here.find_workspace());
-    const auto latest = report::latest_handovers(where);
-    const auto text = printable(all_ ? archived(where) : latest.empty() ? "" : latest.front());
+    GITMEM_TRY(const auto known, read_with_episodes(here));
+    GITMEM_TRY(const auto latest, report::latest_handover(known.where));
+    const auto text = printable(all_ ? archived(known.where) : latest);
     if (here.wants_json)
       here.out.print(encoded(text_view{text}));
     else if (!text.empty())
@@ -78,21 +80,43 @@ class resume_command final : public command {
   }
 
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto store, here.read());
+    GITMEM_TRY(const auto store, read_with_episodes(here));
+    GITMEM_TRY(const auto work, report::where_work_stands(store.where));
     GITMEM_TRY(auto tasks, store.memory.facts({.open_tasks = !with_abandoned_}));
     std::erase_if(
         tasks, [](const fact& item) { return !item.task || item.task == task_status::resolved; });
-    std::vector<listed> rows;
-    for (const auto& item : tasks)
-      rows.push_back({item.id, std::string{name(item.task.value())}, item.text});
     if (here.wants_json)
-      here.out.print(encoded_as<task_view>(tasks));
+      print_open_work(here.out, tasks, work);
     else
-      show_list(here.out, "Status", rows, "No work was left open.");
+      show_open_work(here.out, tasks, work);
     return {};
   }
 
  private:
+  static void print_open_work(const output& out, const std::vector<fact>& tasks,
+                              const report::episode_list& work) {
+    auto items = encoded_as<task_view>(tasks).items();
+    for (const auto& each : work)
+      if (!each.item.is_finished())
+        items.push_back(encoded(unfinished_view{each}));
+    out.print(json::array(items));
+  }
+
+  static void show_open_work(const output& out, const std::vector<fact>& tasks,
+                             const report::episode_list& work) {
+    for (const auto& each : work)
+      if (each.item.is_finished())
+        out.line(recall::line_of_episode(each.item, each.state));
+      else
+        out.line(report::describe_episode(each));
+    std::vector<listed> rows;
+    rows.reserve(tasks.size());
+    for (const auto& item : tasks)
+      rows.push_back({item.id, std::string{name(item.task.value())}, item.text});
+    if (work.empty() || !rows.empty())
+      show_list(out, "Status", rows, "No work was left open.");
+  }
+
   bool with_abandoned_ = false;
 };
 
@@ -100,7 +124,9 @@ class resume_command final : public command {
 
 void add_handover_commands(command_table& table) {
   constexpr auto group = command_group::continuity;
-  table.add<resume_command>({"resume", group, "List the work that was left open", "gitmem resume"});
+  table.add<resume_command>({"resume", group,
+                             "Say where the work on this branch stands, and what was left open",
+                             "gitmem resume"});
   table.add_parent({"handover", group, "A note for the next session", "gitmem handover read"});
   table.add<write_handover>({"handover write", group, "Leave a note for the next session",
                              "gitmem handover write The migration is on staging only"});

@@ -191,7 +191,8 @@ class rebuild_index_command : public command {
   }
 
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto report, here.submit(index_request{.from_scratch = true}));
+    GITMEM_TRY(const auto report,
+               here.submit(index_request{.from_scratch = true, .with_episodes = true}));
     for (const auto& [file, line, reason] : report.problems)
       here.out.note(
           format("Could not read {}{}: {}", file, line > 0 ? format(":{}", line) : "", reason));

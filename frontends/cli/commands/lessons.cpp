@@ -3,6 +3,7 @@
 #include "frontends/cli/fact_output.hpp"
 #include "frontends/cli/given_text.hpp"
 #include "frontends/cli/parser/command.hpp"
+#include "frontends/common/episode_shapes.hpp"
 #include "frontends/common/history.hpp"
 #include "frontends/common/history_shapes.hpp"
 #include "messages/base/id.hpp"
@@ -80,7 +81,7 @@ class decisions_command final : public command {
   }
 
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto known, here.read());
+    GITMEM_TRY(const auto known, read_with_episodes(here));
     GITMEM_TRY(const auto facts, facts::decisions(known.memory));
     std::vector<json> items;
     std::vector<row> rows;
@@ -95,6 +96,16 @@ class decisions_command final : public command {
                       decision.category,
                       item.text});
     }
+    if (category_.empty() || topic_name(category_) == episode_category)
+      for (const auto& item : report::episodes_with_decisions(known.where))
+        for (const auto& made : item.decisions) {
+          items.push_back(encoded(episode_decision_view{made, item}));
+          rows.push_back({{short_id(item.id), style::dim},
+                          iso_date(item.started),
+                          "",
+                          episode_category,
+                          report::line_of_decision(made)});
+        }
     if (here.wants_json)
       here.out.print(json::array(items));
     else if (rows.empty())

@@ -35,6 +35,26 @@ void show_spend(const report::stats& found, const output& out) {
   out.table({"Model, in all projects", "For", "Calls", "Failed", "Tokens in", "Tokens out"}, rows);
 }
 
+void show_repeats(const std::vector<report::repeat>& repeats, fact_kind kind,
+                  const std::string& title, const output& out) {
+  constexpr std::size_t most_shown = 10;
+  constexpr std::size_t longest_text = 90;
+  std::vector<row> rows;
+  for (const auto& each : repeats)
+    if (each.kind == kind && rows.size() < most_shown)
+      rows.push_back(
+          {shorten(each.text, longest_text),
+           std::to_string(each.sessions),
+           iso_date(each.last),
+           {each.has_stopped ? format("stopped, {} ago", counted(each.sessions_since, "session"))
+                             : "",
+            style::green}});
+  if (rows.empty())
+    return;
+  out.table({title, "Sessions", "Last", ""}, rows);
+  out.line();
+}
+
 void show_stats(const report::stats& found, const output& out) {
   const auto& query = found.query;
   out.line(format("{}, {}", query.project.empty() ? "All projects" : query.project,
@@ -86,10 +106,19 @@ class stats_command final : public command {
     if (reset_)
       return reset(where, here);
     GITMEM_TRY(const auto found, report::read_stats(query_, where));
-    if (here.prints_json())
-      here.out.print(encoded(found));
-    else
-      show_stats(found, here.out);
+    GITMEM_CHECK(here.move_to(folder));
+    GITMEM_TRY(const auto known, here.read());
+    GITMEM_TRY(auto repeats, report::read_repeats(known.where));
+    std::erase_if(repeats, [&](const report::repeat& each) {
+      return query_.days && days_between(each.last, where.now) > static_cast<double>(*query_.days);
+    });
+    if (here.prints_json()) {
+      here.out.print(encoded(stats_with_repeats_view{found, repeats}));
+      return {};
+    }
+    show_repeats(repeats, fact_kind::rule, "What you had to repeat", here.out);
+    show_repeats(repeats, fact_kind::fix, "What agents got wrong again", here.out);
+    show_stats(found, here.out);
     return {};
   }
 
@@ -113,7 +142,7 @@ class stats_command final : public command {
 
 void add_stats_commands(command_table& table) {
   table.add<stats_command>({"stats", command_group::review,
-                            "Count lookups, what was said and used, and what was kept",
+                            "Show what you had to repeat, what agents got wrong again, and counts",
                             "gitmem stats --days 7 --project ."});
 }
 

@@ -55,19 +55,6 @@ void show(const output& out, const recall::turn_hit& found, const std::string& o
   show_marked(out, {"  "}, found.excerpt);
 }
 
-/// A date, or anything else that a query can name, such as `yesterday`.
-result<std::optional<text::period>> read_period(std::string_view flag, const std::string& text,
-                                                timestamp now) {
-  if (text.empty())
-    return std::nullopt;
-  if (const auto named = text::period_named_in("in " + text, now))
-    return named;
-  if (const auto time = parse_time(text))
-    return text::period{*time, *time};
-  return fail(errc::usage, "{} is '{}'; give a date such as 2026-03-07, '7 March' or '3 days ago'",
-              flag, one_line(text));
-}
-
 class search_command final : public command {
  public:
   void declare(options& flags) override {
@@ -105,8 +92,8 @@ class search_command final : public command {
  private:
   result<void> complete_request() {
     request_.text = join(words_, " ");
-    GITMEM_TRY(const auto since, read_period("--since", since_, now()));
-    GITMEM_TRY(const auto until, read_period("--until", until_, now()));
+    GITMEM_TRY(const auto since, text::read_period("--since", since_, now()));
+    GITMEM_TRY(const auto until, text::read_period("--until", until_, now()));
     if (since)
       request_.since = since->from;
     if (until)

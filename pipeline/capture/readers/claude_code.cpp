@@ -143,6 +143,8 @@ void read_typed(std::string_view text, node record, recorder& out) {
 
 void read_prompt(node content, node record, recorder& out) {
   const bool typed = claude_code::is_typed(record);
+  if (const auto plan = record["planContent"]; plan.is_text())
+    out.plan(plan.text());
   if (typed)
     read_typed(content.text(), record, out);
   for (const auto& block : content.items()) {

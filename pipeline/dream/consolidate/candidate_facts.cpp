@@ -4,6 +4,7 @@
 #include "pipeline/dream/consolidate/consolidator.hpp"
 #include "pipeline/facts/eligibility.hpp"
 #include "pipeline/facts/needs.hpp"
+#include "pipeline/facts/precedence.hpp"
 #include "pipeline/text/prose.hpp"
 
 // The consolidator's work on the facts that are made of sightings.
@@ -28,7 +29,9 @@ result<void> consolidator::take_candidate(std::string id, std::optional<fact> wa
     return wanted ? merge(*known, *wanted) : result<void>{};
   if (known && known->superseded_by.empty())
     return update(*known, std::move(wanted), is_in_doubt);
-  if (known || !wanted || is_kept_out(*wanted))
+  if (known)
+    return bring_back(*known, std::move(wanted), is_in_doubt);
+  if (!wanted || is_kept_out(*wanted))
     return {};
   GITMEM_TRY(const auto twin, facts::said_in_other_words(*wanted, facts_));
   if (twin && !is_outweighed(*twin, *wanted))
@@ -38,6 +41,25 @@ result<void> consolidator::take_candidate(std::string id, std::optional<fact> wa
   if (wanted->kind == fact_kind::command)
     GITMEM_CHECK(retract_other_forms(wanted->subject, wanted->value));
   return assert_fact(std::move(*wanted));
+}
+
+result<void> consolidator::bring_back(const fact& replaced, std::optional<fact> wanted,
+                                      bool is_in_doubt) {
+  const auto next_id = derived_id({}, replaced.id);
+  GITMEM_TRY(const auto next, facts_.with_id(next_id));
+  GITMEM_TRY(const auto successor, facts_.with_id(replaced.superseded_by));
+  const bool recurs = wanted && wanted->source == source_type::user_prompt && successor &&
+                      facts::has_recurred_since(*wanted, *successor);
+  if (!next && !recurs)
+    return {};
+  if (recurs) {
+    std::erase_if(wanted->support,
+                  [&](const evidence& seen) { return seen.time <= last_supported(*successor); });
+    wanted->created = wanted->support.front().time;
+  }
+  if (wanted)
+    wanted->id = next_id;
+  return take_candidate(next_id, std::move(wanted), is_in_doubt);
 }
 
 std::string consolidator::id_to_use(std::string id) const {

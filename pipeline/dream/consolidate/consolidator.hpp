@@ -42,6 +42,9 @@ class consolidator {
   /// A new value would not have been kept for its own sake, but the old one must not stand.
   result<void> replace_value(fact item);
 
+  /// A request that was replaced and has recurred since is a new fact, and the old one stays
+  /// history.
+  result<void> bring_back(const fact& replaced, std::optional<fact> wanted, bool is_in_doubt);
   /// What went for want of use, or with a purged session, comes back under another id.
   std::string id_to_use(std::string id) const;
   bool is_kept_out(const fact& item) const;

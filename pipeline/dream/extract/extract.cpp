@@ -10,6 +10,8 @@
 #include "pipeline/redact/screen.hpp"
 #include "pipeline/shell/purpose.hpp"
 #include "pipeline/text/phrase.hpp"
+#include "pipeline/text/values.hpp"
+#include "pipeline/text/vocabulary.hpp"
 #include "storage/checkout/checkout_files.hpp"
 
 namespace gitmem::dream::extract {
@@ -34,8 +36,6 @@ constexpr std::array sighting_extractors{
 #define GITMEM_STORY_EXTRACTOR(name)
 #define GITMEM_SIGHTING_EXTRACTOR(name) name,
 #include "pipeline/dream/extract/extractors.inc"
-#include "pipeline/text/values.hpp"
-#include "pipeline/text/vocabulary.hpp"
 };
 
 constexpr text::phrase every_project{"every-project"};
@@ -49,13 +49,23 @@ double confidence_of(const lead& found) {
   return found.source == source_type::llm_inference ? 0.7 : 0.9;
 }
 
-std::optional<lead> lead_in(const utterance& heard) {
+/// A ban takes a duty back, and may be a rule of its own too.
+bool is_a_ban(const lead& found) {
+  return found.does == effect::withdraws && text::forbids.in(found.text) &&
+         !text::excuses.in(found.text);
+}
+
+/// The first extractor's that finds one and, after a ban, the next one's.
+leads leads_in(const utterance& heard) {
+  leads all;
   for (const auto extractor : statement_extractors)
     if (auto found = extractor(heard)) {
       found->event = heard.now.event;
-      return found;
+      all.push_back(std::move(*found));
+      if (!is_a_ban(all.back()))
+        break;
     }
-  return std::nullopt;
+  return all;
 }
 
 /// A statement that leans on the one before it quotes that too, and takes its place.
@@ -141,7 +151,7 @@ class finisher {
     if (item.kind == fact_kind::code || item.kind == fact_kind::environment)
       place_by_its_paths(item, dream_.where);
     else if (item.kind == fact_kind::rule && every_project.in(item.text) &&
- config::access_of(dream_.where.settings) == config::access::open)
+             config::access_of(dream_.where.settings) == config::access::open)
       item.place = {.repo = repo_kind::user, .scope = fact_scope::user, .topic = item.place.topic};
   }
 
@@ -173,11 +183,11 @@ result<findings> extract(const session& source, const gather::gathered& dream) {
   leads all;
   for (const auto& current : told.turns)
     for (const auto& said : current.said) {
-      auto stated = lead_in({said, current, told});
-      if (!stated || stated->does == effect::updates)
+      auto stated = leads_in({said, current, told});
+      if (stated.empty() || stated.back().does == effect::updates || is_a_ban(stated.back()))
         append_all(found.sightings, possible_rules_in({said, current, told}));
-      if (stated)
-        add_lead(std::move(*stated), all);
+      for (auto& each : stated)
+        add_lead(std::move(each), all);
     }
   for (const auto extractor : story_extractors)
     append_all(all, extractor(told));

@@ -54,9 +54,6 @@ std::string as_intermittent(std::string_view advice);
 /// For `findings::worked`.
 std::set<std::string> what_worked_in(const episodes::story& told);
 
-/// What the agent's closing message of a turn says is still to do.
-strings loose_ends_of(const episodes::turn& current);
-
 #define GITMEM_STATEMENT_EXTRACTOR(name) std::optional<lead> name(const utterance& heard);
 #define GITMEM_STORY_EXTRACTOR(name) leads name(const episodes::story& told);
 #define GITMEM_SIGHTING_EXTRACTOR(name) std::vector<sighting> name(const episodes::story& told);

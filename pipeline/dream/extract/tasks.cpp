@@ -76,15 +76,6 @@ leads handed_over_work_in(const episodes::story& told) {
   return found;
 }
 
-strings loose_ends_of(const episodes::turn& current) {
-  strings ends;
-  for (const auto& reply : current.replies)
-    if (reply.event == current.replies.back().event && !next_heading.in(reply.heading) &&
-        names_open_work(reply))
-      ends.push_back(task_text(reply.words.text()));
-  return ends;
-}
-
 leads finished_work_in(const episodes::story& told) {
   leads found;
   for (const auto& current : told.turns) {

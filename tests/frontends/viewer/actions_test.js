@@ -104,8 +104,8 @@ describe("the viewer's actions", () => {
 
   it("rehearses a hook without a trace", async () => {
     box.run("remember", "Never force a push", "--guard", "git push --force");
-    assert.match((await get("rehearsal?moment=before-tool&text=git+push+--force")).block, /refuses this command/);
-    assert.match((await get("rehearsal?moment=session-start")).block, /Never force a push/);
+    assert.match((await get("rehearsal?moment=before-tool&text=git+push+--force")).content, /refuses this command/);
+    assert.match((await get("rehearsal?moment=session-start")).content, /Never force a push/);
     assert.equal(fs.existsSync(path.join(box.memory, "local/injection-audit.jsonl")), false);
   });
 });

@@ -61,12 +61,60 @@ TEST_CASE_FIXTURE(store, "a rewound turn takes its sighting back") {
   CHECK(facts().empty());
 }
 
+TEST_CASE_FIXTURE(store, "a change of mind leaves only the later rule") {
+  const auto after = [&](const char* earlier, const char* later) {
+    hear(1, earlier);
+    REQUIRE(facts().size() == 1);
+    hear(2, later);
+    return texts();
+  };
+  SUBCASE("another choice") {
+    CHECK(after("Always indent with tabs.", "From now on use two spaces, not tabs.") ==
+          "From now on use two spaces, not tabs.");
+  }
+  SUBCASE("another language") {
+    CHECK(after("Always answer in German.", "From now on answer in English.") ==
+          "From now on answer in English.");
+  }
+  SUBCASE("a lifted ban") {
+    CHECK(after("Never push to main.", "Pushing to main is fine from now on.").empty());
+  }
+  SUBCASE("an ended duty") {
+    CHECK_FALSE(contains(
+        after("Always add a changelog entry for each change.", "Stop adding changelog entries."),
+        "Always"));
+  }
+  SUBCASE("but a ban said again stays") {
+    CHECK(after("Never push to main.", "Stop pushing to main.") == has{"Never push to main"});
+  }
+}
+
+TEST_CASE_FIXTURE(store, "a request that was replaced comes back if it recurs") {
+  hear(1, "Fix the header and make sure to squash the commits");
+  hear(2, "Add the export and make sure to squash the commits");
+  hear(3, "From now on never squash the commits.");
+  REQUIRE(texts() == "From now on never squash the commits.");
+  hear(4, "Drop the fax importer and make sure to squash the commits");
+  hear(5, "Rename the cart and make sure to squash the commits");
+  CHECK(texts() == "From now on never squash the commits.");
+  hear(6, "Speed up the search and make sure to squash the commits");
+  CHECK(texts().starts_with("Asked in"));
+  CHECK(facts().size() == 1);
+}
+
+TEST_CASE_FIXTURE(store, "another person's opinion and a ban for one day are no rules") {
+  hear(1, "Priya says we should never use mocks. I disagree.");
+  hear(2, "Never deploy until Friday.");
+  CHECK(facts().empty());
+}
+
 TEST_CASE("an instruction is like itself in other words, and unlike its opposite") {
   const auto likeness = [](const char* one, const char* other) {
     return text::weighted_terms{one}.likeness_to(text::weighted_terms{other});
   };
   CHECK(likeness("add a table-driven test", "why no table-driven tests?") >= text::alike);
   CHECK(likeness("squash the commits", "don't squash the commits") == 0);
+  CHECK(likeness("squash the commits", "From now on we never squash the commits") == 0);
   CHECK(likeness("update the changelog", "update the lock file") < text::alike);
 }
 
