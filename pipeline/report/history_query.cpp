@@ -272,7 +272,7 @@ class answer_search {
     const bool only_files = asked_.only == answer_kind::file;
     const recall::request_context request{recall::request_in(asked_.text), where_};
     if ((asked_.only && !only_files) || !words_.phrases.empty() ||
-        std::ssize(request.terms) <= words_of_a_lookup)
+        static_cast<double>(request.terms.size()) <= words_of_a_lookup)
       return;
     const double by_words =
         std::pow(words_of_a_lookup / static_cast<double>(request.terms.size()), 2);
