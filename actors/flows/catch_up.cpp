@@ -29,7 +29,7 @@ task<done> ask_providers(running_job& job) {
 
 }  // namespace
 
-/// One unreadable source must not keep the others from being dreamed, so it is reported last.
+/// An unreadable source or a failing dream must not hold up the rest, so it is reported last.
 task<dream_report> carry_out(running_job& job, const catch_up_request& request) {
   co_await create_repos(job);
   const capture_request transcripts{.tool = request.tool,
@@ -41,7 +41,7 @@ task<dream_report> carry_out(running_job& job, const catch_up_request& request) 
   if (const any_capture_request notes = import_request{}; !request.tool)
     imported = co_await attempt(decide_and_write(job, notes));
   const dream_request forced{.force = true};
-  auto dreamed = co_await carry_out(job, forced);
+  auto dreamed = co_await attempt(carry_out(job, forced));
   for (const auto& other : job.others_grown)
     co_await learn_in(job, other.second);
   if (const sync_request both_ways; request.then_syncs)

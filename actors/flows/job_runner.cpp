@@ -109,6 +109,9 @@ task<any_report> run_job(const actor_client& via, job work, fs::path asked_from)
   for (const auto& repo : job.opened.interrupted)
     co_await via.touch(repo);
   auto outcome = co_await attempt(start(job));
+  // A purge has deleted the index of episodes, whose free pages would keep the session.
+  if (outcome && job.work.request.is<purge_request>())
+    co_await attempt(via.ask<episodes_order>(&actor_handles::index, job.where(), true));
   if (outcome && (job.work.request.is<settle_request>() || job.work.request.is<l2_request>()))
     co_await follow_review(job);
   else

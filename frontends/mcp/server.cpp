@@ -54,8 +54,7 @@ json schema_of(const parameter& each) {
   return json::object(schema);
 }
 
-const parameter cwd_parameter{"cwd", value_type::text,
-                              "A folder of the project; by default the one you started in"};
+const parameter cwd_parameter{"cwd", value_type::text, "Another folder to work in"};
 
 json describe(const tool& each) {
   json::members properties;
@@ -66,15 +65,18 @@ json describe(const tool& each) {
       required.emplace_back(one.name);
   }
   properties.emplace_back(cwd_parameter.name, schema_of(cwd_parameter));
-  return json::object(
-      {{"name", each.name},
-       {"description", each.description},
-       {"inputSchema", json::object({{"type", "object"},
-                                     {"properties", json::object(properties)},
-                                     {"required", required}})},
-       {"annotations", json::object({{"readOnlyHint", each.effect == tool_effect::reads},
-                                     {"destructiveHint", each.effect == tool_effect::changes},
-                                     {"openWorldHint", false}})}});
+  // Every key costs each session tokens, so those that say nothing are left out.
+  json::members input{{"type", "object"}, {"properties", json::object(properties)}};
+  if (!required.empty())
+    input.emplace_back("required", required);
+  json::members hints{{"readOnlyHint", each.effect == tool_effect::reads},
+                      {"openWorldHint", false}};
+  if (each.effect != tool_effect::reads)
+    hints.emplace_back("destructiveHint", each.effect == tool_effect::changes);
+  return json::object({{"name", each.name},
+                       {"description", each.description},
+                       {"inputSchema", json::object(input)},
+                       {"annotations", json::object(hints)}});
 }
 
 /// What the value should have been, if it is wrong.

@@ -21,10 +21,11 @@ struct episode_decision {
 struct episode_error {
   std::size_t event = 0;
   std::string command;
-  std::string line;    ///< From the command's output, and so nobody's word.
-  std::string key;     ///< The same for the same error in another session.
-  std::string worked;  ///< The command that worked next; empty if none did.
-  strings edited;      ///< The files that were edited in between.
+  std::string line;           ///< From the command's output, and so nobody's word.
+  std::string key;            ///< The same for the same error in another session.
+  bool is_avoidable = false;  ///< It came from how the command was typed, or from the machine.
+  std::string worked;         ///< The command that worked next; empty if none did.
+  strings edited;             ///< The files that were edited in between.
 };
 
 struct episode_commit {

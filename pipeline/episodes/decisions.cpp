@@ -48,6 +48,9 @@ void add_answers(const event& call, std::span<const event> later,
     const auto picked = std::ranges::find(options, answer->content, &option::name);
     all.push_back(decision_among(options, picked == options.end() ? nullptr : &*picked,
                                  asked["question"].text()));
+    // Several may have been picked.
+    std::erase_if(all.back().rejected,
+                  [&](const std::string& label) { return contains(answer->content, label); });
     all.back().answer = excerpt_of(answer++->content, longest_option);
   }
 }
@@ -66,12 +69,12 @@ std::vector<option> options_in(std::string_view reply) {
 
 std::optional<episode_decision> pick_in(const turn& next, const stretch& work) {
   static const RE2 pick{
-      R"((?i)(?:\b(?:option|with|do) ([a-d1-4])(?:[\s,.]|$)|^([b-d1-4])\b|^(a)\W*$))"};
+      R"((?i)(?:\b(?:option|with) ([a-d1-4])(?:[\s,.]|$)|^([b-d1-4])\b|^(a)\W*$))"};
   const auto& last = *work.told.before(next);
   std::string named;
   std::string alone;
   std::string first;
-  if (last.replies.empty() || next.prompt.size() > longest_pick ||
+  if (last.replies.empty() || next.prompt.size() > longest_pick || text::forbids.in(next.prompt) ||
       !RE2::PartialMatch(next.prompt, pick, &named, &alone, &first))
     return std::nullopt;
   const auto options = options_in(work.told.source.events[last.replies.back().event].content);

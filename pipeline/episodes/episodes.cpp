@@ -15,10 +15,11 @@ constexpr std::size_t longest_request = 2000;
 constexpr std::size_t most_files_listed = 60;
 
 std::string request_of(const stretch& work) {
+  constexpr std::size_t least_room = 40;
   std::string words;
   for (const auto& each : work.turns)
-    words.append(head_bytes(each.prompt, longest_request - std::min(longest_request, words.size())))
-        .append(words.size() < longest_request ? "\n" : "");
+    if (words.size() + least_room < longest_request)
+      words.append(excerpt_of(each.prompt, longest_request - words.size())).push_back('\n');
   return std::string{trim(words)};
 }
 
@@ -31,8 +32,9 @@ std::string first_branch_of(const session_meta& meta) {
 void add_commits(const stretch& work, episode& made) {
   for (const auto& each : work.turns)
     for (const auto& ran : work.told.runs_of(each))
-      for (auto& shown : shell::commits_shown_in(ran.output)) {
-        made.branch = std::move(shown.branch);
+      for (auto& shown : commits_made_by(ran)) {
+        if (shown.branch != "detached")
+          made.branch = std::move(shown.branch);
         made.commits.push_back(
             {std::move(shown.hash), excerpt_of(shown.subject, longest_request / 10)});
       }
@@ -112,7 +114,10 @@ result<std::size_t> update_episodes(const workspace& where, bool afresh) {
       index.drop(gone);
     for (const auto& file : files) {
       // `doctor` names a session that cannot be read, and it must not hold up the others.
-      auto source = storage::read_session(repo, file).value_or(session{});
+      auto read = storage::read_session(repo, file);
+      if (!read && read.error().code == errc::io)
+        continue;
+      auto source = std::move(read).value_or(session{});
       source.meta.id = file.id;
       index.put(file.id, storage::fingerprint_of(file),
                 episodes_of(source, where.project.checkout));

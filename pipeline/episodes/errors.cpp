@@ -49,7 +49,8 @@ void add_cure(const stretch& work, const run& failed, const shell::command& culp
   for (const auto& ran : later.first(std::min(later.size(), farthest_success))) {
     const auto retry = std::ranges::find_if(
         ran.commands, [&](const shell::command& each) { return is_retry_of(culprit, each); });
-    if (!ran.worked || retry == ran.commands.end())
+    if (!ran.worked || retry == ran.commands.end() ||
+        contains(retry->words, "--help", &shell::word::text))
       continue;
     error.worked =
         excerpt_of(text::without_local_paths(shell::spelled(*retry), told.source.meta.cwd),
@@ -79,7 +80,8 @@ std::vector<episode_error> errors_of(const stretch& work) {
           .command = excerpt_of(text::without_local_paths(shell::spelled(culprit), cwd),
                                 longest_command_shown),
           .line = excerpt_of(text::without_local_paths(line, cwd), longest_error_line),
-          .key = shell::key_of_error(line)};
+          .key = shell::key_of_error(line),
+          .is_avoidable = !shell::avoidable_error(ran.output).empty()};
       add_cure(work, ran, culprit, error);
       const auto earlier = std::ranges::find(all, error.key, &episode_error::key);
       if (earlier != all.end() && !error.worked.empty())

@@ -5,6 +5,7 @@
 #include "pipeline/episodes/parts.hpp"
 #include "pipeline/shell/output.hpp"
 #include "pipeline/text/phrase.hpp"
+#include "pipeline/text/words.hpp"
 
 // What the agent reported, what it took for the cause, and what it left undone.
 namespace gitmem::episodes {
@@ -17,6 +18,7 @@ constexpr text::phrase narrates{"narration"};
 
 constexpr std::size_t longest_report = 200;
 constexpr std::size_t fewest_words_of_a_report = 6;
+constexpr std::size_t fewest_terms_of_a_cause = 4;
 constexpr std::size_t most_next_steps = 4;
 
 /// The sentences of the message with which the agent ended the turn.
@@ -30,7 +32,7 @@ std::span<const text::sentence> closing_message(const turn& current) {
 bool is_a_report(const text::sentence& reply) {
   const auto& words = reply.words.own_words();
   return reply.words.word_count() >= fewest_words_of_a_report && !words.ends_with(':') &&
-         !words.ends_with('?') && !narrates.in(words);
+         !words.ends_with("：") && !words.ends_with('?') && !narrates.in(words);
 }
 
 bool ends_with_a_commit(const stretch& work) {
@@ -109,7 +111,7 @@ std::string outcome_of(const stretch& work) {
   for (const auto& each : work.turns | std::views::reverse)
     if (each.edits || !has_edits)
       for (const auto& reply : closing_message(each))
-        if (is_a_report(reply))
+        if (!reply.listed && is_a_report(reply))
           return excerpt_of(reply.words.text(), longest_report);
   return "";
 }
@@ -122,7 +124,8 @@ std::string cause_of(const stretch& work) {
     for (const auto& reply : each.replies | std::views::reverse)
       if (const auto& words = reply.words.own_words();
           (names_a_cause.in(words) || (names_a_cause.is(reply.heading) && !reply.listed)) &&
-          is_a_report(reply) && !text::hedge.in(words))
+          is_a_report(reply) && !text::hedge.in(words) &&
+          text::terms_in(reply.words.text()).size() >= fewest_terms_of_a_cause)
         return excerpt_of(reply.words.text(), longest_report);
   }
   return "";

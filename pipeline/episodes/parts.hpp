@@ -2,6 +2,7 @@
 
 #include "messages/model/episode.hpp"
 #include "pipeline/episodes/story.hpp"
+#include "pipeline/shell/output.hpp"
 
 /// Each part of an episode, read from its turns.
 namespace gitmem::episodes {
@@ -17,6 +18,9 @@ struct stretch {
     return std::span{told.source.events}.subspan(begin(), end() - begin());
   }
 };
+
+/// None that a log shows, and none in another repository.
+std::vector<shell::shown_commit> commits_made_by(const run& ran);
 
 /// Where the person turned to other work.
 std::vector<stretch> cut_at_new_requests(const story& told);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cctype>
 
 #include "pipeline/episodes/parts.hpp"
 #include "pipeline/redact/screen.hpp"
@@ -44,9 +45,8 @@ class subject_so_far {
 };
 
 bool has_committed(const story& told, const turn& current) {
-  return std::ranges::any_of(told.runs_of(current), [](const run& ran) {
-    return !ran.failed && !shell::commits_shown_in(ran.output).empty();
-  });
+  return std::ranges::any_of(told.runs_of(current),
+                             [](const run& ran) { return !commits_made_by(ran).empty(); });
 }
 
 /// After a commit or a long pause, a request needs less that is new to count as another.
@@ -64,6 +64,19 @@ bool opens_new_work(const story& told, const turn& next, const subject_so_far& s
   return subject.share_of(terms) < (is_after_a_break ? 0.6 : 0.25);
 }
 
+/// A long path would fill a title before it says anything, so its last part stands in.
+std::string title_from(std::string_view prompt) {
+  constexpr std::size_t longest_path = 40;
+  strings words;
+  for (const auto word : split(head_bytes(prompt, bytes_read_of_a_request), " \t\r\n")) {
+    const auto slash = trim(word, "/").rfind('/');
+    const bool is_cut =
+        word.size() > longest_path && slash != std::string_view::npos && !contains(word, "://");
+    words.emplace_back(is_cut ? trim(word, "/").substr(slash + 1) : word);
+  }
+  return excerpt_of(join(words, " "), longest_title);
+}
+
 std::string heading_of(std::string_view plan) {
   for (const auto line : lines_of(plan))
     if (line.starts_with('#')) {
@@ -78,8 +91,31 @@ std::string heading_of(std::string_view plan) {
 }  // namespace
 
 std::string excerpt_of(std::string_view text, std::size_t characters) {
-  auto line = shorten(one_line(head_bytes(text, 8 * characters)), characters);
+  const auto whole = one_line(head_bytes(text, 8 * characters));
+  auto line = shorten(whole, characters);
+  if (line != whole) {
+    // Half a word may be half a secret, which no pattern that is set later would match.
+    line.resize(line.size() - std::string_view{"…"}.size());
+    while (!line.empty() && std::isgraph(line.back() & 0xFF) != 0)
+      line.pop_back();
+    line = format("{}…", trim(line));
+  }
   return redact::screen(line) ? "" : line;
+}
+
+std::vector<shell::shown_commit> commits_made_by(const run& ran) {
+  const bool commits_here = std::ranges::any_of(ran.commands, [](const shell::command& each) {
+    const auto has = [&](std::string_view word) {
+      return contains(each.words, word, &shell::word::text);
+    };
+    const bool is_elsewhere = each.directory.starts_with('/') ||
+                              std::ranges::any_of(each.words, [](const shell::word& word) {
+                                return word.text.starts_with("../");
+                              });
+    return has("git") && std::ranges::any_of(names("commit", "revert", "cherry-pick"), has) &&
+           !is_elsewhere;
+  });
+  return commits_here ? shell::commits_shown_in(ran.output) : std::vector<shell::shown_commit>{};
 }
 
 std::vector<stretch> cut_at_new_requests(const story& told) {
@@ -107,7 +143,7 @@ std::string title_of(const stretch& work) {
     if (each.is_plan)
       return excerpt_of(heading_of(each.prompt), longest_title);
     if (terms_of_request(each).size() >= fewest_terms_of_a_title)
-      return excerpt_of(each.prompt, longest_title);
+      return title_from(each.prompt);
   }
   return excerpt_of(work.turns.front().prompt, longest_title);
 }

@@ -187,6 +187,15 @@ class story_reader {
   std::map<std::string_view, std::size_t> open_calls_;
 };
 
+/// Agents keep worktrees inside the checkout, as in `.claude/worktrees/NAME`.
+std::string_view without_worktree(std::string_view path) {
+  constexpr std::string_view folder = "worktrees/";
+  const auto at = path.find(folder);
+  if (!path.starts_with('.') || at == std::string_view::npos)
+    return path;
+  return path.substr(std::min(path.find('/', at + folder.size()), path.size()));
+}
+
 }  // namespace
 
 const turn& story::turn_at(std::size_t event) const {
@@ -215,7 +224,7 @@ std::optional<std::string> story::in_checkout(const fs::path& path) const {
   for (const auto& root : {checkout, fs::path{source.meta.cwd}})
     if (const auto inside = path.lexically_normal().lexically_relative(root).string();
         !inside.empty() && !inside.starts_with("..") && !inside.starts_with('~'))
-      return std::string{trim(inside == "." ? "" : inside, "/")};
+      return std::string{trim(inside == "." ? "" : without_worktree(inside), "/")};
   return std::nullopt;
 }
 

@@ -233,16 +233,17 @@ void offer_rules(selection& block, std::size_t bytes) {
 }
 
 void offer_briefing(selection& block) {
+  const auto work = work_to_tell(block);
   offer_work_in_progress(block);
   offer_handover(block);
-  offer_unfinished_work(block);
+  offer_unfinished_work(block, work);
   offer_open_tasks(block);
   offer_conventions(block);
   offer_rules(block, 2 * block.room() / 3);
   offer_commands(block);
   offer_mistakes(block);
   offer_other_facts(block);
-  offer_work_done(block);
+  offer_work_done(block, work);
   offer_background(block);
 }
 

@@ -14,16 +14,16 @@ namespace {
 constexpr std::chrono::days unfinished_for{14};
 constexpr std::chrono::days recent_for{3};
 constexpr std::chrono::days trap_for{180};
-constexpr std::size_t most_work_done = 2;
+constexpr std::size_t most_work_done = 3;
 
 constexpr std::size_t fewest_terms_of_a_request = 3;
 constexpr std::size_t most_files_to_start_from = 5;
 /// The share of all files' chances that those which are named must have.
-constexpr double enough_to_point = 0.32;
+constexpr double enough_to_point = 0.26;
 constexpr double least_share_of_a_file = 0.02;
-constexpr std::size_t opening_of_a_request = 400;
 /// Of a request's words, weighed by their rarity.
-constexpr double enough_to_be_alike = 0.6;
+constexpr double enough_to_be_alike = 0.55;
+constexpr std::size_t episodes_compared = 5;
 
 constexpr std::size_t commits_read_of_a_file = 12;
 constexpr std::size_t fewest_commits_together = 5;
@@ -50,17 +50,19 @@ void offer_files(selection& block, const request_context& asked,
                  .text = "Files to start from, going by earlier work: " + join(paths, ", ")});
 }
 
-/// A chore such as a review or a commit is like many, and none of them tells anything.
+/// It must show in its own line why it is like the request.
 void offer_like_work(selection& block, const request_context& asked,
                      const storage::history_index& history) {
-  if (asked.like_work.empty())
+  std::vector<episode> alike;
+  for (const auto& [item, score] : asked.like_work)
+    if (alike.size() < episodes_compared && !item.edited.empty())
+      alike.push_back(item);
+  if (alike.empty() || alike.front().title.empty() || is_routine(alike.front(), alike))
     return;
-  auto item = asked.like_work.front().item;
-  if (item.edited.empty() || item.title.empty() ||
-      asked.share_in(format("{} {} {}", head_bytes(item.request, opening_of_a_request),
-                            item.outcome, item.cause)) < enough_to_be_alike)
-    return;
+  auto& item = alike.front();
   item.next_steps.clear();
+  if (asked.share_in(story_of_episode(item, episode_state::current)) < enough_to_be_alike)
+    return;
   if (const auto state = state_of(item, history, block.where); state != episode_state::changed)
     block.offer(episode_remark(item, line_of_episode(item, state)));
 }
@@ -99,12 +101,22 @@ void offer_revert_among(selection& block, const std::vector<project_commit>& com
       }
 }
 
+/// An agent knows of a file's own test and of lock files, and does not edit what tools keep.
+bool goes_without_saying(const fs::path& edited, const fs::path& partner) {
+  const auto one = lower(edited.stem().string());
+  const auto other = lower(partner.stem().string());
+  const bool has_its_name = (contains(one, other) || contains(other, one)) &&
+                            contains(lower(edited.string() + partner.string()), "test");
+  return edited == partner || has_its_name || is_lock_file(partner.string()) ||
+         partner.string().starts_with('.');
+}
+
 void offer_partner_among(selection& block, const std::vector<project_commit>& commits,
                          const std::string& path, const session_log& told) {
   std::map<std::string_view, std::size_t> together;
   for (const auto& commit : commits)
     for (const auto& file : commit.files)
-      if (file.path != path)
+      if (!goes_without_saying(path, file.path))
         ++together[file.path];
   const auto best = std::ranges::max_element(together, {}, &decltype(together)::value_type::second);
   if (best == together.end() || best->second < fewest_commits_together ||
@@ -117,22 +129,38 @@ void offer_partner_among(selection& block, const std::vector<project_commit>& co
                               best->first, best->second, commits.size())});
 }
 
-}  // namespace
-
-void offer_unfinished_work(selection& block) {
-  if (const auto left = recent_work_in(block.where, unfinished_for, block.asked.session).unfinished)
-    block.offer(episode_remark(*left, line_of_episode(*left)));
+/// Where the code was at fault, another command's working explains nothing.
+bool has_a_cure(const episode_error& failed) {
+  return !failed.worked.empty() &&
+         (failed.is_avoidable ? failed.worked != failed.command : !failed.edited.empty());
 }
 
-void offer_work_done(selection& block) {
-  auto done = recent_work_in(block.where, recent_for, block.asked.session).done;
-  keep_first(done, most_work_done);
-  const auto history =
-      done.empty() ? fail(error{}) : storage::history_index::open(block.where.repo());
-  for (const auto& item : done)
-    if (history)
-      block.offer(
-          episode_remark(item, line_of_episode(item, state_of(item, *history, block.where))));
+/// That it will not go away by itself is worth knowing, even with no cure.
+bool is_avoidable(const episode_error& failed) {
+  return failed.is_avoidable;
+}
+
+}  // namespace
+
+recent_work work_to_tell(const selection& block) {
+  auto work = recent_work_in(block.where, unfinished_for, block.asked.session);
+  std::erase_if(work.done,
+                [&](const episode& item) { return item.ended < block.where.now - recent_for; });
+  keep_first(work.done, most_work_done);
+  return work;
+}
+
+void offer_unfinished_work(selection& block, const recent_work& work) {
+  if (work.unfinished)
+    block.offer(episode_remark(*work.unfinished, line_of_episode(*work.unfinished)));
+}
+
+void offer_work_done(selection& block, const recent_work& work) {
+  if (work.done.empty())
+    return;
+  const auto history = storage::history_index::open(block.where.repo());
+  if (auto line = history ? line_of_work_done(work.done, *history, block.where) : ""; !line.empty())
+    block.offer(episode_remark(work.done.front(), std::move(line)));
 }
 
 void offer_for_request(selection& block, session_log& told) {
@@ -158,17 +186,18 @@ void offer_earlier_cure(selection& block, std::string_view output) {
   if (!episodes)
     return;
   const auto key = shell::key_of_error(line);
-  for (const auto& item :
-       episodes->find({.error = key, .until = block.where.now, .limit = episodes_read}))
-    for (const auto& failed : item.errors)
-      if (failed.key == key && !failed.worked.empty() &&
-          (failed.worked != failed.command || !failed.edited.empty())) {
-        block.offer({.why = reason::episode,
-                     .id = "error " + key,
-                     .text = line_of_error(item, failed),
-                     .source = item.session});
-        return;
-      }
+  const auto met_in =
+      episodes->find({.error = key, .until = block.where.now, .limit = episodes_read});
+  for (const auto tells_enough : {has_a_cure, is_avoidable})
+    for (const auto& item : met_in)
+      for (const auto& failed : item.errors)
+        if (failed.key == key && tells_enough(failed)) {
+          block.offer({.why = reason::episode,
+                       .id = "error " + key,
+                       .text = line_of_error(item, failed),
+                       .source = item.session});
+          return;
+        }
 }
 
 void offer_for_first_edit(selection& block, const std::string& path, session_log& told) {
@@ -187,7 +216,8 @@ void offer_for_first_edit(selection& block, const std::string& path, session_log
     return each.files.size() > most_files_of_a_commit;
   });
   offer_bug_in(block, path, *history);
-  offer_revert_among(block, commits, path, *history);
+  if (!path.ends_with(".md"))
+    offer_revert_among(block, commits, path, *history);
   offer_partner_among(block, commits, path, told);
 }
 

@@ -1,13 +1,15 @@
 #pragma once
 
+#include "pipeline/recall/episode_lines.hpp"
 #include "pipeline/recall/selection.hpp"
 
 /// What episodes and commits have to say at each moment.
 namespace gitmem::recall {
 
 /// At a session's start: what this branch left unfinished, and the last things done on it.
-void offer_unfinished_work(selection& block);
-void offer_work_done(selection& block);
+recent_work work_to_tell(const selection& block);
+void offer_unfinished_work(selection& block, const recent_work& work);
+void offer_work_done(selection& block, const recent_work& work);
 
 /// With a session's first request: the files to start from, and earlier work that is like it.
 void offer_for_request(selection& block, session_log& told);

@@ -12,8 +12,6 @@ constexpr std::size_t files_checked_for_change = 3;
 constexpr std::size_t commits_that_change_much = 10;
 constexpr std::size_t most_files_in_a_line = 3;
 constexpr std::size_t recent_episodes_read = 40;
-/// A stored session's id has at least so much of the agent's own.
-constexpr std::size_t kept_of_a_session_id = 8;
 
 std::string some_of(strings paths) {
   const auto count = paths.size();
@@ -52,7 +50,8 @@ std::string story_of_episode(const episode& item, episode_state state) {
   auto line = format("On {}, {} {} \"{}\".", iso_date(item.ended), item.agent,
                      item.is_finished() ? "worked on" : "did not finish", item.title);
   if (!item.is_finished()) {
-    line += ' ' + join(item.next_steps, " ");
+    for (const auto& step : item.next_steps)
+      line += format(" {}{}", step, step.ends_with('.') || step.ends_with('"') ? "" : ".");
     if (!item.edited.empty())
       line += format(" It had edited {}.", some_of(item.edited));
   } else if (!item.cause.empty()) {
@@ -75,12 +74,40 @@ std::string line_of_episode(const episode& item, episode_state state) {
 }
 
 std::string line_of_error(const episode& item, const episode_error& failed) {
-  const auto cure =
-      failed.worked == failed.command ? "It worked" : format("Then `{}` worked", failed.worked);
-  return format("On {}, `{}` failed with the same output, \"{}\". {}{}. [{}]", iso_date(item.ended),
-                failed.command, failed.line, cure,
-                failed.edited.empty() ? "" : " after edits of " + some_of(failed.edited),
-                short_id(item.id));
+  const bool is_another = failed.worked != failed.command;
+  const auto edits = failed.edited.empty() || (failed.is_avoidable && is_another)
+                         ? ""
+                         : " after edits of " + some_of(failed.edited);
+  const auto cure = failed.worked.empty() ? std::string{"The agent went on without it"}
+                    : is_another ? format("Then `{}` worked{}", failed.worked, edits)
+                                 : "It worked" + (edits.empty() ? " when it was run again" : edits);
+  return format("On {}, `{}` failed with the same output, \"{}\". {}. [{}]", iso_date(item.ended),
+                failed.command, failed.line, cure, short_id(item.id));
+}
+
+std::string line_of_work_done(const std::vector<episode>& items,
+                              const storage::history_index& history, const workspace& where) {
+  strings parts;
+  for (const auto& item : items) {
+    const auto state = state_of(item, history, where);
+    const bool goes_by_its_commit = !item.is_planned && !item.commits.empty();
+    const bool has_a_name = goes_by_its_commit || item.is_planned || !item.title.ends_with("…");
+    if (has_a_name && state != episode_state::changed)
+      parts.push_back(format("on {}, {} {} \"{}\"{} [{}]", iso_date(item.ended), item.agent,
+                             goes_by_its_commit ? "committed" : "worked on",
+                             goes_by_its_commit ? item.commits.front().subject : item.title,
+                             state == episode_state::reverted ? ", which was reverted later" : "",
+                             short_id(item.id)));
+  }
+  return parts.empty() ? "" : format("Last done on this branch: {}.", join(parts, "; "));
+}
+
+bool is_routine(const episode& item, const std::vector<episode>& others) {
+  constexpr std::size_t opening = 24;
+  constexpr std::ptrdiff_t fewest_of_a_routine = 3;
+  return std::ranges::count_if(others, [&](const episode& other) {
+           return head_bytes(other.title, opening) == head_bytes(item.title, opening);
+         }) >= fewest_of_a_routine;
 }
 
 recent_work recent_work_in(const workspace& where, std::chrono::days span,
@@ -90,17 +117,21 @@ recent_work recent_work_in(const workspace& where, std::chrono::days span,
       where.has_project() ? storage::episode_index::open(where.repo()) : std::nullopt;
   if (!index)
     return found;
-  for (auto& item : index->find(
-           {.since = where.now - span, .until = where.now, .limit = recent_episodes_read})) {
-    const bool is_own = own_session.size() >= kept_of_a_session_id &&
-                        contains(item.session, own_session.substr(0, kept_of_a_session_id));
-    if (is_own || item.headless || item.title.empty() || !is_of_this_place(item, where))
+  const auto latest =
+      index->find({.may_be_on = where.branch.empty() ? std::nullopt : std::optional{where.branch},
+                   .since = where.now - span,
+                   .until = where.now,
+                   .with_headless = false,
+                   .limit = recent_episodes_read});
+  for (const auto& item : latest) {
+    const bool is_own = !own_session.empty() && item.session.ends_with(own_session);
+    if (is_own || item.title.empty() || !is_of_this_place(item, where) || is_routine(item, latest))
       continue;
     // Later work in the same place has taken up what was left, or the person has moved on.
     if (!item.is_finished() && !found.unfinished && found.done.empty())
-      found.unfinished = std::move(item);
+      found.unfinished = item;
     else if (!item.edited.empty() || !item.commits.empty())
-      found.done.push_back(std::move(item));
+      found.done.push_back(item);
   }
   for (auto& item : found.done)
     item.next_steps.clear();

@@ -25,6 +25,14 @@ std::string story_of_episode(const episode& item, episode_state state);
 std::string line_of_episode(const episode& item, episode_state state = episode_state::current);
 std::string line_of_error(const episode& item, const episode_error& failed);
 
+/// Without what only a cut title would name, and what has changed much since. Empty if none is
+/// left.
+std::string line_of_work_done(const std::vector<episode>& items,
+                              const storage::history_index& history, const workspace& where);
+
+/// Whether its request starts as several do, like a chore's or a template's. `others` include it.
+bool is_routine(const episode& item, const std::vector<episode>& others);
+
 /// The work of the asking branch, or of the asking worktree where no branch is known.
 struct recent_work {
   std::optional<episode> unfinished;

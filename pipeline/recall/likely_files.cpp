@@ -30,7 +30,7 @@ constexpr double fading_of_commits = 0.85;
 
 bool is_kept_by_routine(std::string_view path) {
   const auto file = lower(path.substr(path.rfind('/') + 1));
-  return file.ends_with(".lock") || contains(file, "-lock.") || file == "go.sum" ||
+  return is_lock_file(path) ||
          std::ranges::any_of(names("changelog", "readme", "claude.md", "agents.md"),
                              [&](std::string_view start) { return file.starts_with(start); });
 }
@@ -125,6 +125,10 @@ likely_file weigh_file(std::string path, file_signs signs, const strings& terms)
 }
 
 }  // namespace
+
+bool is_lock_file(std::string_view path) {
+  return path.ends_with(".lock") || contains(path, "-lock.") || path.ends_with("go.sum");
+}
 
 request_context::request_context(std::string_view request, const workspace& where)
     : episodes{where.has_project() ? storage::episode_index::open(where.repo()) : std::nullopt} {

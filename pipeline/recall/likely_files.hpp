@@ -51,6 +51,8 @@ struct request_context {
   std::vector<storage::scored_episode> like_work;  ///< The best first.
 };
 
+bool is_lock_file(std::string_view path);
+
 /// The likeliest first. All exist in the asking checkout. None if nothing has the request's words.
 std::vector<likely_file> likely_files(const request_context& asked,
                                       const storage::history_index& history, const workspace& where,

@@ -28,6 +28,7 @@ constexpr double loss_per_doubling = 0.12;  ///< Of the facts that have the word
 constexpr double least_evidence = 0.21;
 constexpr double evidence_per_length = 0.4;
 constexpr double least_share_of_best = 0.45;
+constexpr std::size_t fewest_sessions_of_a_reminder = 3;
 constexpr std::ptrdiff_t fewest_telling_words = 2;
 constexpr double part_of_a_request = 0.3;
 constexpr double most_of_a_request = 0.75;
@@ -108,8 +109,9 @@ bool is_about_request(const remark& said, const std::vector<word_match>& matches
            reads_as_a_rule(said.text);
   const auto point = facts::point_of(said.text);
   const bool is_quotation = point != said.text;
-  // The person is asking for it again, so the agent needs no reminder.
-  if (is_quotation && 2 * matches.size() >= storage::terms_of(point).size())
+  // A person who is asking for it again has reminded the agent already.
+  if (is_quotation && (2 * matches.size() >= storage::terms_of(point).size() ||
+                       facts::sessions_quoted(said.text) < fewest_sessions_of_a_reminder))
     return false;
   if (is_quotation || said.item->kind == fact_kind::finding)
     return telling >= fewest_telling_words && share >= part_of_a_request;

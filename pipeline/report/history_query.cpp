@@ -271,8 +271,9 @@ class answer_search {
     constexpr std::size_t most_likely_files = 10;
     const bool only_files = asked_.only == answer_kind::file;
     const recall::request_context request{recall::request_in(asked_.text), where_};
-    if ((asked_.only && !only_files) || !words_.phrases.empty() ||
-        static_cast<double>(request.terms.size()) <= words_of_a_lookup)
+    // In a long request, quotation marks ask for no phrase.
+    const auto fewest_words = words_of_a_lookup * (words_.phrases.empty() ? 1 : 2);
+    if ((asked_.only && !only_files) || static_cast<double>(request.terms.size()) <= fewest_words)
       return;
     const double by_words =
         std::pow(words_of_a_lookup / static_cast<double>(request.terms.size()), 2);
@@ -290,7 +291,8 @@ class answer_search {
         const auto known = std::ranges::find(likely, each.told.id, &recall::likely_file::path);
         const double chance = known == likely.end() || !each.told.repo.empty() ? 0 : known->chance;
         files.emplace_back((by_words * each.told.relevance) + ((1 - by_words) * chance), &each);
-        places.emplace_back(std::max(each.told.relevance, chance), std::max(each.match, chance));
+        places.emplace_back(std::max(each.told.relevance, chance),
+                            only_files && chance > 0 ? 1 : std::max(each.match, chance));
       }
     std::ranges::stable_sort(files, std::greater{}, &decltype(files)::value_type::first);
     std::ranges::sort(places, std::greater{});

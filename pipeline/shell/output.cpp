@@ -107,16 +107,18 @@ std::string avoidable_error(std::string_view output) {
 }
 
 std::string distinct_error(std::string_view output) {
-  constexpr std::size_t fewest_words = 5;
+  static const RE2 diagnosis{
+      R"((?i)(?:(?:error|exception|fatal|panic)\b[^:\s]*(?: \w+)?|\.\w+:\d+:\d+): +(.+))"};
+  constexpr std::size_t fewest_words = 4;
   if (auto line = avoidable_error(output); !line.empty())
     return line;
-  const auto lines = error_lines(output);
-  if (lines.empty() || !names_an_error(lower(lines.front())) || counts_failures(lines.front()))
-    return "";
-  const auto words = lasting_words(lines.front()).size();
-  const bool quotes_a_name = words > 1 && lines.front().find_first_of("'\"`") != std::string::npos;
-  const bool says_enough = words >= fewest_words || quotes_a_name;
-  return says_enough ? lines.front() : "";
+  for (auto& line : error_lines(output))
+    if (std::string message; RE2::PartialMatch(line, diagnosis, &message) &&
+                             !counts_failures(line) &&
+                             (lasting_words(message).size() >= fewest_words ||
+                              message.find_first_of("'\"`") != std::string::npos))
+      return std::move(line);
+  return "";
 }
 
 std::string key_of_error(std::string_view line) {

@@ -9,13 +9,13 @@ namespace gitmem::storage::inline code_index {
 namespace {
 
 /// It changes with the tables, with `episode`, and with how episodes are derived.
-constexpr int episodes_version = 1;
+constexpr int episodes_version = 2;
 constexpr std::size_t digits_of_a_commit = 7;
 
 // A key is a letter for its kind and then a path, an error's key or the start of a commit's hash.
 constexpr auto episode_tables = R"(
 CREATE TABLE sessions(id TEXT PRIMARY KEY, fingerprint) WITHOUT ROWID;
-CREATE TABLE episodes(number INTEGER PRIMARY KEY, id, session, agent, branch, ended, body);
+CREATE TABLE episodes(number INTEGER PRIMARY KEY, id, session, agent, branch, headless, ended, body);
 CREATE INDEX episodes_by_session ON episodes(session);
 CREATE INDEX episodes_by_age ON episodes(ended);
 CREATE TABLE keys(key TEXT, number INTEGER, PRIMARY KEY(key, number)) WITHOUT ROWID;
@@ -89,16 +89,19 @@ std::vector<episode> episode_index::find(const episode_query& query) const {
   require(query.session.has_value(), "session = ?4");
   require(query.agent.has_value(), "agent = ?5");
   require(query.branch.has_value(), "branch = ?6");
+  require(query.may_be_on.has_value(), "branch IN (?10, '', 'HEAD')");
+  require(!query.with_headless, "NOT headless");
   require(!key.empty(), "number IN (SELECT number FROM keys WHERE key = ?7)");
   require(query.edited.has_value(),
           "number IN (SELECT number FROM keys WHERE key = ?8"
           " OR (key > ?8 || '/' AND key < ?8 || '0'))");
   std::vector<episode> found;
-  for (auto rows = sql_.query(
-           text + " ORDER BY ended DESC, number DESC LIMIT ?9",
-           query.since.time_since_epoch().count(), query.until.time_since_epoch().count(),
-           query.id.value_or(""), query.session.value_or(""), query.agent.value_or(""),
-           query.branch.value_or(""), key, "f" + query.edited.value_or(""), query.limit);
+  for (auto rows = sql_.query(text + " ORDER BY ended DESC, number DESC LIMIT ?9",
+                              query.since.time_since_epoch().count(),
+                              query.until.time_since_epoch().count(), query.id.value_or(""),
+                              query.session.value_or(""), query.agent.value_or(""),
+                              query.branch.value_or(""), key, "f" + query.edited.value_or(""),
+                              query.limit, query.may_be_on.value_or(""));
        rows.next();)
     found.push_back(unpack_episode(sql_, rows.bytes(0)));
   return found;
@@ -155,8 +158,9 @@ void episode_writer::put(std::string_view session, std::int64_t fingerprint,
   for (const auto& item : episodes) {
     bytes::writer body;
     body.put(item);
-    sql().run("INSERT INTO episodes VALUES(NULL, ?, ?, ?, ?, ?, ?)", item.id, session, item.agent,
-              item.branch, item.ended.time_since_epoch().count(), blob{body.written});
+    sql().run("INSERT INTO episodes VALUES(NULL, ?, ?, ?, ?, ?, ?, ?)", item.id, session,
+              item.agent, item.branch, std::int64_t{item.headless},
+              item.ended.time_since_epoch().count(), blob{body.written});
     const auto number = sql().integer("SELECT last_insert_rowid()");
     for (const auto& key : keys_of(item))
       sql().run("INSERT INTO keys VALUES(?, ?)", key, number);

@@ -17,11 +17,13 @@ struct episode_query {
   std::optional<std::string> session;
   std::optional<std::string> agent;
   std::optional<std::string> branch;
-  std::optional<std::string> edited;  ///< A file, or a folder above one.
-  std::optional<std::string> error;   ///< An error's key.
-  std::optional<std::string> commit;  ///< A whole hash.
+  std::optional<std::string> may_be_on;  ///< This branch, or none that is known.
+  std::optional<std::string> edited;     ///< A file, or a folder above one.
+  std::optional<std::string> error;      ///< An error's key.
+  std::optional<std::string> commit;     ///< A whole hash.
   timestamp since;
   timestamp until = timestamp::max();
+  bool with_headless = true;
   std::size_t limit = std::numeric_limits<std::int32_t>::max();
 };
 

@@ -118,10 +118,7 @@ result<history_index> history_index::open(const repo_ref& repo) {
       return history_index{std::move(*stored), true};
     }
   }
-  GITMEM_TRY(auto empty, database::open(":memory:", database::access::write));
-  empty.execute(history_schema::lasting_tables);
-  empty.execute(history_schema::derived_tables);
-  return history_index{std::move(empty), false};
+  return history_index{database::empty(), false};
 }
 
 std::string history_index::fingerprint() const {

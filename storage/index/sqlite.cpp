@@ -86,6 +86,12 @@ result<database> database::open(const fs::path& file, access mode) {
   return opened;
 }
 
+database database::empty() {
+  database none;
+  none.connection_ = std::make_shared<connection>();
+  return none;
+}
+
 void database::execute(const char* script) const {
   if (!connection_->failure)
     connection_->check(sqlite3_exec(connection_->handle.get(), script, nullptr, nullptr, nullptr));
@@ -110,7 +116,7 @@ result<void> database::status() const {
 
 database::rows database::prepare(std::string_view sql) const {
   auto& link = *connection_;
-  if (link.failure)
+  if (link.failure || !link.handle)
     return {link, nullptr};
   auto known = link.statements.find(sql);
   if (known == link.statements.end()) {
@@ -127,7 +133,8 @@ database::rows::rows(connection& owner, sqlite3_stmt* statement)
     : owner_{&owner}, statement_{statement, sqlite3_reset} {}
 
 bool database::rows::next() {
-  return !owner_->failure && owner_->check(sqlite3_step(statement_.get())) == SQLITE_ROW;
+  return statement_ && !owner_->failure &&
+         owner_->check(sqlite3_step(statement_.get())) == SQLITE_ROW;
 }
 
 std::int64_t database::rows::integer(int column) const {

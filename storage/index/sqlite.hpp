@@ -56,6 +56,9 @@ class database {
   /// Full-text tables gain the function `occurrences(table)`: how often a row matches.
   static result<database> open(const fs::path& file, access mode);
 
+  /// Stands in for a file that is not there: every query yields no rows.
+  static database empty();
+
   void execute(const char* script) const;
 
   /// Prepares each SQL text once.

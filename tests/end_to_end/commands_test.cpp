@@ -215,6 +215,7 @@ TEST_CASE_FIXTURE(commands,
   CHECK(replies[1]["result"]["protocolVersion"].text() == "2025-06-18");
   CHECK(replies[2]["error"]["code"].integer() == -32700);
   CHECK(replies[3]["result"]["tools"].items().size() == 15);
+  CHECK(replies[3].dump().size() <= 9400);
   CHECK(text_of(replies[5]) == has{R"("text":"The queue is NATS","strength":3)"});
   CHECK(text_of(replies[6]) == "Error: text must be a string");
   CHECK(replies[7]["result"]["isError"].boolean() == true);
