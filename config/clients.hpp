@@ -84,6 +84,7 @@ struct client {
   reply_shape reply = reply_shape::nested;
   /// Whether the hook before a tool can add context, and not only refuse.
   bool hears_before_tool = true;
+  bool shows_messages = false;  ///< It shows a hook's `systemMessage` to the person.
   /// How long after its end-of-turn hook the last reply is on disk.
   std::chrono::milliseconds flush_delay{0};
 
@@ -91,6 +92,16 @@ struct client {
   std::string_view mcp_file;
   std::string_view mcp_key = "mcpServers";
   bool reads_jsonc = false;  ///< `mcp_file` may end in `.jsonc` instead.
+
+  /// Where it keeps the tools that need no prompt: a file, and the keys of a list in it. With the
+  /// start of our tools' names there. Codex keeps them with the server.
+  std::string_view permissions_file;
+  std::array<std::string_view, 2> allowed_key;
+  std::string_view tool_prefix;
+
+  /// As a provider: its name there, and who then gets the text.
+  std::string_view provider;
+  std::string_view vendor;
 
   std::string_view skills;
   std::string_view instructions;  ///< The file that it reads in every project.

@@ -34,6 +34,7 @@ constexpr auto names_of(provider) {
 struct provider_overrides {
   std::string api_base;
   std::string model;
+  std::size_t context_tokens = 0;
 };
 
 struct model_settings {
@@ -43,7 +44,7 @@ struct model_settings {
   std::string last_resort_key;
   bool judges = true;
 
-  int timeout_seconds = 60;
+  int timeout_seconds = 240;
   int retries = 2;
   int daily_calls = 100;
   int daily_tokens = 400'000;

@@ -61,6 +61,8 @@ inline constexpr auto purged_sessions = "meta/ledger/purged.jsonl";
 inline constexpr auto local_tombstones = "local/tombstones.jsonl";
 inline constexpr auto local_removals = "local/removals.jsonl";
 inline constexpr auto handover = "local/handover.md";
+/// The ids of new facts, one a line, until a hook has told the person.
+inline constexpr auto just_learned = "local/just-learned";
 /// Only homes of release 1.0 have it. It quotes a session, so a purge deletes it.
 inline constexpr auto automatic_handover = "local/handover-automatic.md";
 inline constexpr auto index = "local/index.sqlite";

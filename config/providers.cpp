@@ -36,13 +36,20 @@ result<std::vector<provider>> providers_named(const json& value) {
 bool is_provider_key(std::string_view key) {
   const auto parts = split(key, ".");
   return parts.size() == 3 && parts[0] == "providers" && from_name<provider>(parts[1]) &&
-         (parts[2] == "api_base" || parts[2] == "model");
+         contains(names("api_base", "model", "context_tokens"), parts[2]);
 }
 
 result<void> set_provider_key(std::string_view key, const json& value, settings& into) {
   const auto parts = split(key, ".");
   GITMEM_TRY(const auto whose, provider_named(parts.at(1)));
   auto& changed = into.change<model_settings>().overrides[whose];
+  if (parts.at(2) == "context_tokens") {
+    constexpr std::size_t smallest = 4000;
+    changed.context_tokens = json::parse_or_null(value.unquoted()).count();
+    return changed.context_tokens >= smallest
+               ? result<void>{}
+               : fail(errc::invalid, "a whole number of at least {}", smallest);
+  }
   if (!value.is_text())
     return fail(errc::invalid, "one piece of text");
   if (parts.at(2) == "model") {

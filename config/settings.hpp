@@ -54,10 +54,17 @@ struct stats_settings {
   bool enabled = true;
 };
 
+/// What hooks say besides memory itself.
+struct notice_settings {
+  bool tells_what_was_learned = true;
+  bool asks_to_save = true;
+};
+
 /// The settings of each feature that has a struct of its own.
 struct sections : git_settings,
                   govern_settings,
                   notes_settings,
+                  notice_settings,
                   sharing_settings,
                   stats_settings,
                   sync_settings,

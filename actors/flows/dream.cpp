@@ -115,7 +115,7 @@ task<model_report> carry_out(running_job& job, const model_request& request) {
   while (!run.is_over) {
     for (const auto& repo : job.opened.repos)
       co_await via.refresh(repo);
-    via.reached(job.where(), waiting_for_a_model);
+    via.reached(job.where(), waiting_for_a_model, run.sessions_read, run.sessions);
     run = co_await via.ask<question_order>(&actor_handles::model, run, request, job.where(),
                                            via.link());
     co_await via.write(std::exchange(run.changes, {}));

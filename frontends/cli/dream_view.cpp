@@ -12,6 +12,17 @@ std::string left_for_later(const model_report& report) {
   return format("The rest waits for a later dream: {}", report.problem);
 }
 
+json project_json(const output& out, const project_dream& each, bool dry_run) {
+  auto members = each.failure.empty()
+                     ? full_dream_json(out, each.dreamed, dry_run).entries()
+                     : json::members{{"status", "error"}, {"message", each.failure}};
+  std::erase_if(members, [](const json::member& member) { return member.first == "project"; });
+  members.insert(members.begin(), {"project", each.project});
+  return json::object(members);
+}
+
+}  // namespace
+
 std::string model_summary(const model_report& report, bool dry_run) {
   if (!report.skipped.empty())
     return "No model was asked: " + report.skipped;
@@ -25,30 +36,9 @@ std::string model_summary(const model_report& report, bool dry_run) {
                 changes.empty() ? "nothing new" : dream::finish::tally(changes),
                 counted(report.questions, "question"), counted(report.tokens, "token"),
                 report.ungrounded == 0 ? ""
-                                       : format("; {} had no ground in the session",
+                                       : format("; {} had no ground in the sessions",
                                                 counted(report.ungrounded, "proposal")));
 }
-
-void show_model_run(const output& out, const model_report& report, bool dry_run) {
-  show_changes(out, report.dreamed.changes);
-  out.line(model_summary(report, dry_run), report.questions > 0 ? style::bold : style::dim);
-  if (!report.problem.empty())
-    out.line(left_for_later(report), style::yellow);
-  if (!report.dreamed.dream_id.empty())
-    out.line(format("To take it back: gitmem dream --undo {}", short_id(report.dreamed.dream_id)),
-             style::dim);
-}
-
-json project_json(const output& out, const project_dream& each, bool dry_run) {
-  auto members = each.failure.empty()
-                     ? full_dream_json(out, each.dreamed, dry_run).entries()
-                     : json::members{{"status", "error"}, {"message", each.failure}};
-  std::erase_if(members, [](const json::member& member) { return member.first == "project"; });
-  members.insert(members.begin(), {"project", each.project});
-  return json::object(members);
-}
-
-}  // namespace
 
 json full_dream_json(const output& out, full_dream_report report, bool dry_run) {
   auto& [built_in, by_model] = report;
@@ -62,6 +52,16 @@ json full_dream_json(const output& out, full_dream_report report, bool dry_run) 
   }
   return encoded(
       dream_with_model_view{{built_in, dry_run}, {*by_model, model_summary(*by_model, dry_run)}});
+}
+
+void show_model_run(const output& out, const model_report& report, bool dry_run) {
+  show_changes(out, report.dreamed.changes);
+  out.line(model_summary(report, dry_run), report.questions > 0 ? style::bold : style::dim);
+  if (!report.problem.empty())
+    out.line(left_for_later(report), style::yellow);
+  if (!report.dreamed.dream_id.empty())
+    out.line(format("To take it back: gitmem dream --undo {}", short_id(report.dreamed.dream_id)),
+             style::dim);
 }
 
 void show_full_dream(const output& out, const full_dream_report& report, bool dry_run) {

@@ -8,6 +8,8 @@ namespace gitmem::cli {
 
 /// Both dreams together, with the model's part under `model`. A model's trouble is also noted.
 json full_dream_json(const output& out, full_dream_report report, bool dry_run);
+std::string model_summary(const model_report& report, bool dry_run);
+void show_model_run(const output& out, const model_report& report, bool dry_run);
 void show_full_dream(const output& out, const full_dream_report& report, bool dry_run);
 
 /// Fails the command if a project's dream has failed.

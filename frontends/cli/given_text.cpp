@@ -1,5 +1,7 @@
 #include "frontends/cli/given_text.hpp"
 
+#include <iostream>
+
 #include <unistd.h>
 
 #include "config/limits.hpp"
@@ -15,6 +17,21 @@ result<std::string> given_text(const strings& words) {
   if (valid_utf8(piped) != piped)
     return fail(errc::invalid, "standard input is not UTF-8; convert it to UTF-8");
   return std::string{trim(without_bom(piped))};
+}
+
+char ask_for_choice(const output& out, strings words) {
+  strings shown;
+  for (const auto& word : words)
+    shown.push_back(format("[{}]{}", word.front(), word.substr(1)));
+  words.emplace_back("quit");
+  for (std::string answer;;) {
+    out.line(join(shown, ", ") + " or [q]uit?", style::cyan);
+    if (!std::getline(std::cin, answer))
+      return 'q';
+    for (const auto& word : words)
+      if (word.starts_with(lower(trim(answer))))
+        return word.front();
+  }
 }
 
 }  // namespace gitmem::cli

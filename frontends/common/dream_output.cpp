@@ -48,7 +48,8 @@ void show_list(const output& out, const std::string& label_heading,
   }
   std::vector<row> rows;
   for (const auto& [id, label, text] : items)
-    rows.push_back({{short_id(id), style::dim}, {label, style::yellow}, text});
+    rows.push_back(
+        {{short_id(id), style::dim}, {replace_all(label, "_", " "), style::yellow}, text});
   if (rows.empty())
     out.line(if_empty);
   else

@@ -5,6 +5,7 @@
 #include "frontends/common/thin/shape.hpp"
 #include "pipeline/edit/quarantine.hpp"
 #include "pipeline/proposals/review/audit.hpp"
+#include "pipeline/report/suggestions.hpp"
 #include "pipeline/report/why.hpp"
 
 /// The JSON of what a person checks: drafts, the quarantine, and where facts came from.
@@ -65,6 +66,15 @@ GITMEM_SHAPE(explanation_view, (related_view{it.item}), ("kind", it.item.kind),
 GITMEM_SHAPE(proposals::review::audit_report, ("total_facts", it.facts),
              ("total_sessions", it.sessions),
              ("sessions_with_derived_facts", it.sessions_with_facts), ("source_types", it.sources))
+
+GITMEM_SHAPE(report::suggestion, fact_id, line, sessions, quotations)
+
+struct suggestions_view {
+  fs::path file;
+  std::vector<report::suggestion> suggestions;
+  bool added = false;
+};
+GITMEM_SHAPE(suggestions_view, file, suggestions, added)
 
 struct derived_view : fact {};
 GITMEM_SHAPE(derived_view, ("fact_id", it.id), text, ("topic", it.place.topic),

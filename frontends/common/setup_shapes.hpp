@@ -28,6 +28,7 @@ struct first_dreams {
   std::size_t projects = 0;
   std::size_t facts = 0;
   std::vector<first_fact> best;
+  fs::path busiest;  ///< The checkout with the most new sessions.
 };
 GITMEM_SHAPE(first_dreams, sessions, projects, facts, best)
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "frontends/common/episode_shapes.hpp"
+#include "frontends/common/fact_shapes.hpp"
 #include "frontends/common/history_shapes.hpp"
 #include "frontends/common/simple_shapes.hpp"
 #include "frontends/common/thin/shape.hpp"
@@ -88,6 +90,13 @@ struct stats_with_repeats_view {
   const std::vector<report::repeat>& repeats;
 };
 GITMEM_SHAPE(stats_with_repeats_view, (it.counts), repeats)
+
+struct overview_view {
+  const report::store_status& status;
+  const report::episode_list& work;
+  const std::vector<fact>& newest_facts;
+};
+GITMEM_SHAPE(overview_view, status, work, ("newest_facts", encoded_as<rival_view>(it.newest_facts)))
 
 struct stats_reset_view {
   std::string project;

@@ -1,5 +1,7 @@
 #include "frontends/hooks/protocol.hpp"
 
+#include "storage/os/files.hpp"
+
 namespace gitmem::hooks {
 namespace {
 
@@ -120,6 +122,24 @@ moment read_result(const hook_call& call, const json& payload, cue& asked) {
              : moment::after_tool;
 }
 
+/// Where nothing tells, nobody is taken to be there.
+bool is_attended(const hook_call& call, const json& payload, const environment& env) {
+  constexpr std::size_t start_of_a_header = 2048;
+  const auto agent = call.caller->name;
+  if (!env["CI"].empty() || !call.asked || !call.asked->parent_session.empty())
+    return false;
+  if (const auto entry = env["CLAUDE_CODE_ENTRYPOINT"]; agent == "claude-code")
+    return !entry.starts_with("sdk") && entry != "mcp" && !entry.ends_with("-action");
+  if (agent == "gemini")
+    return call.event == hook_event::user_prompt_submit &&
+           !payload["prompt"].text().starts_with("<hook_context>");
+  if (agent == "codex" && call.transcript) {
+    const auto header = storage::read_start(*call.transcript, start_of_a_header).value_or("");
+    return contains(header, R"("source":"cli")") || contains(header, R"("source":"vscode")");
+  }
+  return agent == "cursor" || agent == "vscode";
+}
+
 std::optional<cue> cue_of(const hook_call& call, const json& payload) {
   cue asked{.client = std::string{call.caller->name}, .session = call.session};
   // A subagent has a context of its own, in which nothing has been said yet.
@@ -177,6 +197,8 @@ result<hook_call> read_call(const client& named, hook_event event, const json& p
     call.turn += item.dump() + '\n';
   call.session = first_of(payload, {"session_id", "sessionId", "conversation_id"}).text();
   call.asked = cue_of(call, payload);
+  if (call.asked)
+    call.asked->is_attended = is_attended(call, payload, env);
   return call;
 }
 
@@ -184,8 +206,8 @@ bool takes_context(const hook_call& call) {
   return call.event != hook_event::pre_tool_use || call.caller->hears_before_tool;
 }
 
-std::string render_reply(const hook_call& call, std::string_view context,
-                         std::string_view refusal) {
+std::string render_reply(const hook_call& call, std::string_view context, std::string_view refusal,
+                         std::string_view notice) {
   const auto shape = call.borrowed && call.caller->reply == config::reply_shape::flat
                          ? config::reply_shape::both
                          : call.caller->reply;
@@ -199,7 +221,7 @@ std::string render_reply(const hook_call& call, std::string_view context,
   if (!context.empty() && takes_context(call))
     said.emplace_back("additionalContext", context);
   if (said.empty())
-    return "";
+    return notice.empty() ? "" : json::object({{"systemMessage", notice}}).dump() + '\n';
 
   auto top = shape == config::reply_shape::flat || shape == config::reply_shape::both
                  ? said
@@ -217,6 +239,8 @@ std::string render_reply(const hook_call& call, std::string_view context,
     said.emplace(said.begin(), "hookEventName", event);
     top.emplace_back("hookSpecificOutput", json::object(said));
   }
+  if (!notice.empty())
+    top.emplace_back("systemMessage", notice);
   return json::object(top).dump() + '\n';
 }
 

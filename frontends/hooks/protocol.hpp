@@ -29,7 +29,9 @@ result<hook_call> read_call(const client& named, hook_event event, const json& p
 /// Whether context in the answer to this call reaches the model.
 bool takes_context(const hook_call& call);
 
-/// The hook's output; empty if there is nothing to say. A refusal stops the tool.
-std::string render_reply(const hook_call& call, std::string_view context, std::string_view refusal);
+/// The hook's output; empty if there is nothing to say. A refusal stops the tool, and a notice is
+/// for the person.
+std::string render_reply(const hook_call& call, std::string_view context, std::string_view refusal,
+                         std::string_view notice = {});
 
 }  // namespace gitmem::hooks

@@ -121,7 +121,7 @@ std::optional<any_request> work_after(const hook_call& call, const workspace& wh
 
 /// A pattern or a secret may be newer than the text, and people type into the files.
 void redact_answer(recall::answer& given, const workspace& where) {
-  for (auto* text : {&given.block, &given.refusal})
+  for (auto* text : {&given.block, &given.refusal, &given.notice})
     if (!text->empty())
       *text = redact::redactor::for_output(where).skimming(*text);
 }
@@ -135,7 +135,7 @@ result<void> serve(const hook_call& call, const workspace& where) {
   }
   if (answer) {
     redact_answer(*answer, where);
-    std::fputs(render_reply(call, answer->block, answer->refusal).c_str(), stdout);
+    std::fputs(render_reply(call, answer->block, answer->refusal, answer->notice).c_str(), stdout);
     std::fflush(stdout);
   }
   if (!call.turn.empty())

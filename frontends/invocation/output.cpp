@@ -82,8 +82,19 @@ void output::status(std::string_view text) const {
     put(stderr, format("{}{}", clear_line, shorten(one_line(text), longest_status)));
 }
 
+void output::diff(std::string_view patch) const {
+  for (const auto each : lines_of(patch))
+    line(each, each.starts_with('+')   ? style::green
+               : each.starts_with('-') ? style::red
+                                       : style::plain);
+}
+
+bool output::can_ask() const {
+  return terminal_ && ::isatty(STDIN_FILENO) == 1;
+}
+
 bool output::ask(std::string_view question) const {
-  if (!terminal_ || ::isatty(STDIN_FILENO) != 1)
+  if (!can_ask())
     return false;
   put(stdout, printable(question) + " [y/N] ");
   std::fflush(stdout);

@@ -46,6 +46,9 @@ class output {
   void status(std::string_view text) const;
   /// Asks on the terminal; without one, the answer is no.
   bool ask(std::string_view question) const;
+  bool can_ask() const;
+  /// A unified diff, in colour.
+  void diff(std::string_view patch) const;
 
  private:
   std::string paint(const cell& part) const;

@@ -28,7 +28,8 @@ void check_parts(agent_condition& agent, const workspace& where, report::problem
   strings missing;
   for (auto& item : install_items_of(*agent.tool, where.env)) {
     auto state = item.state();
-    if (item.what == part::instructions && state != install_state::outdated)
+    if ((item.what == part::instructions && state != install_state::outdated) ||
+        item.what == part::permissions)
       continue;
     if (item.what == part::hooks && state == install_state::missing &&
         has_project_hooks(item, where))

@@ -19,6 +19,12 @@ result<std::string> with_server(const std::string& text, const client& host,
                                 const launcher& gitmem);
 result<std::string> without_server(const std::string& text, const client& host);
 
+/// Lets the agent call the tools that read, and `remember`, without a prompt. None that changes or
+/// removes a fact is among them.
+result<std::string> with_permissions(const std::string& text, const client& host,
+                                     const launcher& gitmem);
+result<std::string> without_permissions(const std::string& text, const client& host);
+
 inline constexpr std::string_view own_file_mark = "Written by `gitmem setup`";
 /// For files that are wholly ours. They carry the mark, and one without it is left alone.
 result<std::string> with_own_file(const std::string& text, std::string content);

@@ -35,6 +35,13 @@ install_item server_item(const client& tool, const environment& env, const launc
           .remove = [&tool](text_in text) { return without_server(text, tool); }};
 }
 
+install_item permissions_item(const client& tool, const environment& env, const launcher& gitmem) {
+  return {.what = part::permissions,
+          .file = tool.locate(tool.permissions_file, env),
+          .add = [&tool, gitmem](text_in text) { return with_permissions(text, tool, gitmem); },
+          .remove = [&tool](text_in text) { return without_permissions(text, tool); }};
+}
+
 install_item skill_item(const client& tool, const environment& env) {
   const auto skills = tool.locate(tool.skills, env);
   const auto skill =
@@ -137,7 +144,9 @@ result<file_outcome> install_item::install(bool dry_run) const {
     GITMEM_CHECK(keep_former_state(*this));
   }
   return rewrite_file(
-      file, add, {.dry_run = dry_run, .for_owner_only = what == part::hooks || what == part::mcp});
+      file, add,
+      {.dry_run = dry_run,
+       .for_owner_only = what == part::hooks || what == part::mcp || what == part::permissions});
 }
 
 result<file_outcome> install_item::uninstall(bool dry_run) const {
@@ -166,6 +175,9 @@ std::vector<install_item> install_items_of(const client& tool, const environment
   const auto gitmem = launcher::of_this_program(env);
   const auto& host = tool.hook_host();
   std::vector<install_item> all;
+  // It comes first, so that it is gone by the time that another item may leave its file empty.
+  if (!tool.permissions_file.empty())
+    all.push_back(permissions_item(tool, env, gitmem));
   if (tool.has_hooks())
     all.push_back(user_hooks_item(host, env, gitmem));
   if (tool.mcp != config::mcp_format::none)

@@ -7,9 +7,9 @@
 /// What `setup` installs for each agent.
 namespace gitmem::setup {
 
-enum class part { hooks, mcp, skill, instructions, service };
+enum class part { hooks, mcp, skill, instructions, service, permissions };
 constexpr auto names_of(part) {
-  return names("hooks", "mcp", "skill", "instructions", "service");
+  return names("hooks", "mcp", "skill", "instructions", "service", "permissions");
 }
 
 enum class install_state { installed, outdated, missing };

@@ -71,6 +71,13 @@ class planner {
                            }});
   }
 
+  bool is_wanted(const install_item& item) const {
+    if (item.what == part::permissions)
+      return removes() ? is_in_place(item) : asked_.with_permissions;
+    return item.what != part::instructions || removes() || asked_.with_instructions ||
+           item.tool->skills.empty();
+  }
+
   void add_agents() {
     // Agents may share a file. It is written once, and stays while one of them is set up.
     std::set<std::pair<part, fs::path>> settled;
@@ -80,9 +87,7 @@ class planner {
           settled.emplace(item.what, item.file);
     for (const auto* tool : made_.tools)
       for (const auto& item : install_items_of(*tool, env_))
-        if ((item.what != part::instructions || removes() || asked_.with_instructions ||
-             tool->skills.empty()) &&
-            settled.emplace(item.what, item.file).second)
+        if (is_wanted(item) && settled.emplace(item.what, item.file).second)
           add(item);
   }
 

@@ -12,6 +12,8 @@ struct wishes {
   /// The agents to see to. Without any, all that are there, and what no agent owns.
   strings named;
   bool with_instructions = false;
+  bool with_permissions =
+      false;  ///< Agents may call the tools that read and save without a prompt.
 };
 
 struct step {

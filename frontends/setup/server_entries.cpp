@@ -14,6 +14,9 @@ namespace {
 using config::mcp_format;
 
 constexpr auto server_name = "gitmem";
+constexpr auto unprompted_tools =
+    names("search_memory", "query", "read_memory", "get_context", "open_episode", "read_turns",
+          "blame", "status", "remember");
 
 strings server_arguments(const launcher& gitmem) {
   strings arguments{gitmem.words.begin() + 1, gitmem.words.end()};
@@ -143,6 +146,18 @@ toml::table toml_server(const toml::table* old, const launcher& gitmem) {
   return server;
 }
 
+result<std::string> with_toml_table(const std::string& text, const toml::table& settings,
+                                    std::string_view key, const toml::table& server) {
+  const auto* old = settings[key][server_name].as_table();
+  if (old != nullptr && *old == server)
+    return text;
+  std::ostringstream written;
+  const toml::table section{{key, toml::table{{server_name, server}}}};
+  written << toml::toml_formatter{section, toml::format_flags::allow_unicode_strings};
+  const auto rest = old != nullptr ? without_lines_of(*old, text) : text;
+  return checked(with_paragraph(rest, trim(written.str())), settings, key);
+}
+
 result<std::string> with_toml_server(const std::string& text, std::string_view key,
                                      const launcher& gitmem) {
   GITMEM_TRY(const auto settings, parse_toml(text));
@@ -151,15 +166,32 @@ result<std::string> with_toml_server(const std::string& text, std::string_view k
     for (const auto& [other, server] : *servers)
       if (starts_gitmem(words_of(server)))
         return text;
-  const auto server = toml_server(old, gitmem);
-  if (old != nullptr && *old == server)
-    return text;
+  return with_toml_table(text, settings, key, toml_server(old, gitmem));
+}
 
-  std::ostringstream written;
-  const toml::table section{{key, toml::table{{server_name, server}}}};
-  written << toml::toml_formatter{section, toml::format_flags::allow_unicode_strings};
-  const auto rest = old != nullptr ? without_lines_of(*old, text) : text;
-  return checked(with_paragraph(rest, trim(written.str())), settings, key);
+/// A tool for which the user has chosen otherwise stays as it is.
+result<std::string> with_toml_approvals(const std::string& text, std::string_view key,
+                                        bool approves) {
+  GITMEM_TRY(const auto settings, parse_toml(text));
+  const auto* old = settings[key][server_name].as_table();
+  if (old == nullptr)
+    return text;
+  auto server = *old;
+  const toml::table approval{{"approval_mode", "approve"}};
+  if (auto* tools = server.emplace<toml::table>("tools").first->second.as_table()) {
+    for (const auto tool : unprompted_tools)
+      if (const auto* chosen = (*tools)[tool].as_table(); approves)
+        tools->insert(tool, approval);
+      else if (chosen != nullptr && *chosen == approval)
+        tools->erase(tool);
+    if (tools->empty())
+      server.erase("tools");
+  }
+  return with_toml_table(text, settings, key, server);
+}
+
+json_text::path allowed_list_of(const client& host) {
+  return {std::string{host.allowed_key[0]}, std::string{host.allowed_key[1]}};
 }
 
 }  // namespace
@@ -182,6 +214,39 @@ result<std::string> without_server(const std::string& text, const client& host) 
   if (settings.at(server).is_null())
     return text;
   settings.erase(server);
+  return settings.is_blank() ? "" : settings.text();
+}
+
+result<std::string> with_permissions(const std::string& text, const client& host,
+                                     const launcher& gitmem) {
+  if (host.mcp == mcp_format::toml) {
+    GITMEM_TRY(const auto registered, with_toml_server(text, host.mcp_key, gitmem));
+    return with_toml_approvals(registered, host.mcp_key, true);
+  }
+  GITMEM_TRY(auto settings, json_text::parse(text));
+  const auto allowed = settings.at(allowed_list_of(host)).texts();
+  for (const auto tool : unprompted_tools)
+    if (const auto entry = format("{}{}", host.tool_prefix, tool); !contains(allowed, entry))
+      GITMEM_CHECK(settings.append(allowed_list_of(host), entry));
+  return settings.text();
+}
+
+result<std::string> without_permissions(const std::string& text, const client& host) {
+  if (host.mcp == mcp_format::toml)
+    return with_toml_approvals(text, host.mcp_key, false);
+  GITMEM_TRY(auto settings, json_text::parse(text));
+  const auto before = settings.text();
+  const auto allowed = settings.at(allowed_list_of(host)).items();
+  for (auto n = allowed.size(); n-- > 0;)
+    if (const auto entry = allowed[n].text();
+        entry.starts_with(host.tool_prefix) &&
+        contains(unprompted_tools, entry.substr(host.tool_prefix.size()))) {
+      auto place = allowed_list_of(host);
+      place.emplace_back(n);
+      settings.erase(std::move(place));
+    }
+  if (settings.text() == before)
+    return text;
   return settings.is_blank() ? "" : settings.text();
 }
 

@@ -49,7 +49,8 @@ struct cue {
   std::string output;  ///< What the tool printed, or its error.
   std::optional<std::size_t> max_tokens;
   std::optional<std::size_t> context_window;
-  std::string written;  ///< The text that an edit puts into a file.
+  std::string written;       ///< The text that an edit puts into a file.
+  bool is_attended = false;  ///< A person is known to sit at the keyboard.
 };
 
 }  // namespace gitmem::inline model

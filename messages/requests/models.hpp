@@ -19,7 +19,7 @@ struct model_report {
   dream_report dreamed;  ///< The dream that took the answers in.
 };
 
-/// Has a model read what is new in the sessions, and judge drafts and conflicts.
+/// Has a model read what is new in the sessions, and judge open conflicts.
 struct model_request {
   using report = model_report;
 
@@ -27,6 +27,7 @@ struct model_request {
   bool dry_run = false;  ///< Only counts what would be asked.
   std::string provider;  ///< In place of the configured ones.
   std::string model;
+  bool cleans_up = false;  ///< It judges what earlier releases dreamed instead.
 };
 
 struct full_dream_report {

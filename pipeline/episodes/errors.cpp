@@ -52,6 +52,12 @@ void add_cure(const stretch& work, const run& failed, const shell::command& culp
     if (!ran.worked || retry == ran.commands.end() ||
         contains(retry->words, "--help", &shell::word::text))
       continue;
+    // What overrides a safeguard is no cure to pass on.
+    if (std::ranges::any_of(names("-f", "--force", "--no-verify"), [&](std::string_view flag) {
+          return contains(retry->words, flag, &shell::word::text) &&
+                 !contains(culprit.words, flag, &shell::word::text);
+        }))
+      return;
     error.worked =
         excerpt_of(text::without_local_paths(shell::spelled(*retry), told.source.meta.cwd),
                    longest_command_shown);

@@ -116,19 +116,24 @@ std::string outcome_of(const stretch& work) {
   return "";
 }
 
-std::string cause_of(const stretch& work) {
+const text::sentence* cause_in(const stretch& work) {
   for (const auto& each : work.turns | std::views::reverse) {
     const auto* next = work.told.after(each);
     if (next != nullptr && next->objects)
-      return "";
+      return nullptr;
     for (const auto& reply : each.replies | std::views::reverse)
       if (const auto& words = reply.words.own_words();
           (names_a_cause.in(words) || (names_a_cause.is(reply.heading) && !reply.listed)) &&
           is_a_report(reply) && !text::hedge.in(words) &&
           text::terms_in(reply.words.text()).size() >= fewest_terms_of_a_cause)
-        return excerpt_of(reply.words.text(), longest_report);
+        return &reply;
   }
-  return "";
+  return nullptr;
+}
+
+std::string cause_of(const stretch& work) {
+  const auto* cause = cause_in(work);
+  return cause == nullptr ? "" : excerpt_of(cause->words.text(), longest_report);
 }
 
 strings next_steps_of(const stretch& work) {

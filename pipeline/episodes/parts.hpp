@@ -32,6 +32,7 @@ std::string title_of(const stretch& work);
 /// What the agent said when it last changed something or, if it never did, in the end.
 std::string outcome_of(const stretch& work);
 /// The last cause that the agent named and the person did not dispute.
+const text::sentence* cause_in(const stretch& work);
 std::string cause_of(const stretch& work);
 strings next_steps_of(const stretch& work);
 std::vector<episode_decision> decisions_of(const stretch& work);

@@ -14,7 +14,6 @@ namespace gitmem::episodes {
 namespace {
 
 constexpr text::phrase objection{"objection"};
-constexpr text::phrase machine_prompt{"machine-prompt"};
 constexpr text::phrase takes_back_message{"takes-back-message"};
 constexpr text::phrase not_run{"not-run"};
 constexpr text::phrase still_running{"still-running"};
@@ -88,7 +87,7 @@ class story_reader {
     next.objects =
         (!current.replies.empty() || current.first_tool_call < number) && objection.in(opening);
     next.interrupts = number > 0 && told_.source.events[number - 1].role == event_role::tool_result;
-    next.is_brief = item.content.size() > longest_conversation || machine_prompt.in(opening);
+    next.is_brief = item.content.size() > longest_conversation || text::machine_prompt.in(opening);
     told_.turns.push_back(std::move(next));
   }
 

@@ -5,7 +5,9 @@
 #include <charconv>
 
 #include "pipeline/facts/anchors.hpp"
+#include "pipeline/facts/trust.hpp"
 #include "pipeline/scorer/lasting.hpp"
+#include "pipeline/text/phrase.hpp"
 #include "storage/os/files.hpp"
 
 namespace gitmem::facts {
@@ -66,11 +68,19 @@ bool is_dreamed_by_an_earlier_release(const fact& item) {
 bool is_dreamed(const fact& item) {
   const auto& by = item.from.extracted_by;
   return is_dreamed_by_an_earlier_release(item) ||
-         ((by.starts_with(stated_prefix) || by.starts_with(seen_prefix)) && !is_vouched_for(item));
+         ((by.starts_with(stated_prefix) || by.starts_with(seen_prefix) ||
+           by.starts_with(model_prefix)) &&
+          !is_vouched_for(item));
+}
+
+bool is_open_to_models(const fact& item) {
+  const bool surely_lasts = item.from.extracted_by.starts_with(stated_prefix) &&
+                            (text::reaches_ahead.in(item.text) || item.support.size() > 1);
+  return is_dreamed(item) && !item.anchor && !surely_lasts;
 }
 
 bool has_earned_its_place(const fact& item) {
-  if (!is_dreamed_by_an_earlier_release(item))
+  if (!is_dreamed_by_an_earlier_release(item) || rests_on_a_model(item))
     return true;
   if (item.kind == fact_kind::code)
     return true;  // Its anchor is checked each time.

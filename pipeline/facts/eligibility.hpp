@@ -26,6 +26,9 @@ bool is_candidate(const fact& draft);
 /// By the dream of this release or an earlier one, and not vouched for since.
 bool is_dreamed(const fact& item);
 bool is_dreamed_by_an_earlier_release(const fact& item);
+/// Whether only a dream's guess says that it lasts, so that a model may call it a one-off or a
+/// repeat.
+bool is_open_to_models(const fact& item);
 
 /// False for what an earlier release dreamed and today's dream would not keep.
 bool has_earned_its_place(const fact& item);

@@ -63,6 +63,14 @@ bool covers(const text::statement& line, const text::statement& said) {
          std::ranges::all_of(said.terms(), denies_alike);
 }
 
+bool asks_again(const text::statement& message, const text::statement& earlier) {
+  const auto shared = std::ranges::count_if(earlier.terms(), [&](const std::string& term) {
+    return contains(message.terms(), term) &&
+           contains(message.denied(), term) == contains(earlier.denied(), term);
+  });
+  return shared > 1 && 3 * shared >= 2 * std::ssize(earlier.terms());
+}
+
 bool ask_the_same(const fact& one, const fact& other) {
   return one.source == source_type::user_prompt && other.source == source_type::user_prompt &&
          text::weighted_terms{point_of(one.text)}.likeness_to(

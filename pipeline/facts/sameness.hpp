@@ -32,4 +32,7 @@ bool ask_the_same(const fact& one, const fact& other);
 /// Whether a report or a second mention is about the same work as a task.
 bool is_same_work(std::string_view task, std::string_view text);
 
+/// Whether a message has most of an instruction, among other things. A hook can afford it.
+bool asks_again(const text::statement& message, const text::statement& earlier);
+
 }  // namespace gitmem::facts

@@ -39,6 +39,11 @@ struct answer {
 /// Whether the user has chosen a provider. A key in the environment is no such choice.
 bool is_configured(const workspace& where);
 
+/// In tokens, of the providers that may be asked. Ollama cuts a longer question without a word.
+std::size_t smallest_context(const choice& whom, const workspace& where);
+/// Whether a provider refused a question for its length.
+bool was_too_long(const error& failure);
+
 /// Fails with `usage`, and lists the names, if no provider has this one.
 result<void> check_provider_name(std::string_view provider);
 

@@ -29,9 +29,9 @@ constexpr std::array<vendor, names_of(provider{}).size()> vendors{{
   {dialect::openai,       "https://api.minimax.io/v1",           "MiniMax-M3",          "MINIMAX_API_KEY"},
   {dialect::older_openai, "http://127.0.0.1:11434/v1",           "",                    "OLLAMA_API_KEY"},
   {dialect::older_openai, "http://127.0.0.1:8080/v1",            "",                    "LLAMA_API_KEY"},
-  {dialect::program,      "claude",                              "",                    "UMX_CLAUDE_CLI"},
+  {dialect::program,      "claude",                              "haiku",               "UMX_CLAUDE_CLI"},
   {dialect::program,      "codex",                               "",                    "UMX_CODEX_CLI"},
-  {dialect::program,      "gemini",                              "",                    "UMX_GEMINI_CLI"},
+  {dialect::program,      "gemini",                              "flash",               "UMX_GEMINI_CLI"},
   {dialect::program,      "opencode",                            "",                    "UMX_OPENCODE_CLI"},
 }};
 // clang-format on
@@ -96,6 +96,27 @@ endpoint endpoint_of(provider who, const std::string& model, const workspace& wh
 
 bool is_configured(const workspace& where) {
   return !configured_providers(where.settings.of<config::model_settings>()).empty();
+}
+
+std::size_t smallest_context(const choice& whom, const workspace& where) {
+  constexpr std::size_t usual = 128'000;
+  constexpr std::size_t ollamas_default = 4096;
+  const auto& overrides = where.settings.of<config::model_settings>().overrides;
+  auto smallest = usual;
+  for (const auto& target : endpoints_for(whom, where).value_or(std::vector<endpoint>{}))
+    if (const auto own = overrides.find(target.who);
+        own != overrides.end() && own->second.context_tokens > 0)
+      smallest = std::min(smallest, own->second.context_tokens);
+    else if (target.who == provider::ollama)
+      smallest = std::min(smallest, ollamas_default);
+  return smallest;
+}
+
+bool was_too_long(const error& failure) {
+  const auto said = lower(failure.message);
+  return std::ranges::any_of(names("http 413", "context size", "context length", "context window",
+                                   "too long", "too large"),
+                             [&](std::string_view words) { return contains(said, words); });
 }
 
 result<void> check_provider_name(std::string_view provider) {

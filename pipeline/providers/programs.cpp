@@ -142,6 +142,15 @@ result<json> codex_says(const agent_run& run, const strings& arguments) {
   return fail(errc::io, "`codex {}` failed: {}", join(arguments, " "), remote_words(ran.err));
 }
 
+/// Its catalogue changes often, lists the newest first, and names the small models so.
+std::string cheaper_model_in(const json& catalogue) {
+  for (const auto& model : catalogue["models"].items())
+    if (model["visibility"].text() == "list" &&
+        (contains(model["slug"].text(), "-mini") || contains(model["slug"].text(), "-luna")))
+      return model["slug"].text();
+  return "";
+}
+
 result<strings> codex_settings(const agent_run& run) {
   GITMEM_TRY(const auto instructions, run.instructions_file());
   GITMEM_TRY(const auto catalogue, codex_says(run, {"debug", "models"}));
@@ -155,6 +164,8 @@ result<strings> codex_settings(const agent_run& run) {
   strings settings{"model_instructions_file=" + json{instructions}.dump(),
                    "model_catalog_json=" + json{bare_catalogue}.dump(),
                    format("mcp_servers={{{}}}", join(switched_off, ","))};
+  if (const auto model = cheaper_model_in(catalogue); !model.empty())
+    settings.push_back("model=" + json{model}.dump());
   for (const auto line : config::embedded_lines("models/codex-settings.txt"))
     settings.emplace_back(line);
   return settings;

@@ -1,4 +1,5 @@
 #include "messages/base/id.hpp"
+#include "pipeline/recall/asides.hpp"
 #include "pipeline/recall/audit.hpp"
 #include "pipeline/recall/earlier_work.hpp"
 #include "pipeline/recall/guards.hpp"
@@ -96,8 +97,10 @@ void fill(selection& block, session_log& told) {
   }
 }
 
-std::string render(const selection& block) {
-  if (block.chosen().empty())
+std::string render(const selection& block, std::string_view aside) {
+  if (aside.size() >= block.room())
+    aside = {};
+  if (block.chosen().empty() && aside.empty())
     return "";
   auto text = format("{}\n", memory_block_start);
   for (const auto& said : block.chosen())
@@ -107,6 +110,8 @@ std::string render(const selection& block) {
     left_out = count_unplaced(block);
   if (left_out > 0)
     text += format("({} more left out; `gitmem search` finds them)\n", left_out);
+  if (!aside.empty())
+    text += format("({})\n", aside);
   return text.append(memory_block_end);
 }
 
@@ -163,7 +168,8 @@ result<answer> answer_cue(const cue& asked, const workspace& where) {
   told.observe(asked);
   selection block{asked, where, stores, told, budget_of(asked, where.settings), price_as_line};
   fill(block, told);
-  given.block = render(block);
+  given.block = render(block, request_to_save(block, told));
+  given.notice = take_notice(block);
   for (const auto& said : block.chosen())
     told.add(said);
   told.save();
@@ -189,7 +195,7 @@ result<injection> rehearse_cue(const cue& asked, const workspace& where) {
   selection block{asked, where, stores, untold, budget_of(asked, where.settings), price_as_line};
   if (!stores.empty() || asked.when != moment::session_start)
     fill(block, untold);
-  return account_of(block, render(block));
+  return account_of(block, render(block, request_to_save(block, untold)));
 }
 
 }  // namespace gitmem::recall

@@ -1,6 +1,7 @@
 #include "pipeline/recall/earlier_work.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "messages/base/id.hpp"
 #include "pipeline/recall/episode_lines.hpp"
@@ -24,15 +25,29 @@ constexpr double least_share_of_a_file = 0.02;
 /// Of a request's words, weighed by their rarity.
 constexpr double enough_to_be_alike = 0.55;
 constexpr std::size_t episodes_compared = 5;
+constexpr double least_share_with_edits = 0.45;
 
 constexpr std::size_t commits_read_of_a_file = 12;
 constexpr std::size_t fewest_commits_together = 5;
+constexpr std::size_t most_times_busier = 2;
 constexpr double nearly_always = 0.85;
 /// A commit that touches more is about none of its files in particular.
 constexpr std::size_t most_files_of_a_commit = 12;
 
 remark episode_remark(const episode& item, std::string line) {
   return {.why = reason::episode, .id = item.id, .text = std::move(line), .source = item.session};
+}
+
+/// A commit, a review or a question is like earlier ones, which changed no file.
+bool looks_like_a_chore(const request_context& asked) {
+  double all = 0;
+  double with_edits = 0;
+  for (const auto& [item, score] : asked.like_work) {
+    const auto weight = std::pow(score, 4);
+    all += weight;
+    with_edits += item.edited.empty() ? 0 : weight;
+  }
+  return asked.like_work.size() >= episodes_compared && with_edits < least_share_with_edits * all;
 }
 
 void offer_files(selection& block, const request_context& asked,
@@ -77,7 +92,7 @@ void offer_bug_in(selection& block, const std::string& path,
                                     .since = block.where.now - trap_for,
                                     .until = block.where.now,
                                     .limit = commits_read_of_a_file}))
-    if (contains(item.cause, file) &&
+    if (contains(item.cause, file) && !item.errors.empty() &&
         state_of(item, history, block.where) == episode_state::current) {
       item.next_steps.clear();
       block.offer(episode_remark(item, line_of_episode(item)));
@@ -112,7 +127,8 @@ bool goes_without_saying(const fs::path& edited, const fs::path& partner) {
 }
 
 void offer_partner_among(selection& block, const std::vector<project_commit>& commits,
-                         const std::string& path, const session_log& told) {
+                         const std::string& path, const session_log& told,
+                         const storage::history_index& history) {
   std::map<std::string_view, std::size_t> together;
   for (const auto& commit : commits)
     for (const auto& file : commit.files)
@@ -122,6 +138,10 @@ void offer_partner_among(selection& block, const std::vector<project_commit>& co
   if (best == together.end() || best->second < fewest_commits_together ||
       static_cast<double>(best->second) < nearly_always * static_cast<double>(commits.size()) ||
       told.has_met(best->first) || !storage::stamp_of(block.where.project.checkout / best->first))
+    return;
+  // A file that nearly every commit changes goes with none in particular.
+  if (history.count({.path = std::string{best->first}}) >
+      most_times_busier * history.count({.path = path}))
     return;
   block.offer({.why = reason::files,
                .id = format("with {}", best->first),
@@ -172,6 +192,8 @@ void offer_for_request(selection& block, session_log& told) {
     return;
   told.meet("a request");
   if (const auto history = storage::history_index::open(where.repo())) {
+    if (looks_like_a_chore(asked))
+      return;
     offer_files(block, asked, *history);
     offer_like_work(block, asked, *history);
   }
@@ -218,7 +240,7 @@ void offer_for_first_edit(selection& block, const std::string& path, session_log
   offer_bug_in(block, path, *history);
   if (!path.ends_with(".md"))
     offer_revert_among(block, commits, path, *history);
-  offer_partner_among(block, commits, path, told);
+  offer_partner_among(block, commits, path, told, *history);
 }
 
 }  // namespace gitmem::recall

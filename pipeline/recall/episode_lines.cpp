@@ -78,9 +78,10 @@ std::string line_of_error(const episode& item, const episode_error& failed) {
   const auto edits = failed.edited.empty() || (failed.is_avoidable && is_another)
                          ? ""
                          : " after edits of " + some_of(failed.edited);
-  const auto cure = failed.worked.empty() ? std::string{"The agent went on without it"}
+  const auto cure = failed.worked.empty() || (!is_another && edits.empty())
+                        ? std::string{"No cure was seen"}
                     : is_another ? format("Then `{}` worked{}", failed.worked, edits)
-                                 : "It worked" + (edits.empty() ? " when it was run again" : edits);
+                                 : "It worked" + edits;
   return format("On {}, `{}` failed with the same output, \"{}\". {}. [{}]", iso_date(item.ended),
                 failed.command, failed.line, cure, short_id(item.id));
 }

@@ -8,6 +8,7 @@ namespace gitmem::recall {
 class instruction_files {
  public:
   instruction_files(text::indexes stores, const std::string& client);
+  explicit instruction_files(std::string_view text) : text_{lower(text) + '\n'} {}
 
   /// Whether one of their lines says this already.
   bool say(std::string_view text, std::optional<fact_kind> kind) const;

@@ -13,6 +13,7 @@ struct answer {
   std::string block;
   /// The reason to refuse the command, if a guard matches it.
   std::string refusal;
+  std::string notice;  ///< For the person.
   /// The index is missing, damaged or behind: the caller should leave a repair to the background.
   bool needs_repair = false;
 };

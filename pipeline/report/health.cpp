@@ -32,7 +32,7 @@ constexpr std::array<standard, all_of<metric_kind>().size()> standards{{
      "Check strong facts with `gitmem why ID`, then confirm or forget them."},
     {"active facts that replaced another", 0, 0.1,
      "See with `gitmem history` what keeps changing; it may belong in the code, not in memory."},
-    {"tokens of the hot tier's cap in use", 0.5, 0.9,
+    {"tokens that the summary MEMORY.md has room for", 0.5, 0.9,
      "Forget what no longer matters, or raise `memory.hot_tier_max_tokens`."},
     {"facts said to agents that they went on to use", 0.3, 1,
      "Forget the facts that are said and never used, or lower the `inject` budgets."},

@@ -54,6 +54,7 @@ inline constexpr phrase installs{"installs"};
 inline constexpr phrase known_program{"known-program"};
 inline constexpr phrase lasting{"lasting"};
 inline constexpr phrase leans_back{"leans-back"};
+inline constexpr phrase machine_prompt{"machine-prompt"};
 inline constexpr phrase negation{"negation"};
 inline constexpr phrase of_one_use{"of-one-use"};
 inline constexpr phrase opener{"opener"};

@@ -131,6 +131,16 @@ result<std::string> read_file(const fs::path& path) {
   return read_file(path, limits::whole_file);
 }
 
+result<std::string> read_start(const fs::path& path, std::size_t bytes) {
+  GITMEM_TRY(const auto file, open_file(path, O_RDONLY | O_NONBLOCK));
+  std::string start(bytes, '\0');
+  const auto count = ::pread(file.get(), start.data(), bytes, 0);
+  if (count < 0)
+    return system_failure("read", path);
+  start.resize(static_cast<std::size_t>(count));
+  return start;
+}
+
 result<std::string> read_file_or_empty(const fs::path& path) {
   auto content = read_file(path);
   return !content && content.error().code == errc::not_found ? "" : std::move(content);

@@ -44,6 +44,8 @@ result<std::string> read_all(int file, const fs::path& path, std::size_t limit);
 result<std::string> read_file(const fs::path& path, std::size_t limit);
 /// Up to `limits::whole_file`.
 result<std::string> read_file(const fs::path& path);
+/// At most so many of its first bytes.
+result<std::string> read_start(const fs::path& path, std::size_t bytes);
 /// For files whose absence means that they are empty. A failed read is still an error.
 result<std::string> read_file_or_empty(const fs::path& path);
 

@@ -157,4 +157,8 @@ fs::path own_program() {
   return link.ends_with(replaced) ? link.substr(0, link.size() - replaced.size()) : link;
 }
 
+bool is_on_path(std::string_view program, const environment& env) {
+  return !env["PATH"].empty() && program_of({.arguments = {std::string{program}}, .env = env});
+}
+
 }  // namespace gitmem::storage::inline os

@@ -47,4 +47,6 @@ error become_program(const strings& arguments, const fs::path& cwd);
 /// The file of the running program.
 fs::path own_program();
 
+bool is_on_path(std::string_view program, const environment& env);
+
 }  // namespace gitmem::storage::inline os

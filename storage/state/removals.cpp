@@ -149,6 +149,11 @@ struct graveyard::patterns {
   std::vector<std::unique_ptr<RE2>> expressions;
 };
 
+result<std::vector<recorded_removal>> removals_from(timestamp message, const repo_ref& repo) {
+  constexpr std::size_t digits_of_time = 10;
+  return removals_of(derived_id(message, "").substr(0, digits_of_time), repo);
+}
+
 result<graveyard> graveyard::read(const repo_ref& repo, timestamp now) {
   graveyard kept_out;
   GITMEM_TRY(const auto in_order, read_ledger(repo));

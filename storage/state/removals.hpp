@@ -50,6 +50,9 @@ struct recorded_removal {
 /// The last removal of each fact that has this part in its id, and has not been restored.
 result<std::vector<recorded_removal>> removals_of(std::string_view id_part, const repo_ref& repo);
 
+/// Those of the facts that were learned from a message of this time, with which their ids start.
+result<std::vector<recorded_removal>> removals_from(timestamp message, const repo_ref& repo);
+
 /// All that a repo has been told to keep out.
 class graveyard {
  public:

@@ -142,6 +142,7 @@ class Tour(Machine):
                       "blame app/wrap.py:1", "show", "codemap", "onboarding", "docs-for backend", "query gift")
         self.episode = self.show("sessions")[0]["episode_id"]
         self.show(f"handoff {self.episode}")
+        self.show_all("overview", "opening", "suggest", "clean-up --provider ollama --dry-run")
         self.show(f"show {self.episode}", "--full")
 
     def reviewing(self) -> None:

@@ -145,10 +145,7 @@ class show_command final : public command {
     sheet.show(out);
     if (!detail.diff.empty())
       out.line();
-    for (const auto line : lines_of(detail.diff))
-      out.line(line, line.starts_with('+')   ? style::green
-                     : line.starts_with('-') ? style::red
-                                             : style::plain);
+    out.diff(detail.diff);
     if (detail.diff_is_cut)
       out.line(format("… 'git show {}' has the rest.", commit.short_hash()), style::dim);
   }

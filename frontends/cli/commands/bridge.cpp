@@ -1,5 +1,6 @@
 #include "frontends/setup/bridge.hpp"
 
+#include "frontends/cli/file_change.hpp"
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/common/capture_shapes.hpp"
 #include "frontends/common/thin/recall_shapes.hpp"
@@ -84,6 +85,7 @@ class bridge_sync_command final : public bridge_command {
     declare_targets(flags);
     declare_global(flags);
     flags.flag("--if-stale", if_stale_, "List only the files that were out of date");
+    flags.flag("--yes,-y", yes_, "On a terminal, write without showing the change first");
   }
 
   result<void> run(context& here) override {
@@ -99,12 +101,18 @@ class bridge_sync_command final : public bridge_command {
     const auto change = [&](const std::string& text) {
       return setup::with_block(text, block_kind::facts, body);
     };
+    bool changes = false;
+    for (const auto& file : here.out.can_ask() && !yes_ && !here.wants_json ? targets : files{})
+      changes = show_file_change(here.out, file, change).value_or(false) || changes;
+    if (changes && !here.out.ask("Write that?"))
+      return fail(errc::cancelled, "nothing was changed");
     rewrite_all(here, targets, change, if_stale_);
     return {};
   }
 
  private:
   bool if_stale_ = false;
+  bool yes_ = false;
 };
 
 class remove_command final : public bridge_command {

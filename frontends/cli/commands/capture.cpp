@@ -117,7 +117,7 @@ class collect_command final : public command {
     flags.value("--tool", request_.tool, "The program that the input comes from").required();
     flags.value("--file", file_, "Read this file, not standard input");
     flags.value("--format", request_.format, "One text, or one JSON event a line");
-    flags.value("--role", request_.role, "Who speaks, where the input does not say");
+    flags.value("--role", role_, "Who speaks, where the input does not say");
     flags.value("--session-id,--session", request_.session_id,
                 "Store under this id, replacing what it holds");
     flags.value("--meta", meta_, "KEY=VALUE for the session's metadata; may be repeated");
@@ -131,12 +131,18 @@ class collect_command final : public command {
         return fail(errc::usage, "--meta takes KEY=VALUE, not '{}'", pair);
       request_.meta.emplace_back(trim(pair.substr(0, equals)), pair.substr(equals + 1));
     }
+    request_.role = role_.value_or(request_.role);
     GITMEM_TRY(request_.input, read_input(here));
     GITMEM_TRY(const auto report, here.submit(request_));
     warn_if_quarantined(here.out, report.session);
     if (request_.format == collect_format::automatic && report.format == collect_format::text &&
         contains(request_.input, "\"content\":"))
       here.out.note("Taken as one text; --format jsonl names the line that is no event");
+    if (!role_ && (report.format == collect_format::text || !contains(request_.input, "\"role\"")))
+      here.out.note(
+          "With no role this counts as an agent's words: 'gitmem search --raw' finds them, and "
+          "they make no fact. "
+          "Add --role user if they are yours, or save one with 'gitmem remember TEXT'.");
     if (here.prints_json())
       here.out.print(encoded(collected_view{report, file_, request_.dry_run}));
     else
@@ -161,6 +167,7 @@ class collect_command final : public command {
   }
 
   collect_request request_;
+  std::optional<event_role> role_;
   std::optional<fs::path> file_;
   strings meta_;
 };

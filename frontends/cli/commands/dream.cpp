@@ -79,12 +79,48 @@ class dream_command final : public command {
   std::string dream_id_;
 };
 
+class clean_up_command final : public command {
+ public:
+  void declare(options& flags) override {
+    flags.flag("--dry-run", request_.dry_run, "Count the questions and tokens, and ask nothing");
+    flags.value("--provider", request_.provider,
+                "In place of the configured ones; such as claude-cli");
+    flags.value("--model", request_.model, "In place of the provider's configured model");
+  }
+
+  result<void> run(context& here) override {
+    GITMEM_TRY(const auto known, here.read());
+    if (!request_.provider.empty())
+      GITMEM_CHECK(providers::check_provider_name(request_.provider));
+    else if (!providers::is_configured(known.where))
+      return fail(errc::refused,
+                  "this takes a model; add --provider NAME, or run 'gitmem setup --model NAME'");
+    if (!known.where.has_project())
+      return fail(errc::not_found,
+                  "this folder has no memory; 'gitmem projects' lists those that do");
+    GITMEM_TRY(const auto report, here.submit(request_));
+    here.failed = !report.problem.empty();
+    if (here.wants_json)
+      here.out.print(full_dream_json(here.out, {{.project = known.where.project.slug}, report},
+                                     request_.dry_run));
+    else
+      show_model_run(here.out, report, request_.dry_run);
+    return {};
+  }
+
+ private:
+  model_request request_{.force = true, .cleans_up = true};
+};
+
 }  // namespace
 
 void add_dream_commands(command_table& table) {
   table.add<dream_command>({"dream", command_group::daily,
                             "Learn from new sessions, and tidy the memory",
                             "gitmem dream --dry-run"});
+  table.add<clean_up_command>({"clean-up", command_group::curating,
+                               "Have a model judge what earlier releases learned",
+                               "gitmem clean-up --provider claude-cli"});
 }
 
 }  // namespace gitmem::cli

@@ -1,4 +1,5 @@
 #include "config/checkout.hpp"
+#include "frontends/cli/fact_choice.hpp"
 #include "frontends/cli/fact_output.hpp"
 #include "frontends/cli/given_text.hpp"
 #include "frontends/cli/parser/command.hpp"
@@ -9,6 +10,7 @@
 #include "messages/base/id.hpp"
 #include "messages/requests/dream.hpp"
 #include "messages/requests/edit.hpp"
+#include "messages/requests/lifecycle.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -79,31 +81,40 @@ class remember_command : public command {
   std::string tool_;
 };
 
-class confirm_command : public command {
+/// For a request that takes nothing but an id.
+template <class Request>
+class several_facts_command : public command {
  public:
-  void declare(options& flags) override { declare_id(flags, request_.id); }
+  several_facts_command(const char* verb, fact_choice::among pool) : choice_{verb, pool} {}
+
+  void declare(options& flags) override { choice_.declare(flags); }
 
   result<void> run(context& here) override {
-    if (request_.id.empty())
-      return fail(errc::usage, "name the fact to confirm");
-    GITMEM_TRY(const auto report, here.submit(request_));
-    print_change(here, report.changes.front());
-    return {};
+    const auto act = [&](const std::string& id) { return here.submit(Request{id}); };
+    if (const auto id = choice_.single_id())
+      return act(*id).map(
+          [&](const edit_report& report) { print_change(here, report.changes.front()); });
+    return choice_.act_on_each(here, act);
   }
 
  private:
-  confirm_request request_;
+  fact_choice choice_;
 };
 
 class forget_command : public command {
  public:
   void declare(options& flags) override {
-    declare_id(flags, request_.id);
-    flags.value("--topic", request_.topic, "Forget every fact of this topic");
+    choice_.declare(flags);
     flags.flag("--governed", governed_, "Propose it for review, as the governed modes always do");
   }
 
   result<void> run(context& here) override {
+    request_ = {choice_.single_id().value_or(""), choice_.whole_topic().value_or("")};
+    if (request_.id.empty() && request_.topic.empty())
+      return governed_ ? fail(errc::usage, "--governed takes either one fact or one topic")
+                       : choice_.act_on_each(here, [&](const std::string& id) {
+                           return here.submit(forget_request{id});
+                         });
     if (governed_) {
       GITMEM_TRY(const auto proposed,
                  here.submit(governed_forget_request{request_.id, request_.topic}));
@@ -128,6 +139,7 @@ class forget_command : public command {
       here.out.note(format("'gitmem restore {}' brings it back.", short_id(change.id)));
   }
 
+  fact_choice choice_{"forget", fact_choice::among::active};
   forget_request request_;
   bool governed_ = false;
 };
@@ -138,12 +150,17 @@ void add_facts_commands(command_table& table) {
   table.add<remember_command>(
       {"remember", command_group::daily, "Save a fact",
        "gitmem remember \"Run the tests with 'make check'\" --kind command"});
-  table.add<confirm_command>({"confirm", command_group::daily,
-                              "Vouch for a fact, so that it never fades",
-                              "gitmem confirm 7QX2M4KD"});
+  table.add<several_facts_command<confirm_request>>(
+      {"confirm", command_group::daily, "Vouch for facts, so that they never fade",
+       "gitmem confirm 7QX2M4KD"},
+      "confirm", fact_choice::among::active);
   table.add<forget_command>({"forget", command_group::daily,
-                             "Remove a fact, and keep it from being learned again",
-                             "gitmem forget 7QX2M4KD"});
+                             "Remove facts, and keep them from being learned again",
+                             "gitmem forget 7QX2M4KD DFW90N"});
+  table.add<several_facts_command<restore_request>>(
+      {"restore", command_group::curating, "Bring back facts that were forgotten",
+       "gitmem restore 7QX2M4KD"},
+      "restore", fact_choice::among::forgotten);
 }
 
 }  // namespace gitmem::cli

@@ -72,7 +72,12 @@ class meta_command final : public command {
     GITMEM_TRY(const auto files, store.memory.totals(repo_kind::project));
     GITMEM_TRY(auto topics, dream::finish::summarise_topics(files, store.where.repo()));
     const auto topic = topics.contains(topic_) ? topic_ : topic_name(topic_);
-    here.out.print(encoded(topic_view{topics[topic], topic}));
+    const topic_view found{topics[topic], topic};
+    if (here.prints_json())
+      here.out.print(encoded(found));
+    else
+      here.out.line(format("{}: {}, of which {} have not yet stood the test of time.", topic,
+                           counted(found.active, "active fact"), found.fragile));
     return {};
   }
 
@@ -103,11 +108,10 @@ class health_command final : public command {
     std::vector<row> rows;
     for (const auto& each : report.metrics)
       rows.push_back(
-          {name(each.kind),
-           {format("{:.2f}", each.value()), each.advice.empty() ? style::green : style::red},
+          {{format("{:.2f}", each.value()), each.advice.empty() ? style::green : style::red},
            {format("{} to {}", each.healthy_min, each.healthy_max), style::dim},
            format("{} of {} {}", each.part, each.whole, each.meaning)});
-    here.out.table({"Metric", "Value", "Healthy", "Counts"}, rows);
+    here.out.table({"Share", "Healthy", "Of what"}, rows);
     for (const auto& each : report.metrics)
       if (!each.advice.empty())
         here.out.line(each.advice, style::yellow);

@@ -207,9 +207,6 @@ void add_lifecycle_commands(command_table& table) {
   table.add<fact_id_command<demote_request>>(
       {"demote", group, "Take a fact one step down in reach or strength", "gitmem demote 7QX2M4KD"},
       print_move);
-  table.add<fact_id_command<restore_request>>(
-      {"restore", group, "Bring back a fact that was forgotten", "gitmem restore 7QX2M4KD"},
-      print_change);
   table.add<used_fact_command>({"used", group, "Record that a fact or a note helped",
                                 "gitmem used 7QX2M4KD --reason \"Found the port at once\""});
   table.add<open_entry_command>(

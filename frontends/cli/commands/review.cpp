@@ -1,5 +1,5 @@
-#include <iostream>
 
+#include "frontends/cli/given_text.hpp"
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/common/dream_output.hpp"
 #include "frontends/common/permissions.hpp"
@@ -68,7 +68,7 @@ class review_drafts final : public command {
         GITMEM_TRY(const auto told, report::explain(id, store.memory, where));
         show(here.out, told, place);
       }
-      const auto key = ask(here.out);
+      const auto key = ask_for_choice(here.out, {"skip", "accept", "drop"});
       if (key == 'q')
         break;
       if (key == 's')
@@ -91,28 +91,15 @@ class review_drafts final : public command {
   static void show(const output& out, const report::explanation& told, const std::string& place) {
     out.line();
     out.cells({{place, style::dim}, {told.item.text, style::bold}});
-    out.line(
-        format("  {}, waits for: {}", short_id(told.item.id), tag::reason_among(told.item.tags)),
-        style::dim);
+    out.line(format("  {}, waits for: {}", short_id(told.item.id),
+                    replace_all(tag::reason_among(told.item.tags), "_", " ")),
+             style::dim);
     for (const auto& [source, role, words] : told.quotations)
       if (!words.empty())
         out.line(
             format("  {}, {}, {}: \"{}\"", iso_date(source.time), source.tool, name(role), words));
     if (!told.earlier.empty())
       out.line("  would replace: " + told.earlier.back().text, style::yellow);
-  }
-
-  /// The end of the input quits.
-  static char ask(const output& out) {
-    for (std::string answer;;) {
-      out.line("[a]ccept, [d]rop, [s]kip or [q]uit?", style::cyan);
-      if (!std::getline(std::cin, answer))
-        return 'q';
-      const auto word = lower(trim(answer));
-      for (const auto choice : names("skip", "accept", "drop", "quit"))
-        if (choice.starts_with(word))
-          return choice.front();
-    }
   }
 };
 

@@ -1,91 +1,17 @@
-#include <algorithm>
-#include <set>
-
-#include "config/registry.hpp"
+#include "frontends/cli/first_learning.hpp"
+#include "frontends/cli/model_offer.hpp"
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/common/setup_shapes.hpp"
 #include "frontends/daemon/control.hpp"
 #include "frontends/setup/plan.hpp"
 #include "frontends/setup/service.hpp"
-#include "messages/base/id.hpp"
-#include "messages/base/lists.hpp"
-#include "messages/requests/capture.hpp"
-#include "messages/requests/dream.hpp"
-#include "messages/requests/upkeep.hpp"
-#include "pipeline/dream/gather/watermarks.hpp"
+#include "pipeline/providers/ask.hpp"
 #include "storage/os/files.hpp"
 
 namespace gitmem::cli {
 namespace {
 
 using setup::step;
-
-constexpr std::size_t most_facts_shown = 8;
-
-/// Dreams one project, and adds the most trusted of its new facts.
-result<void> dream_project(context here, const config::registration& project,
-                           first_dreams& learned) {
-  here.cwd = project.path;
-  GITMEM_TRY(const auto dreamed, here.submit(catch_up_request{}));
-  std::set<std::string> added;
-  for (const auto& change : dreamed.changes)
-    if (change.kind == change_kind::added)
-      added.insert(change.id);
-  learned.facts += added.size();
-  GITMEM_TRY(const auto opened, here.read());
-  GITMEM_TRY(auto facts, opened.memory.facts({.order = storage::fact_order::most_trusted_first}));
-  std::erase_if(facts, [&](const fact& item) { return !added.contains(item.id) || item.task; });
-  constexpr std::size_t most_of_a_project = 3;
-  keep_first(facts, most_of_a_project);
-  for (auto& item : facts)
-    learned.best.push_back({project.slug, std::move(item)});
-  return {};
-}
-
-/// A transcript or project that fails is named, and the others go on.
-result<first_dreams> learn_from_transcripts(context& here) {
-  GITMEM_TRY(const auto captured, here.submit(capture_request{.all_projects = true}));
-  for (const auto& failure : captured.failures)
-    here.out.note(failure);
-  first_dreams learned;
-  // What is still to be dreamed counts, so that a run which was cut short is finished.
-  std::set<std::string> seen;
-  const auto known = config::registry::read(here.home());
-  for (const auto& project : known.entries()) {
-    if (!storage::is_folder(project.path) || !seen.insert(project.slug).second)
-      continue;
-    const auto sessions = dream::gather::count_undreamed(here.home().project_repo(project.slug));
-    const auto where = config::find_workspace(here.env, project.path);
-    if (sessions == 0U || (where && !where->settings.enabled))
-      continue;
-    learned.sessions += sessions.value_or(0);
-    ++learned.projects;
-    if (const auto done = dream_project(here, project, learned); !done)
-      here.out.note(format("{}: {}", project.slug, done.error().message));
-  }
-  std::ranges::stable_sort(learned.best, std::greater{},
-                           [](const first_fact& each) { return each.item.strength; });
-  keep_first(learned.best, most_facts_shown);
-  return learned;
-}
-
-void show_learning(const output& out, const first_dreams& learned) {
-  if (learned.sessions == 0) {
-    out.line("Found no new transcripts to learn from.");
-    return;
-  }
-  out.line(format("Learned {} from {} in {}{}", counted(learned.facts, "fact"),
-                  counted(learned.sessions, "session"), counted(learned.projects, "project"),
-                  learned.best.empty() ? "." : ", such as:"));
-  std::vector<row> rows;
-  rows.reserve(learned.best.size());
-  for (const auto& [project, item] : learned.best)
-    rows.push_back({{"  " + project, style::cyan}, {short_id(item.id), style::dim}, item.text});
-  if (rows.empty())
-    return;
-  out.table({}, rows);
-  out.line("In a project, `gitmem view` shows them all, and `gitmem why ID` the source of one.");
-}
 
 class setup_command final : public command {
  public:
@@ -99,13 +25,24 @@ class setup_command final : public command {
         .excludes(remove);
     flags.flag("--daemon", daemon_, "Also write the daemon's service, for agents without hooks")
         .excludes(remove);
+    flags
+        .value("--model", model_,
+               "Let this agent or provider read your prompts and write facts; or none")
+        .excludes(remove);
+    flags
+        .flag("--allow-tools", allow_tools_,
+              "Let agents read memory and save facts without a prompt")
+        .excludes(remove);
   }
 
   result<void> run(context& here) override {
     for (auto& each : named_)
       each = lower(each);
     const auto way = remove_ ? setup::direction::remove : setup::direction::install;
-    GITMEM_TRY(plan_, setup::plan::make({way, named_, instructions_}, here.env));
+    if (model_) {
+      GITMEM_TRY(model_, provider_called(*model_));
+    }
+    GITMEM_TRY(plan_, setup::plan::make({way, named_, instructions_, allow_tools_}, here.env));
     const bool goes_on = !dry_run_ && (!remove_ || plan_.changes_anything());
     if (!here.wants_json)
       show_plan(here);
@@ -139,12 +76,61 @@ class setup_command final : public command {
     if (daemon_)
       if (const auto installed = setup::install_service(here.env); !installed)
         report(here, installed.error());
-    if (no_learn_)
+    if (!allow_tools_)
+      offer_permissions(here);
+    if (!no_learn_) {
+      if (auto learned = learn_from_transcripts(here))
+        learned_ = std::move(*learned);
+      else
+        report(here, learned.error());
+    }
+    if (const auto chosen = choose_model(here); !chosen)
+      report(here, chosen.error());
+  }
+
+  /// Each offer is made once, and only to a person who is being asked anyway.
+  bool may_offer(const context& here, std::string_view what) const {
+    return !yes_ && !here.wants_json && here.out.can_ask() &&
+           !storage::stamp_of(mark_of(here, what));
+  }
+  static fs::path mark_of(const context& here, std::string_view what) {
+    return here.home().state() / "offered" / what;
+  }
+
+  void offer_permissions(context& here) {
+    const auto prompts = [](const config::client* tool) { return !tool->permissions_file.empty(); };
+    if (!may_offer(here, "tools") || std::ranges::none_of(plan_.tools, prompts))
       return;
-    if (auto learned = learn_from_transcripts(here))
-      learned_ = std::move(*learned);
-    else
-      report(here, learned.error());
+    const bool allows =
+        here.out.ask("\nMay agents read memory and save a fact without a prompt each time?");
+    std::ignore = storage::replace_file(mark_of(here, "tools"), "");
+    auto more = allows ? setup::plan::make({setup::direction::install, named_, instructions_, true},
+                                           here.env)
+                       : setup::plan{};
+    if (more)
+      more->carry_out();
+    for (const auto& each : more ? more->steps : std::vector<step>{})
+      if (!each.outcome)
+        report(here, each.outcome.error());
+  }
+
+  result<void> choose_model(context& here) {
+    GITMEM_TRY(const auto where, config::find_workspace(here.env, here.home().user_repo().root));
+    const bool offers = !model_ && may_offer(here, "model") && !providers::is_configured(where);
+    const auto offered = offers ? offer_a_model(here, plan_.tools) : std::nullopt;
+    if (!model_ && !offered)
+      return {};
+    const auto provider = model_.value_or(offered.value_or(""));
+    GITMEM_CHECK(storage::replace_file(mark_of(here, "model"), ""));
+    if (provider.empty() && !model_) {
+      here.out.line("'gitmem setup --model NAME' turns it on later.", style::dim);
+      return {};
+    }
+    GITMEM_CHECK(here.submit(configure_request{
+        "dream.provider_rotation", provider.empty() ? std::nullopt : std::optional{provider}}));
+    if (!provider.empty() && !no_learn_)
+      read_backlog(here);
+    return {};
   }
 
   void report(context& here, const error& problem) {
@@ -221,7 +207,7 @@ class setup_command final : public command {
     if (remove_)
       here.out.line(format("Removed. The memory itself is still in {}.", home_of(here.env)));
     else if (learned_)
-      show_learning(here.out, *learned_);
+      show_learning(here, *learned_);
     const auto tasks = left_to_do(here.env);
     if (!remove_ || !tasks.empty())
       here.out.line(tasks.empty() ? "Nothing is left to do." : "Left to do:", style::bold);
@@ -239,6 +225,8 @@ class setup_command final : public command {
   bool no_learn_ = false;
   bool instructions_ = false;
   bool daemon_ = false;
+  bool allow_tools_ = false;
+  std::optional<std::string> model_;
   strings named_;
 
   setup::plan plan_;

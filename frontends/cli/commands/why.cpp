@@ -49,16 +49,17 @@ void show_explanation(const output& out, const explanation& told,
     rows.push_back({{label, style::dim}, std::move(value)});
   };
   const auto reason = tag::reason_among(item.tags);
-  add("fact", format("{}, {} {}, {} scope, topic {}{}", item.id, status_word(item),
-                     item.kind ? name(*item.kind) : "fact", name(item.place.scope),
-                     item.place.topic, reason.empty() ? "" : ", waits for: " + reason));
+  add("fact",
+      format("{}, {} {}, {} scope, topic {}{}", item.id, status_word(item),
+             item.kind ? name(*item.kind) : "fact", name(item.place.scope), item.place.topic,
+             reason.empty() ? "" : ", waits for: " + replace_all(reason, "_", " ")));
   if (item.task)
     add("task", name(*item.task));
   add("support", support_of(told));
   if (told.quotations.empty())
     add("source", format("{}, {}", item.from.tool, iso_date(item.created)));
   if (item.from.extracted_by.starts_with(facts::model_prefix))
-    add("found by", item.from.extracted_by);
+    add("written by", item.from.extracted_by.substr(facts::model_prefix.size()));
   for (const auto& [source, role, words] : told.quotations) {
     add("evidence", format("{}, {}, session {}, event {}", iso_date(source.time), source.tool,
                            source.session, source.event));

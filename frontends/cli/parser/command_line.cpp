@@ -37,19 +37,32 @@ std::string check_count(const std::string& typed) {
              : format("'{}' is not a whole number of at least 0", typed);
 }
 
-std::string top_level_help(const command_table& table) {
+/// All that most people need, in the order in which they come to need it.
+constexpr auto leading_commands =
+    names("setup", "opening", "view", "search", "why", "remember", "confirm", "forget", "sessions",
+          "resume", "stats", "doctor");
+
+std::string top_level_help(const command_table& table, bool lists_all) {
   auto help = format(
       "gitmem {}: one memory, kept in git, for all your coding agents.\n\n"
-      "Usage: gitmem COMMAND [OPTIONS]\n",
-      config::version());
-  for (std::size_t group = 0; group < group_titles.size(); ++group) {
+      "Usage: gitmem COMMAND [OPTIONS]\n"
+      "       gitmem                    in a project, shows where things stand\n{}",
+      config::version(), lists_all ? "" : "\n");
+  const auto add = [&](const command_info& info) {
+    help += format("  {:<20}{}\n", info.path, info.summary);
+  };
+  for (std::size_t group = 0; lists_all && group < group_titles.size(); ++group) {
     help += format("\n{}:\n", group_titles.at(group));
     for (const auto& [info, make] : table.entries)
       if (static_cast<std::size_t>(info.group) == group && !contains(info.path, " "))
-        help += format("  {:<20}{}\n", info.path, info.summary);
+        add(info);
   }
-  return help +
-         "\nEvery command takes --cwd DIR or --project NAME, --json and --help.\n"
+  for (const auto leading : leading_commands)
+    for (const auto& [info, make] : table.entries)
+      if (!lists_all && info.path == leading)
+        add(info);
+  return help + (lists_all ? "\n" : "\n'gitmem help all' lists the rest.\n") +
+         "Every command takes --cwd DIR or --project NAME, --json and --help.\n"
          "New here? 'gitmem setup' connects your agents, and asks before it changes anything.";
 }
 
@@ -231,7 +244,30 @@ strings with_help_as_flag(strings arguments) {
   return arguments;
 }
 
+/// With the verb that only looks, after a group that was named without one. Empty if it has none.
+strings with_looking_verb(strings arguments, const CLI::App& group) {
+  for (const auto verb : names("list", "read", "status", "show"))
+    for (const auto* each : group.get_subcommands({}))
+      if (const auto named = std::ranges::find(arguments, group.get_name());
+          each->get_name() == verb && named != arguments.end()) {
+        arguments.emplace(named + 1, verb);
+        return arguments;
+      }
+  return {};
+}
+
+bool is_in_a_project() {
+  const auto where = config::find_workspace(config::current_environment(), fs::current_path());
+  return where && where->has_project();
+}
+
 int parse_and_run(const command_table& table, const strings& arguments, const job_runner& engine) {
+  if (arguments == strings{"all", "--help"}) {
+    output{}.line(top_level_help(table, true));
+    return 0;
+  }
+  if (arguments.empty() && is_in_a_project())
+    return parse_and_run(table, {"overview"}, engine);
   parser commands{table, arguments};
   bool wants_help = arguments.empty();
   try {
@@ -254,12 +290,15 @@ int parse_and_run(const command_table& table, const strings& arguments, const jo
   const auto [chosen, app] = commands.chosen();
   if (wants_help) {
     output{}.line(app == &commands.root()
-                      ? top_level_help(table)
+                      ? top_level_help(table, false)
                       : std::string{trim(app->help(typed_path(app->get_parent())))});
     return 0;
   }
-  if (chosen == nullptr)
-    return complain(needs_a_command(*app), app);
+  if (chosen == nullptr) {
+    const auto looking = with_looking_verb(arguments, *app);
+    return looking.empty() ? complain(needs_a_command(*app), app)
+                           : parse_and_run(table, looking, engine);
+  }
   context here{fs::current_path(), commands.wants_json(), engine};
   if (const auto placed = commands.place(here); !placed)
     return complain(placed.error(), app);

@@ -52,7 +52,9 @@ class inject_command final : public command {
       here.out.print(encoded(made));
       return {};
     }
-    here.out.line(trim(made.block));
+    // The mark is UMX's, for agents.
+    here.out.line(
+        trim(here.out.is_terminal() ? replace_all(made.block, "- [fragile] ", "- ") : made.block));
     if (explain_) {
       show_verdicts(here.out, "Said", made.said);
       show_verdicts(here.out, "Near misses", made.near_misses);

@@ -2,9 +2,11 @@
 
 #include "messages/base/id.hpp"
 #include "pipeline/dream/consolidate/consolidator.hpp"
+#include "pipeline/facts/conflicts.hpp"
 #include "pipeline/facts/eligibility.hpp"
 #include "pipeline/facts/needs.hpp"
 #include "pipeline/facts/precedence.hpp"
+#include "pipeline/facts/trust.hpp"
 #include "pipeline/text/prose.hpp"
 
 // The consolidator's work on the facts that are made of sightings.
@@ -48,6 +50,15 @@ result<void> consolidator::bring_back(const fact& replaced, std::optional<fact> 
   const auto next_id = derived_id({}, replaced.id);
   GITMEM_TRY(const auto next, facts_.with_id(next_id));
   GITMEM_TRY(const auto successor, facts_.with_id(replaced.superseded_by));
+  if (wanted && successor && facts::rests_on_a_model(*successor) &&
+      !facts::contradict(*wanted, *successor)) {
+    // A model's wording of the request takes the new evidence.
+    wanted->support = {wanted->support.back()};
+    auto after = facts::with_support(*successor, *wanted);
+    after.confidence = std::max(after.confidence, wanted->confidence);
+    facts_.revise(*successor, std::move(after));
+    return {};
+  }
   const bool recurs = wanted && wanted->source == source_type::user_prompt && successor &&
                       facts::has_recurred_since(*wanted, *successor);
   if (!next && !recurs)
@@ -93,7 +104,7 @@ result<void> consolidator::update(const fact& known, std::optional<fact> wanted,
   after.confidence = wanted->confidence;
   after.strength = wanted->strength;
   after.verified = wanted->verified;
-  if (is_draft(known) && !is_draft(*wanted))
+  if (is_draft(known) && !is_draft(*wanted) && !facts::rests_on_a_model(known))
     return promote(known, std::move(after));
   if (is_active(after) && after.text != known.text)
     facts::note_needs(after, where_);

@@ -14,13 +14,11 @@ namespace {
 /// An earlier release may have worded a fact otherwise, and so given it another id. What was
 /// dismissed then is known by the time in its id, which is that of the person's message.
 result<extract::findings> without_dismissed(extract::findings found, const repo_ref& repo) {
-  constexpr std::size_t digits_of_time = 10;
   std::vector<extract::suggestion> kept;
   for (auto& each : found.suggestions) {
     if (each.does != extract::effect::asserts)
       continue;
-    GITMEM_TRY(const auto removals,
-               storage::removals_of(each.proposed.id.substr(0, digits_of_time), repo));
+    GITMEM_TRY(const auto removals, storage::removals_from(each.proposed.created, repo));
     if (std::ranges::all_of(removals, [&](const storage::recorded_removal& removal) {
           return removal.reason == removal_reason::retract || removal.id == each.proposed.id;
         }))
@@ -88,6 +86,8 @@ result<consolidated> consolidate(const std::vector<extract::findings>& found,
     facts::annotate(proposal);
     GITMEM_CHECK(work.assert_fact(std::move(proposal)));
   }
+  for (const auto& proposal : dream.model_proposals)
+    GITMEM_CHECK(work.take(proposal));
   for (const auto& ruling : dream.rulings)
     GITMEM_CHECK(work.follow(ruling));
   return consolidated{std::move(work).take_edits(), std::move(bookkeeping)};

@@ -100,7 +100,7 @@ result<void> consolidator::assert_fact(fact item, bool is_news) {
       return take_over(*known, item);
     // The session has grown, and now bears out what was a doubt.
     if (is_draft(*known) && !is_draft(item) && known->superseded_by.empty() &&
-        !waits_for(*known, under_review))
+        !waits_for(*known, under_review) && !facts::rests_on_a_model(*known))
       return promote(*known, *known);
     return {};
   }
@@ -111,6 +111,10 @@ result<void> consolidator::assert_fact(fact item, bool is_news) {
   if (twin)
     return facts::is_dreamed_by_an_earlier_release(*twin) ? take_over(*twin, item)
                                                           : merge(*twin, item);
+  return add(std::move(item), is_news);
+}
+
+result<void> consolidator::add(fact item, bool is_news) {
   supported_.insert(item.id);
   if (where_.settings.dream_review && is_active(item)) {
     item.place.shelf = fact_shelf::drafts;
@@ -121,25 +125,6 @@ result<void> consolidator::assert_fact(fact item, bool is_news) {
     facts::note_needs(item, where_);
   }
   facts_.add(std::move(item));
-  return {};
-}
-
-result<void> consolidator::follow(const gather::model_ruling& ruling) {
-  GITMEM_TRY(const auto judged, facts_.with_id(ruling.id));
-  GITMEM_TRY(const auto rival, facts_.with_id(ruling.rival));
-  if (!judged)
-    return {};
-  if (ruling.rival.empty() && is_draft(*judged)) {
-    if (ruling.stands)
-      return promote(*judged, facts::judged_by(*judged, ruling.judge));
-    facts_.remove(*judged, removal_reason::prune);
-  } else if (rival && is_active(*judged) && is_active(*rival) && !facts::is_above_models(*rival)) {
-    auto winner = *judged;
-    auto loser = facts::judged_by(*rival, ruling.judge);
-    facts::supersede(winner, loser);
-    facts_.revise(*judged, std::move(winner));
-    facts_.revise(*rival, std::move(loser));
-  }
   return {};
 }
 

@@ -33,11 +33,14 @@ class consolidator {
   /// Brings the fact of a candidate in line with its sightings.
   result<void> take_candidate(std::string id, std::optional<fact> wanted, bool is_in_doubt);
 
+  result<void> take(const gather::model_proposal& proposal);
   /// The facts may have moved on since the model saw them.
   result<void> follow(const gather::model_ruling& ruling);
   facts::fact_edits take_edits() && { return std::move(facts_).take_edits(); }
 
  private:
+  /// For a fact that is known to be new.
+  result<void> add(fact item, bool is_news = false);
   result<void> take(const extract::suggestion& suggested);
   /// A new value would not have been kept for its own sake, but the old one must not stand.
   result<void> replace_value(fact item);

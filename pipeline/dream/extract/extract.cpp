@@ -171,11 +171,6 @@ void place_by_its_paths(fact& item, const workspace& where) {
     item.place.scope = fact_scope::project_private;
 }
 
-suggestion suggestion_of(const lead& found, const episodes::story& told,
-                         const gather::gathered& dream) {
-  return finisher{told, dream}(found);
-}
-
 result<findings> extract(const session& source, const gather::gathered& dream) {
   const auto told = episodes::read_story(source, dream.where.project.checkout);
   findings found{

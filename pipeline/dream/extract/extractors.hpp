@@ -39,10 +39,6 @@ struct utterance {
   const std::string& words() const { return said.words.own_words(); }
 };
 
-/// For a lead from elsewhere, which becomes a fact by the same steps as the extractors' own.
-suggestion suggestion_of(const lead& found, const episodes::story& told,
-                         const gather::gathered& dream);
-
 /// Makes a fact private if it describes a path that git ignores.
 void place_by_its_paths(fact& item, const workspace& where);
 

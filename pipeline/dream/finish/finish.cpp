@@ -94,6 +94,20 @@ std::string render_lint_report(const std::vector<lint_finding>& findings) {
   return "# Lint Report\n\n" + (lines.empty() ? "No findings.\n" : lines);
 }
 
+/// A backlog is no news, so only what the last day's work has taught counts.
+std::vector<operation> notices_of(const dream_report& report, const facts::fact_edits& edits,
+                                  const workspace& where) {
+  std::vector<operation> lines;
+  for (const auto& change : report.changes)
+    if (const auto* edit = edits.find(change.id);
+        edit != nullptr && edit->after &&
+        (change.kind == change_kind::added || change.kind == change_kind::replaced) &&
+        days_between(last_supported(*edit->after), where.now) < 1 &&
+        where.settings.of<config::notice_settings>().tells_what_was_learned)
+      lines.emplace_back(append_line{config::layout::just_learned, change.id});
+  return lines;
+}
+
 }  // namespace
 
 std::string tally(const std::vector<fact_change>& changes) {
@@ -135,6 +149,7 @@ result<decision<dream_report>> finish(const consolidate::consolidated& decided,
                        writes);
       if (!logged.edits.empty())
         append_all(writes, facts::log_dream(logged, where.repo()));
+      append_all(writes, notices_of(report, edits, where));
       append_all(writes, decided.bookkeeping);
       append_all(writes, dream.bookkeeping);
     }

@@ -25,8 +25,10 @@ result<fact> decode_proposal(const json& record) {
 }  // namespace
 
 append_line leave(const advice& given) {
-  const auto proposals = json::array(given.proposals, [](const fact& item) {
-    return json::object({{"repo", name(item.place.repo)},
+  const auto proposals = json::array(given.proposals, [](const model_proposal& made) {
+    const auto& item = made.item;
+    return json::object({{"replaces", made.replaces},
+                         {"repo", name(item.place.repo)},
                          {"scope", name(item.place.scope)},
                          {"shelf", name(item.place.shelf)},
                          {"topic", item.place.topic},
@@ -48,8 +50,10 @@ result<void> take_advice(gathered& dream) {
     // A session may have been purged since the model read it.
     for (const auto& record : given["proposals"].items())
       if (auto item = decode_proposal(record);
-          item && storage::find_session(repo, item->from.session))
-        dream.proposals.push_back(std::move(*item));
+          item && std::ranges::all_of(item->support, [&](const evidence& seen) {
+            return storage::find_session(repo, seen.session).has_value();
+          }))
+        dream.model_proposals.push_back({std::move(*item), record["replaces"].texts()});
     for (const auto& record : given["rulings"].items())
       dream.rulings.push_back({record["id"].text(), record["stands"].boolean().value_or(false),
                                record["rival"].text(), record["judge"].text()});

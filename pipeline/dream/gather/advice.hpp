@@ -7,7 +7,7 @@
 namespace gitmem::dream::gather {
 
 struct advice {
-  std::vector<fact> proposals;
+  std::vector<model_proposal> proposals;
   std::vector<model_ruling> rulings;
 
   bool empty() const { return proposals.empty() && rulings.empty(); }

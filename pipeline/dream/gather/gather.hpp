@@ -13,11 +13,16 @@
 /// A dream's first step, which collects what is new.
 namespace gitmem::dream::gather {
 
-/// A model's word on a draft, or on a fact in an open conflict.
+struct model_proposal {
+  fact item;
+  strings replaces;  ///< The facts that it rewords or outdates.
+};
+
+/// A model's word on a stored fact.
 struct model_ruling {
   std::string id;
   bool stands = false;
-  std::string rival;  ///< In a conflict, the fact that gives way.
+  std::string rival;  ///< The fact that gives way to it, in a conflict or as a repeat.
   std::string judge;  ///< The provider and its model.
 };
 
@@ -36,6 +41,7 @@ struct gathered {
   std::vector<session> loose_sessions;
   /// Redacted facts that others propose: models, gap signals, IMX triggers and the workspace.
   std::vector<fact> proposals;
+  std::vector<model_proposal> model_proposals;
   std::vector<model_ruling> rulings;
 
   /// What earlier dreams decided, and nobody has reviewed yet.

@@ -21,7 +21,8 @@ bookmarks bookmarks::read(const repo_ref& repo) {
       .judged = {cases.begin(), cases.end()},
       .last_finished = stored["last_finished"].time(),
       .last_failed = stored["last_failed"].time(),
-      .unreadable_answers = static_cast<int>(stored["unreadable_answers"].integer().value_or(0))};
+      .unreadable_answers = static_cast<int>(stored["unreadable_answers"].integer().value_or(0)),
+      .longest_question = stored["longest_question"].count()};
   for (const auto& entry : stored["sessions"].items())
     marks.sessions[entry["id"].text()] = {entry["event"].count(), entry["whole_at"].text()};
   return marks;
@@ -36,7 +37,8 @@ put_file bookmarks::store() const {
                                         {"judged", strings{judged.begin(), judged.end()}},
                                         {"last_finished", last_finished},
                                         {"last_failed", last_failed},
-                                        {"unreadable_answers", unreadable_answers}})
+                                        {"unreadable_answers", unreadable_answers},
+                                        {"longest_question", longest_question}})
                               .dump()};
 }
 
@@ -44,10 +46,9 @@ std::vector<session_file> bookmarks::unread(const repo_ref& repo) const {
   auto files = storage::list_sessions(repo);
   std::erase_if(files, [&](const session_file& file) {
     const auto known = sessions.find(file.id);
-    return file.archived ||
-           (known != sessions.end() && known->second.whole_at == gather::state_of(file.stamp));
+    return known != sessions.end() && !known->second.whole_at.empty() &&
+           (file.archived || known->second.whole_at == gather::state_of(file.stamp));
   });
-  std::ranges::reverse(files);
   return files;
 }
 

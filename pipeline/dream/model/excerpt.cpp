@@ -2,117 +2,126 @@
 
 #include <algorithm>
 
+#include "pipeline/episodes/parts.hpp"
 #include "pipeline/scorer/scorer.hpp"
-#include "pipeline/shell/output.hpp"
 #include "pipeline/text/phrase.hpp"
+#include "pipeline/text/words.hpp"
 
 namespace gitmem::dream::model {
 namespace {
 
-using text::phrase;
-
-constexpr std::size_t bytes_of_an_excerpt = 12'000;
-constexpr std::size_t bytes_of_a_message = 1600;
-constexpr std::size_t bytes_of_a_run = 300;
-constexpr std::size_t runs_of_a_turn = 6;
-constexpr std::size_t closing_sentences = 2;
-constexpr std::size_t words_of_a_statement = 4;
-
+constexpr std::size_t bytes_of_a_message = 800;
+constexpr std::size_t bytes_of_a_brief = 500;
+constexpr std::size_t bytes_of_context = 200;
+constexpr std::size_t bytes_of_a_line = 400;
+constexpr std::size_t fewest_terms_of_a_message = 2;
+constexpr std::size_t most_errors_shown = 2;
 /// Far below what makes a fact, since a model is there for what the scorer misses.
-constexpr double worth_a_look = 0.15;
-
-constexpr phrase explains{"explains"};
-
-bool may_last(const text::message_part& said) {
-  const auto& words = said.words.own_words();
-  const bool is_order = text::order.find(words).value_or(text::span{1}).begin == 0;
-  return text::negation.in(words) || text::reason.in(words) ||
-         (said.words.word_count() >= words_of_a_statement && !is_order && !said.asks) ||
-         scorer::score_of(said.typed.text()).lasts() >= worth_a_look;
-}
-
-bool teaches(const text::sentence& reply) {
-  return explains.in(reply.words.own_words());
-}
-
-bool is_promising(const episodes::story& told, const episodes::turn& current) {
-  const auto runs = told.runs_of(current);
-  const auto failure = std::ranges::find_if(runs, &episodes::run::failed);
-  const bool recovers = !std::ranges::all_of(failure, runs.end(), &episodes::run::failed);
-  return current.objects || recovers || std::ranges::any_of(current.said, may_last) ||
-         std::ranges::any_of(current.replies, teaches);
-}
+constexpr double worth_a_look = 0.1;
 
 /// Its arguments and output are memory, some of which may be private.
-bool runs_gitmem(const episodes::run& ran) {
-  return std::ranges::any_of(ran.commands, [](const shell::command& command) {
-    return std::ranges::any_of(command.words, [](const shell::word& word) {
-      return contains(strings{"gitmem", "umx", "aip-mem"},
-                      fs::path{word.text}.filename().string()) ||
-             contains(word.text, ".umx/");
-    });
+bool runs_gitmem(std::string_view command) {
+  return std::ranges::any_of(split(command), [](std::string_view word) {
+    return contains(names("gitmem", "umx", "aip-mem"), word.substr(word.rfind('/') + 1)) ||
+           contains(word, ".umx/");
   });
 }
 
-/// Words and the failed commands' errors. Never a file that was read, or any other output.
+/// The sentences that are likeliest to last and fit in `bytes`, in the order in which they were
+/// typed.
+strings likeliest_of(strings sentences, std::size_t bytes, double least) {
+  std::multimap<double, std::size_t, std::greater<>> by_score;
+  for (std::size_t n = 0; n < sentences.size(); ++n)
+    by_score.emplace(scorer::score_of(sentences[n]).lasts(), n);
+  for (const auto& [score, n] : by_score)
+    if (score < least || sentences[n].size() > bytes)
+      sentences[n].clear();
+    else
+      bytes -= sentences[n].size();
+  std::erase(sentences, "");
+  return sentences;
+}
+
 class turn_writer {
  public:
   turn_writer(const episodes::story& told, const private_filter& filter)
       : told_{told}, filter_{filter} {}
 
-  std::vector<line> write(const episodes::turn& current) && {
+  /// An objection or a short answer makes sense only after what the agent had said.
+  void add_message(const episodes::turn& current) {
+    const auto words = typed_in(current);
+    if (text::terms_in(words).size() < fewest_terms_of_a_message)
+      return;
     if (const auto* earlier = told_.before(current);
-        earlier != nullptr && current.objects && !earlier->replies.empty())
-      add(voice::agent, earlier->replies.back().event, earlier->replies.back().words.text());
-    for (const auto& said : text::sentences_of(current.prompt))
-      add(voice::user, current.event, said.words.text());
-    add_runs(told_.runs_of(current));
-    for (std::size_t n = 0; n < current.replies.size(); ++n)
-      if (const auto& reply = current.replies[n]; teaches(reply) ||
-                                                  n + closing_sentences >= current.replies.size() ||
-                                                  (n > 0 && teaches(current.replies[n - 1])))
-        add(voice::agent, reply.event, reply.words.text());
-    std::ranges::stable_sort(lines_, {}, &line::event);
-    return std::move(lines_);
+        earlier != nullptr && !earlier->replies.empty()) {
+      const auto& last = earlier->replies.back();
+      const bool answers = last.words.text().ends_with('?') && text::points.in(words) &&
+                           words.size() < bytes_of_context;
+      if (current.objects || answers)
+        add(voice::agent, last.event, last.words.text(), bytes_of_context);
+    }
+    lines_.push_back({voice::user, told_.evidence_at(current.event), words});
   }
+
+  /// A cause counts if it took errors or an objection to find, and an error if it could be avoided.
+  void add_lessons(const episodes::stretch& work) {
+    auto errors = episodes::errors_of(work);
+    const bool was_hard =
+        !errors.empty() || std::ranges::any_of(work.turns, &episodes::turn::objects);
+    std::erase_if(errors, [](const episode_error& each) {
+      return !each.is_avoidable || each.worked.empty() || runs_gitmem(each.command) ||
+             runs_gitmem(each.worked);
+    });
+    keep_first(errors, most_errors_shown);
+    for (const auto& failed : errors) {
+      add(voice::command, failed.event,
+          format("{} failed, and then {} worked", failed.command, failed.worked));
+      add(voice::output, failed.event, failed.line);
+    }
+    if (const auto* cause = was_hard ? episodes::cause_in(work) : nullptr)
+      add(voice::agent, cause->event, cause->words.text());
+  }
+
+  void add_last_reply(const episodes::turn& current) {
+    if (!current.replies.empty())
+      add(voice::agent, current.replies.back().event, current.replies.back().words.text());
+  }
+
+  std::vector<line> take() { return std::exchange(lines_, {}); }
 
  private:
-  void add_runs(std::span<const episodes::run> runs) {
-    std::vector<const episodes::run*> telling;
-    for (std::size_t n = 0; n < runs.size(); ++n)
-      if ((runs[n].failed || (n > 0 && runs[n - 1].failed)) && !runs_gitmem(runs[n]))
-        telling.push_back(&runs[n]);
-    for (const auto* ran : std::span{telling}.last(std::min(telling.size(), runs_of_a_turn))) {
-      add(voice::command, ran->event,
-          format("{} ({})", told_.source.events[ran->event].command,
-                 ran->failed ? "failed" : "worked"));
-      if (ran->failed)
-        add(voice::output, ran->event, join(shell::error_lines(ran->output), " "));
-    }
+  std::string cleared(std::string_view words, std::size_t event) const {
+    return filter_.keeps_back(told_.source.meta.id, event)
+               ? ""
+               : filter_.cleared(text::without_local_paths(words, told_.source.meta.cwd));
   }
 
-  void add(voice who, std::size_t event, std::string_view words) {
-    auto& room = room_[static_cast<std::size_t>(who)];
-    if (room == 0 || filter_.keeps_back(told_.source.meta.id, event))
-      return;
-    // Cleared before it is cut, since half a secret is no longer known as one.
-    const auto whole = filter_.cleared(text::without_local_paths(words, told_.source.meta.cwd));
-    const auto text = head_bytes(
-        whole, who == voice::user || who == voice::agent ? room : std::min(room, bytes_of_a_run));
-    room -= text.size();
-    if (text.empty())
-      return;
-    if (!lines_.empty() && lines_.back().event == event && lines_.back().who == who)
-      lines_.back().text.append(" ").append(text);
-    else
-      lines_.push_back({who, event, std::string{text}});
+  std::string typed_in(const episodes::turn& current) const {
+    const bool is_a_scripts = told_.source.meta.headless ||
+                              text::machine_prompt.in(head_bytes(current.prompt, bytes_of_context));
+    strings sentences;
+    for (const auto& said :
+         current.is_plan ? std::vector<text::sentence>{} : text::sentences_of(current.prompt))
+      if (!is_a_scripts || text::reaches_ahead.in(said.words.own_words()))
+        add_once(sentences, cleared(said.words.text(), current.event));
+    if (current.is_brief)
+      return join(likeliest_of(std::move(sentences), bytes_of_a_brief, worth_a_look), " ");
+    const auto whole = join(sentences, " ");
+    return whole.size() <= bytes_of_a_message
+               ? whole
+               : join(likeliest_of(std::move(sentences), bytes_of_a_message, 0), " ");
+  }
+
+  /// It is cleared before it is cut, since half a secret is no longer known as one.
+  void add(voice who, std::size_t event, std::string_view words,
+           std::size_t bytes = bytes_of_a_line) {
+    if (const auto whole = cleared(words, event); !whole.empty())
+      lines_.push_back({who, told_.evidence_at(event), std::string{head_bytes(whole, bytes)}});
   }
 
   const episodes::story& told_;
   const private_filter& filter_;
   std::vector<line> lines_;
-  std::array<std::size_t, names_of(voice{}).size()> room_{bytes_of_a_message, bytes_of_a_message,
-                                                          bytes_of_a_message, bytes_of_a_message};
 };
 
 }  // namespace
@@ -124,28 +133,37 @@ std::string render(std::span<const line> lines) {
   return text;
 }
 
-excerpt promising_part(const episodes::story& told, std::size_t start,
-                       const private_filter& filter) {
-  excerpt part{.end = start};
-  std::size_t bytes = 0;
-  for (const auto& current : told.turns) {
-    if (current.end <= start)
-      continue;
-    if (is_promising(told, current)) {
-      auto lines = turn_writer{told, filter}.write(current);
-      bytes += render(lines).size();
-      if (bytes > bytes_of_an_excerpt && !part.lines.empty())
-        break;
+excerpt excerpt_from(const episodes::story& told, std::size_t start, std::size_t bytes,
+                     const private_filter& filter) {
+  excerpt part{.end = told.source.events.size()};
+  turn_writer writer{told, filter};
+  for (const auto& work : episodes::cut_at_new_requests(told))
+    for (const auto& current : work.turns) {
+      if (current.event >= start)
+        writer.add_message(current);
+      if (&current == &work.turns.back() && current.end > start)
+        writer.add_lessons(work);
+      auto lines = writer.take();
+      std::erase_if(lines, [&](const line& each) {
+        return each.seen.event < start && current.event < start;
+      });
+      const auto size = render(lines).size();
+      if (size > bytes) {
+        part.end = std::max(start, current.event);
+        return part;
+      }
+      bytes -= size;
       append_all(part.lines, std::move(lines));
     }
-    part.end = current.end;
-  }
   return part;
 }
 
 std::vector<line> lines_around(const episodes::story& told, std::size_t event,
                                const private_filter& filter) {
-  return turn_writer{told, filter}.write(told.turn_at(event));
+  turn_writer writer{told, filter};
+  writer.add_message(told.turn_at(event));
+  writer.add_last_reply(told.turn_at(event));
+  return writer.take();
 }
 
 }  // namespace gitmem::dream::model

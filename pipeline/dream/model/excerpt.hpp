@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "pipeline/dream/extract/extractors.hpp"
 #include "pipeline/dream/model/private_filter.hpp"
+#include "pipeline/episodes/story.hpp"
 
 /// The part of a session that a model is shown.
 namespace gitmem::dream::model {
@@ -16,23 +16,23 @@ constexpr auto names_of(voice) {
 /// A piece of one event, as a model may see it.
 struct line {
   voice who = voice::user;
-  std::size_t event = 0;
+  evidence seen;
   std::string text;
 };
 
 std::string render(std::span<const line> lines);
 
-/// What one question shows of a session.
 struct excerpt {
-  std::vector<line> lines;  ///< None if the rest of the session promises nothing.
-  std::size_t end = 0;      ///< The first event that it does not cover.
+  std::vector<line> lines;
+  std::size_t end = 0;  ///< The first event that it does not cover.
 };
 
-/// The next promising turns that have events from `start` on.
-excerpt promising_part(const episodes::story& told, std::size_t start,
-                       const private_filter& filter);
+/// What the person typed from `start` on, and what was hard won, in whole turns that fit in
+/// `bytes`. Never a file that was read, nor any output but an error's own line.
+excerpt excerpt_from(const episodes::story& told, std::size_t start, std::size_t bytes,
+                     const private_filter& filter);
 
-/// The turn of this event, promising or not.
+/// The person's words in the turn of this event, and the agent's last.
 std::vector<line> lines_around(const episodes::story& told, std::size_t event,
                                const private_filter& filter);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "pipeline/facts/conflicts.hpp"
 #include "pipeline/text/phrase.hpp"
 #include "pipeline/text/vocabulary.hpp"
 #include "pipeline/text/words.hpp"
@@ -11,8 +12,7 @@
 namespace gitmem::dream::model {
 namespace {
 
-constexpr std::size_t most_proposals = 5;
-constexpr std::size_t shortest_quotation = 12;
+constexpr std::size_t shortest_quotation = 8;
 constexpr std::size_t longest_proposal = 1000;
 
 constexpr text::phrase program_word{"known-program"};
@@ -59,35 +59,51 @@ bool is_name_or_number(std::string_view word, bool opens_a_sentence) {
   return (is_capital(word.front()) || program_word.is(word)) && !is_everyday_word(word);
 }
 
-/// As a whole word, or before its unit: `30` is in `30s`, and not in `300` or `1.30`.
-bool has_word(const strings& words, const std::string& wanted) {
-  const bool is_number = wanted.find_first_not_of("0123456789.") == std::string::npos;
-  return std::ranges::any_of(words, [&](std::string_view word) {
-    const auto parts = split(word, ":/");
-    return word == wanted || contains(parts, wanted) ||
-           (is_number && word.starts_with(wanted) &&
-            std::isalpha(static_cast<unsigned char>(word[wanted.size()])) != 0);
-  });
+/// As a whole word, in the plural, or before its unit: `30` is in `30s`, and not in `300` or
+/// `1.30`. Chinese and Japanese put no space around a name.
+bool has_word(std::string_view text, std::string_view word) {
+  const auto is = [&](std::size_t at, int (*kind)(int)) {
+    return at < text.size() && kind(text[at] & 0xFF) != 0;
+  };
+  const auto is_decimal_point = [&](std::size_t at) {
+    return at < text.size() && text[at] == '.' && is(at - 1, isdigit) && is(at + 1, isdigit);
+  };
+  for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    const auto end = at + word.size();
+    const bool ends = is(end - 1, isdigit)
+                          ? !is(end, isdigit) && !is_decimal_point(end)
+                          : !is(end, isalnum) || (text[end] == 's' && !is(end + 1, isalnum));
+    if (ends && !is(at - 1, isalnum) && !is_decimal_point(at - 1))
+      return true;
+  }
+  return false;
 }
 
-bool has_names_and_numbers(std::string_view text, std::string_view quotation) {
-  strings quoted;
-  for (const auto word : text::bare_words(quotation))
-    quoted.push_back(comparable(word));
-  const auto quoted_terms = storage::terms_of(quotation);
-  const auto plain = plain_form(text);
-  for (const auto word : text::bare_words(plain)) {
+bool has_names_and_numbers(const proposal& offered, std::string_view quotations) {
+  auto quoted = lower(quotations);
+  for (const auto word : text::bare_words(quotations))
+    quoted.append(" ").append(comparable(word));
+  const auto quoted_terms = storage::terms_of(quotations);
+  const auto plain = plain_form(offered.text);
+  for (auto word : text::bare_words(plain)) {
     const auto before = trim(
         std::string_view{plain}.substr(0, static_cast<std::size_t>(word.data() - plain.data())));
     const bool opens = before.empty() || contains(".:!?", before.substr(before.size() - 1));
+    if (word.ends_with("'s"))
+      word.remove_suffix(2);
     const auto terms = storage::terms_of(word);
-    // "Deploys" may open a fact whose quotation has "deploy".
-    const bool is_inflected = opens && terms.size() == 1 && contains(quoted_terms, terms.front());
-    if (is_name_or_number(word, opens) && !has_word(quoted, comparable(word)) && !is_inflected)
+    const auto is_quoted = [&](const std::string& term) { return contains(quoted_terms, term); };
+    // "PRs" and "UI-only" stand on a quotation that has "PR" and "UI".
+    const bool is_inflected = word.find_first_of("0123456789_/.@$:") == std::string_view::npos &&
+                              !word.starts_with('-') && !terms.empty() && is_quoted(terms.front());
+    const bool is_its_verb = opens && offered.kind == fact_kind::rule && !program_word.is(word) &&
+                             lower(word.substr(1)) == word.substr(1);
+    if (is_name_or_number(word, opens) && !has_word(quoted, comparable(word)) && !is_inflected &&
+        !is_its_verb)
       return false;
   }
-  return std::ranges::all_of(text::code_spans(text), [&](const std::string& code) {
-    return contains(lower(quotation), lower(plain_form(code)));
+  return std::ranges::all_of(text::code_spans(offered.text), [&](const std::string& code) {
+    return contains(quoted, lower(plain_form(code)));
   });
 }
 
@@ -97,94 +113,80 @@ struct quotation {
   std::string sentence;  ///< To those of its sentences.
 };
 
-/// The user's own words come first, since an agent may have repeated them.
-std::optional<quotation> find_quotation(std::string_view quote, std::span<const line> lines) {
+/// Where the person typed it or, if they never did, where somebody else said it.
+std::vector<quotation> places_of(std::string_view quote, std::span<const line> lines) {
   auto wanted = lower(plain_form(quote));
   for (const auto label : names_of(voice{}))
     if (wanted.starts_with(lower(label) + ": "))
       wanted.erase(0, label.size() + 2);
   wanted = trim(wanted, " .'");
-  if (wanted.size() < shortest_quotation)
-    return std::nullopt;
-  std::optional<quotation> best;
-  for (const auto& each : lines) {
+  std::vector<quotation> found;
+  for (const auto& each : wanted.size() < shortest_quotation ? std::span<const line>{} : lines) {
     const auto text = plain_form(each.text);
     const auto at = lower(text).find(wanted);
-    if (at == std::string::npos || (best && best->source->who <= each.who))
+    if (at == std::string::npos)
       continue;
     const auto widened = [&](std::string_view boundary) {
       const auto begin = text.rfind(boundary, at);
       const auto from = begin == std::string::npos ? 0 : begin + boundary.size();
-      return text.substr(from, text.find(boundary, at + wanted.size()) - from);
+      return text.substr(from, text.find(boundary, at + wanted.size() - 1) - from);
     };
-    best = {&each, widened(" "), widened(". ")};
+    found.push_back({&each, widened(" "), widened(". ")});
   }
-  return best;
+  const auto is_the_persons = [](const quotation& each) { return each.source->who == voice::user; };
+  if (std::ranges::any_of(found, is_the_persons))
+    std::erase_if(found, std::not_fn(is_the_persons));
+  return found;
 }
 
-bool denies(std::string_view text) {
-  return text::negation.in(text) || text::prohibited.in(text);
+/// A quotation can be cut so that it says the opposite, or so that a guess reads as a fact. People
+/// do put rules politely.
+bool bears_out(const quotation& found, const proposal& offered) {
+  const auto lead_in =
+      trim(std::string_view{found.sentence}.substr(0, found.sentence.find(found.words)));
+  const bool is_cut_from_a_ban =
+      text::negation.is(lead_in.substr(lead_in.rfind(' ') + 1)) && !text::negation.in(offered.text);
+  const bool is_turned_round =
+      !contains(found.sentence, "?") &&
+      facts::negates(text::statement{offered.text}, text::statement{found.words});
+  const bool is_a_guess = offered.kind != fact_kind::rule &&
+                          (text::hedge.in(found.sentence) || text::hypothetical.in(found.sentence));
+  return found.source->who != voice::output && !is_cut_from_a_ban && !is_turned_round &&
+         !is_a_guess;
 }
 
-/// A quotation can be cut so that it says the opposite, or so that a guess reads as a fact.
-bool reads_otherwise(std::string_view text, const quotation& found) {
-  return (denies(text) != denies(found.words) && denies(text) != denies(found.sentence)) ||
-         (!denies(text) && denies(found.sentence.substr(0, found.sentence.find(found.words)))) ||
-         text::hedge.in(found.sentence) || text::hypothetical.in(found.sentence) ||
-         found.sentence.ends_with('?');
+/// A translation shares no word with its source, but a rewording of English does.
+bool is_about(std::string_view text, std::string_view quotations) {
+  const auto words = split(quotations);
+  const bool is_english =
+      4 * std::ranges::count_if(words, text::is_stop_word) >= std::ssize(words) &&
+      count_characters(quotations) == quotations.size();
+  return !is_english || text::count_shared(text::terms_in(text), text::terms_in(quotations)) > 0;
 }
 
 }  // namespace
 
-result<std::vector<json>> list_in(std::string_view answer, std::string_view key) {
-  for (const auto& [opening, closing] : {std::pair{'{', '}'}, std::pair{'[', ']'}}) {
-    const auto begin = answer.find(opening);
-    const auto end = answer.rfind(closing);
-    if (end == std::string_view::npos || begin > end)
-      continue;
-    const auto parsed = json::parse_or_null(answer.substr(begin, end - begin + 1));
-    if (const auto list = parsed.is_array() ? parsed : parsed[key]; list.is_array())
-      return list.items();
+std::optional<grounds> ground(const proposal& offered, std::span<const line> lines) {
+  if (offered.text.size() > longest_proposal || offered.quotes.empty())
+    return std::nullopt;
+  grounds found{.is_loose = true};
+  strings quoted;
+  for (const auto& quote : offered.quotes) {
+    const auto places = places_of(quote, lines);
+    if (places.empty() ||
+        (offered.kind == fact_kind::rule && places.front().source->who != voice::user))
+      return std::nullopt;
+    for (const auto& place : places) {
+      add_once(quoted, place.words);
+      found.sources.push_back(place.source);
+      found.is_loose = found.is_loose && !bears_out(place, offered);
+    }
   }
-  return fail(errc::invalid, "the model's answer is not the JSON that was asked for");
-}
-
-result<std::vector<proposal>> proposals_in(std::string_view answer) {
-  GITMEM_TRY(const auto items, list_in(answer, "facts"));
-  constexpr std::array open_to_models{fact_kind::rule, fact_kind::decision, fact_kind::environment,
-                                      fact_kind::fix};
-  std::vector<proposal> offered;
-  for (const auto& item : std::span{items}.first(std::min(items.size(), most_proposals))) {
-    const auto kind = from_name<fact_kind>(lower(item["kind"].text())).value_or(fact_kind::finding);
-    offered.push_back({contains(open_to_models, kind) ? kind : fact_kind::finding,
-                       item["text"].text(), item["quote"].text()});
-  }
-  return offered;
-}
-
-std::optional<extract::lead> ground(const proposal& offered, std::span<const line> lines) {
-  if (offered.text.size() > longest_proposal)
+  const auto quotations = join(quoted, " ");
+  if (!has_names_and_numbers(offered, quotations) || !is_about(offered.text, quotations))
     return std::nullopt;
-  const auto text = fact_text(offered.text);
-  const auto found = find_quotation(offered.quote, lines);
-  if (!found || !has_names_and_numbers(text, found->words) ||
-      (offered.kind == fact_kind::rule && found->source->who != voice::user))
-    return std::nullopt;
-  const auto terms = text::terms_in(text);
-  const auto shared = text::count_shared(terms, text::terms_in(found->sentence));
-  if (shared == 0)
-    return std::nullopt;
-  extract::lead lead{.kind = offered.kind,
-                     .text = text,
-                     .event = found->source->event,
-                     .source = source_type::llm_inference,
-                     .strength = strength::inferred};
-  if (2 * shared < terms.size() || reads_otherwise(plain_form(text), *found) ||
-      found->source->who == voice::output)
-    lead.doubted = extract::doubt::unproven;
-  else if (text::temporary.in(found->sentence))
-    lead.doubted = extract::doubt::may_be_one_off;
-  return lead;
+  std::ranges::sort(found.sources);
+  return found;
 }
 
 }  // namespace gitmem::dream::model

@@ -1,8 +1,9 @@
 #include <algorithm>
 
 #include "config/embedded.hpp"
-#include "pipeline/dream/model/grounding.hpp"
+#include "pipeline/dream/model/answers.hpp"
 #include "pipeline/dream/model/questions.hpp"
+#include "pipeline/facts/eligibility.hpp"
 #include "pipeline/facts/relations.hpp"
 #include "pipeline/facts/trust.hpp"
 #include "storage/sessions/reading.hpp"
@@ -10,10 +11,10 @@
 namespace gitmem::dream::model {
 namespace {
 
-constexpr std::size_t cases_of_a_question = 5;
-constexpr std::size_t longest_judging_answer = 300;
+constexpr std::size_t cases_of_a_question = 40;
+constexpr std::size_t tokens_of_a_verdict = 20;
 
-/// A draft, or two facts in conflict.
+/// A fact, or two facts in conflict.
 struct open_case {
   fact first;
   std::optional<fact> second;
@@ -25,28 +26,6 @@ struct open_case {
                                    second ? second->id : "", second ? second->support.size() : 0)));
   }
 };
-
-/// Other drafts wait because a person wants to see them, or came from outside a session.
-bool is_open_to_a_model(const fact& draft) {
-  using enum extract::doubt;
-  const auto reason = from_name<extract::doubt>(tag::reason_among(draft.tags));
-  return (reason == may_be_one_off || reason == unproven) && !draft.support.empty() &&
-         draft.superseded_by.empty() && !facts::rests_on_a_model(draft) &&
-         !contains(draft.tags, tag::untrusted);
-}
-
-result<std::vector<open_case>> all_cases(const storage::memory& memory, const workspace& where) {
-  std::vector<open_case> cases;
-  GITMEM_TRY(const auto conflicts, facts::open_conflicts(memory));
-  for (const auto& [first, second] : conflicts)
-    if (!facts::is_above_models(first) || !facts::is_above_models(second))
-      cases.push_back({first, second});
-  GITMEM_TRY(const auto drafts, memory.facts({.state = storage::standing::draft}));
-  for (const auto& draft : drafts)
-    if (is_open_to_a_model(draft) && !where.settings.dream_review)
-      cases.push_back({draft});
-  return cases;
-}
 
 /// The fact with the turn of its latest evidence. Empty if it may not be shown.
 std::string describe_for_a_judge(const fact& item, const private_filter& filter,
@@ -71,7 +50,7 @@ std::string describe_for_a_judge(const fact& item, const private_filter& filter,
 std::string present(const open_case& matter, const private_filter& filter, const workspace& where) {
   const auto first = describe_for_a_judge(matter.first, filter, where);
   if (!matter.second)
-    return first.empty() ? "" : "DRAFT\n" + first;
+    return first.empty() ? "" : "FACT\n" + first;
   const auto second = describe_for_a_judge(*matter.second, filter, where);
   return first.empty() || second.empty() ? ""
                                          : format("CONFLICT\nFirst: {}Second: {}", first, second);
@@ -92,7 +71,8 @@ std::optional<gather::model_ruling> ruling_on(const open_case& matter, std::stri
 
 result<understood> understand_judging(const std::vector<open_case>& cases, std::string_view answer,
                                       const std::string& model) {
-  GITMEM_TRY(const auto verdicts, list_in(answer, "verdicts"));
+  GITMEM_TRY(const auto read, object_in(answer, "verdicts"));
+  const auto verdicts = read["verdicts"].items();
   understood outcome;
   for (std::size_t n = 0; n < cases.size(); ++n) {
     const auto given = std::ranges::find_if(verdicts, [&](const json& item) {
@@ -106,17 +86,17 @@ result<understood> understand_judging(const std::vector<open_case>& cases, std::
   return outcome;
 }
 
-}  // namespace
-
-result<std::optional<inquiry>> next_judging(const bookmarks& marks, const private_filter& filter,
-                                            const storage::memory& memory, const workspace& where) {
-  GITMEM_TRY(auto candidates, all_cases(memory, where));
+std::optional<inquiry> inquiry_into(std::vector<open_case> waiting, const bookmarks& marks,
+                                    const material& from) {
   std::vector<open_case> cases;
   std::string text;
-  for (auto& matter : candidates) {
-    if (cases.size() == cases_of_a_question || marks.judged.contains(matter.key()))
-      continue;
-    if (const auto shown = present(matter, filter, where); !shown.empty()) {
+  for (auto& matter : waiting) {
+    const auto shown =
+        marks.judged.contains(matter.key()) ? "" : present(matter, from.filter, from.where);
+    if (cases.size() == cases_of_a_question ||
+        (!cases.empty() && text.size() + shown.size() > from.bytes))
+      break;
+    if (!shown.empty()) {
       cases.push_back(std::move(matter));
       text += format("Case {}: {}\n", cases.size(), shown);
     }
@@ -125,7 +105,7 @@ result<std::optional<inquiry>> next_judging(const bookmarks& marks, const privat
     return std::nullopt;
   return inquiry{{.instructions = std::string{config::embedded("models/judge.md")},
                   .text = std::move(text),
-                  .longest_answer = longest_judging_answer},
+                  .longest_answer = tokens_of_a_verdict * (cases.size() + 1)},
                  [cases](std::string_view answer, const std::string& model) {
                    return understand_judging(cases, answer, model);
                  },
@@ -133,6 +113,27 @@ result<std::optional<inquiry>> next_judging(const bookmarks& marks, const privat
                    for (const auto& matter : cases)
                      into.judged.insert(matter.key());
                  }};
+}
+
+}  // namespace
+
+result<std::optional<inquiry>> next_conflicts(const bookmarks& marks, const material& from) {
+  std::vector<open_case> cases;
+  GITMEM_TRY(const auto conflicts, facts::open_conflicts(from.memory));
+  for (const auto& [first, second] : conflicts)
+    if (!facts::is_above_models(first) || !facts::is_above_models(second))
+      cases.push_back({first, second});
+  return inquiry_into(std::move(cases), marks, from);
+}
+
+result<std::optional<inquiry>> next_old_facts(const bookmarks& marks, const material& from) {
+  std::vector<open_case> cases;
+  GITMEM_TRY(auto stored, from.memory.facts({}, repo_kind::project));
+  for (auto& item : stored)
+    if (facts::is_dreamed_by_an_earlier_release(item) && facts::is_open_to_models(item) &&
+        !facts::rests_on_a_model(item))
+      cases.push_back({std::move(item)});
+  return inquiry_into(std::move(cases), marks, from);
 }
 
 }  // namespace gitmem::dream::model

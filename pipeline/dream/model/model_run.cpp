@@ -3,15 +3,17 @@
 #include "config/model_settings.hpp"
 #include "pipeline/dream/model/questions.hpp"
 #include "storage/os/lock.hpp"
+#include "storage/state/sessions.hpp"
 
 namespace gitmem::dream::model {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t questions_of_a_sitting = 20;
-constexpr std::size_t sessions_between_sittings = 5;
-constexpr auto between_sittings = 24h;
+constexpr std::size_t questions_of_a_run = 20;
+constexpr std::size_t sessions_between_runs = 5;
+constexpr std::size_t shortest_question = 3000;
+constexpr auto between_runs = 24h;
 constexpr auto after_a_failure = 15min;
 /// After this many, a question is given up, or it would block all that follow.
 constexpr int most_unreadable_answers = 2;
@@ -20,36 +22,55 @@ std::string reason_not_to_ask(const bookmarks& marks, const workspace& where) {
   if (marks.last_failed && std::chrono::abs(where.now - *marks.last_failed) < after_a_failure)
     return "the provider failed a moment ago; use --force to try it now";
   if (marks.last_finished && !marks.last_failed &&
-      std::chrono::abs(where.now - *marks.last_finished) < between_sittings &&
-      marks.unread(where.repo()).size() < sessions_between_sittings)
+      std::chrono::abs(where.now - *marks.last_finished) < between_runs &&
+      marks.unread(where.repo()).size() < sessions_between_runs)
     return "the last questions are less than a day and five sessions old; use --force to ask now";
   return "";
 }
 
-result<std::optional<inquiry>> next_inquiry(bookmarks& marks, const workspace& where) {
-  GITMEM_TRY(const auto memory, storage::memory::open(where));
-  GITMEM_TRY(const auto filter, private_filter::of(where, memory));
-  GITMEM_TRY(auto reading, next_reading(marks, filter, memory, where));
-  if (reading || !where.settings.of<config::model_settings>().judges)
-    return reading;
-  return next_judging(marks, filter, memory, where);
+std::size_t room_for_text(const bookmarks& marks, const model_request& request,
+                          const workspace& where) {
+  // A third of what the instructions leave is for the answer, and Chinese has a token in three
+  // bytes.
+  constexpr std::size_t tokens_of_the_rest = 700;
+  constexpr std::size_t bytes_of_a_token = 3;
+  constexpr std::size_t longest_text = 120'000;
+  const auto context = providers::smallest_context({request.provider, request.model}, where);
+  const auto tokens = context - std::min(context, tokens_of_the_rest);
+  const auto bytes = std::min(tokens * bytes_of_a_token * 2 / 3, longest_text);
+  return marks.longest_question > 0 ? std::min(bytes, marks.longest_question) : bytes;
 }
 
-result<model_run> count_questions(bookmarks marks, const workspace& where) {
+result<std::optional<inquiry>> next_inquiry(bookmarks& marks, const model_request& request,
+                                            const workspace& where) {
+  GITMEM_TRY(const auto memory, storage::memory::open(where));
+  GITMEM_TRY(const auto filter, private_filter::of(where, memory));
+  const material from{where, memory, filter, room_for_text(marks, request, where)};
+  if (request.cleans_up)
+    return next_old_facts(marks, from);
+  GITMEM_TRY(auto reading, next_reading(marks, from));
+  if (reading || !where.settings.of<config::model_settings>().judges)
+    return reading;
+  return next_conflicts(marks, from);
+}
+
+result<model_run> count_questions(const model_request& request, const workspace& where) {
+  auto marks = bookmarks::read(where.repo());
+  if (request.cleans_up)
+    marks.judged.clear();
   model_run counted{.is_over = true};
-  while (counted.report.questions < questions_of_a_sitting) {
-    GITMEM_TRY(const auto next, next_inquiry(marks, where));
+  for (;;) {
+    GITMEM_TRY(const auto next, next_inquiry(marks, request, where));
     if (!next)
-      break;
+      return counted;
     ++counted.report.questions;
     counted.report.tokens +=
         estimate_tokens(next->asked.instructions) + estimate_tokens(next->asked.text);
     next->mark(marks);
   }
-  return counted;
 }
 
-/// Says why the model_run cannot begin, or takes its lock.
+/// Says why the run cannot begin, or takes its lock.
 result<std::string> begin(model_run& fresh, const model_request& request, const workspace& where) {
   auto lock = storage::lock_file(where.repo().root / "local/model.lock", 0ms);
   if (!lock && lock.error().code == errc::timeout)
@@ -93,7 +114,7 @@ bool is_wanted(const model_request& request, const workspace& where) {
 result<model_run> ask_next(model_run so_far, const model_request& request, const workspace& where,
                            const std::function<bool()>& is_cancelled) {
   if (request.dry_run)
-    return count_questions(bookmarks::read(where.repo()), where);
+    return count_questions(request, where);
   if (!so_far.lock) {
     GITMEM_TRY(so_far.report.skipped, begin(so_far, request, where));
     so_far.is_over = !so_far.report.skipped.empty();
@@ -101,27 +122,35 @@ result<model_run> ask_next(model_run so_far, const model_request& request, const
       return so_far;
   }
   auto marks = bookmarks::read(where.repo());
-  GITMEM_TRY(auto next, next_inquiry(marks, where));
+  // What an earlier clean-up left undecided, or what was undone since, is asked again.
+  if (request.cleans_up && so_far.report.questions == 0)
+    marks.judged.clear();
+  GITMEM_TRY(auto next, next_inquiry(marks, request, where));
   changeset changes{where.repo(), "umx: ask a model"};
-  if (!next || so_far.report.questions == questions_of_a_sitting) {
+  if (!next || (!request.force && so_far.report.questions == questions_of_a_run)) {
     so_far.is_over = true;
     marks.last_failed.reset();
     if (so_far.report.questions > 0)
       marks.last_finished = where.now;
     if (next)
-      so_far.report.problem = format("a dream asks at most {} questions", questions_of_a_sitting);
+      so_far.report.problem = format("a dream asks at most {} questions", questions_of_a_run);
   } else {
     next->asked.is_cancelled = is_cancelled;
     const auto given = put(*next, request, where, so_far.report);
-    note_answer(given, *next, marks);
-    so_far.is_over = !given;
-    if (!given) {
+    const auto half = next->asked.text.size() / 2;
+    if (!given && providers::was_too_long(given.error()) && half >= shortest_question) {
+      marks.longest_question = half;
+    } else if (note_answer(given, *next, marks); !given) {
+      so_far.is_over = true;
       so_far.report.problem = given.error().message;
     } else if (!given->empty()) {
       changes.operations.emplace_back(gather::leave(*given));
       so_far.has_advice = true;
     }
   }
+  so_far.sessions = storage::list_sessions(where.repo()).size();
+  so_far.sessions_read =
+      so_far.sessions - std::min(so_far.sessions, marks.unread(where.repo()).size());
   changes.operations.emplace_back(marks.store());
   so_far.changes = {std::move(changes)};
   return so_far;

@@ -16,6 +16,8 @@ struct model_run {
   std::vector<changeset> changes;  ///< To be written before the next question.
   bool has_advice = false;         ///< A dream should follow.
   bool is_over = false;
+  std::size_t sessions = 0;
+  std::size_t sessions_read = 0;
   /// Keeps other jobs and processes from asking the same.
   std::shared_ptr<const void> lock;
 };

@@ -22,11 +22,13 @@ struct bookmarks {
   std::optional<timestamp> last_finished;
   std::optional<timestamp> last_failed;
   int unreadable_answers = 0;  ///< To the question that is next.
+  /// Half of the last question that a provider found too long; 0 if none has.
+  std::size_t longest_question = 0;
 
   static bookmarks read(const repo_ref& repo);
   put_file store() const;
 
-  /// Live sessions that are new or have grown, the newest first.
+  /// The sessions that are new or have grown, the oldest first.
   std::vector<session_file> unread(const repo_ref& repo) const;
 };
 
@@ -43,12 +45,28 @@ struct inquiry {
   std::function<void(bookmarks&)> mark;
 };
 
-/// What the next promising part of an unread session holds. Marks those that promise nothing.
-result<std::optional<inquiry>> next_reading(bookmarks& marks, const private_filter& filter,
-                                            const storage::memory& memory, const workspace& where);
+/// What a question is made from.
+struct material {
+  const workspace& where;
+  const storage::memory& memory;
+  const private_filter& filter;
+  std::size_t bytes = 0;  ///< The most that its text may have.
+};
 
-/// What to make of the next few drafts and conflicts that no model has seen.
-result<std::optional<inquiry>> next_judging(const bookmarks& marks, const private_filter& filter,
-                                            const storage::memory& memory, const workspace& where);
+/// What lasts in the next unread sessions. Marks those that hold nothing to show.
+result<std::optional<inquiry>> next_reading(bookmarks& marks, const material& from);
+/// Which side holds in the next open conflicts that no model has seen.
+result<std::optional<inquiry>> next_conflicts(const bookmarks& marks, const material& from);
+/// Which of the next facts that earlier releases dreamed are worth keeping.
+result<std::optional<inquiry>> next_old_facts(const bookmarks& marks, const material& from);
+
+/// What a reading showed, by which its answer is checked.
+struct shown_in_reading {
+  workspace where;
+  std::vector<line> lines;
+  std::vector<fact> known;  ///< The first is `F1`.
+};
+result<understood> understand_reading(const shown_in_reading& shown, std::string_view answer,
+                                      const std::string& model);
 
 }  // namespace gitmem::dream::model

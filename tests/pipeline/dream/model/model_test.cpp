@@ -14,15 +14,33 @@ using dream::model::voice;
 
 /// "fact", "draft" or "dropped".
 std::string fate_of(const std::string& text, const std::string& quote,
-                    fact_kind kind = fact_kind::environment) {
+                    fact_kind kind = fact_kind::environment, const std::string& other_quote = "") {
   const std::vector<dream::model::line> lines{
-      {voice::user, 0,
+      {voice::user,
+       {},
        "Our ledger service talks to Postgres on port 5433, with a 30s timeout. Never use yarn in "
        "the storefront. Maybe the exports land in /srv/out. We keep three replicas of it."},
-      {voice::agent, 1, "The importer always skips rows without a `vendor_id`."},
-      {voice::output, 2, "error: the sandbox requires a signed manifest"}};
-  const auto found = dream::model::ground({kind, text, quote}, lines);
-  return !found ? "dropped" : found->doubted ? "draft" : "fact";
+      {voice::agent, {}, "The importer always skips rows without a `vendor_id`."},
+      {voice::output, {}, "error: the sandbox requires a signed manifest"},
+      {voice::user, {}, "提交之前先跑一遍pytest。"},
+      {voice::user, {}, "why is there no test in this PR?"}};
+  strings quotes{quote};
+  add_once(quotes, other_quote);
+  const auto found = dream::model::ground({kind, text, quotes}, lines);
+  return !found ? "dropped" : found->is_loose ? "draft" : "fact";
+}
+
+TEST_CASE("a proposal may reword, translate and join quotations, but invent none") {
+  const auto rule = fact_kind::rule;
+  CHECK(fate_of("Run pytest before committing.", "提交之前先跑一遍pytest", rule) == "fact");
+  CHECK(fate_of("Run jest before committing.", "提交之前先跑一遍pytest", rule) == "dropped");
+  CHECK(fate_of("Include tests in all PRs.", "why is there no test in this PR?", rule) == "fact");
+  CHECK(fate_of("Add a pytest test to each PR.", "no test in this PR", rule, "先跑一遍pytest") ==
+        "fact");
+  CHECK(fate_of("Include tests in all PRs.", "no test in this PR", rule, "every PR needs a test") ==
+        "dropped");
+  CHECK(fate_of("Skip rows without a test.", "no test in this PR", rule, "always skips rows") ==
+        "dropped");
 }
 
 TEST_CASE("a proposal stands only on a quotation that has its names and numbers") {
@@ -64,15 +82,16 @@ TEST_CASE("a quotation cannot turn a ban, a guess or a tool's output into a fact
 }
 
 TEST_CASE("a model's JSON is found inside its prose") {
-  CHECK(must(dream::model::proposals_in(
-                 "Sure:\n```json\n{\"facts\":[{\"kind\":\"Rule\",\"text\":\"a\"}]}\n```"))
-            .at(0)
-            .kind == fact_kind::rule);
-  CHECK(must(dream::model::proposals_in(R"([{"kind":"code","text":"a"}])")).at(0).kind ==
-        fact_kind::finding);
-  CHECK(must(dream::model::proposals_in(R"({"facts":[]})")).empty());
-  CHECK_FALSE(dream::model::proposals_in("I cannot help with that."));
-  CHECK_FALSE(dream::model::proposals_in(R"({"facts":[{"kind":"rule")"));
+  using dream::model::reading_answer_in;
+  CHECK(must(reading_answer_in(
+                 "Sure:\n```json\n{\"facts\":[{\"kind\":\"Trap\",\"text\":\"a\"}]}\n```"))
+            .facts.at(0)
+            .kind == fact_kind::fix);
+  CHECK(must(reading_answer_in(R"([{"kind":"code","quote":"a"}])")).facts.at(0).quotes ==
+        strings{"a"});
+  CHECK(must(reading_answer_in(R"({"facts":[],"one_offs":"F1"})")).one_offs == strings{"F1"});
+  CHECK_FALSE(reading_answer_in("I cannot help with that."));
+  CHECK_FALSE(reading_answer_in(R"({"facts":[{"kind":"rule","quotes":["cut off here"])"));
 }
 
 TEST_CASE("a job that waits for a provider takes no other job's turn") {
