@@ -69,6 +69,7 @@ result<std::vector<row>> dream();
 result<std::vector<row>> parallel();
 result<std::vector<row>> daemon();
 result<std::vector<row>> viewer();
+result<std::vector<row>> tui();
 result<std::vector<row>> history();
 /// Takes ten minutes, and so runs only when it is named.
 result<std::vector<row>> soak();

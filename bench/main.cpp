@@ -13,7 +13,7 @@ namespace {
 const std::vector<std::pair<std::string, benchmark>> benchmarks{
     {"hooks", hooks},     {"projects", projects}, {"search", search},     {"vectors", vectors},
     {"capture", capture}, {"dream", dream},       {"parallel", parallel}, {"daemon", daemon},
-    {"history", history}, {"viewer", viewer},     {"soak", soak},
+    {"history", history}, {"viewer", viewer},     {"tui", tui},           {"soak", soak},
 };
 
 /// Returns whether the row keeps to its bar.

@@ -36,7 +36,7 @@ set(test config/cmake/check_includes_test.py)
 add_test(NAME ${test} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/${test})
 
 # The viewer's page, in headless Chromium. `./run test` installs what these need.
-foreach(name server actions page)
+foreach(name server actions page acting reading)
   set(test frontends/viewer/${name}_test.js)
   add_test(NAME ${test} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${test})
   set_tests_properties(${test} PROPERTIES TIMEOUT 600 ENVIRONMENT

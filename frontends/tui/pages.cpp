@@ -1,12 +1,14 @@
 #include "frontends/tui/pages.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "messages/base/id.hpp"
 #include "pipeline/report/fact_detail.hpp"
 #include "pipeline/report/fact_list.hpp"
 #include "pipeline/report/inbox.hpp"
 #include "pipeline/report/library.hpp"
+#include "pipeline/report/rehearsal.hpp"
 
 namespace gitmem::tui {
 namespace {
@@ -58,36 +60,70 @@ void add_passage(const report::passage& found, document& text) {
   }
 }
 
-void describe_fact(const report::fact_detail& shown, bool with_rivals, document& text) {
-  const auto& card = shown.fact;
-  auto particulars =
-      format("{} · strength {} · {} · {} · {}", short_id(card.id), card.strength,
-             replace_all(name(card.scope), "project_", ""), card.agent, iso_date(card.created));
-  if (shown.times_said > 0)
-    particulars += format(" · said {}, used {}", shown.times_said, shown.sessions_used);
-  text.insert(text.end(), {{{}, {card.text, tone::strong}}, {{}, {particulars, tone::faint}}});
+std::string particulars_of(const fact_card& card) {
+  return format("{} · strength {} · {} · {} · {}", short_id(card.id), card.strength,
+                replace_all(name(card.scope), "project_", ""), card.agent, iso_date(card.created));
+}
+
+void add_code(const report::code_excerpt& code, document& text) {
+  text.push_back(labelled("Code", format("{} ({})", code.path, name(code.state)),
+                          is_stale(code.state) ? tone::warning : tone::plain));
+  text.push_back(labelled(code.now ? "  was" : "", code.snippet, tone::faint));
+  if (code.now)
+    text.push_back(labelled("  now", code.now->text));
+}
+
+void describe_glance(const report::fact_glance& shown, bool with_rivals, document& text) {
+  text.insert(text.end(), {{{}, {shown.fact.text, tone::strong}},
+                           {{}, {particulars_of(shown.fact), tone::faint}}});
   for (const auto& rival : shown.rivals)
     if (with_rivals)
       text.push_back(labelled("Against", rival.text, tone::bad));
-  if (shown.code) {
-    text.push_back(labelled("Code", format("{} ({})", shown.code->path, name(shown.code->state)),
-                            is_stale(shown.code->state) ? tone::warning : tone::plain));
-    text.push_back(labelled("", shown.code->snippet, tone::faint));
-  }
-  for (const auto& other : shown.timeline)
-    if (other.id != card.id)
-      text.push_back(labelled(other.standing == report::fact_standing::replaced ? "Was" : "Now",
-                              format("{} ({})", other.text, iso_date(other.created))));
+  if (shown.code)
+    add_code(*shown.code, text);
+  for (const auto& other : shown.earlier)
+    text.push_back(labelled("Was", format("{} ({})", other.text, iso_date(other.worded))));
+  if (!shown.quote.empty())
+    text.push_back(labelled("Evidence", shown.quote, tone::accent));
+}
+
+void describe_fact(const report::fact_detail& shown, bool with_rivals, document& text) {
+  const auto own = std::ranges::find(shown.timeline, shown.fact.id, &fact_card::id);
+  describe_glance({shown.fact, shown.code, {shown.timeline.begin(), own}, shown.rivals},
+                  with_rivals, text);
+  if (shown.times_said > 0)
+    text.push_back(labelled("Said", format("{}, and used in {}", counted(shown.times_said, "time"),
+                                           counted(shown.sessions_used, "session"))));
   for (const auto& commit : shown.commits)
     text.push_back(labelled("Commit", format("{:.7} {}", commit.hash, commit.subject)));
   for (const auto& found : shown.passages)
     add_passage(found, text);
 }
 
+result<void> add_previews(listing& list, const report::source& from) {
+  strings ids;
+  for (const auto& entry : list.entries)
+    append_all(ids, entry.facts);
+  GITMEM_TRY(const auto glances, report::glance_at(ids, from));
+  auto next = glances.begin();
+  for (auto& entry : list.entries) {
+    entry.preview = entry.about;
+    for (std::size_t n = 0; n < entry.facts.size(); ++n) {
+      if (!entry.preview.empty())
+        entry.preview.push_back(blank_row);
+      describe_glance(*next++, entry.facts.size() == 1, entry.preview);
+    }
+  }
+  return {};
+}
+
 result<listing> facts_listing(const listing_query& query, const report::source& from) {
   GITMEM_TRY(const auto found,
-             report::list_facts({.words = query.words, .limit = query.limit}, from));
-  listing list{.total = found.total, .remark = counted(found.total, "fact")};
+             report::list_facts(
+                 {.words = query.words, .offset = query.offset, .limit = query.limit}, from));
+  listing list{.total = found.total,
+               .remark = counted(found.total, "fact"),
+               .approximate = found.approximate};
   for (const auto& card : found.facts)
     list.entries.push_back({card.id, title_of(card), {}, {card.id}, choices_for(card)});
   if (found.total == 0)
@@ -146,11 +182,11 @@ result<listing> tasks_listing(const report::source& from) {
 }
 
 result<listing> dreams_listing(const listing_query& query, const report::source& from) {
-  GITMEM_TRY(const auto found, report::list_dreams(query.limit, from));
+  GITMEM_TRY(const auto found, report::list_dreams(query.offset + query.limit, from));
   listing list{.total = found.total,
                .remark = found.total == 0 ? "No dream has changed a fact yet. D starts one."
                                           : counted(found.total, "dream") + ". D starts another."};
-  for (const auto& dream : found.dreams) {
+  for (const auto& dream : found.dreams | std::views::drop(query.offset)) {
     const auto minute = replace_all(iso_time(dream.time).substr(0, 16), "T", " ");
     list_entry entry{.id = dream.id,
                      .title = {{minute + " UTC  ", tone::faint}, {dream.summary}},
@@ -160,6 +196,26 @@ result<listing> dreams_listing(const listing_query& query, const report::source&
       entry.about.push_back({{}, {format("and {} more", dream.more_lines), tone::faint}});
     list.entries.push_back(std::move(entry));
   }
+  return list;
+}
+
+result<listing> opening_listing(const report::source& from) {
+  GITMEM_TRY(const auto block, report::read_opening_block(from));
+  listing list{.total = block.lines.size(),
+               .remark = block.lines.empty()
+                             ? "The next session will be told nothing at its start."
+                             : format("The next session starts with {}, about {} tokens",
+                                      counted(block.lines.size(), "line"), block.tokens)};
+  for (const auto& each : block.lines)
+    if (each.fact)
+      list.entries.push_back({each.id, title_of(*each.fact), {}, {each.id}, each.choices});
+    else
+      list.entries.push_back(
+          {each.id,
+           {{format("  {:<12}", split(each.reason, ":").front()), tone::faint}, {each.text}},
+           {{{}, {each.text, tone::strong}},
+            {{},
+             {"This is no fact: it comes from a session, a note or a document.", tone::faint}}}});
   return list;
 }
 
@@ -182,6 +238,8 @@ result<listing> listing_of(const listing_query& query, const report::source& fro
       return tasks_listing(from);
     case tab::dreams:
       return dreams_listing(query, from);
+    case tab::opening:
+      return opening_listing(from);
     default:
       return facts_listing(query, from);
   }
@@ -198,6 +256,7 @@ void redact_all(list_entry& entry, const redact::redactor& clean) {
   for (auto& each : entry.choices)
     each.act.text = clean(each.act.text);
   redact_all(entry.about, clean);
+  redact_all(entry.preview, clean);
 }
 
 }  // namespace
@@ -205,8 +264,11 @@ void redact_all(list_entry& entry, const redact::redactor& clean) {
 result<listing> read_listing(const listing_query& query, const viewer::backend& at) {
   if (query.shown == tab::projects)
     return projects_listing(query, at);
+  if (query.shown == tab::opening)
+    at.catch_up_episodes(query.project);
   return at.read(query.project, [&](const report::source& from) -> result<listing> {
     GITMEM_TRY(auto list, listing_of(query, from));
+    GITMEM_CHECK(add_previews(list, from));
     const auto clean = viewer::redactor_for(from);
     for (auto& entry : list.entries)
       redact_all(entry, clean);
@@ -253,21 +315,23 @@ lines pipeline_rows(const viewer::pipeline_state& state) {
 }
 
 document key_help() {
-  constexpr std::array<std::pair<const char*, const char*>, 16> keys{{
-      {"Tab  ← →", "Next or previous tab; also g, then f, i, t, d or p"},
+  constexpr std::array<std::pair<const char*, const char*>, 18> keys{{
+      {"Tab  ← →", "Next or previous tab; also g, then f, i, t, d, o or p"},
       {"j k  ↓ ↑", "Move; also PgUp, PgDn, Home and End"},
       {"Enter", "Read the chosen row in full, or open a project"},
       {"/", "Search the facts as you type"},
-      {"Esc", "Go back, or clear the search"},
+      {"Esc", "Go back, or clear the marks or the search"},
+      {"+", "Add a fact"},
+      {"Space  *", "Mark this row, or all; the next action takes the marked ones"},
       {"e  c  v", "Edit, confirm or verify a fact"},
       {"p  P  d", "Promote it to all projects, make it a principle, demote it"},
       {"x", "Forget a fact, or drop what waits in the inbox"},
       {"a  i", "Accept what waits, or ignore a lint finding"},
-      {"1  2  w", "Keep the first, the second or this side of a conflict"},
+      {"1  2  b  w", "Keep the first, the second, both or this side of a conflict"},
       {"r  b  n  o", "Resolve, block, abandon or reopen a task"},
       {"D", "Read new sessions, and dream"},
       {"z", "Take a dream back"},
-      {"u", "Undo the last action"},
+      {"u  U", "Undo the last action, or pass over one that cannot be undone"},
       {"?", "Show these keys"},
       {"q", "Quit"},
   }};

@@ -6,9 +6,9 @@
 /// What each tab of the terminal interface lists.
 namespace gitmem::tui {
 
-enum class tab { facts, inbox, tasks, dreams, projects };
+enum class tab { facts, inbox, tasks, dreams, opening, projects };
 constexpr auto names_of(tab) {
-  return names("Facts", "Inbox", "Tasks", "Dreams", "Projects");
+  return names("Facts", "Inbox", "Tasks", "Dreams", "Opening", "Projects");
 }
 
 /// Text that is wrapped when it is drawn.
@@ -23,20 +23,23 @@ struct list_entry {
   std::string id;
   line title;
   document about;
-  strings facts;  ///< Their evidence follows `about`, and is read when the row is chosen.
+  strings facts;  ///< Their evidence follows `about`, and is read when the row is opened.
   std::vector<report::choice> choices;
+  document preview;  ///< Read with the list, so that a move of the cursor reads nothing.
 };
 
 struct listing {
   std::vector<list_entry> entries;
   std::size_t total = 0;
   std::string remark;  ///< Above the list; of an empty one, what to do.
+  bool approximate = false;
 };
 
 struct listing_query {
   tab shown = tab::facts;
   std::string project;
   std::string words;
+  std::size_t offset = 0;
   std::size_t limit = 0;
 };
 

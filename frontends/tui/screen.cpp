@@ -32,7 +32,10 @@ line tab_bar(const screen_state& state) {
 }
 
 line remark_row(const screen_state& state, std::size_t width) {
-  const span remark{format(" {}", state.list.remark), tone::faint};
+  const auto remark =
+      state.marked.empty()
+          ? span{format(" {}", state.list.remark), tone::faint}
+          : span{format(" {} marked. Esc clears the marks.", state.marked.size()), tone::accent};
   const auto words = state.search.text();
   if (state.shown != tab::facts || (words.empty() && state.mode != focus::search))
     return {remark};
@@ -42,7 +45,8 @@ line remark_row(const screen_state& state, std::size_t width) {
 
 line choices_row(const screen_state& state, std::size_t width) {
   if (state.mode == focus::edit)
-    return joined({{" Edit: ", tone::accent}}, state.editor.shown(width - 7));
+    return joined({{format(" {}: ", state.editing), tone::accent}},
+                  state.editor.shown(width - state.editing.size() - 3));
   const auto* entry = state.entry();
   if (entry == nullptr || state.mode == focus::search || state.mode == focus::help)
     return {};
@@ -59,9 +63,10 @@ line choices_row(const screen_state& state, std::size_t width) {
 }
 
 line status_row(const screen_state& state) {
-  constexpr auto hints = names("/ search   Enter read   Tab next tab   u undo   ? keys   q quit",
-                               "Type to search.   Enter choose   Esc clear",
-                               "Enter save   Esc cancel", "j k scroll   Esc back", "Esc back");
+  constexpr auto hints =
+      names("/ search   + add   Enter read   Tab next tab   u undo   ? keys   q quit",
+            "Type to search.   Enter choose   Esc clear", "Enter save   Esc cancel",
+            "j k scroll   Esc back", "Esc back");
   if (!state.message.text.empty())
     return {{" "}, state.message};
   return {{format(" {}", hints.at(static_cast<std::size_t>(state.mode))), tone::faint}};
@@ -73,8 +78,11 @@ lines list_pane(screen_state& state, extent size) {
   state.first_shown = std::clamp(state.first_shown, lowest, state.chosen);
   lines rows;
   for (auto n = state.first_shown; n < entries.size() && rows.size() < size.rows; ++n) {
-    const bool is_chosen = n == state.chosen;
-    auto row = fitted(joined({{is_chosen ? "> " : "  "}}, entries[n].title), size.columns);
+    const bool is_chosen = state.has_cursor && n == state.chosen;
+    auto row = fitted(joined({{is_chosen ? ">" : " "},
+                              {state.marked.contains(entries[n].id) ? "*" : " ", tone::accent}},
+                             entries[n].title),
+                      size.columns);
     for (auto& part : row)
       if (is_chosen)
         part = {std::move(part.text), tone::plain, true};
@@ -101,13 +109,15 @@ lines text_pane(const document& text, std::size_t& scrolled, extent size) {
 lines body_of(screen_state& state, extent size) {
   if (state.mode == focus::help || state.mode == focus::reader)
     return text_pane(state.mode == focus::help ? key_help() : state.detail, state.scrolled, size);
-  if (state.detail.empty())
+  const auto* entry = state.entry();
+  if (entry == nullptr || entry->preview.empty())
     return list_pane(state, size);
   std::size_t from_the_top = 0;
   if (size.columns >= columns_for_two_panes) {
     const auto half = size.columns / 2;
     auto rows = list_pane(state, {half, size.rows});
-    const auto right = text_pane(state.detail, from_the_top, {size.columns - half - 1, size.rows});
+    const auto right =
+        text_pane(entry->preview, from_the_top, {size.columns - half - 1, size.rows});
     for (std::size_t n = 0; n < size.rows; ++n)
       rows[n] = joined(joined(fitted(rows[n], half), {{"│", tone::faint}}), right[n]);
     return rows;
@@ -115,7 +125,8 @@ lines body_of(screen_state& state, extent size) {
   const auto listed = std::clamp<std::size_t>(size.rows * 2 / 5, 1, state.list.entries.size());
   auto rows = list_pane(state, {size.columns, listed});
   rows.push_back(rule(size.columns));
-  append_all(rows, text_pane(state.detail, from_the_top, {size.columns, size.rows - rows.size()}));
+  append_all(rows,
+             text_pane(entry->preview, from_the_top, {size.columns, size.rows - rows.size()}));
   return rows;
 }
 

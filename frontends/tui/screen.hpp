@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "frontends/tui/line_editor.hpp"
 #include "frontends/tui/pages.hpp"
 
@@ -19,13 +21,16 @@ struct screen_state {
   listing list;
   lines pipeline;
   std::size_t chosen = 0;
+  bool has_cursor = true;  ///< Not after the chosen row has gone and left no neighbour.
+  std::set<std::string> marked;
   std::size_t first_shown = 0;
-  document detail;
+  document detail;  ///< In the reader.
+  std::string editing = "Edit";
   std::size_t scrolled = 0;  ///< Rows of the reader.
   span message;
 
   const list_entry* entry() const {
-    return chosen < list.entries.size() ? &list.entries[chosen] : nullptr;
+    return has_cursor && chosen < list.entries.size() ? &list.entries[chosen] : nullptr;
   }
 };
 

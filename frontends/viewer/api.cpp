@@ -5,6 +5,7 @@
 #include "frontends/common/page_shapes.hpp"
 #include "frontends/common/status_shapes.hpp"
 #include "frontends/common/thin/recall_shapes.hpp"
+#include "storage/codec/markdown.hpp"
 
 namespace gitmem::viewer {
 namespace {
@@ -33,7 +34,8 @@ namespace gitmem::inline common {
 GITMEM_SHAPE(viewer::project_line, slug, facts)
 GITMEM_SHAPE(viewer::pipeline_lane, project, step, waiting, last_result, failed)
 GITMEM_SHAPE(viewer::pipeline_state, has_daemon, steps, lanes)
-GITMEM_SHAPE(viewer::outcome, message, undo)
+GITMEM_SHAPE(viewer::outcome, message, undo, fact_id, failed)
+GITMEM_SHAPE(storage::markdown_step, kind, text)
 GITMEM_SHAPE(viewer::summary, waiting, agents, for_agent)
 GITMEM_SHAPE(viewer::project_list, first, projects)
 GITMEM_SHAPE(viewer::pulse, version, pipeline)
@@ -66,6 +68,7 @@ class question {
   std::optional<Enum> one_of(std::string_view key) const {
     return from_name<Enum>(text(key));
   }
+  timestamp since() const { return parse_time(text("since")).value_or(timestamp{}); }
   std::size_t limit() const { return std::min(number("limit", default_page), largest_page); }
 
  private:
@@ -83,8 +86,14 @@ result<report::action> decode_action(const json& value) {
   const auto what = from_name<report::action_kind>(value["what"].text());
   if (!what)
     return fail(errc::invalid, "'{}' is no action", shorten(value["what"].text(), 40));
-  return report::action{*what, value["id"].text(), value["seen"].text(), value["text"].text(),
-                        from_name<repo_kind>(value["repo"].text()).value_or(repo_kind::project)};
+  return report::action{*what,
+                        value["id"].text(),
+                        value["seen"].text(),
+                        value["text"].text(),
+                        from_name<repo_kind>(value["repo"].text()).value_or(repo_kind::project),
+                        value["title"].text(),
+                        value["rival"].text(),
+                        value["is_private"].boolean().value_or(false)};
 }
 
 report::fact_search search_in(const question& asked) {
@@ -94,8 +103,27 @@ report::fact_search search_in(const question& asked) {
                      static_cast<int>(least), asked.text("agent")},
           .stale = asked.number("stale") > 0,
           .in_conflict = asked.number("conflict") > 0,
+          .since = asked.since(),
+          .counted_by = asked.one_of<report::metric_kind>("health"),
           .offset = asked.number("offset"),
           .limit = asked.limit()};
+}
+
+report::audit_query audit_in(const question& asked) {
+  return {.of_uses = asked.text("of") == "uses",
+          .words = asked.text("q"),
+          .agent = asked.text("agent"),
+          .moment = asked.text("moment"),
+          .session = asked.text("session"),
+          .since = asked.since(),
+          .limit = asked.limit()};
+}
+
+report::turn_range turns_in(const question& asked) {
+  return {
+      .first = asked.number("first"),
+      .count = asked.limit(),
+      .whole = asked.text("whole").empty() ? std::nullopt : std::optional{asked.number("whole")}};
 }
 
 cue cue_in(const question& asked) {
@@ -124,7 +152,8 @@ result<json> summary_of(const question& /*asked*/, const source& from) {
   return encoded(summary{waiting.total, agents, from.where.asked_by == origin::agent});
 }
 
-/// But for what the page only sends back, which a user's pattern might match by chance.
+/// But for what the page only sends back, which a user's pattern might match by chance. Markdown
+/// is taken apart afterwards, so that its signs cannot split a secret.
 json redacted(const json& value, const redact::redactor& clean) {
   if (value.is_array())
     return json::array(value.items(), [&](const json& item) { return redacted(item, clean); });
@@ -132,7 +161,11 @@ json redacted(const json& value, const redact::redactor& clean) {
     return clean.within(value);
   auto members = value.entries();
   for (auto& [key, member] : members)
-    if (!member.is_text() || !contains({"id", "fact_id", "seen", "session", "from", "to"}, key))
+    if (key == "markdown")
+      member = encoded(storage::steps_through(clean(member.text())));
+    else if (!member.is_text() ||
+             !contains({"id", "fact_id", "stored_id", "rival", "seen", "session", "from", "to"},
+                       key))
       member = redacted(member, clean);
   return json::object(members);
 }
@@ -151,21 +184,27 @@ const std::map<std::string_view, project_reader> project_readers{
     {"sessions", [](auto& asked, auto& from) {
        return as_json(list_sessions(asked.text("q"), asked.limit(), from)); }},
     {"session", [](auto& asked, auto& from) {
-       return as_json(show_session(asked.text("id"), {asked.number("first"), asked.limit()}, from)); }},
+       return as_json(show_session(asked.text("id"), turns_in(asked), from)); }},
     {"tasks", [](auto&, auto& from) { return as_json(list_tasks(from)); }},
     {"notes", [](auto& asked, auto& from) {
        return as_json(list_notes(asked.text("q"), asked.limit(), from)); }},
-    {"lessons", [](auto&, auto& from) { return as_json(list_lessons(from)); }},
-    {"features", [](auto&, auto& from) { return as_json(report::list_features(from.where)); }},
-    {"tombstones", [](auto&, auto& from) { return as_json(list_tombstones(from)); }},
+    {"note", [](auto& asked, auto& from) {
+       return as_json(show_note(asked.text("id"), from).map([](report::note_card card) {
+         return whole_note_view{std::move(card)}; })); }},
+    {"lessons", [](auto& asked, auto& from) { return as_json(list_lessons(asked.text("q"), from)); }},
+    {"features", [](auto& asked, auto& from) {
+       return as_json(report::list_features(asked.text("q"), from.where)); }},
+    {"tombstones", [](auto& asked, auto& from) {
+       return as_json(list_tombstones(asked.text("q"), from)); }},
     {"manifest", [](auto&, auto& from) { return as_json(read_manifest(from)); }},
     {"conventions", [](auto&, auto& from) { return as_json(read_conventions(from)); }},
-    {"injections", [](auto& asked, auto& from) {
-       return as_json(injection_audit(asked.limit(), from)); }},
+    {"audit", [](auto& asked, auto& from) { return as_json(read_audit(audit_in(asked), from)); }},
+    {"opening", [](auto&, auto& from) { return as_json(read_opening_block(from)); }},
+    {"nodes", [](auto& asked, auto& from) { return as_json(find_nodes(asked.text("q"), from)); }},
     {"governance", [](auto&, auto& from) { return as_json(report::governance_audit(from.where)); }},
     {"dreams", [](auto& asked, auto& from) { return as_json(list_dreams(asked.limit(), from)); }},
     {"rehearsal", [](auto& asked, auto& from) {
-       return as_json(recall::rehearse_cue(cue_in(asked), from.where)); }},
+       return as_json(report::rehearse(cue_in(asked), from.where)); }},
     {"graph", [](const question& asked, const source& from) {
        const auto kind = asked.one_of<report::node_kind>("kind").value_or(report::node_kind::project);
        return as_json(graph_around(kind, asked.text("id"), from)); }},
@@ -186,6 +225,8 @@ result<json> answer_read(std::string_view name, const parameters& given, const b
     return fail(errc::not_found, "there is no such view");
   if (name == "features" || name == "graph")
     at.catch_up_history(project);
+  else if (contains({"sessions", "lessons", "audit", "opening"}, name))
+    at.catch_up_episodes(project);
   return at.read(project, [&](const source& from) {
     return reader->second(asked, from).map([&](const json& view) {
       return redacted(view, redactor_for(from));
@@ -198,7 +239,10 @@ result<json> answer_write(std::string_view name, const json& body, backend& at) 
     return as_json(at.undo(body["ticket"].count()));
   if (name != "act")
     return fail(errc::not_found, "there is no such write");
-  GITMEM_TRY(const auto wanted, decode_action(body["action"]));
+  std::vector<report::action> wanted;
+  for (const auto& each : body["actions"].items()) {
+    GITMEM_TRY(wanted.emplace_back(), decode_action(each));
+  }
   return as_json(at.perform(body["project"].text(), wanted));
 }
 

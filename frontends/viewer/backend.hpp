@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "frontends/invocation/context.hpp"
+#include "frontends/viewer/actions.hpp"
 #include "frontends/viewer/dream_watch.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/report/card.hpp"
@@ -20,6 +21,8 @@ struct project_line {
 struct outcome {
   std::string message;
   std::optional<std::size_t> undo;  ///< The ticket that takes it back, if anything can.
+  std::string fact_id;              ///< Of a fact that was added.
+  bool failed = false;              ///< For some of several records.
 };
 
 /// For what is shown: a secret or a pattern may have been set after the text was stored.
@@ -52,8 +55,13 @@ class backend {
 
   /// Ingests the project's new commits. If that fails, the views show the history as it was.
   void catch_up_history(const std::string& project) const;
+  /// The same for the episodes of new sessions.
+  void catch_up_episodes(const std::string& project) const;
 
-  result<outcome> perform(const std::string& project, const report::action& wanted);
+  /// One ticket takes them all back. It fails only if none could be done.
+  result<outcome> perform(const std::string& project, const std::vector<report::action>& wanted);
+  /// After a failure the ticket stays good for what is still to be undone. It is `not_found` only
+  /// if the ticket is unknown.
   result<outcome> undo(std::size_t ticket);
 
   pipeline_state pipeline() const { return dreams_.state(); }
@@ -63,7 +71,8 @@ class backend {
  private:
   struct undo_step {
     std::string project;
-    std::function<result<void>(invocation::context&)> run;
+    std::string deed;
+    std::vector<undoing> parts;
   };
 
   backend(const invocation::context& here, std::string first_project);
@@ -78,7 +87,10 @@ class backend {
 
   std::mutex acting_;
   std::map<std::size_t, undo_step> undo_steps_;
-  std::size_t tickets_ = 0;
+  /// Starts at the time, so that a page never holds a ticket of an earlier run that is good in
+  /// this.
+  std::size_t tickets_ = static_cast<std::size_t>(
+      std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds{1});
 };
 
 }  // namespace gitmem::viewer

@@ -12,8 +12,9 @@
 namespace gitmem::inline base {
 namespace {
 
+constexpr std::string_view crockford = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+
 std::string base32(std::uint64_t bits, std::size_t digits) {
-  constexpr std::string_view crockford = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
   std::string text(digits, '0');
   for (; digits > 0; --digits, bits >>= 5)
     text[digits - 1] = crockford[bits & 31];
@@ -37,6 +38,15 @@ std::string derived_id(timestamp time, std::string_view seed) {
   std::mt19937_64 bits{stable_hash(seed)};  // the standard fixes this sequence
   const auto high = bits();
   return ulid(time, high, bits());
+}
+
+std::optional<timestamp> time_of_id(std::string_view id) {
+  if (id.size() != 26 || id.find_first_not_of(crockford) != std::string_view::npos)
+    return std::nullopt;
+  std::int64_t milliseconds = 0;
+  for (const char digit : id.substr(0, 10))
+    milliseconds = (milliseconds * 32) + static_cast<std::int64_t>(crockford.find(digit));
+  return timestamp{std::chrono::milliseconds{milliseconds}};
 }
 
 std::string_view short_id(std::string_view id) {

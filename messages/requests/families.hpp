@@ -46,6 +46,8 @@ struct any_edit_request : one_of<
     struct enrol_request,
     struct undo_request,
     struct revert_request,
+    struct keep_both_request,
+    struct reword_draft_request,
     struct move_task_request,
     struct mute_finding_request,
     struct gap_request,

@@ -12,11 +12,39 @@ struct fact_reversal {
   std::string outcome;         ///< The digest of what the edit left.
 };
 
+/// A file that an edit removed, such as a note or the record of a dream.
+struct removed_file {
+  repo_kind repo = repo_kind::project;
+  std::string path;
+  std::string content;
+};
+
 /// Takes a person's edit back, unless one of its facts has changed since.
 struct revert_request {
   using report = edit_report;
 
   std::vector<fact_reversal> facts;
+  std::vector<removed_file> files;
+
+  static bool starts_project() { return false; }
+};
+
+/// Ends a conflict by confirming both sides.
+struct keep_both_request {
+  using report = edit_report;
+
+  std::string first;
+  std::string second;
+
+  static bool starts_project() { return false; }
+};
+
+/// Accepts a draft in a person's own words.
+struct reword_draft_request {
+  using report = edit_report;
+
+  std::string id;
+  std::string text;
 
   static bool starts_project() { return false; }
 };

@@ -23,6 +23,8 @@ result<decision<archive_report>> decide(const archive_request& request, const wo
 result<decision<edit_report>> decide(const confirm_request& request, const workspace& where);
 result<decision<edit_report>> decide(const forget_request& request, const workspace& where);
 result<decision<edit_report>> decide(const revert_request& request, const workspace& where);
+result<decision<edit_report>> decide(const keep_both_request& request, const workspace& where);
+result<decision<edit_report>> decide(const reword_draft_request& request, const workspace& where);
 result<decision<edit_report>> decide(const move_task_request& request, const workspace& where);
 result<decision<edit_report>> decide(const mute_finding_request& request, const workspace& where);
 result<decision<gap_signal>> decide(const drop_gap_request& request, const workspace& where);

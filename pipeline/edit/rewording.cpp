@@ -5,6 +5,8 @@
 #include "config/json.hpp"
 #include "config/limits.hpp"
 #include "messages/base/id.hpp"
+#include "pipeline/code_history/paths.hpp"
+#include "pipeline/edit/approval.hpp"
 #include "pipeline/edit/decide.hpp"
 #include "pipeline/edit/lookup.hpp"
 #include "pipeline/facts/anchors.hpp"
@@ -16,11 +18,32 @@
 #include "pipeline/facts/sameness.hpp"
 #include "pipeline/redact/redactor.hpp"
 #include "pipeline/redact/screen.hpp"
+#include "storage/git/git.hpp"
 #include "storage/state/removals.hpp"
 #include "storage/state/usage.hpp"
 
 namespace gitmem::edit {
 namespace {
+
+/// Whoever rewords or verifies a fact speaks of the code as it is now, so the check goes on from
+/// there. It ends only if that code is gone, or could not be stored.
+std::optional<code_anchor> renewed_anchor(const fact& item, const workspace& where) {
+  auto anchor = item.anchor;
+  if (!anchor || item.place.repo != repo_kind::project ||
+      !is_stale(facts::check_anchor(*anchor, where.project.checkout, storage::blob_hash)))
+    return anchor;
+  const auto code = facts::code_in_place_of(*anchor, where.project.checkout);
+  const auto redacted = redact::redactor::unconditional(where);
+  if (!code || !code->is_successor || code->text.size() > limits::fact_characters || !redacted ||
+      (*redacted)(code->text) != code->text ||
+      code_history::is_of_kind(anchor->path, code_history::path_kind::credentials))
+    return std::nullopt;
+  anchor->snippet = trim(code->text);
+  anchor->line_range = {code->line,
+                        code->line + static_cast<int>(std::ranges::count(anchor->snippet, '\n'))};
+  anchor->git_sha.clear();
+  return anchor;
+}
 
 /// What was derived from the old words, or spoke for them, does not carry over. Errors and the
 /// words of its turn still lead to it.
@@ -28,7 +51,7 @@ fact with_words(fact item, std::string text, std::string_view author, const work
   item.text = std::move(text);
   item.subject.clear();
   item.value.clear();
-  item.anchor.reset();
+  item.anchor = renewed_anchor(item, where);
   item.support.clear();
   item.corroborating_tools.clear();
   item.corroborating_facts.clear();
@@ -137,6 +160,26 @@ result<decision<edit_report>> decide(const update_request& request, const worksp
   return conclude_edit({stored.id, "update", stored.text}, edits, where);
 }
 
+result<decision<edit_report>> decide(const reword_draft_request& request, const workspace& where) {
+  GITMEM_CHECK(facts::require_person(where, "accept a draft"));
+  GITMEM_TRY(auto text, checked_text(request.text, where));
+  GITMEM_TRY(const auto memory, storage::memory::open(where));
+  GITMEM_TRY(const auto draft, memory.find(request.id));
+  if (draft.place.shelf != fact_shelf::drafts)
+    return fail(errc::invalid, "{} is no draft", draft.id);
+  auto reworded = draft;
+  if (text != draft.text) {
+    reworded = with_words(draft, std::move(text), "human", where);
+    reworded.support = draft.support;  // No former wording stays to hold it.
+    tag::drop_reason(reworded.tags);
+    GITMEM_CHECK(refuse_repeat(reworded, memory, where));
+  }
+  facts::fact_edits edits;
+  edits.revise(draft, reworded);
+  GITMEM_CHECK(approve(reworded, edits, memory, where));
+  return decision<edit_report>{edits.changesets(where, "umx: accept 1 draft"), {edits.describe()}};
+}
+
 result<decision<edit_report>> decide(const verify_request& request, const workspace& where) {
   GITMEM_TRY(const auto memory, storage::memory::open(where));
   GITMEM_TRY(const auto stored, find_active(request.id, memory, where));
@@ -148,7 +191,7 @@ result<decision<edit_report>> decide(const verify_request& request, const worksp
     if (where.asked_by == origin::agent)
       return fail(errc::refused, "{} no longer has the code that {} rests on; update or forget it",
                   stored.anchor->path, stored.id);
-    verified.anchor.reset();
+    verified.anchor = renewed_anchor(stored, where);
   }
   facts::fact_edits edits;
   edits.revise(stored, std::move(verified));

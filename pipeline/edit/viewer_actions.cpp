@@ -3,7 +3,9 @@
 #include "messages/base/id.hpp"
 #include "pipeline/dream/gather/gaps.hpp"
 #include "pipeline/edit/decide.hpp"
+#include "pipeline/edit/lookup.hpp"
 #include "pipeline/facts/dream_log.hpp"
+#include "pipeline/facts/links.hpp"
 #include "pipeline/facts/relations.hpp"
 #include "pipeline/redact/typed_text.hpp"
 #include "storage/os/files.hpp"
@@ -40,7 +42,29 @@ result<decision<edit_report>> decide(const revert_request& request, const worksp
     for (auto& step : set.operations)
       if (auto* adding = std::get_if<add_fact>(&step))
         adding->restores = true;
+  for (const auto& [repo, path, content] : request.files)
+    changes.push_back({where.repo(repo), "umx: undo an edit", {put_file{path, content, ""}}});
   return decision<edit_report>{std::move(changes), {edits.describe()}};
+}
+
+result<decision<edit_report>> decide(const keep_both_request& request, const workspace& where) {
+  GITMEM_CHECK(facts::require_person(where, "settle a conflict"));
+  GITMEM_TRY(const auto memory, storage::memory::open(where));
+  GITMEM_TRY(const auto first, find_active(request.first, memory, where));
+  GITMEM_TRY(const auto second, find_active(request.second, memory, where));
+  if (!facts::are_marked_in_conflict(first, second))
+    return fail(errc::invalid, "these two facts are in no open conflict");
+  auto one = first;
+  auto other = second;
+  facts::let_both_hold(one, other);
+  confirm(one, where.now);
+  confirm(other, where.now);
+  facts::fact_edits edits;
+  edits.revise(first, std::move(one));
+  edits.revise(second, std::move(other));
+  return decision<edit_report>{
+      edits.changesets(where, format("umx: keep both {} and {}", first.id, second.id)),
+      {edits.describe()}};
 }
 
 result<decision<edit_report>> decide(const move_task_request& request, const workspace& where) {

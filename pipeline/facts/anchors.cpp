@@ -39,6 +39,12 @@ bool lies_inside(const fs::path& path) {
          !contains(path.string(), "://");
 }
 
+/// The words before the value, as in `const limit = 25` or `limit: 25`.
+std::vector<std::string_view> name_set_by(std::string_view line) {
+  const auto sign = line.find(contains(line, "=") ? '=' : ':');
+  return split(line.substr(0, sign == std::string_view::npos ? 0 : sign));
+}
+
 }  // namespace
 
 anchor_state check_anchor(const code_anchor& anchor, const fs::path& checkout) {
@@ -72,6 +78,31 @@ anchor_state check_anchor(const code_anchor& anchor, const fs::path& checkout,
     return state;
   const auto hash = hash_of(checkout / anchor.path);
   return hash.empty() ? unchecked : hash.starts_with(anchor.git_sha) ? fresh : changed;
+}
+
+std::optional<present_code> code_in_place_of(const code_anchor& anchor, const fs::path& checkout) {
+  constexpr int lines_around = 2;
+  const auto wanted = split(trim(anchor.snippet), "\r\n");
+  if (!lies_inside(anchor.path) || wanted.empty())
+    return std::nullopt;
+  const auto content = storage::read_file(checkout / anchor.path, largest_checked_file);
+  if (!content)
+    return std::nullopt;
+  const auto lines = lines_of(without_bom(*content));
+  const int count = static_cast<int>(lines.size());
+  const int was = std::clamp(anchor.line_range ? anchor.line_range->first - 1 : 0, 0, count);
+  const auto setting = name_set_by(wanted.front());
+  std::optional<int> nearest;
+  for (int n = 0; n < count && !setting.empty(); ++n)
+    if (name_set_by(lines[static_cast<std::size_t>(n)]) == setting &&
+        (!nearest || std::abs(n - was) < std::abs(*nearest - was)))
+      nearest = n;
+  const int first = nearest.value_or(std::max(was - lines_around, 0));
+  const int end =
+      std::min(first + static_cast<int>(wanted.size()) + (nearest ? 0 : 2 * lines_around), count);
+  return present_code{first + 1,
+                      valid_utf8(join(strings{lines.begin() + first, lines.begin() + end}, "\n")),
+                      nearest.has_value()};
 }
 
 }  // namespace gitmem::facts

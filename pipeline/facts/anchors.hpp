@@ -22,4 +22,15 @@ anchor_state check_anchor(const code_anchor& anchor, const fs::path& checkout);
 anchor_state check_anchor(const code_anchor& anchor, const fs::path& checkout,
                           std::string (*hash_of)(const fs::path& file));
 
+/// What stands today where an anchor's code was.
+struct present_code {
+  int line = 1;
+  std::string text;
+  /// It sets the same name as the anchor's code did. Otherwise these are the lines around its
+  /// place.
+  bool is_successor = false;
+};
+/// Nothing if the file cannot be read. The text is not redacted.
+std::optional<present_code> code_in_place_of(const code_anchor& anchor, const fs::path& checkout);
+
 }  // namespace gitmem::facts

@@ -128,7 +128,8 @@ std::string spoken_of(fact_place place) {
 }  // namespace
 
 bool contradict(const fact& one, const fact& other) {
-  if (one.task || other.task || !overlap(one.applies_to, other.applies_to))
+  if (one.task || other.task || !overlap(one.applies_to, other.applies_to) ||
+      are_both_vouched_for(one, other))
     return false;
   const auto ours = stored_or_read(one);
   const auto theirs = stored_or_read(other);
@@ -178,6 +179,13 @@ strings rival_words(const fact& rule) {
   for (const auto& each : ruled_out_by(statement_of(rule).wanted()))
     words.emplace_back(each.word);
   return words;
+}
+
+bool are_both_vouched_for(const fact& one, const fact& other) {
+  const auto names = [](const fact& item, const fact& beside) {
+    return !item.tags.empty() && contains(item.tags, std::string{holds_beside_tag} + beside.id);
+  };
+  return names(one, other) && names(other, one);
 }
 
 bool overlap(const conditions& one, const conditions& other) {

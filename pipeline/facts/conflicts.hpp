@@ -8,6 +8,10 @@
 /// Decides when two facts conflict, for dreams, `remember`, `merge`, sync and recall.
 namespace gitmem::facts {
 
+/// Followed by the id of a fact that reads like its opposite, though a person says that both are
+/// true.
+inline constexpr std::string_view holds_beside_tag = "beside:";
+
 /// Whether both cannot be true. Their conditions must overlap, and tasks contradict nothing. Facts
 /// on one subject contradict if their values differ. Others do if they are one sentence but for a
 /// number or a "not", or are opposite rules.
@@ -28,6 +32,7 @@ strings rival_words(const fact& rule);
 
 // The parts of `contradict` that are cheap enough for a hook.
 
+bool are_both_vouched_for(const fact& one, const fact& other);
 /// Whether there is a place where both hold.
 bool overlap(const conditions& one, const conditions& other);
 bool give_different_values(const fact& one, const fact& other);

@@ -14,10 +14,6 @@ constexpr auto log_folder = "local/dreams";
 constexpr auto undone_edits = "local/undone.jsonl";
 constexpr std::size_t most_logged_dreams = 200;
 
-std::string log_path(std::string_view id) {
-  return format("{}/{}.json", log_folder, id);
-}
-
 json encode(const logged_edit& edit) {
   json::members members{{"id", edit.id}, {"outcome", edit.outcome}};
   if (edit.before)
@@ -63,16 +59,20 @@ std::string outcome_of(const std::optional<fact>& item) {
   return hex_hash(decided);
 }
 
+std::string dream_log_path(std::string_view id) {
+  return format("{}/{}.json", log_folder, id);
+}
+
 std::vector<operation> log_dream(const logged_dream& dream, const repo_ref& repo) {
   const auto record = json::object({{"dream", dream.id},
                                     {"ts", iso_time(dream.time)},
                                     {"summary", dream.summary},
                                     {"sessions", dream.sessions},
                                     {"edits", json::array(dream.edits, encode)}});
-  std::vector<operation> writes{put_file{log_path(dream.id), record.dump() + '\n'}};
+  std::vector<operation> writes{put_file{dream_log_path(dream.id), record.dump() + '\n'}};
   const auto ids = logged_dream_ids(repo);
   for (std::size_t n = 0; n + most_logged_dreams <= ids.size(); ++n)
-    writes.emplace_back(remove_file{log_path(ids[n])});
+    writes.emplace_back(remove_file{dream_log_path(ids[n])});
   return writes;
 }
 
@@ -84,7 +84,7 @@ strings logged_dream_ids(const repo_ref& repo) {
 }
 
 result<logged_dream> read_logged_dream(const repo_ref& repo, const std::string& id) {
-  const auto file = repo.root / log_path(id);
+  const auto file = repo.root / dream_log_path(id);
   auto dream = storage::read_file(file).and_then(json::parse).and_then(decode_dream);
   if (!dream)
     return fail(errc::invalid, "{} cannot be read ({}); delete it", file.string(),
@@ -94,7 +94,7 @@ result<logged_dream> read_logged_dream(const repo_ref& repo, const std::string& 
 }
 
 std::vector<operation> log_undo(const logged_dream& dream) {
-  std::vector<operation> writes{remove_file{log_path(dream.id)}};
+  std::vector<operation> writes{remove_file{dream_log_path(dream.id)}};
   // What the dream added is kept out by its record of removal.
   for (const auto& edit : dream.edits)
     if (edit.before)

@@ -26,6 +26,8 @@ struct logged_dream {
 /// A digest of all that a dream decides about a fact, or of its removal. It holds no text.
 std::string outcome_of(const std::optional<fact>& item);
 
+/// Relative to the project's repo.
+std::string dream_log_path(std::string_view id);
 /// The writes that log a dream, and forget the oldest ones.
 std::vector<operation> log_dream(const logged_dream& dream, const repo_ref& repo);
 /// The dreams that can still be taken back, the oldest first.

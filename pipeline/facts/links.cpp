@@ -21,6 +21,13 @@ bool are_marked_in_conflict(const fact& one, const fact& other) {
   return contains(one.conflicts_with, other.id) || contains(other.conflicts_with, one.id);
 }
 
+void let_both_hold(fact& one, fact& other) {
+  for (auto [item, id] : {std::pair{&one, other.id}, std::pair{&other, one.id}}) {
+    std::erase(item->conflicts_with, id);
+    add_once(item->tags, std::string{holds_beside_tag} + id);
+  }
+}
+
 void supersede(fact& winner, fact& loser) {
   loser.superseded_by = winner.id;
   if (winner.supersedes.empty())
@@ -78,6 +85,8 @@ result<void> replace_wording(const fact& stored, fact reworded, fact former,
     std::erase(settled.conflicts_with, stored.id);
     edits.revise(rival, std::move(settled));
   }
+  std::erase_if(reworded.tags,
+                [](const auto& label) { return label.starts_with(holds_beside_tag); });
   reworded.conflicts_with.clear();
   former.conflicts_with.clear();
   GITMEM_CHECK(open_conflicts_of(reworded, storage::index_reader::unlimited, memory, edits));

@@ -13,6 +13,8 @@ namespace gitmem::facts {
 /// Marks each as in conflict with the other.
 void open_conflict(fact& one, fact& other);
 bool are_marked_in_conflict(const fact& one, const fact& other);
+/// Ends their conflict, until either is reworded.
+void let_both_hold(fact& one, fact& other);
 
 /// Records on both that the winner replaces the loser, and ends their conflict.
 void supersede(fact& winner, fact& loser);

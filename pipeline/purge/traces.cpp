@@ -25,6 +25,7 @@ enum class trace_holder {
   facts,
   sidecar,
   lines,  ///< A log or a summary, of which single lines go.
+  audit,  ///< The same, and the words of what is no fact go too: any session may have given them.
   lists,  ///< A JSON object, of whose arrays single items go.
   whole,  ///< A note or a record, which goes if it has anything of the session.
 };
@@ -52,6 +53,8 @@ trace_holder holder_at(std::string_view path, const std::string& session) {
     return whole;
   if (is_under(path, {"local/secret/", "local/quarantine/"}))
     return none;
+  if (path.starts_with("local/injection-audit."))
+    return audit;
   if (is_under(path, {"context/", "local/context/", config::layout::memory_index,
                       config::layout::lint_report, "meta/NOTICE", code_history::briefs_folder}) ||
       (is_under(path, {"local/", "meta/"}) && (contains(file, ".jsonl") || file.ends_with(".log"))))
@@ -78,6 +81,13 @@ std::optional<json::members> members_without(const json& object, auto goes) {
   auto members = object.entries();
   const auto removed = std::erase_if(members, [&](const auto& each) { return goes(each.first); });
   return removed > 0 ? std::optional{std::move(members)} : std::nullopt;
+}
+
+std::string without_quoted_words(std::string_view audit_line) {
+  const auto record = json::parse_or_null(audit_line);
+  const auto kept = members_without(record, [](const std::string& key) { return key == "text"; });
+  return kept && record["item_kind"].text() != "fact" ? json::object(*kept).dump() + '\n'
+                                                      : std::string{audit_line};
 }
 
 class trace_remover {
@@ -118,6 +128,10 @@ class trace_remover {
       case trace_holder::lines:
         return map_lines(content, [&](std::string_view line) {
           return names_session(line) || has_fact(line) || heads_topic(line) ? "" : line;
+        });
+      case trace_holder::audit:
+        return map_lines(content, [&](std::string_view line) {
+          return names_session(line) || has_fact(line) ? "" : without_quoted_words(line);
         });
       case trace_holder::lists:
         return lists(content);

@@ -53,10 +53,12 @@ void audit(std::span<const remark> said, const cue& asked, const workspace& wher
   for (const auto& each : said)
     lines[each.repo] += format(
         R"({{"fact_id":{},"item_kind":"{}","reason":{},"relevance_score":{:.2f},)"
-        R"("retrieval_fidelity":"{}","source_path":{},"token_count":{},{}{}}})"
+        R"("retrieval_fidelity":"{}","source_path":{},"text":{},"token_count":{},{}{}}})"
         "\n",
         json_string(each.id), kind_of(each), json_string(explanation(each)), each.score,
-        fidelity(each), json_string(each.source), estimate_tokens(each.text),
+        fidelity(each), json_string(each.source),
+        // Another project's words stay there, where a purge or a seal can reach them.
+        json_string(each.project.empty() ? each.text : ""), estimate_tokens(each.text),
         each.skill.empty() ? "" : format(R"("skill":{},)", json_string(each.skill)), occasion);
   for (const auto& [repo, text] : lines) {
     if (!storage::is_folder(where.repo(repo).root))

@@ -219,12 +219,13 @@ void offer_by_words(selection& block, std::string_view text, strictness level) {
         std::ranges::all_of(matches, [](const word_match& match) { return match.weight < 1; });
     said.score = score * worth_of(said) *
                  (said.item ? 1 + (0.01 * std::min(specificity(*said.item), 10)) : 1);
-    if (evidence_of(matches, asked) * worth_of(said) >= needed &&
-        (level != strictness::unasked || is_a_lesson ||
-         is_about_request(said, matches, asked, is_question(text))))
-      bearing.push_back(std::move(said));
-    else
+    if (evidence_of(matches, asked) * worth_of(said) < needed)
       block.pass_over(std::move(said), omission::too_weak);
+    else if (level == strictness::unasked && !is_a_lesson &&
+             !is_about_request(said, matches, asked, is_question(text)))
+      block.pass_over(std::move(said), omission::off_topic);
+    else
+      bearing.push_back(std::move(said));
   }
 
   std::ranges::stable_sort(bearing, std::greater{}, &remark::score);
@@ -233,7 +234,7 @@ void offer_by_words(selection& block, std::string_view text, strictness level) {
   for (auto& said : bearing) {
     const double score = said.score;
     if (score < best * least_share_of_best) {
-      block.pass_over(std::move(said), omission::too_weak);
+      block.pass_over(std::move(said), omission::outscored);
     } else if (taken == block.where.settings.max_concurrent_facts) {
       block.pass_over(std::move(said), omission::over_budget);
     } else if (block.offer(std::move(said))) {

@@ -38,6 +38,8 @@ constexpr auto names_of(reason) {
 /// Why something is not.
 enum class omission {
   too_weak,
+  off_topic,
+  outscored,
   over_budget,
   said_before,
   restated,
@@ -51,7 +53,8 @@ enum class omission {
   instructed,
 };
 constexpr auto names_of(omission) {
-  return names("too weak a match", "over the budget", "already said", "says nothing new",
+  return names("too weak a match", "not about the request", "far behind the best match",
+               "over the budget", "already said", "says nothing new",
                "a more specific fact applies", "applies elsewhere", "expired", "a closed task",
                "its code has changed", "forgotten or edited",
                "an earlier release dreamed it, and it does not clear the bar",

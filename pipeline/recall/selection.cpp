@@ -38,7 +38,8 @@ void selection::pass_over(remark unsaid, omission why) {
 
 std::optional<omission> selection::overlap(const placed_fact& next, strings& rivals) const {
   for (const auto& other : placed_) {
-    if (contains(rivals, other.id) || other.item.applies_to.env != next.item.applies_to.env)
+    if (contains(rivals, other.id) || other.item.applies_to.env != next.item.applies_to.env ||
+        facts::are_both_vouched_for(next.item, other.item))
       continue;
     if (facts::give_different_values(next.item, other.item) && next.specificity < other.specificity)
       return omission::overridden;

@@ -28,7 +28,8 @@ saying decode_saying(const json& record) {
           .reason = record["reason"].text(),
           .source = record["source_path"].text(),
           .tokens = static_cast<std::size_t>(
-              std::max<std::int64_t>(record["token_count"].integer().value_or(0), 0))};
+              std::max<std::int64_t>(record["token_count"].integer().value_or(0), 0)),
+          .text = record["text"].text()};
 }
 
 /// An audit is in order of time, so it is read from its end, and only as far as needed.
@@ -99,13 +100,19 @@ result<std::vector<saying>> read_sayings(const saying_query& query, const worksp
   return found;
 }
 
-result<std::vector<audit_line>> injection_audit(std::size_t limit, const source& from) {
-  GITMEM_TRY(const auto sayings, read_sayings({.limit = limit}, from.where));
-  std::vector<audit_line> lines;
-  lines.reserve(sayings.size());
-  for (const auto& said : sayings)
-    lines.push_back({said, card_with_id(said.id, from)});
-  return lines;
+result<std::vector<saying>> read_uses(timestamp since, const workspace& where) {
+  std::vector<saying> found;
+  for (const auto& repo : storage::repos_of(where)) {
+    GITMEM_TRY(const auto records, storage::read_records(repo.root / storage::usage_log));
+    for (const auto& use : records)
+      if (const auto time = use["ts"].time().value_or(timestamp{}); time >= since)
+        found.push_back({.time = time,
+                         .id = use["id"].text(),
+                         .session = use["session"].text(),
+                         .reason = use["reason"].text()});
+  }
+  std::ranges::stable_sort(found, std::greater{}, &saying::time);
+  return found;
 }
 
 result<overview> take_overview(const source& from) {
@@ -121,12 +128,10 @@ result<overview> take_overview(const source& from) {
   for (const auto& said : sayings)
     if (tally.count(said.time, &day_figures::said))
       ++by_fact[said.id].said;
-  for (const auto& repo : storage::repos_of(from.where)) {
-    GITMEM_TRY(const auto uses, storage::read_records(repo.root / storage::usage_log));
-    for (const auto& use : uses)
-      if (tally.count(use["ts"].time().value_or(timestamp{}), &day_figures::used))
-        ++by_fact[use["id"].text()].used;
-  }
+  GITMEM_TRY(const auto uses, read_uses(tally.start(), from.where));
+  for (const auto& use : uses)
+    if (tally.count(use.time, &day_figures::used))
+      ++by_fact[use.id].used;
 
   overview seen{.days = std::move(tally.days), .helped = most_helpful(by_fact, from)};
   for (auto& day : seen.days)

@@ -16,6 +16,7 @@ struct saying {
   std::string reason;
   std::string source;  ///< The file that it came from.
   std::size_t tokens = 0;
+  std::string text;  ///< As it was said. Empty if it was not recorded.
 };
 
 struct saying_query {
@@ -27,11 +28,8 @@ struct saying_query {
 /// From the audits of the project and the user, the newest first.
 result<std::vector<saying>> read_sayings(const saying_query& query, const workspace& where);
 
-struct audit_line {
-  saying said;
-  std::optional<fact_card> fact;  ///< Nothing for a document, or a fact that has gone since.
-};
-result<std::vector<audit_line>> injection_audit(std::size_t limit, const source& from);
+/// Each time that an agent went on to use something, the newest first. These have no words.
+result<std::vector<saying>> read_uses(timestamp since, const workspace& where);
 
 /// What happened on one day (in UTC), or over several.
 struct day_figures {

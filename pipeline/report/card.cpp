@@ -1,5 +1,6 @@
 #include "pipeline/report/card.hpp"
 
+#include "messages/base/id.hpp"
 #include "pipeline/dream/lint/checks.hpp"
 #include "pipeline/facts/dream_log.hpp"
 #include "pipeline/facts/relations.hpp"
@@ -14,6 +15,13 @@ fact_standing standing_of(const fact& item) {
   if (item.place.shelf == fact_shelf::quarantine)
     return fact_standing::quarantined;
   return item.superseded_by.empty() ? fact_standing::active : fact_standing::replaced;
+}
+
+/// An edit leaves the former words under an id that it makes then.
+timestamp time_of_wording(const fact& item) {
+  const auto edited =
+      item.from.extracted_by == "update" ? time_of_id(item.supersedes) : std::nullopt;
+  return std::max(item.created, edited.value_or(item.created));
 }
 
 std::vector<choice> task_moves(const fact_card& card) {
@@ -61,6 +69,7 @@ fact_card card_of(fact item, const source& from) {
           .standing = standing_of(item),
           .task = item.task,
           .created = item.created,
+          .worded = time_of_wording(item),
           .changed = item.revised ? item.revised->time : item.created,
           .principle = place.shelf == fact_shelf::principles,
           .stale = is_active(item) && has_stale_code(item, from.where),
@@ -91,12 +100,13 @@ std::optional<fact_card> card_with_id(const std::string& id, const source& from)
 choice offer(std::string key, std::string label, action_kind what, const fact_card& card) {
   return {std::move(key),
           std::move(label),
-          {what, card.id, card.seen, what == action_kind::edit ? card.text : ""}};
+          {what, card.id, card.seen, takes_words(what) ? card.text : ""}};
 }
 
 std::vector<choice> choices_for(const fact_card& card) {
   if (card.standing == fact_standing::draft)
     return {offer("a", "Accept", action_kind::accept_draft, card),
+            offer("e", "Reword", action_kind::reword_draft, card),
             offer("x", "Drop", action_kind::drop_draft, card)};
   if (card.standing == fact_standing::quarantined)
     return {offer("a", "Release", action_kind::release, card),

@@ -22,6 +22,7 @@ struct fact_card {
   fact_standing standing = fact_standing::active;
   std::optional<task_status> task;
   timestamp created;
+  timestamp worded;  ///< When it got these words.
   timestamp changed;
   bool principle = false;
   bool stale = false;

@@ -9,6 +9,7 @@
 namespace gitmem::report {
 
 enum class action_kind {
+  remember,
   edit,
   confirm,
   verify,
@@ -18,7 +19,9 @@ enum class action_kind {
   forget,
   restore,
   keep,  ///< Of two facts in conflict.
+  keep_both,
   accept_draft,
+  reword_draft,
   drop_draft,
   release,
   drop_held,
@@ -35,10 +38,17 @@ enum class action_kind {
   undo_dream,
 };
 constexpr auto names_of(action_kind) {
-  return names("edit", "confirm", "verify", "promote", "make-principle", "demote", "forget",
-               "restore", "keep", "accept-draft", "drop-draft", "release", "drop-held",
-               "mute-finding", "accept-gap", "drop-gap", "approve", "reject", "open-task",
-               "block-task", "resolve-task", "abandon-task", "dream", "undo-dream");
+  return names("remember", "edit", "confirm", "verify", "promote", "make-principle", "demote",
+               "forget", "restore", "keep", "keep-both", "accept-draft", "reword-draft",
+               "drop-draft", "release", "drop-held", "mute-finding", "accept-gap", "drop-gap",
+               "approve", "reject", "open-task", "block-task", "resolve-task", "abandon-task",
+               "dream", "undo-dream");
+}
+
+/// Whether the person types the action's words first.
+constexpr bool takes_words(action_kind what) {
+  return what == action_kind::remember || what == action_kind::edit ||
+         what == action_kind::reword_draft;
 }
 
 struct action {
@@ -46,7 +56,10 @@ struct action {
   std::string id;
   std::string seen;  ///< What the person saw: a fact's digest, or a proposal's commit.
   std::string text;  ///< The words to edit or to save.
-  repo_kind repo = repo_kind::project;  ///< Of a proposal.
+  repo_kind repo = repo_kind::project;  ///< Of a proposal, or of a new fact.
+  std::string title;                    ///< Names in messages what is no stored fact.
+  std::string rival;        ///< The other side of a conflict. Its digest follows in `seen`.
+  bool is_private = false;  ///< Of a new fact.
 };
 
 /// An action on offer. Both front ends show these as they come, so their keys agree.

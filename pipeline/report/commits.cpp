@@ -1,6 +1,7 @@
 #include "pipeline/report/commits.hpp"
 
-#include <span>
+#include "pipeline/report/episodes.hpp"
+#include "pipeline/report/word_filter.hpp"
 
 namespace gitmem::report {
 namespace {
@@ -8,8 +9,10 @@ namespace {
 constexpr std::size_t most_files_of_a_commit = 8;
 constexpr std::size_t most_history_cards = 500;
 
-std::span<const fact> first_lessons(const std::vector<fact>& all) {
-  return std::span{all}.first(std::min(all.size(), most_history_cards));
+std::vector<fact> first_lessons(std::vector<fact> all, const word_filter& wanted) {
+  std::erase_if(all, [&](const fact& item) { return !wanted(item.text); });
+  keep_first(all, most_history_cards);
+  return all;
 }
 
 }  // namespace
@@ -30,31 +33,41 @@ std::vector<commit_card> commits_behind(const fact& item, const workspace& where
   return cards;
 }
 
-result<std::vector<feature_card>> list_features(const workspace& where) {
+result<std::vector<feature_card>> list_features(const std::string& words, const workspace& where) {
+  const word_filter wanted{words};
   GITMEM_TRY(const auto features, code_history::features(where));
   std::vector<feature_card> cards;
   for (const auto& [commit, status, why] : features)
-    if (cards.size() < most_history_cards)
-      cards.push_back({commit.feature, status, why, commit_card_of(commit)});
+    if (auto card = commit_card_of(commit);
+        cards.size() < most_history_cards &&
+        wanted(format("{} {} {} {}", commit.feature, why, commit.hash, join(card.files, " "))))
+      cards.push_back({commit.feature, status, why, std::move(card)});
   return cards;
 }
 
-result<lesson_list> list_lessons(const source& from) {
+result<lesson_list> list_lessons(const std::string& words, const source& from) {
+  const word_filter wanted{words};
   GITMEM_TRY(const auto decisions, facts::decisions(from.memory));
   GITMEM_TRY(const auto anti_patterns, facts::anti_patterns(from.memory));
   lesson_list list;
-  for (auto item : first_lessons(decisions)) {
+  for (auto item : first_lessons(decisions, wanted)) {
     auto card = card_of(item, from);
     item.text = card.text;
     const auto record = facts::decision_in(item);
     list.decisions.push_back({std::move(card), record.text, record.context, record.importance});
   }
-  for (auto item : first_lessons(anti_patterns)) {
+  for (auto item : first_lessons(anti_patterns, wanted)) {
     auto card = card_of(item, from);
     item.text = card.text;
     const auto record = facts::anti_pattern_in(item);
     list.anti_patterns.push_back({std::move(card), record.text, record.rule, record.severity});
   }
+  for (const auto& item : episodes_with_decisions(from.where))
+    for (const auto& made : item.decisions)
+      if (list.picks.size() < most_history_cards &&
+          wanted(format("{} {}", made.question, made.answer)))
+        list.picks.push_back(
+            {made.question, made.answer, item.session, item.first_event, item.started});
   return list;
 }
 

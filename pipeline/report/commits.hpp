@@ -24,8 +24,8 @@ struct feature_card {
   std::string why;
   commit_card commit;
 };
-/// The newest first.
-result<std::vector<feature_card>> list_features(const workspace& where);
+/// Those that have all the words, the newest first.
+result<std::vector<feature_card>> list_features(const std::string& words, const workspace& where);
 
 /// A decision with its context, or an anti-pattern with its rule.
 struct lesson_card {
@@ -35,11 +35,21 @@ struct lesson_card {
   facts::level weight = facts::level::medium;
 };
 
+/// A person's pick among options that an agent offered.
+struct pick_card {
+  std::string question;
+  std::string answer;
+  std::string session;
+  std::size_t event = 0;
+  timestamp time;
+};
+
 struct lesson_list {
+  std::vector<pick_card> picks;  ///< The latest first.
   std::vector<lesson_card> decisions;
   std::vector<lesson_card> anti_patterns;
 };
-/// The weightiest first.
-result<lesson_list> list_lessons(const source& from);
+/// Those that have all the words, the weightiest first.
+result<lesson_list> list_lessons(const std::string& words, const source& from);
 
 }  // namespace gitmem::report

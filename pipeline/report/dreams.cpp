@@ -24,7 +24,9 @@ class diff_reader {
       if (edit.before)
         found_later_.insert_or_assign(edit.id, *edit.before);
     }
-    diff.choices = {{"z", "Take back", {action_kind::undo_dream, dream.id}}};
+    diff.choices = {{"z",
+                     "Take back",
+                     {.what = action_kind::undo_dream, .id = dream.id, .title = dream.summary}}};
     return diff;
   }
 

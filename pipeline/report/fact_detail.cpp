@@ -1,5 +1,10 @@
 #include "pipeline/report/fact_detail.hpp"
 
+#include "pipeline/code_history/paths.hpp"
+#include "pipeline/dream/lint/checks.hpp"
+#include "pipeline/facts/relations.hpp"
+#include "pipeline/redact/redactor.hpp"
+#include "pipeline/report/rehearsal.hpp"
 #include "pipeline/report/why.hpp"
 #include "storage/codec/fact_paths.hpp"
 
@@ -31,9 +36,23 @@ passage passage_of(const facts::quotation& quoted, const source& from) {
   return found;
 }
 
-code_excerpt excerpt_of(const code_anchor& anchor, facts::anchor_state state) {
-  return {anchor.path, anchor.line_range ? std::optional{anchor.line_range->first} : std::nullopt,
-          anchor.snippet, state};
+std::optional<code_excerpt> excerpt_of(const fact& item, const workspace& where) {
+  if (!item.anchor)
+    return std::nullopt;
+  const auto& anchor = *item.anchor;
+  code_excerpt code{anchor.path,
+                    anchor.line_range ? std::optional{anchor.line_range->first} : std::nullopt,
+                    anchor.snippet};
+  // A fact of all projects was read from the code of only one.
+  if (item.place.repo == repo_kind::project)
+    code.state = dream::lint::check_code(anchor, where.project.checkout);
+  if (code.state == facts::anchor_state::changed &&
+      !code_history::is_of_kind(anchor.path, code_history::path_kind::credentials))
+    code.now = facts::code_in_place_of(anchor, where.project.checkout);
+  if (code.now)
+    code.now->text =
+        shorten(redact::redactor::built_in(where.home)(code.now->text), longest_turn_around);
+  return code;
 }
 
 }  // namespace
@@ -55,8 +74,7 @@ result<fact_detail> show_fact(std::string_view id, const source& from) {
   for (const auto& quoted : told.quotations)
     if (shown.passages.size() < most_passages)
       shown.passages.push_back(passage_of(quoted, from));
-  if (told.code)
-    shown.code = excerpt_of(*item.anchor, *told.code);
+  shown.code = excerpt_of(item, from.where);
 
   auto chain = told.earlier;
   chain.push_back(item);
@@ -66,8 +84,28 @@ result<fact_detail> show_fact(std::string_view id, const source& from) {
   GITMEM_TRY(shown.said, read_sayings({.id = item.id}, from.where));
   shown.times_said = shown.said.size();
   keep_first(shown.said, most_sayings_shown);
+  for (auto& said : shown.said)
+    said.reason = spelled_out(said.reason, {said.text, item.text});
   shown.choices = choices_for(shown.fact);
   return shown;
+}
+
+result<std::vector<fact_glance>> glance_at(const strings& ids, const source& from) {
+  const session_catalog sessions{from.where};
+  std::vector<fact_glance> glances;
+  for (const auto& id : ids) {
+    GITMEM_TRY(const auto item, find_shown(id, from));
+    GITMEM_TRY(auto rivals, facts::open_rivals(from.memory, item));
+    GITMEM_TRY(auto chain, facts::lineage(from.memory, item));
+    chain.erase(std::ranges::find(chain, item.id, &fact::id), chain.end());
+    auto& added = glances.emplace_back(
+        fact_glance{card_of(item, from), excerpt_of(item, from.where),
+                    cards_of(std::move(chain), from), cards_of(std::move(rivals), from)});
+    if (!item.support.empty())
+      added.quote = facts::best_passage(
+          sessions.words_at(item.support.front().session, item.support.front().event), item.text);
+  }
+  return glances;
 }
 
 }  // namespace gitmem::report

@@ -22,6 +22,7 @@ struct code_excerpt {
   std::optional<int> line;
   std::string snippet;
   facts::anchor_state state = facts::anchor_state::unchecked;
+  std::optional<facts::present_code> now;  ///< Of code that has changed.
 };
 
 struct fact_detail {
@@ -44,5 +45,15 @@ struct fact_detail {
 };
 
 result<fact_detail> show_fact(std::string_view id, const source& from);
+
+/// As much of a fact as the index has at hand, without reading a session, a log or a commit.
+struct fact_glance {
+  fact_card fact;
+  std::optional<code_excerpt> code;
+  std::vector<fact_card> earlier;  ///< What it replaced, the oldest first.
+  std::vector<fact_card> rivals;
+  std::string quote;  ///< From the turn in which it was learned.
+};
+result<std::vector<fact_glance>> glance_at(const strings& ids, const source& from);
 
 }  // namespace gitmem::report

@@ -1,6 +1,7 @@
 #include "pipeline/report/fact_list.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "pipeline/facts/relations.hpp"
 #include "pipeline/recall/search.hpp"
@@ -103,20 +104,30 @@ result<fact_list> list_facts(const fact_search& search, const source& from) {
   std::vector<std::vector<row_id>> matching;
   if (!terms.empty()) {
     matching = rows_matching(terms, !search.words.ends_with(' '), stores);
-    if (std::ranges::all_of(matching, &std::vector<row_id>::empty))
+    if (std::ranges::all_of(matching, &std::vector<row_id>::empty) && !search.counted_by &&
+        search.since == timestamp{})
       return nearest_facts(search, from);
   }
 
   auto filter = search.filter;
   if (search.stale || search.in_conflict)
     filter.marked = search.in_conflict ? key_type::in_conflict : key_type::anchored;
+  std::set<std::string> counted;
+  if (search.counted_by) {
+    GITMEM_TRY(const auto health, assess_health(from.memory, from.where));
+    counted.insert(health[*search.counted_by].ids.begin(), health[*search.counted_by].ids.end());
+  }
+  const auto passes = [&](const fact& item) {
+    return (!search.counted_by || counted.contains(item.id)) && passes_marks(item, search, from);
+  };
   std::vector<listed_row> rows;
   for (std::size_t n = 0; n < stores.size(); ++n) {
     const auto earlier = std::ssize(rows);
     for (const auto& each : stores[n].list(filter))
-      if ((terms.empty() || std::ranges::binary_search(matching[n], each.row)) &&
-          (!filter.marked ||
-           passes_marks(stores[n].fact_at(each.row).value_or(fact{}), search, from)))
+      if (each.created >= search.since &&
+          (terms.empty() || std::ranges::binary_search(matching[n], each.row)) &&
+          ((!filter.marked && !search.counted_by) ||
+           passes(stores[n].fact_at(each.row).value_or(fact{}))))
         rows.push_back({each, &stores[n]});
     std::ranges::inplace_merge(rows, rows.begin() + earlier, std::greater{}, &listed_row::created);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/report/card.hpp"
+#include "pipeline/report/health.hpp"
 #include "storage/index/catalog.hpp"
 
 namespace gitmem::report {
@@ -10,6 +11,8 @@ struct fact_search {
   storage::catalog_filter filter;
   bool stale = false;
   bool in_conflict = false;
+  timestamp since;                        ///< Learned then or later.
+  std::optional<metric_kind> counted_by;  ///< Only those that this measure of health counts.
   std::size_t offset = 0;
   std::size_t limit = 50;
 };

@@ -5,7 +5,9 @@
 
 #include "config/projects.hpp"
 #include "pipeline/report/commits.hpp"
+#include "pipeline/report/fact_list.hpp"
 #include "pipeline/report/sessions.hpp"
+#include "pipeline/report/word_filter.hpp"
 #include "storage/index/reader.hpp"
 #include "storage/os/files.hpp"
 
@@ -29,7 +31,8 @@ graph_node project_node(const std::string& slug) {
 }
 
 graph_node session_node(const session_card& card) {
-  return {node_kind::session, card.id, card.title.empty() ? card.id : card.title};
+  return {node_kind::session, card.id,
+          card.title.empty() ? format("{}, {}", card.agent, iso_date(card.started)) : card.title};
 }
 
 strings paths_of(const fact& item) {
@@ -48,7 +51,7 @@ class neighbourhood {
  public:
   using links = std::vector<std::pair<graph_node, std::string_view>>;
 
-  explicit neighbourhood(const source& from) : from_{from} {
+  explicit neighbourhood(const source& from) : from_{from}, sessions_{from.where} {
     for (const auto& slug : config::list_slugs(from.where.home))
       if (auto index = storage::index_reader::open(from.where.home.project_repo(slug)))
         projects_.emplace(slug, std::move(*index));
@@ -78,11 +81,20 @@ class neighbourhood {
     return std::exchange(found_, {});
   }
 
+  /// Whether a node had more neighbours than were asked for.
+  bool has_left_out_any() const { return has_left_out_; }
+
  private:
   void add(graph_node node, std::string_view relation) {
     const auto alike = std::ranges::count(found_, relation, &links::value_type::second);
+    if (std::ranges::any_of(found_, [&](const auto& link) {
+          return link.first.id == node.id && link.second == relation;
+        }))
+      return;
     if (static_cast<std::size_t>(alike) < limit_)
       found_.emplace_back(std::move(node), relation);
+    else
+      has_left_out_ = true;
   }
 
   void add_fact(const fact& item, std::string_view relation) {
@@ -91,18 +103,14 @@ class neighbourhood {
   }
 
   void add_facts(storage::fact_query query, std::string_view relation) {
-    query.limit = limit_;
+    query.limit = limit_ + 1;
     for (const auto& item : from_.memory.facts(query).value_or(std::vector<fact>{}))
       add_fact(item, relation);
   }
 
   void add_session(const std::string& id, std::string_view relation) {
-    auto [known, is_new] = sessions_.try_emplace(id);
-    if (is_new)
-      if (const auto shown = show_session(id, {}, from_))
-        known->second = session_node(shown->card);
-    if (known->second)
-      add(*known->second, relation);
+    if (const auto card = sessions_.card_of(id))
+      add(session_node(*card), relation);
   }
 
   void around_fact(const std::string& id) {
@@ -130,7 +138,7 @@ class neighbourhood {
     constexpr std::string_view relation = "is the subject of";
     if (const auto own = projects_.find(from_.where.project.slug); own != projects_.end()) {
       const auto& index = own->second;
-      for (const auto row : index.rows_with(storage::schema::key_type::path, path, limit_))
+      for (const auto row : index.rows_with(storage::schema::key_type::path, path, limit_ + 1))
         if (const auto found = index.entry_at(row); found && std::holds_alternative<fact>(*found))
           add_fact(std::get<fact>(*found), relation);
       if (!anchored_)
@@ -139,7 +147,9 @@ class neighbourhood {
         if (item.anchor->path == path)
           add_fact(item, relation);
     }
-    if (const auto commits = code_history::commits_of_path(path, limit_, from_.where))
+    for (const auto& work : sessions_.episodes({.edited = path}))
+      add_session(work.session, "was edited in");
+    if (const auto commits = code_history::commits_of_path(path, limit_ + 1, from_.where))
       for (const auto& commit : *commits)
         add(commit_node(commit.hash, commit.subject), "was changed in");
   }
@@ -161,17 +171,18 @@ class neighbourhood {
     if (const auto commits = code_history::commits_of_session(id, from_.where))
       for (const auto& commit : *commits)
         add(commit_node(commit.hash, commit.subject), "made");
-    if (const auto shown = show_session(id, {}, from_))
-      for (const auto& path : shown->edited_files)
+    for (const auto& work : sessions_.episodes({.session = id}))
+      for (const auto& path : work.edited)
         add(file_node(path), "edited");
   }
 
   const source& from_;
+  session_catalog sessions_;
   std::map<std::string, storage::index_reader> projects_;
-  std::map<std::string, std::optional<graph_node>> sessions_;
   std::optional<std::vector<fact>> anchored_;
   links found_;
   std::size_t limit_ = 0;
+  bool has_left_out_ = false;
 };
 
 result<graph_node> node_of(node_kind kind, const std::string& id, const source& from) {
@@ -221,7 +232,34 @@ result<graph> graph_around(node_kind kind, const std::string& id, const source& 
   for (std::size_t at = 1, ring = drawn.nodes.size(); at < ring; ++at)
     if (drawn.nodes[at].kind != node_kind::project)
       expand(at, most_around_another);
+  drawn.is_cut = drawn.is_cut || around.has_left_out_any();
   return drawn;
+}
+
+result<std::vector<graph_node>> find_nodes(const std::string& words, const source& from) {
+  constexpr std::size_t most_of_a_kind = 6;
+  constexpr std::size_t shortest_name = 4;
+  const std::string typed{trim(words)};
+  std::vector<graph_node> nodes;
+  const auto add = [&](graph_node node) {
+    if (!contains(nodes, node.id, &graph_node::id))
+      nodes.push_back(std::move(node));
+  };
+  if (typed.size() >= shortest_name && split(typed).size() == 1)
+    if (auto named = node_named(typed, from))
+      add(std::move(*named));
+  const word_filter wanted{typed};
+  for (const auto& work : session_catalog{from.where}.episodes({}))
+    for (const auto& path : work.edited)
+      if (nodes.size() < most_of_a_kind && wanted(path))
+        add(file_node(path));
+  GITMEM_TRY(const auto facts, list_facts({.words = typed, .limit = most_of_a_kind}, from));
+  for (const auto& card : facts.facts)
+    add({node_kind::fact, card.id, card.text});
+  GITMEM_TRY(const auto sessions, list_sessions(typed, most_of_a_kind, from));
+  for (const auto& card : sessions.sessions)
+    add(session_node(card));
+  return nodes;
 }
 
 result<graph_node> node_named(const std::string& name, const source& from) {

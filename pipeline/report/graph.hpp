@@ -30,6 +30,9 @@ struct graph {
 /// What lies within two steps of a node. A project's is always that of the workspace.
 result<graph> graph_around(node_kind kind, const std::string& id, const source& from);
 
+/// The files, facts and sessions that have the words, after the one that they name.
+result<std::vector<graph_node>> find_nodes(const std::string& words, const source& from);
+
 /// The node that a person means by a fact's id, a session's, a path or a commit; the project if
 /// nothing is named.
 result<graph_node> node_named(const std::string& name, const source& from);

@@ -51,6 +51,12 @@ metric measure(metric_kind kind, std::size_t part, std::size_t whole) {
   return measured;
 }
 
+metric measure(metric_kind kind, strings ids, std::size_t whole) {
+  auto measured = measure(kind, ids.size(), whole);
+  measured.ids = std::move(ids);
+  return measured;
+}
+
 result<std::set<std::string>> ids_ever_said(const repo_ref& repo) {
   GITMEM_TRY(const auto records, storage::read_records(repo.root / recall::audit_log));
   std::set<std::string> ids;
@@ -86,33 +92,39 @@ result<health_report> assess_health(const storage::memory& memory, const workspa
     active.insert(item.id);
   std::erase_if(facts, [&](const fact& item) { return item.place.repo != repo.kind; });
 
-  const auto count = [&](auto holds) {
-    return static_cast<std::size_t>(std::ranges::count_if(facts, holds));
+  const auto those = [&](auto holds) {
+    strings ids;
+    for (const auto& item : facts)
+      if (holds(item))
+        ids.push_back(item.id);
+    return ids;
   };
-  const auto in_conflict = count([&](const fact& item) {
+  const auto in_conflict = those([&](const fact& item) {
     return std::ranges::any_of(item.conflicts_with, [&](auto& id) { return active.contains(id); });
   });
   const auto is_strong = [](const fact& item) { return item.strength >= strength::supported; };
   const auto unbacked =
-      count([&](auto& item) { return is_strong(item) && !dream::lint::is_backed(item); });
-  const auto superseding = count([](const fact& item) { return !item.supersedes.empty(); });
+      those([&](auto& item) { return is_strong(item) && !dream::lint::is_backed(item); });
+  const auto superseding = those([](const fact& item) { return !item.supersedes.empty(); });
   const auto was_said = [&](const fact& item) { return said.contains(item.id); };
   const auto used =
-      count([&](auto& item) { return was_said(item) && usage.of(item.id).sessions > 0; });
-  const auto stale = count([&](const fact& item) {
+      those([&](auto& item) { return was_said(item) && usage.of(item.id).sessions > 0; });
+  const auto stale = those([&](const fact& item) {
     return days_between(std::max(last_supported(item), usage.of(item.id).last), where.now) >
            days_to_go_stale;
   });
   using enum metric_kind;
-  return health_report{
-      repo.root,
-      {measure(contradiction_rate, in_conflict, facts.size()),
-       measure(entrenchment_index, unbacked, count(is_strong)),
-       measure(fact_churn_rate, superseding, facts.size()),
-       measure(hot_tier_utilisation, dream::finish::choose_hot_tier(leading, where.settings).tokens,
-               static_cast<std::size_t>(std::max(0, where.settings.hot_tier_max_tokens))),
-       measure(injection_precision, used, count(was_said)),
-       measure(staleness_ratio, stale, facts.size())}};
+  const auto hot = dream::finish::choose_hot_tier(leading, where.settings);
+  auto hot_tier =
+      measure(hot_tier_utilisation, hot.tokens,
+              static_cast<std::size_t>(std::max(0, where.settings.hot_tier_max_tokens)));
+  std::ranges::transform(hot.facts, std::back_inserter(hot_tier.ids), &fact::id);
+  return health_report{repo.root,
+                       {measure(contradiction_rate, in_conflict, facts.size()),
+                        measure(entrenchment_index, unbacked, those(is_strong).size()),
+                        measure(fact_churn_rate, superseding, facts.size()), hot_tier,
+                        measure(injection_precision, used, those(was_said).size()),
+                        measure(staleness_ratio, stale, facts.size())}};
 }
 
 }  // namespace gitmem::report

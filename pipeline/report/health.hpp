@@ -28,6 +28,7 @@ struct metric {
   double healthy_min = 0;
   double healthy_max = 1;
   std::string advice;  ///< Empty unless there is something to do.
+  strings ids;         ///< The facts that make up `part`.
 
   double value() const;
 };

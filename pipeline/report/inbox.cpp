@@ -36,8 +36,18 @@ result<inbox_items> waiting_conflicts(const source& from) {
   inbox_items items;
   for (const auto& [first, second] : pairs) {
     auto sides = cards_of({first, second}, from);
-    auto choices = std::vector{offer("1", "Keep the first", action_kind::keep, sides[0]),
-                               offer("2", "Keep the second", action_kind::keep, sides[1])};
+    const auto against = [&](const char* key, const char* label, action_kind what,
+                             std::size_t side) {
+      auto made = offer(key, label, what, sides[side]);
+      made.act.rival = sides[1 - side].id;
+      made.act.seen += sides[1 - side].seen;
+      return made;
+    };
+    auto choices = std::vector{against("1", "Keep the first", action_kind::keep, 0),
+                               against("2", "Keep the second", action_kind::keep, 1),
+                               against("b", "Both are true", action_kind::keep_both, 0),
+                               offer("e", "Edit the first", action_kind::edit, sides[0]),
+                               offer("E", "Edit the second", action_kind::edit, sides[1])};
     auto title = format("{}  ⇄  {}", sides[0].text, sides[1].text);
     items.push_back({inbox_kind::conflict, first.id + second.id, std::move(title),
                      "These contradict each other. The one that you keep replaces the other.",
@@ -71,16 +81,15 @@ result<inbox_items> waiting_drafts(const source& from) {
                                format("No agent is told this until you accept it ({}).",
                                       in_words(tag::reason_among(item.tags)))));
   for (const auto& filed : notes::read_notes(from.where, note_shelf::drafts))
-    items.push_back(
-        {.kind = inbox_kind::draft,
-         .id = filed.item.id,
-         .title = filed.item.title,
-         .reason = format("No agent is told this note until you accept it ({}).",
-                          in_words(tag::reason_among(filed.item.tags))),
-         .time = filed.item.updated,
-         .body = shorten(filed.item.body, longest_held_text),
-         .choices = {{"a", "Accept", {action_kind::accept_draft, filed.item.id}},
-                     {"x", "Delete for good", {action_kind::drop_draft, filed.item.id}}}});
+    items.push_back({.kind = inbox_kind::draft,
+                     .id = filed.item.id,
+                     .title = filed.item.title,
+                     .reason = format("No agent is told this note until you accept it ({}).",
+                                      in_words(tag::reason_among(filed.item.tags))),
+                     .time = filed.item.updated,
+                     .body = shorten(filed.item.body, longest_held_text),
+                     .choices = {{"a", "Accept", {action_kind::accept_draft, filed.item.id}},
+                                 {"x", "Drop", {action_kind::drop_draft, filed.item.id}}}});
   return items;
 }
 
@@ -150,9 +159,11 @@ std::optional<inbox_item> finding_item(const std::string& kind, const std::strin
                   .reason = format("It {} ({}).", remark, in_words(kind)),
                   .time = linted};
   if (const auto card = card_with_id(subject, from)) {
-    // What has changed since may be mended, and what is stale or in conflict is listed as that.
-    if (card->standing != fact_standing::active || card->changed > linted || card->stale ||
-        card->in_conflict)
+    // What a person has looked at since is mended, and what is stale or in conflict is listed as
+    // that.
+    const auto stored = from.memory.find(subject);
+    if (!stored || !is_active(*stored) || stored->hand_edited || last_supported(*stored) > linted ||
+        card->stale || card->in_conflict)
       return std::nullopt;
     item.title = card->text;
     item.facts = {*card};
@@ -196,6 +207,9 @@ result<inbox> read_inbox(const source& from) {
     waiting.total += items.size();
     std::ranges::stable_sort(items, std::greater{}, &inbox_item::time);
     keep_first(items, most_waiting_of_a_kind);
+    for (auto& item : items)
+      for (auto& each : item.choices)
+        each.act.title = item.title;
     append_all(waiting.items, std::move(items));
   }
   return waiting;

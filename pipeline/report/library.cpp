@@ -5,9 +5,9 @@
 
 #include "pipeline/dream/finish/manifest.hpp"
 #include "pipeline/redact/redactor.hpp"
+#include "pipeline/report/word_filter.hpp"
 #include "storage/codec/records.hpp"
 #include "storage/index/reader.hpp"
-#include "storage/index/terms.hpp"
 #include "storage/os/files.hpp"
 #include "storage/state/removals.hpp"
 
@@ -22,14 +22,9 @@ note_card note_card_of(const note& item) {
           item.status, item.tags, item.updated, item.shelf != note_shelf::shared};
 }
 
-bool has_terms(const storage::entry& item, const strings& wanted) {
-  if (wanted.empty())
-    return true;
-  const auto terms = storage::terms_of(
+bool has_terms(const storage::entry& item, const word_filter& wanted) {
+  return wanted(
       format("{} {}", storage::schema::own_text(item), storage::schema::context_text(item)));
-  return std::ranges::all_of(wanted, [&](const std::string& start) {
-    return std::ranges::any_of(terms, [&](const auto& term) { return term.starts_with(start); });
-  });
 }
 
 result<void> add_graves(const repo_ref& repo, const source& from, std::vector<grave>& graves) {
@@ -47,10 +42,13 @@ result<void> add_graves(const repo_ref& repo, const source& from, std::vector<gr
     if (!listed.insert(id + match).second || (!id.empty() && !graveyard.holds({.id = id})))
       continue;
     auto& added = graves.emplace_back(grave{id, "", reason, author, created, expires});
-    if (!unshown.contains(id + match))
-      added.text = match.empty() ? forgotten[id] : storage::whole_literal(match).value_or(match);
+    if (!match.empty() && !unshown.contains(id + match))
+      added.text = storage::whole_literal(match).value_or(match);
+    else if (match.empty() && (!unshown.contains(id) || from.where.asked_by == origin::person))
+      added.text = forgotten[id];
     if (!added.text.empty() && !id.empty())
-      added.choices = {{"r", "Restore", {action_kind::restore, id}}};
+      added.choices = {
+          {"r", "Restore", {.what = action_kind::restore, .id = id, .title = added.text}}};
   }
   return {};
 }
@@ -77,7 +75,7 @@ result<std::vector<task_card>> list_tasks(const source& from) {
 
 result<note_list> list_notes(const std::string& words, std::size_t limit, const source& from) {
   GITMEM_TRY(const auto stores, storage::open_indexes(from.where));
-  const auto terms = storage::terms_of(words);
+  const word_filter terms{words};
   std::vector<note> notes;
   for (const auto& index : stores) {
     for (const auto row : index.rows_with(storage::schema::key_type::note))
@@ -92,10 +90,22 @@ result<note_list> list_notes(const std::string& words, std::size_t limit, const 
   return list;
 }
 
-result<std::vector<grave>> list_tombstones(const source& from) {
+result<note_card> show_note(const std::string& id, const source& from) {
+  GITMEM_TRY(auto all, list_notes("", storage::index_reader::unlimited, from));
+  const auto found = std::ranges::find(all.notes, id, &note_card::id);
+  if (found == all.notes.end())
+    return fail(errc::not_found, "there is no such note");
+  return std::move(*found);
+}
+
+result<std::vector<grave>> list_tombstones(const std::string& words, const source& from) {
   std::vector<grave> graves;
   for (const auto& repo : storage::repos_of(from.where))
     GITMEM_CHECK(add_graves(repo, from, graves));
+  const word_filter wanted{words};
+  std::erase_if(graves, [&](const grave& each) {
+    return !wanted(format("{} {} {}", each.text, each.reason, each.id));
+  });
   std::ranges::stable_sort(graves, std::greater{}, &grave::created);
   return graves;
 }

@@ -29,18 +29,19 @@ struct note_list {
 };
 /// Those that have all the words, the latest first. Leaves out those that are never searched.
 result<note_list> list_notes(const std::string& words, std::size_t limit, const source& from);
+result<note_card> show_note(const std::string& id, const source& from);
 
 struct grave {
   std::string id;
-  std::string text;  ///< Empty if it was kept out of git, since it may have been a secret.
+  std::string text;  ///< Empty for a secret. Only a person is shown a private one.
   std::string reason;
   std::string author;
   timestamp created;
   std::optional<timestamp> expires;
   std::vector<choice> choices;
 };
-/// The tombstones that are in force, the newest first.
-result<std::vector<grave>> list_tombstones(const source& from);
+/// The tombstones that are in force and have all the words, the newest first.
+result<std::vector<grave>> list_tombstones(const std::string& words, const source& from);
 
 struct topic_line {
   std::string topic;

@@ -98,4 +98,19 @@ std::string prose_of(std::string_view markdown) {
   return prose;
 }
 
+std::vector<markdown_step> steps_through(std::string_view markdown) {
+  std::vector<markdown_step> steps;
+  walk(markdown, [&](cmark_node* node, bool enters) {
+    const char* address = cmark_node_get_url(node);
+    if (!enters)
+      steps.push_back({"end"});
+    else if (cmark_node_get_list_type(node) == CMARK_ORDERED_LIST)
+      steps.push_back({"numbered_list", std::to_string(cmark_node_get_list_start(node))});
+    else
+      steps.push_back({cmark_node_get_type_string(node),
+                       std::string{address != nullptr ? address : literal_of(node)}});
+  });
+  return steps;
+}
+
 }  // namespace gitmem::storage::inline codec

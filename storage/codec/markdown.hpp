@@ -26,4 +26,13 @@ strings comments_in(std::string_view line);
 /// The words of a document that are neither code nor a comment. A line ends at any markup.
 std::string prose_of(std::string_view markdown);
 
+/// One step of a walk through a document. HTML is given as text.
+struct markdown_step {
+  std::string
+      kind;  ///< CommonMark's name for the node; `end` closes the last one that has children.
+  std::string
+      text;  ///< Of a leaf its words, of a link its address, and of a numbered list its start.
+};
+std::vector<markdown_step> steps_through(std::string_view markdown);
+
 }  // namespace gitmem::storage::inline codec

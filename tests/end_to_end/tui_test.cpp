@@ -115,6 +115,74 @@ TEST_CASE_FIXTURE(terminal_box,
   await("Invoices are numbered by year");
 }
 
+TEST_CASE_FIXTURE(terminal_box, "the TUI takes fast keys in order, and acts on marked rows") {
+  for (const auto* text : {"Backups stay a week", "Mail goes through Postfix",
+                           "Thumbnails are square", "Logs rotate daily"})
+    remember(text);
+  start();
+  type("xjx+Coupons ignore case\r");
+  CHECK(await("Remembered: “Coupons ignore case”") == has{"3 facts"});
+  CHECK(listed() == has{"Thumbnails"});
+  CHECK(listed() == has{"Backups"});
+
+  type(" j x");
+  CHECK(await("and 1 more") == has{"1 fact"});
+  CHECK(listed() == has{"Thumbnails"});
+  type("\tuu");
+  await("Undone (Remembered");
+  type("u");
+  CHECK(await("Undone (Forgotten") == has{"> 5 fact        Mail goes through Postfix"});
+}
+
+TEST_CASE_FIXTURE(terminal_box, "the TUI chooses nothing after the last hit of a search has gone") {
+  remember("Logs are kept in Loki");
+  remember("Logs rotate daily");
+  start();
+  type("/logs daily\rxx?");
+  await("Show these keys");
+  CHECK(listed() == has{"Loki"});
+  CHECK_FALSE(contains(listed(), "rotate"));
+}
+
+TEST_CASE_FIXTURE(terminal_box, "the TUI tries a failed undo again, until it is passed over") {
+  const auto id = remember("Thumbnails are square");
+  remember("Logs rotate daily");
+  start();
+  type("xp");
+  await("Promoted");
+  run({"update", id, "Thumbnails are round"});
+  type("uu");
+  await("u tries again");
+  CHECK_FALSE(contains(listed(), "Logs"));
+  type("Uu");
+  await("Undone (Forgotten: “Logs rotate daily”)");
+}
+
+TEST_CASE_FIXTURE(terminal_box, "the TUI goes through the opening block, and approves a proposal") {
+  const auto id = remember("Never push on Fridays");
+  start();
+  type("go");
+  CHECK(await("starts with 1 line") == has{"Never push on Fridays"});
+  run({"config", "set", "dream.mode", "hybrid"});
+  type("e or Mondays\rgi");
+  await("+ Never push on Fridays or Mondays");
+  type("a");
+  await("Approved and merged");
+  CHECK(stored("or Mondays").id == id);
+}
+
+TEST_CASE_FIXTURE(terminal_box, "the TUI follows the jobs of two projects under a daemon") {
+  start();
+  type("gd");
+  env.variables["UMX_DAEMON"] = "on";
+  run({"daemon", "start"});
+  remember("Logs rotate daily");
+  run({"remember", "Invoices are numbered by year"}, "", add_project("billing"));
+  const auto shown = await("billing         idle: 1 job done");
+  run({"daemon", "stop"});
+  CHECK(shown == has{"shop            idle: 1 job done"});
+}
+
 TEST_CASE_FIXTURE(terminal_box, "the TUI copes with wide text, escape codes, pastes and resizing") {
   say("2026-01-01-talk", "Never deploy on Fridays. \033]2;owned\007\033[41m");
   dream({"--force"});
@@ -158,6 +226,7 @@ TEST_CASE("a screen of any size is filled exactly") {
   screen_state state{.project = words, .editor = line_editor{words}};
   state.list.entries.assign(7, {"id", {{words}}, {}, {}, {{"e", "Edit it"}}});
   state.detail.assign(3, {{"漢 "}, {words}});
+  state.list.entries.back().preview = state.detail;
   state.pipeline.assign(9, {{words}});
   state.chosen = 6;
   for (const auto mode : {focus::list, focus::edit, focus::reader, focus::help})

@@ -1,21 +1,40 @@
-// Carries out the choices that the server offers, and takes them back.
+// Carries out the choices that the server offers, one after the other, and takes them back.
 
-import { read, write } from "./api.js";
+import { Refusal, write } from "./api.js";
 import { el, fill, fixed, problem } from "./dom.js";
+import { link, linkWith, route } from "./route.js";
 
 /**
- * A null stands for actions that cannot be undone, so that `u` never reaches past them unannounced.
- * @type {(number | null)[]}
+ * An action that was done, and where. Without a ticket it cannot be undone, and is kept so that `u`
+ * never reaches past it unannounced.
+ * @typedef {{ticket: number | null, address: string, row: string}} PastAction
  */
-const tickets = [];
-let toastTimer = 0;
-let isActing = false;
-/** @type {(() => Promise<unknown>) | undefined} */
-let refresh;
+/** @typedef {{address: string, row: string}} Place */
 
-/** @param {() => Promise<unknown>} listener Shows the view afresh. */
+const mostPastActions = 200;
+let toastTimer = 0;
+let pending = 0;
+let turn = Promise.resolve();
+/** @type {(place?: Place) => Promise<unknown>} */
+let refresh = () => Promise.resolve();
+
+/** @param {typeof refresh} listener Shows the view afresh, or goes to a place. */
 export function afterEachAction(listener) {
   refresh = listener;
+}
+
+export function isActing() {
+  return pending > 0;
+}
+
+/** @returns {PastAction[]} */
+function past() {
+  return JSON.parse(sessionStorage.getItem("past") ?? "[]");
+}
+
+/** @param {PastAction[]} actions */
+function setPast(actions) {
+  sessionStorage.setItem("past", JSON.stringify(actions.slice(-mostPastActions)));
 }
 
 /**
@@ -28,128 +47,124 @@ function toast(content, failed = false) {
   toastTimer = window.setTimeout(() => fill(place), failed ? 15_000 : 8000);
 }
 
-/** @param {Outcome} outcome */
-function announce({ message, undo: ticket }) {
-  toast([
-    message,
-    ticket !== null &&
-      el("button", { type: "button", onclick: undo }, "Undo", el("kbd", { "aria-hidden": "true" }, "u")),
-  ]);
+/**
+ * @param {string} label
+ * @param {string} key
+ * @param {() => unknown} onclick
+ */
+function toastButton(label, key, onclick) {
+  return el("button", { type: "button", "data-acts": true, onclick }, label, el("kbd", { "aria-hidden": "true" }, key));
 }
 
 /**
- * Keys do nothing until the view shows the result, so that a second press never hits what has
- * moved into the first one's place unseen.
- * @param {() => Promise<Outcome>} send
+ * Runs once the view shows what all earlier work did.
+ * @param {() => Promise<void>} work
  */
-async function exclusively(send) {
-  if (isActing) return;
-  isActing = true;
+function inTurn(work) {
+  ++pending;
   document.body.classList.add("acting");
-  const [settled] = await Promise.allSettled([send()]);
-  await refresh?.();
-  document.body.classList.remove("acting");
-  isActing = false;
-  if (settled.status === "fulfilled") announce(settled.value);
-  else toast(problem(settled.reason), true);
+  turn = turn
+    .then(work)
+    .catch((failure) => toast(problem(failure), true))
+    .finally(() => document.body.classList.toggle("acting", --pending > 0));
+  return turn;
 }
 
-/** @param {Action} action */
-async function perform(action) {
-  const outcome = await write("act", { action });
-  if (outcome.undo !== null || tickets.at(-1) !== null) tickets.push(outcome.undo);
-  return outcome;
+function tellOfFailure() {
+  dispatchEvent(new Event("actionfailed"));
+}
+
+/**
+ * @param {Action[]} actions
+ * @param {object} [how]
+ * @param {string} [how.row] The one to choose again after an undo. By default it is the chosen one.
+ * @param {() => void} [how.succeeded]
+ * @param {(failure: unknown) => Promise<void>} [how.failed] In place of a message.
+ */
+export function perform(actions, { row = "", succeeded, failed } = {}) {
+  const { project } = route();
+  const chosen =
+    document.querySelector(".split") &&
+    (row || document.querySelector(".list [aria-current]")?.getAttribute("data-id"));
+  const address = linkWith(chosen ? { id: chosen } : {});
+  return inTurn(async () => {
+    try {
+      const outcome = await write("act", { actions, project });
+      if (outcome.undo !== null || past().at(-1)?.ticket !== null)
+        setPast([...past(), { ticket: outcome.undo, address, row }]);
+      succeeded?.();
+      if (outcome.failed) tellOfFailure();
+      await refresh(
+        outcome.fact_id ? { address: link("facts", { id: outcome.fact_id }, project), row: "" } : undefined,
+      );
+      const message = outcome.failed ? problem(outcome.message) : el("span", "", outcome.message);
+      toast([message, outcome.undo !== null && toastButton("Undo", "u", undo)], outcome.failed);
+    } catch (failure) {
+      tellOfFailure();
+      if (failed) return failed(failure);
+      await refresh();
+      toast(problem(failure), true);
+    }
+  });
 }
 
 export function undo() {
-  return exclusively(async () => {
-    const ticket = tickets.pop();
-    if (ticket === undefined) return { message: "There is nothing to undo", undo: null };
-    if (ticket !== null) return write("undo", { ticket });
-    const further = tickets.length > 0 ? ". Press u again to undo an earlier one." : "";
-    return { message: `The last action cannot be undone${further}`, undo: null };
+  return inTurn(async () => {
+    const last = past().at(-1);
+    const earlier = past().slice(0, -1);
+    if (!last) return toast("There is nothing to undo");
+    if (last.ticket === null) {
+      setPast(earlier);
+      return toast(
+        `The last action cannot be undone${earlier.length > 0 ? ". Press u again to undo an earlier one." : ""}`,
+      );
+    }
+    try {
+      const { message } = await write("undo", { ticket: last.ticket });
+      setPast(earlier);
+      await refresh(last);
+      toast(message);
+    } catch (failure) {
+      tellOfFailure();
+      const isUnknown = failure instanceof Refusal && failure.status === 404;
+      if (isUnknown) setPast(earlier);
+      toast(
+        [
+          problem(failure),
+          !isUnknown && [toastButton("Try again", "u", undo), toastButton("Pass over", "U", passOver)],
+        ],
+        true,
+      );
+    }
+  });
+}
+
+export function passOver() {
+  return inTurn(async () => {
+    setPast(past().slice(0, -1));
+    toast("Passed over. The next u undoes the action before it.");
   });
 }
 
 /**
- * @param {string} label
- * @param {...Child} content
+ * An action changes what lies under the pointer, so the second click of a double click would hit
+ * another record. A click elsewhere is meant.
  */
-export function showDialog(label, ...content) {
-  /** @type {HTMLDialogElement} */
-  const dialog = el("dialog", { "aria-label": label, onclose: () => dialog.remove() }, el("h2", "", label), content);
-  document.body.append(dialog);
-  dialog.showModal();
-  return dialog;
-}
-
-/** @param {Action} action */
-function edit(action) {
-  let current = action;
-  const words = el("textarea", { rows: 4, "aria-label": "The fact's text", required: true }, action.text);
-  const trouble = el("div");
-  const save = async (/** @type {Event} */ event) => {
-    event.preventDefault();
-    if (words.readOnly) return;
-    words.readOnly = true;
-    try {
-      const outcome = await perform({ ...current, text: words.value });
-      dialog.close();
-      await exclusively(async () => outcome);
-    } catch (failure) {
-      // What was typed stays, and saving again goes against the fact as the message quotes it.
-      const fresh = await read("fact", { id: action.id }).catch(() => null);
-      current = fresh?.choices.find((choice) => choice.act.what === "edit")?.act ?? current;
-      fill(trouble, problem(failure));
-      words.readOnly = false;
+export function ignoreSecondClicks() {
+  const doubleClick = { milliseconds: 500, pixels: 8 };
+  /** @type {MouseEvent | undefined} */
+  let acted;
+  const onclick = (/** @type {MouseEvent} */ event) => {
+    if (event.detail === 0) return; // From a key.
+    const isSecond =
+      acted &&
+      (event.detail > 1 || event.timeStamp - acted.timeStamp < doubleClick.milliseconds) &&
+      Math.hypot(event.clientX - acted.clientX, event.clientY - acted.clientY) <= doubleClick.pixels;
+    if (isSecond) {
+      event.preventDefault();
+      event.stopPropagation();
     }
+    acted = isSecond || (event.target instanceof Element && event.target.closest("[data-acts]")) ? event : undefined;
   };
-  const form = el(
-    "form",
-    { onsubmit: save },
-    words,
-    trouble,
-    el(
-      "div",
-      "choices",
-      el("button", { type: "submit", class: "primary" }, "Save"),
-      el("button", { type: "button", onclick: () => dialog.close() }, "Cancel"),
-      el("span", "hint", "The old words stay in the fact's timeline."),
-    ),
-  );
-  words.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
-    event.preventDefault();
-    form.requestSubmit();
-  });
-  const dialog = showDialog("Edit the fact", form);
-  words.setSelectionRange(words.value.length, words.value.length);
-}
-
-/** @param {Choice} choice */
-export function choiceButton({ key, label, act }, tone = key === "x" ? "danger" : "") {
-  const onclick = () => (act.what === "edit" ? edit(act) : exclusively(() => perform(act)));
-  return el(
-    "button",
-    { type: "button", class: tone, "data-key": key, "aria-keyshortcuts": key, onclick },
-    label,
-    el("kbd", { "aria-hidden": "true" }, key),
-  );
-}
-
-/** @param {Choice[]} choices */
-export function choiceButtons(choices) {
-  return (
-    choices.length > 0 &&
-    el(
-      "div",
-      "choices",
-      choices.map((choice) => choiceButton(choice)),
-    )
-  );
-}
-
-export function dreamButton() {
-  const act = { what: "dream", id: "", seen: "", text: "", repo: "" };
-  return el("span", { "data-keys": true }, choiceButton({ key: "D", label: "Dream now", act }, "primary"));
+  addEventListener("click", onclick, { capture: true });
 }

@@ -1,5 +1,17 @@
 import { queryString, route } from "./route.js";
 
+/** The server has answered, with an error. */
+export class Refusal extends Error {
+  /**
+   * @param {string} reason
+   * @param {number} status
+   */
+  constructor(reason, status) {
+    super(reason.charAt(0).toUpperCase() + reason.slice(1));
+    this.status = status;
+  }
+}
+
 /**
  * The token is part of the page's own path, so relative addresses carry it.
  * @param {string} path
@@ -11,7 +23,7 @@ async function call(path, options) {
   });
   const isJson = response.headers.get("Content-Type") === "application/json";
   const body = isJson ? await response.json() : { error: await response.text() };
-  if (!response.ok) throw new Error(body.error.charAt(0).toUpperCase() + body.error.slice(1));
+  if (!response.ok) throw new Refusal(body.error, response.status);
   return body;
 }
 
@@ -27,13 +39,13 @@ export function read(name, query = {}) {
 
 /**
  * @param {"act" | "undo"} name
- * @param {{action: Action} | {ticket: number}} body
+ * @param {{actions: Action[], project: string} | {ticket: number}} body
  * @returns {Promise<Outcome>}
  */
 export function write(name, body) {
   return call(name, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ ...body, project: route().project }),
+    body: JSON.stringify(body),
   });
 }

@@ -1,19 +1,23 @@
 // Shows the view that the address names, and keeps it up with the memory.
 
-import { afterEachAction } from "./actions.js";
+import { afterEachAction, ignoreSecondClicks, isActing } from "./actions.js";
 import { read } from "./api.js";
 import { filler, fixed, problem } from "./dom.js";
-import { isTyping, listenForKeys } from "./keys.js";
+import { hasWaitingKeys, isTyping, listenForKeys } from "./keys.js";
 import { empty } from "./parts.js";
-import { amend, route, startIn } from "./route.js";
+import { amend, keepForReturn, route, startIn } from "./route.js";
 import { countWaiting, drawSide } from "./side.js";
-import { holdChoice } from "./split.js";
+import { keepingChoice } from "./split.js";
 import { showPipeline } from "./views/dreams.js";
 import { views } from "./views.js";
 
 const main = fixed("view");
 const show = filler(main);
 let shown = { place: "", id: "", version: "" };
+
+/** @type {Map<string, (isSameRow: boolean) => void>} How each step of the history was left. */
+const places = new Map();
+let step = "";
 
 const scrollers = () => [main, ...main.querySelectorAll("[data-scroll]")];
 const rows = () => [...main.querySelectorAll("[data-row]")];
@@ -32,7 +36,8 @@ function markPlace() {
   };
 }
 
-async function render() {
+/** @param {(isSameRow: boolean) => void} [returnToEarlier] */
+async function render(returnToEarlier) {
   const { project, view: name, query } = route();
   const view = Object.hasOwn(views, name) ? views[name] : undefined;
   const before = shown;
@@ -44,28 +49,38 @@ async function render() {
     shown = { place: `${project}/${name}`, id: route().query.id ?? "", version };
     return content;
   });
-  if (shown.place === before.place) returnToPlace(shown.id === before.id || shown.id === query.id);
+  if (returnToEarlier) returnToEarlier(true);
+  else if (shown.place === before.place) returnToPlace(shown.id === before.id || shown.id === query.id);
   else main.scrollTop = 0;
   if (query.focus) {
     amend({ focus: "" });
     main.querySelector("input")?.focus();
   }
-  main.querySelector(".list [aria-current]")?.scrollIntoView({ block: "nearest" });
+  if (!returnToEarlier && (shown.place !== before.place || shown.id !== before.id))
+    main.querySelector(".list [aria-current]")?.scrollIntoView({ block: "nearest" });
   countWaiting();
 }
 
-function refresh() {
-  holdChoice();
-  return render();
+/** @param {{address: string, row: string}} [place] */
+async function afterAction(place) {
+  if (!place) return keepingChoice(true, render);
+  if (place.address !== location.hash) history.pushState(null, "", place.address);
+  await navigate();
+  const row = rows().find((each) => each.getAttribute("data-id") === place.row);
+  if (row instanceof HTMLElement) row.focus();
 }
 
 async function navigate() {
+  const left = step;
+  places.set(left, markPlace());
+  step = history.state?.step ?? crypto.randomUUID();
+  keepForReturn({ step });
   main.ariaBusy = "true";
   try {
     const { first, projects } = await read("projects");
     startIn(first);
     drawSide(projects);
-    await render();
+    await render(step === left ? undefined : places.get(step));
   } catch (failure) {
     await show(() => problem(failure));
   }
@@ -75,15 +90,21 @@ async function keepUp() {
   const pulse = document.hidden ? null : await read("pulse").catch(() => null);
   if (pulse) showPipeline(pulse.pipeline);
   const isBusy =
-    isTyping() || main.ariaBusy || document.body.classList.contains("acting") || getSelection()?.type === "Range";
+    isTyping() ||
+    main.ariaBusy ||
+    isActing() ||
+    hasWaitingKeys() ||
+    main.matches(":active") ||
+    getSelection()?.type === "Range";
   if (pulse && pulse.version !== shown.version && !isBusy) {
     shown.version = pulse.version;
-    await (views[route().view]?.live ? refresh() : countWaiting());
+    await (views[route().view]?.live ? keepingChoice(false, render) : countWaiting());
   }
   setTimeout(keepUp, route().view === "dreams" ? 400 : 2000);
 }
 
-afterEachAction(refresh);
+afterEachAction(afterAction);
+ignoreSecondClicks();
 listenForKeys();
 addEventListener("hashchange", navigate);
 await navigate();

@@ -1,8 +1,18 @@
 // What the server sends, by the shapes in frontends/common. Times are ISO 8601.
 
-type Action = { what: string; id: string; seen: string; text: string; repo: string };
+type Action = {
+  what: string;
+  id: string;
+  seen?: string;
+  text?: string;
+  repo?: string;
+  title?: string;
+  rival?: string;
+  is_private?: boolean;
+};
 type Choice = { key: string; label: string; act: Action };
-type Outcome = { message: string; undo: number | null };
+type Outcome = { message: string; undo: number | null; fact_id: string; failed: boolean };
+type MarkdownStep = { kind: string; text: string };
 type TaskStatus = "open" | "blocked" | "resolved" | "abandoned";
 
 type FactCard = {
@@ -16,7 +26,9 @@ type FactCard = {
   standing: "active" | "draft" | "quarantined" | "replaced";
   task: TaskStatus | null;
   created: string;
+  worded: string;
   changed: string;
+  seen: string;
   principle: boolean;
   stale: boolean;
   in_conflict: boolean;
@@ -33,6 +45,17 @@ type Turn = {
   exit_code: number | null;
   failed: boolean;
   sidechain: boolean;
+  is_cut: boolean;
+};
+
+type EpisodeCard = {
+  title: string;
+  event: number;
+  started: string;
+  outcome: string;
+  is_finished: boolean;
+  edited: number;
+  commits: number;
 };
 
 type SessionCard = {
@@ -42,6 +65,9 @@ type SessionCard = {
   events: number;
   facts: number;
   title: string;
+  episodes: EpisodeCard[];
+  excerpt: string;
+  matches: string[];
   matched: number;
 };
 
@@ -54,7 +80,10 @@ type Saying = {
   reason: string;
   source: string;
   tokens: number;
+  text: string;
 };
+type AuditLine = { said: Saying; fact: FactCard | null };
+type AuditedSession = { session: string; stored_id: string; title: string; lines: AuditLine[] };
 
 type CommitCard = { hash: string; subject: string; author: string; time: string; files: string[] };
 type Passage = { session: string; agent: string; time: string; event: number; quote: string; around: Turn[] };
@@ -63,6 +92,7 @@ type CodeExcerpt = {
   line: number | null;
   snippet: string;
   state: "fresh" | "moved" | "changed" | "gone" | "unchecked";
+  now: { line: number; text: string; is_successor: boolean } | null;
 };
 
 type FactDetail = {
@@ -104,7 +134,7 @@ type InboxItem = {
   reason: string;
   time: string | null;
   facts: FactCard[];
-  body: string;
+  markdown: MarkdownStep[];
   choices: Choice[];
   diff: DiffLine[];
 };
@@ -113,11 +143,11 @@ type Day = { day: string; facts: number; learned: number; said: number; used: nu
 type Metric = { count: number; total: number; meaning: string; advice: string | null };
 type Task = { fact: FactCard; choices: Choice[] };
 type Lesson = { fact: FactCard; statement: string; rationale: string; weight: string };
+type PickedOption = { question: string; answer: string; session: string; event: number; time: string };
 type Note = {
   id: string;
   kind: string;
   title: string;
-  body: string;
   source: string;
   status: string;
   tags: string[];
@@ -166,15 +196,21 @@ type Answers = {
   fact: FactDetail;
   inbox: { items: InboxItem[]; total: number };
   sessions: { sessions: SessionCard[]; total: number };
-  session: { card: SessionCard; turns: Turn[]; facts: FactCard[]; edited_files: string[] };
+  session: { card: SessionCard; turns: Turn[]; facts: FactCard[] };
   tasks: Task[];
   notes: { notes: Note[]; total: number };
-  lessons: { decisions: Lesson[]; anti_patterns: Lesson[] };
+  note: { note: Note; markdown: MarkdownStep[] };
+  lessons: { picks: PickedOption[]; decisions: Lesson[]; anti_patterns: Lesson[] };
   features: { title: string; status: string; why: string; commit: CommitCard }[];
   tombstones: Grave[];
   manifest: Topic[];
-  conventions: { file: string; markdown: string };
-  injections: { said: Saying; fact: FactCard | null }[];
+  conventions: { file: string; markdown: MarkdownStep[] };
+  audit: { sessions: AuditedSession[]; total: number; agents: string[]; moments: string[] };
+  opening: {
+    lines: { id: string; text: string; reason: string; fact: FactCard | null; choices: Choice[] }[];
+    tokens: number;
+  };
+  nodes: GraphNode[];
   governance: GovernanceEvent[];
   dreams: { dreams: Dream[]; total: number };
   rehearsal: { content: string; said: Verdict[]; near_misses: Verdict[] };

@@ -1,8 +1,8 @@
 // The pieces that several views are made of.
 
-import { el } from "./dom.js";
-import { amend, link, linkWith, route } from "./route.js";
-import { sentence, spaced, when } from "./words.js";
+import { el, filler } from "./dom.js";
+import { amend, link, linkWith, noRow, route } from "./route.js";
+import { healthNames, sentence, shortDate, spaced, when } from "./words.js";
 
 const strengths = [
   "incidental",
@@ -89,8 +89,9 @@ export function empty(title, advice, ...more) {
 /**
  * @param {string[]} columns
  * @param {Child[][]} rows
+ * @param {string[]} [ids] Of the rows.
  */
-export function table(columns, rows) {
+export function table(columns, rows, ids = []) {
   return el(
     "div",
     { class: "panel scrolls", tabindex: 0 },
@@ -109,10 +110,10 @@ export function table(columns, rows) {
       el(
         "tbody",
         "",
-        rows.map((cells) =>
+        rows.map((cells, row) =>
           el(
             "tr",
-            { "data-row": true, tabindex: -1 },
+            { "data-row": true, "data-id": ids[row], tabindex: -1 },
             cells.map((cell, n) => el("td", { "data-column": columns[n] }, el("div", "", cell))),
           ),
         ),
@@ -125,11 +126,12 @@ export function table(columns, rows) {
  * Links that set one key of the address. The first is the default.
  * @param {string} key
  * @param {Record<string, string>} labels By value.
+ * @param {Query} [also] What else they set.
  */
-export function switcher(key, labels) {
+export function switcher(key, labels, also = {}) {
   const current = route().query[key] ?? Object.keys(labels)[0];
   const links = Object.entries(labels).map(([value, label]) =>
-    el("a", { href: linkWith({ [key]: value }), "aria-current": value === current && "true" }, label),
+    el("a", { href: linkWith({ ...also, [key]: value }), "aria-current": value === current && "true" }, label),
   );
   return el("nav", { class: "switcher", "aria-label": "Show" }, links);
 }
@@ -148,11 +150,76 @@ export function searchBox(label, changed) {
     value: route().query.q,
     autocomplete: "off",
     oninput: () => {
-      amend({ q: box.value, id: "", limit: "" });
+      amend({ ...noRow, q: box.value, limit: "" });
       changed();
     },
   });
   return box;
+}
+
+/**
+ * A view whose body follows the words in its search box.
+ * @param {string} title
+ * @param {string} lede
+ * @param {string} look The body's class.
+ * @param {() => Promise<Child>} results
+ */
+export async function searchable(title, lede, look, results) {
+  const body = el("div", look);
+  const show = filler(body);
+  await show(results);
+  return [
+    heading(
+      title,
+      lede,
+      searchBox(`Search the ${title.toLowerCase()}`, () => show(results)),
+    ),
+    body,
+  ];
+}
+
+/**
+ * Keeps its value in the address.
+ * @param {string} key
+ * @param {string[]} values
+ * @param {() => unknown} changed
+ */
+export function filterMenu(key, values, changed, describe = spaced) {
+  const options = values.map((value) =>
+    el("option", { value, selected: route().query[key] === value }, describe(value)),
+  );
+  const onchange = () => {
+    amend({ ...noRow, [key]: select.value, limit: "" });
+    changed();
+  };
+  /** @type {HTMLSelectElement} */
+  const select = el(
+    "select",
+    { "aria-label": `Filter by ${key}`, onchange },
+    el("option", { value: "" }, `Any ${key}`),
+    options,
+  );
+  return select;
+}
+
+/** The filters that only a link sets, each as a link that clears it. */
+export function filterChips() {
+  const { since, health, session } = route().query;
+  const labels = {
+    since: since && `Since ${shortDate(since, "UTC")}`,
+    health: health && (healthNames[health] ?? health),
+    session: session && "One session",
+  };
+  return Object.entries(labels).map(
+    ([key, label]) =>
+      label &&
+      el(
+        "a",
+        { class: "button chip", href: linkWith({ ...noRow, [key]: "" }), title: "Remove this filter" },
+        label,
+        " ×",
+      ),
+  );
 }
 
 /**

@@ -2,6 +2,9 @@
 
 let firstProject = "";
 
+/** Clears the keys that speak of one row of a list. */
+export const noRow = { id: "", event: "", from: "" };
+
 /** @param {string} project The one that an address without a project means. */
 export function startIn(project) {
   firstProject = project;
@@ -43,5 +46,13 @@ export function linkWith(changes) {
  * @param {Query} changes
  */
 export function amend(changes) {
-  history.replaceState(null, "", linkWith(changes));
+  history.replaceState(history.state, "", linkWith(changes));
+}
+
+/**
+ * Keeps values with this step of the browser's history, for when Back returns to it.
+ * @param {Record<string, unknown>} values
+ */
+export function keepForReturn(values) {
+  history.replaceState({ ...history.state, ...values }, "");
 }

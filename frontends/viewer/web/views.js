@@ -1,12 +1,14 @@
 // Every view, in the order of the side bar.
 
+import { audit } from "./views/audit.js";
 import { dreams } from "./views/dreams.js";
 import { facts } from "./views/facts.js";
 import { graph } from "./views/graph.js";
 import { inbox } from "./views/inbox.js";
 import { decisions, features, notes } from "./views/library.js";
+import { opening } from "./views/opening.js";
 import { overview } from "./views/overview.js";
-import { audit, conventions, manifest, tombstones } from "./views/records.js";
+import { conventions, manifest, tombstones } from "./views/records.js";
 import { rehearsal } from "./views/rehearsal.js";
 import { sessions } from "./views/sessions.js";
 import { tasks } from "./views/tasks.js";
@@ -30,6 +32,7 @@ export const views = {
     live: true,
     icon: "M2 2h5v7H2zM9 2h5v3H9zM9 7h5v7H9zM2 11h5v3H2z",
   },
+  opening: { title: "Opening block", render: opening, key: "b", live: true, icon: "M2 3h12v10H2zM5 6.5h6M5 9.5h4" },
   facts: { title: "Facts", render: facts, key: "f", live: true, icon: "M2 4h1M6 4h8M2 8h1M6 8h8M2 12h1M6 12h8" },
   inbox: { title: "Inbox", render: inbox, key: "i", live: true, icon: "M2 9l2-6h8l2 6v4H2zM2 9h3l1 2h4l1-2h3" },
   sessions: { title: "Sessions", render: sessions, key: "s", icon: "M2 3h12v8H7l-3 3v-3H2z" },

@@ -16,7 +16,42 @@ const reasons = {
   task: "an open task",
   digest: "among the most trusted facts",
   conflict: "contradicts one of the others",
+  "proven-command": "a command that has worked",
+  mistake: "a mistake that agents have repeated",
+  episode: "earlier work",
+  files: "files of earlier work",
+  wip: "work in progress",
+  handover: "a note left for the next session",
+  convention: "one of the project's conventions",
+  background: "from another agent's instructions",
+  "working-set": "the parent agent was told",
+  requested: "asked for by its id",
 };
+
+/** @type {Record<string, string>} */
+const moments = {
+  "session-start": "at the start",
+  prompt: "at a prompt",
+  "before-tool": "before a tool",
+  "after-tool": "after a tool",
+  failure: "after a failure",
+  "subagent-start": "to a subagent",
+};
+
+/** @type {Record<string, string>} */
+export const healthNames = {
+  contradiction_rate: "In conflict",
+  entrenchment_index: "Strong but unbacked",
+  fact_churn_rate: "Replaced another",
+  hot_tier_utilisation: "In the digest",
+  injection_precision: "Said, then used",
+  staleness_ratio: "Idle for a month",
+};
+
+/** @param {string} moment */
+export function momentInWords(moment) {
+  return moments[moment] ?? spaced(moment);
+}
 
 /**
  * @param {number} count
@@ -90,24 +125,4 @@ export function sentence(text, search = "") {
   return text
     .split(/`([^`\n]+)`/)
     .map((piece, n) => (n % 2 ? el("code", "", marked(piece, sought)) : marked(piece, sought)));
-}
-
-/** @param {string} line */
-function proseLine(line) {
-  const [, sign, rest = ""] = line.match(/^\s*(#{1,6}|[-*]) +(.*)/) ?? [];
-  if (!sign) return line.trim() !== "" && el("p", "", sentence(line));
-  return sign.startsWith("#") ? el("h4", "", rest) : el("p", "bullet", sentence(rest));
-}
-
-/**
- * Markdown's headings, bullets and code. Links and HTML stay text.
- * @param {string} markdown
- */
-export function prose(markdown) {
-  const parts = markdown.split(/^ *```.*$/m);
-  return el(
-    "div",
-    "prose",
-    parts.map((part, n) => (n % 2 ? el("pre", "", part.trim()) : part.split(/\r?\n/).map(proseLine))),
-  );
 }

@@ -52,6 +52,42 @@ class Machine {
     this.run("dream", "--force");
   }
 
+  /** Captures a Claude Code session. A step is a prompt, `{reply}`, `{run, output}` or `{edit}`. */
+  talk(id, steps) {
+    const messages = steps.flatMap((step, n) => {
+      if (typeof step === "string") return [["user", step]];
+      if (step.reply) return [["assistant", [{ type: "text", text: step.reply }]]];
+      const call = step.run
+        ? { name: "Bash", input: { command: step.run } }
+        : { name: "Edit", input: { file_path: path.join(this.project, step.edit), old_string: "a", new_string: "b" } };
+      return [
+        ["assistant", [{ type: "tool_use", id: `t${n}`, ...call }]],
+        ["user", [{ type: "tool_result", tool_use_id: `t${n}`, content: step.output ?? "done" }]],
+      ];
+    });
+    const records = messages.map(([role, content], n) => ({
+      type: role,
+      sessionId: id,
+      uuid: `${id}-${n}`,
+      cwd: this.project,
+      timestamp: new Date(Date.now() - 3_600_000 + n * 1000).toISOString(),
+      message: { role, content },
+    }));
+    const file = path.join(this.root, `${id}.jsonl`);
+    this.write(file, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+    this.run("capture", "claude-code", "--file", file);
+  }
+
+  hook(event, session, fields) {
+    const input = JSON.stringify({ session_id: session, cwd: this.project, ...fields });
+    return execFileSync(program, ["hooks", "claude-code", event], {
+      cwd: this.project,
+      env: this.env,
+      input,
+      encoding: "utf8",
+    });
+  }
+
   /** The metadata of the line in the Markdown files that has these words, if there is one. */
   stored(words, folder = path.join(this.memory, "facts/topics")) {
     const files = fs.existsSync(folder) ? fs.readdirSync(folder).filter((name) => name.endsWith(".md")) : [];

@@ -1,43 +1,15 @@
 const assert = require("node:assert/strict");
-const { execFileSync } = require("node:child_process");
 const path = require("node:path");
 const { after, afterEach, before, describe, it } = require("node:test");
-const { chromium } = require("playwright-core");
+const { launch, visit } = require("./browser.js");
 const { Machine } = require("./machine.js");
 
 const markup = '<script>window.ran = 1</script><img src=x onerror="window.ran = 1">';
 
 describe("the viewer's page", () => {
   const box = new Machine();
-  const errors = [];
   let browser;
-  let page;
-
-  const sees = (text, within = "main") => page.locator(within).getByText(text).first().waitFor();
-  const idle = () =>
-    page.waitForFunction(() => !document.querySelector("[aria-busy], .acting") && document.querySelector("h1"));
-  const open = async (place, project = "shop") => {
-    await page.evaluate(() => document.querySelector("main")?.replaceChildren());
-    await page.goto(`${box.url}#/${project}/${place}${place.includes("?") ? "&" : "?"}at=${Date.now()}`);
-    await idle();
-  };
-  /** The page ignores a key while it redraws after a change on disk, so this presses until one is taken. */
-  const hit = async (key) => {
-    await page.evaluate(() => document.getElementById("toast").replaceChildren());
-    for (let tries = 0; tries < 50; tries++) {
-      await page.keyboard.press(key);
-      if (await page.evaluate(() => document.querySelector(".acting, dialog[open], #toast:not(:empty)") !== null))
-        return;
-      await page.waitForTimeout(100);
-    }
-    assert.fail(`the page never took the key ${key}`);
-  };
-  /** Presses an action's key, and waits for its message. */
-  const press = async (key, message) => {
-    await hit(key);
-    await sees(message, "#toast");
-    await idle();
-  };
+  let page, sees, open, hit, press, assertNoErrors;
 
   before(async () => {
     box.learn("claude-code");
@@ -45,13 +17,10 @@ describe("the viewer's page", () => {
     box.run("remember", `Escape ${markup} in names`);
     box.run("remember", "Invoices are numbered by year", "--cwd", box.addProject("billing"));
     await box.serve();
-    const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-    browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-    page = await browser.newPage({ viewport: { width: 1200, height: 800 } });
-    page.on("pageerror", (error) => errors.push(error.message));
-    page.on("console", (line) => line.text().includes("Content Security Policy") && errors.push(line.text()));
+    browser = await launch();
+    ({ page, sees, open, hit, press, assertNoErrors } = await visit(browser, box));
   });
-  afterEach(() => assert.deepEqual(errors, []));
+  afterEach(() => assertNoErrors());
   after(async () => {
     await browser?.close();
     await box.dispose();
@@ -106,6 +75,7 @@ describe("the viewer's page", () => {
     const id = box.run("remember", "Backups are kept for a week");
     await open(`facts?id=${id}`);
     await hit("e");
+    await page.locator("dialog").waitFor();
     box.run("update", id, "Backups are kept for a month");
     await page.getByLabel("The fact's text").fill("Backups are kept for a year");
     await page.keyboard.press("Enter");

@@ -71,12 +71,15 @@ describe("the viewer's server", () => {
       "tasks",
       "lessons",
       "manifest",
+      "opening",
+      "audit",
+      "nodes?q=vault",
       "graph",
       `graph?kind=fact&id=${secret}`,
       "rehearsal?text=open+the+vault",
     ];
     for (const name of views) assert.doesNotMatch((await box.request(`api/${name}`)).text, /marmalade/, name);
-    assert.equal((await post(JSON.stringify({ action: { what: "forget", id: secret } }))).status, 404);
+    assert.equal((await post(JSON.stringify({ actions: [{ what: "forget", id: secret }] }))).status, 404);
     box.run("forget", secret);
     assert.doesNotMatch((await box.request("api/tombstones")).text, /marmalade/);
   });

@@ -1,5 +1,5 @@
-import { choiceButtons, dreamButton } from "../actions.js";
 import { read } from "../api.js";
+import { choiceButtons, dreamButton } from "../choices.js";
 import { el, fill } from "../dom.js";
 import { badge, diff, empty, heading, panel, showMore } from "../parts.js";
 import { link, route } from "../route.js";

@@ -1,12 +1,12 @@
 // One fact, with all that speaks for it.
 
-import { choiceButtons } from "../actions.js";
 import { read } from "../api.js";
+import { choiceButtons } from "../choices.js";
 import { el } from "../dom.js";
 import { badge, commitLink, factLink, factMeta, strengthInWords } from "../parts.js";
 import { link } from "../route.js";
 import { conversation } from "../turns.js";
-import { counted, reasonInWords, sentence, spaced, times, when } from "../words.js";
+import { counted, momentInWords, reasonInWords, sentence, spaced, times, when } from "../words.js";
 
 const codeStates = /** @type {const} */ ({
   fresh: ["still agrees", "good"],
@@ -35,18 +35,35 @@ function quotation(passage) {
       el("p", "hint", `From a session of ${agent} that this project does not hold.`),
     );
   const whole = el("a", { href: link("sessions", { id: session, event }) }, "Whole session");
-  return section("Evidence", [when(time), whole], conversation(around, agent, passage));
+  return section(
+    "Evidence",
+    [when(time), whole],
+    conversation(around, { session, agent, event, sought: [passage.quote] }),
+  );
 }
 
 /** @param {CodeExcerpt} code */
-function anchor({ path, line, snippet, state }) {
+function anchor({ path, line, snippet, state, now }) {
   const [verdict, tone] = codeStates[state];
   const file = el(
     "a",
     { class: "hash", href: link("graph", { kind: "file", id: path }) },
     line ? `${path}:${line}` : path,
   );
-  return section("Code", [file, badge(verdict, tone)], snippet && el("pre", "", snippet));
+  const version = (/** @type {string} */ caption, /** @type {string} */ text) =>
+    el("figure", "", el("figcaption", "hint", caption), el("pre", "", text));
+  const code = now
+    ? el(
+        "div",
+        "versions",
+        version("It was", snippet),
+        version(
+          now.is_successor ? `It is now, on line ${now.line}` : `In its place now, from line ${now.line}`,
+          now.text,
+        ),
+      )
+    : snippet && el("pre", "", snippet);
+  return section("Code", [file, badge(verdict, tone)], code);
 }
 
 /** @param {FactDetail} detail */
@@ -70,7 +87,7 @@ function timeline({ timeline: wordings, fact }) {
         "meta",
         each.standing === "active" ? "holds now" : each.standing,
         el("span", "", each.agent),
-        when(each.created),
+        when(each.worded),
       ),
     ),
   );
@@ -78,14 +95,19 @@ function timeline({ timeline: wordings, fact }) {
 }
 
 /** @param {FactDetail} detail */
-function sayings({ said, times_said: count, sessions_used: used }) {
+function sayings({ fact, said, times_said: count, sessions_used: used }) {
   if (count === 0) return section("Said", "", el("p", "hint", "No agent has been told this yet."));
-  const rows = said.map(({ time, agent, moment, reason }) =>
+  const rows = said.map(({ time, agent, moment, reason, text }) =>
     el(
       "li",
       "",
-      el("span", "", `To ${agent || "an agent"}, ${spaced(moment)}`),
-      el("span", "hint", reasonInWords(reason)),
+      el("span", "", `To ${agent || "an agent"}, ${momentInWords(moment)}`),
+      el(
+        "span",
+        "hint",
+        (text ? text !== fact.text : Date.parse(time) < Date.parse(fact.worded)) && [badge("in earlier words"), " "],
+        reasonInWords(reason),
+      ),
       when(time),
     ),
   );

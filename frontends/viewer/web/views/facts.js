@@ -1,14 +1,22 @@
 import { read } from "../api.js";
+import { addButton } from "../choices.js";
 import { el, filler } from "../dom.js";
-import { empty, factMeta, heading, searchBox, showMore } from "../parts.js";
-import { amend, link, route } from "../route.js";
+import { empty, factMeta, filterChips, filterMenu, heading, searchBox, showMore } from "../parts.js";
+import { amend, link, noRow, route } from "../route.js";
 import { split } from "../split.js";
-import { counted, sentence, spaced } from "../words.js";
+import { counted, sentence } from "../words.js";
 import { factDetail } from "./fact.js";
 
 const scopes = ["project", "user", "project_private", "file", "folder", "tool", "machine"];
 const kinds = ["rule", "fix", "command", "decision", "environment", "finding", "task", "code"];
-const filterKeys = ["q", "scope", "kind", "strength", "agent", "stale", "conflict"];
+const filterKeys = ["q", "scope", "kind", "strength", "agent", "stale", "conflict", "since", "health"];
+/** What can be done to many facts at once. */
+const forMany = /** @type {const} */ ([
+  ["c", "Confirm", "confirm"],
+  ["v", "Verify", "verify"],
+  ["p", "Promote", "promote"],
+  ["x", "Forget", "forget"],
+]);
 
 /**
  * @param {string[]} agents
@@ -16,27 +24,15 @@ const filterKeys = ["q", "scope", "kind", "strength", "agent", "stale", "conflic
  */
 function filters(agents, changed) {
   const { query } = route();
-  const set = (/** @type {string} */ key, /** @type {string} */ value) => {
-    amend({ [key]: value, id: "", limit: "" });
-    changed();
-  };
-  const menu = (/** @type {string} */ key, /** @type {string[]} */ values, describe = spaced) => {
-    const options = values.map((value) => el("option", { value, selected: query[key] === value }, describe(value)));
-    /** @type {HTMLSelectElement} */
-    const select = el(
-      "select",
-      { "aria-label": `Filter by ${key}`, onchange: () => set(key, select.value) },
-      el("option", { value: "" }, `Any ${key}`),
-      options,
-    );
-    return select;
-  };
   const tick = (/** @type {string} */ key, /** @type {string} */ label) => {
     /** @type {HTMLInputElement} */
     const box = el("input", {
       type: "checkbox",
       checked: Boolean(query[key]),
-      onchange: () => set(key, box.checked ? "1" : ""),
+      onchange: () => {
+        amend({ ...noRow, [key]: box.checked ? "1" : "", limit: "" });
+        changed();
+      },
     });
     return el("label", "tick", box, label);
   };
@@ -44,12 +40,15 @@ function filters(agents, changed) {
     "div",
     { class: "filters", role: "search" },
     searchBox("Search the facts", changed),
-    menu("scope", scopes),
-    menu("kind", kinds),
-    menu("strength", ["2", "3", "4", "5"], (least) => (least === "5" ? "Strength 5" : `Strength ${least}+`)),
-    menu("agent", agents, String),
+    filterMenu("scope", scopes, changed),
+    filterMenu("kind", kinds, changed),
+    filterMenu("strength", ["2", "3", "4", "5"], changed, (least) =>
+      least === "5" ? "Strength 5" : `Strength ${least}+`,
+    ),
+    filterMenu("agent", agents, changed, String),
     tick("stale", "Stale"),
     tick("conflict", "In conflict"),
+    filterChips(),
   );
 }
 
@@ -69,9 +68,18 @@ async function results(tally) {
     : empty("No facts yet", "gitmem learns them from your agents' sessions, and `gitmem remember` saves one.");
   const entries = found.facts.map((fact) => ({
     id: fact.id,
+    choices: forMany
+      .filter(([, , what]) => what === "forget" || (!fact.task && (what !== "promote" || fact.scope === "project")))
+      .map(([key, label, what]) => ({ key, label, act: { what, id: fact.id, seen: fact.seen } })),
     content: [el("span", "text", sentence(fact.text, query.q)), factMeta(fact)],
   }));
-  return split("Facts", entries, factDetail, found.total === 0 ? nothing : showMore(entries.length, found.total));
+  return split(
+    "Facts",
+    entries,
+    factDetail,
+    found.total === 0 ? nothing : showMore(entries.length, found.total),
+    !found.approximate,
+  );
 }
 
 export async function facts() {
@@ -80,5 +88,5 @@ export async function facts() {
   const show = filler(body);
   const update = () => show(() => results(tally));
   const [{ agents }] = await Promise.all([read("summary"), update()]);
-  return [heading("Facts", tally), filters(agents, update), body];
+  return [heading("Facts", tally, addButton()), filters(agents, update), body];
 }

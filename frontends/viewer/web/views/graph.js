@@ -1,7 +1,7 @@
 import { read } from "../api.js";
-import { el, fill, svg } from "../dom.js";
-import { empty, heading } from "../parts.js";
-import { link, route } from "../route.js";
+import { el, fill, filler, svg } from "../dom.js";
+import { badge, empty, heading, searchBox } from "../parts.js";
+import { keepForReturn, link, route } from "../route.js";
 import { sentence } from "../words.js";
 
 /** @typedef {GraphNode & import("d3").SimulationNodeDatum} Placed */
@@ -149,9 +149,37 @@ function picture(drawn, caption) {
   const zoom = d3
     .zoom()
     .scaleExtent([0.4, 6])
-    .on("zoom", () => layer.setAttribute("transform", String(d3.event.transform)));
-  d3.select(/** @type {Element} */ (canvas)).call(zoom);
+    .on("zoom", () => layer.setAttribute("transform", String(d3.event.transform)))
+    .on("end", () => keepForReturn({ zoom: { ...d3.event.transform } }));
+  const { x = 0, y = 0, k = 1 } = history.state?.zoom ?? {};
+  const start = d3.zoomIdentity.translate(x, y).scale(k);
+  d3.select(/** @type {Element} */ (canvas))
+    .call(zoom)
+    .property("__zoom", start);
+  layer.setAttribute("transform", String(start));
   return canvas;
+}
+
+/** A search box, with what it finds to centre on below it. */
+function finder() {
+  const found = el("div", "panel found");
+  const show = filler(found);
+  const search = () =>
+    show(async () => {
+      const { q = "" } = route().query;
+      if (!q.trim()) return null;
+      const rows = (await read("nodes", { q })).map((node) =>
+        el(
+          "a",
+          { class: "row inline", href: centredOn(node), "data-row": true },
+          badge(node.kind),
+          el("span", "text", sentence(node.label, q)),
+        ),
+      );
+      return rows.length > 0 ? rows : el("p", "more", "Nothing has those words.");
+    });
+  search();
+  return el("div", "finder", searchBox("Find a file, fact or session", search), found);
 }
 
 export async function graph() {
@@ -160,7 +188,8 @@ export async function graph() {
   const view = centre && { fact: "facts", session: "sessions", project: "", file: "", commit: "" }[centre.kind];
   const head = heading(
     "Graph",
-    `Click a node to centre on it, drag to move, and scroll to zoom.${drawn.is_cut ? " Only the nearest are drawn." : ""}`,
+    "Click a node to centre on it, drag to move, and scroll to zoom",
+    finder(),
     view && el("a", { class: "button", href: link(view, { id: centre.id }) }, `Open this ${centre.kind}`),
     centre?.kind !== "project" && el("a", { class: "button", href: link("graph") }, "Whole project"),
   );
@@ -189,6 +218,17 @@ export async function graph() {
   );
   return [
     head,
-    el("div", "panel fills graph", picture(drawn, caption), el("footer", "", caption, el("span", "legend", legend))),
+    el(
+      "div",
+      "panel fills graph",
+      picture(drawn, caption),
+      el(
+        "footer",
+        "",
+        caption,
+        drawn.is_cut && el("span", "hint", `Cut to ${drawn.nodes.length} nodes. Centre on one for more of its own.`),
+        el("span", "legend", legend),
+      ),
+    ),
   ];
 }

@@ -1,9 +1,10 @@
-import { choiceButtons } from "../actions.js";
 import { read } from "../api.js";
+import { choiceButtons } from "../choices.js";
 import { el } from "../dom.js";
+import { prose } from "../markdown.js";
 import { badge, diff, empty, factMeta, heading } from "../parts.js";
 import { split } from "../split.js";
-import { counted, prose, sentence, when } from "../words.js";
+import { counted, sentence, when } from "../words.js";
 import { evidence } from "./fact.js";
 
 const kinds = /** @type {const} */ ({
@@ -31,22 +32,26 @@ async function detailOf(item) {
       el("h2", "statement", sentence(item.title)),
       item.facts.map(factMeta),
       choiceButtons(item.choices),
-      item.body && el("div", "part", prose(item.body)),
+      prose(item.markdown),
       item.diff.length > 0 && el("div", "part panel", diff(item.diff)),
       details.map(evidence),
     ];
   }
-  const sides = details.map((detail, n) =>
+  const isForBoth = (/** @type {Action} */ act) => act.what === "keep-both";
+  const sides = details.map((detail) =>
     el(
       "article",
       "side",
       el("h2", "statement", sentence(detail.fact.text)),
       factMeta(detail.fact),
-      choiceButtons(item.choices.slice(n, n + 1)),
+      choiceButtons(item.choices.filter(({ act }) => act.id === detail.fact.id && !isForBoth(act))),
       el("div", "", evidence(detail)),
     ),
   );
-  return [reason, el("div", "sides", sides)];
+  return [
+    el("div", "verdict", reason, choiceButtons(item.choices.filter(({ act }) => isForBoth(act)))),
+    el("div", "sides", sides),
+  ];
 }
 
 /** @param {InboxItem} item */
@@ -56,7 +61,7 @@ function entryOf(item) {
     texts.map((text, n) => el("span", n > 0 ? "text against" : "text", sentence(text))),
     item.time && el("span", "meta", when(item.time)),
   ];
-  return { id: item.id, group: kinds[item.kind][0], content };
+  return { id: item.id, group: kinds[item.kind][0], content, choices: item.choices };
 }
 
 export async function inbox() {

@@ -1,11 +1,12 @@
 // Notes, decisions and features.
 
 import { read } from "../api.js";
-import { el, filler } from "../dom.js";
-import { badge, commitLink, empty, factMeta, heading, panel, searchBox, showMore, table } from "../parts.js";
+import { el } from "../dom.js";
+import { prose } from "../markdown.js";
+import { badge, commitLink, empty, factMeta, panel, searchable, showMore, table } from "../parts.js";
 import { link, route } from "../route.js";
 import { split } from "../split.js";
-import { counted, prose, sentence, spaced, when } from "../words.js";
+import { sentence, spaced, when } from "../words.js";
 
 /** @param {Note} note */
 function noteMeta({ kind, status, local, source, updated }) {
@@ -23,13 +24,12 @@ function noteMeta({ kind, status, local, source, updated }) {
 async function noteResults() {
   const { q = "", limit = "" } = route().query;
   const { notes: found, total } = await read("notes", { q, limit });
-  const detailOf = (/** @type {string} */ id) => {
-    const note = found.find((each) => each.id === id);
-    if (!note) return empty("That note is not in this list", "Search for it, or choose another.");
+  const detailOf = async (/** @type {string} */ id) => {
+    const { note, markdown } = await read("note", { id });
     return [
       el("h2", "statement", note.title),
       noteMeta(note),
-      el("div", "part", prose(note.body)),
+      prose(markdown),
       el(
         "p",
         "meta part",
@@ -50,18 +50,8 @@ async function noteResults() {
   return split("Notes", entries, detailOf, total === 0 ? nothing : showMore(found.length, total));
 }
 
-export async function notes() {
-  const body = el("div", "fills wide-detail");
-  const show = filler(body);
-  await show(noteResults);
-  return [
-    heading(
-      "Notes",
-      "What does not fit one line",
-      searchBox("Search the notes", () => show(noteResults)),
-    ),
-    body,
-  ];
+export function notes() {
+  return searchable("Notes", "What does not fit one line", "fills wide-detail", noteResults);
 }
 
 /** @param {Lesson} lesson */
@@ -77,44 +67,64 @@ function lessonRow({ fact, statement, rationale, weight }) {
   );
 }
 
-export async function decisions() {
-  const { decisions: made, anti_patterns: traps } = await read("lessons");
+/** @param {PickedOption} pick */
+function pickRow({ question, answer, session, event, time }) {
+  return el(
+    "a",
+    { class: "row", href: link("sessions", { id: session, event }), "data-row": true },
+    el("span", "text", sentence(answer)),
+    el("span", "hint", sentence(question)),
+    el("span", "meta", "your pick in a session", when(time)),
+  );
+}
+
+async function lessons() {
+  const { q = "" } = route().query;
+  const { decisions: made, picks, anti_patterns: traps } = await read("lessons", { q });
+  const column = (/** @type {string} */ title, /** @type {Child[]} */ rows, /** @type {string} */ advice) =>
+    panel(
+      title,
+      rows.length,
+      rows.length > 0 ? rows : q ? empty("None matches", "Try fewer words.") : empty("None yet", advice),
+    );
   return [
-    heading("Decisions", "What was chosen and why, and what not to try again"),
-    el(
-      "div",
-      "columns",
-      panel(
-        "Decisions",
-        made.length,
-        made.length > 0
-          ? made.map(lessonRow)
-          : empty("None yet", "Dreams find them in sessions, and `gitmem add-decision` records one."),
-      ),
-      panel(
-        "Anti-patterns",
-        traps.length,
-        traps.length > 0
-          ? traps.map(lessonRow)
-          : empty("None yet", "A reverted commit becomes one, and `gitmem add-anti` records one."),
-      ),
+    column(
+      "Decisions",
+      [...made.map(lessonRow), ...picks.map(pickRow)],
+      "Dreams find them in sessions, and `gitmem add-decision` records one.",
     ),
+    column("Anti-patterns", traps.map(lessonRow), "A reverted commit becomes one, and `gitmem add-anti` records one."),
   ];
 }
 
-export async function features() {
-  const built = await read("features");
-  const rows = built.map(({ title, status, why, commit }) => [
-    [sentence(title), why && el("div", "hint", why)],
+export function decisions() {
+  return searchable("Decisions", "What was chosen and why, and what not to try again", "columns", lessons);
+}
+
+async function builtFeatures() {
+  const { q = "" } = route().query;
+  const rows = (await read("features", { q })).map(({ title, status, why, commit }) => [
+    [
+      sentence(title, q),
+      why && el("div", "hint", why),
+      el(
+        "div",
+        "files",
+        commit.files.map((id) =>
+          el("a", { class: "hash", href: link("graph", { kind: "file", id }), title: id }, id.split("/").at(-1)),
+        ),
+      ),
+    ],
     badge(status, status === "active" ? "good" : "warn"),
-    commit.files.map((id) => [el("a", { class: "hash", href: link("graph", { kind: "file", id }) }, id), " "]),
     commitLink(commit),
     when(commit.time),
   ]);
-  return [
-    heading("Features", `${counted(built.length, "feature")} in the project's commits`),
-    built.length > 0
-      ? table(["Feature", "Status", "Files", "Commit", "Added"], rows)
-      : empty("No features yet", "`gitmem ingest log` reads the project's history."),
-  ];
+  if (rows.length > 0) return table(["Feature", "Status", "Commit", "Added"], rows);
+  return q
+    ? empty("No feature matches", "Try fewer words.")
+    : empty("No features yet", "`gitmem ingest log` reads the project's history.");
+}
+
+export function features() {
+  return searchable("Features", "What the project's commits added, the newest first", "", builtFeatures);
 }

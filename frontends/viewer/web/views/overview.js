@@ -1,21 +1,11 @@
-import { dreamButton } from "../actions.js";
 import { read } from "../api.js";
 import { growthChart, useChart } from "../charts.js";
+import { addButton, dreamButton } from "../choices.js";
 import { el, filler } from "../dom.js";
 import { badge, empty, factLink, heading, panel } from "../parts.js";
 import { link, route } from "../route.js";
-import { counted, sentence, times } from "../words.js";
+import { counted, healthNames, sentence, times } from "../words.js";
 import { inboxBadge } from "./inbox.js";
-
-/** @type {Record<string, string>} */
-const metricNames = {
-  contradiction_rate: "In conflict",
-  entrenchment_index: "Strong but unbacked",
-  fact_churn_rate: "Churn",
-  hot_tier_utilisation: "Digest budget",
-  injection_precision: "Said, then used",
-  staleness_ratio: "Idle for a month",
-};
 
 /**
  * @param {string} href
@@ -36,9 +26,9 @@ function tile(href, figure, label, remark, tone = "") {
 /** @param {[string, Metric]} metric */
 function metricTile([kind, { count: part, total: whole, meaning, advice }]) {
   return el(
-    "div",
-    advice ? "metric warn" : "metric",
-    el("span", "label", metricNames[kind] ?? kind, advice && badge("needs a look", "warn")),
+    "a",
+    { class: advice ? "metric warn" : "metric", href: link("facts", { health: kind }) },
+    el("span", "label", healthNames[kind] ?? kind, advice && badge("needs a look", "warn")),
     el("meter", { value: part, max: whole || 1, "aria-label": meaning }),
     el("span", "hint", `${part.toLocaleString("en")} of ${whole.toLocaleString("en")} ${meaning}`),
     advice && el("span", "advice", sentence(advice)),
@@ -87,7 +77,12 @@ function whatHelped(helped) {
 
 export async function overview() {
   const [{ week, days, learned, helped }, waiting] = await Promise.all([read("overview"), read("inbox")]);
-  const head = heading(route().project, `${counted(week.facts, "fact")} that your agents can be told`, dreamButton());
+  const head = heading(
+    route().project,
+    `${counted(week.facts, "fact")} that your agents can be told`,
+    addButton(),
+    dreamButton(),
+  );
   if (week.facts === 0 && waiting.total === 0) {
     const advice =
       "`gitmem setup` connects your agents, and gitmem then learns as they work. “Dream now” reads the sessions that they have had here already, and `gitmem remember` saves a fact.";
@@ -99,9 +94,9 @@ export async function overview() {
     el(
       "div",
       "tiles",
-      tile(link("facts"), week.learned, "Learned", "in the last 7 days"),
-      tile(link("audit"), week.said, "Said to agents", "in the last 7 days"),
-      tile(link("audit"), week.used, "Used by agents", "in the last 7 days"),
+      tile(link("facts", { since: week.day }), week.learned, "Learned", "in the last 7 days"),
+      tile(link("audit", { since: week.day }), week.said, "Said to agents", "in the last 7 days"),
+      tile(link("audit", { of: "uses", since: week.day }), week.used, "Used by agents", "in the last 7 days"),
       tile(
         link("inbox"),
         waiting.total,

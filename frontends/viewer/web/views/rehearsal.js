@@ -22,6 +22,19 @@ const fields = {
   "after-tool": ["The file that it works on", "src/orders.ts"],
 };
 
+/**
+ * A score only ranks, so these tell why a line with a high one was still left out.
+ * @type {Record<string, string>}
+ */
+const omissions = {
+  "too weak a match":
+    "It shares too few telling words with what you typed. The longer a request, the more it takes, whatever the score.",
+  "not about the request":
+    "It shares words with what you typed, but covers too little of it. What nobody saved on purpose must, whatever its score.",
+  "far behind the best match": "Its score is less than half that of the best line that was said.",
+  "over the budget": "Better lines have taken the room.",
+};
+
 /** @param {Verdict} verdict */
 function verdictRow({ fact_id: id, text, reason, score, omission }) {
   const why = el(
@@ -32,7 +45,13 @@ function verdictRow({ fact_id: id, text, reason, score, omission }) {
     score > 0 && el("span", "", `score ${score.toFixed(1)}`),
   );
   const isFact = /^[0-9A-Z]{26}$/.test(id);
-  return el("a", { class: "row", href: isFact && link("facts", { id }) }, el("span", "text", sentence(text)), why);
+  return el(
+    "a",
+    { class: "row", href: isFact && link("facts", { id }) },
+    el("span", "text", sentence(text)),
+    why,
+    omission && omissions[omission] && el("span", "hint", omissions[omission]),
+  );
 }
 
 async function answer() {

@@ -1,5 +1,5 @@
-import { choiceButtons } from "../actions.js";
 import { read } from "../api.js";
+import { choiceButtons } from "../choices.js";
 import { el } from "../dom.js";
 import { empty, heading, switcher } from "../parts.js";
 import { link, route } from "../route.js";
