@@ -53,9 +53,8 @@ GITMEM_SHAPE(report::inbox, items, total)
 GITMEM_SHAPE(report::governance_event, time, event, proposal, action, reviewer, reason)
 GITMEM_SHAPE(report::task_card, fact, choices)
 GITMEM_SHAPE(report::note_card, id, kind, title, source, status, tags, updated, local)
-struct whole_note_view : report::note_card {};
-GITMEM_SHAPE(whole_note_view, ("note", static_cast<const report::note_card&>(it)),
-             ("markdown", it.body))
+struct note_page : report::note_card {};
+GITMEM_SHAPE(note_page, ("note", static_cast<const report::note_card&>(it)), ("markdown", it.body))
 GITMEM_SHAPE(report::note_list, notes, total)
 GITMEM_SHAPE(report::grave, id, text, reason, author, created, expires, choices)
 GITMEM_SHAPE(report::topic_line, topic, facts, fragile, average_strength, gap_signals, newest,

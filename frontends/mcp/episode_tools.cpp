@@ -96,7 +96,7 @@ std::vector<tool> episode_tools() {
       {"turn", whole_number, "Around this turn"},
       {"count", whole_number, "12 by default"}},
      read_turns},
-    {"blame", "Call it to learn which commit and which earlier request made a line or a file.", reads,
+    {"blame", "Call it to learn which commit and request made a line or a file.", reads,
      {{"place", text, "PATH or PATH:LINE", required}},
      blame},
   };

@@ -225,10 +225,10 @@ std::vector<tool> recall_and_session_tools() {
       {"proposed_fact", text, "The answer, as one sentence", required},
       {"session", text, "Your session", required}},
      emit_gap_signal},
-    {"dream", "Learn facts from the sessions that have been captured. Call it after write_memory; hooks do it by themselves.", adds,
+    {"dream", "Learn facts from the sessions that have been captured. Call it after write_memory; hooks do it too.", adds,
      {{"force", flag, "Do not wait for a day or five sessions"}},
      dream, may_take_long},
-    {"status", "Count this project's facts and sessions, its health, and stats of lookups and uses. Call it when asked how memory is doing.", reads,
+    {"status", "Count this project's facts and sessions, its health, and stats of lookups and uses. Call it to see how memory is doing.", reads,
      {{"days", whole_number, "The period of the stats; 30 by default"}},
      status},
   };

@@ -43,6 +43,10 @@ line remark_row(const screen_state& state, std::size_t width) {
   return joined(joined({{" / ", tone::accent}}, typed), {{" "}, remark});
 }
 
+std::string without_article(const std::string& label) {
+  return replace_all(label, " the ", " ");
+}
+
 line choices_row(const screen_state& state, std::size_t width) {
   if (state.mode == focus::edit)
     return joined({{format(" {}: ", state.editing), tone::accent}},
@@ -50,16 +54,18 @@ line choices_row(const screen_state& state, std::size_t width) {
   const auto* entry = state.entry();
   if (entry == nullptr || state.mode == focus::search || state.mode == focus::help)
     return {};
-  const auto with_labels = [&](bool is_short) {
+  // The longest form of the labels that fits: whole, without articles, or the verb alone.
+  const auto with_labels = [&](auto shortened) {
     line row;
-    for (const auto& each : entry->choices) {
-      const auto brief = split(each.label).front();
+    for (const auto& each : entry->choices)
       row.insert(row.end(), {{format(" {} ", each.key), tone::accent},
-                             {format("{} ", is_short ? brief : each.label)}});
-    }
+                             {format("{} ", shortened(each.label))}});
     return row;
   };
-  return with_labels(width_of(with_labels(false)) > width);
+  for (const auto& row : {with_labels(std::identity{}), with_labels(without_article)})
+    if (width_of(row) <= width)
+      return row;
+  return with_labels([](std::string_view label) { return split(label).front(); });
 }
 
 line status_row(const screen_state& state) {

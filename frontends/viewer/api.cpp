@@ -190,7 +190,7 @@ const std::map<std::string_view, project_reader> project_readers{
        return as_json(list_notes(asked.text("q"), asked.limit(), from)); }},
     {"note", [](auto& asked, auto& from) {
        return as_json(show_note(asked.text("id"), from).map([](report::note_card card) {
-         return whole_note_view{std::move(card)}; })); }},
+         return note_page{std::move(card)}; })); }},
     {"lessons", [](auto& asked, auto& from) { return as_json(list_lessons(asked.text("q"), from)); }},
     {"features", [](auto& asked, auto& from) {
        return as_json(report::list_features(asked.text("q"), from.where)); }},

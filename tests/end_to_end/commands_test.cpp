@@ -120,7 +120,7 @@ TEST_CASE_FIXTURE(commands, "wrong usage exits with 2, and wrong input with 1") 
   CHECK(refusal({"remembr"}, 2) == has{"no command 'remembr'"});
   CHECK(refusal({"remember"}, 2) == has{"gitmem remember --help"});
   CHECK(refusal({"remember", "--force is never allowed"}, 2) == has{"put -- before"});
-  CHECK(refusal({"config"}, 2) == has{"needs a command"});
+  CHECK(refusal({"bridge"}, 2) == has{"needs a command"});
   CHECK(refusal({"search", "x", "--limit", "-1"}, 2) == has{"whole number"});
   CHECK(refusal({"remember", " "}) == has{"empty"});
   CHECK(refusal({"remember", std::string(3000, 'x')}) == has{"at most 2000"});

@@ -67,7 +67,7 @@ TEST_CASE_FIXTURE(sandbox, "a wrong command leads to the right one") {
   CHECK(run({"help"}) == run({"--help"}));
   CHECK(call({"help", "serach"}).err == has{"did you mean search?"});
   CHECK(call({"backup"}).err == has{"gitmem export --all"});
-  CHECK(call({"drafts"}).err == has{"list, review, accept, drop"});
+  CHECK(call({"bridge"}).err == has{"sync, "});
   CHECK(nearest_word("sink", {"sync", "init"}).empty());
   CHECK(nearest_word("stauts", {"status", "setup"}) == "status");
 }

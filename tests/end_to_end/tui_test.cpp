@@ -102,7 +102,7 @@ TEST_CASE_FIXTURE(terminal_box,
   say("2026-01-01-talk", "Always use pnpm instead of npm.");
   start();
   type("\t");
-  await("Keep the second");
+  await("2 Keep second");
   type("2");
   await("Nothing needs your word");
   CHECK(stored("8080").superseded_by == second);
@@ -165,7 +165,7 @@ TEST_CASE_FIXTURE(terminal_box, "the TUI goes through the opening block, and app
   CHECK(await("starts with 1 line") == has{"Never push on Fridays"});
   run({"config", "set", "dream.mode", "hybrid"});
   type("e or Mondays\rgi");
-  await("+ Never push on Fridays or Mondays");
+  await("Fridays or Mondays (was: Never push on Fridays)");
   type("a");
   await("Approved and merged");
   CHECK(stored("or Mondays").id == id);
@@ -192,7 +192,7 @@ TEST_CASE_FIXTURE(terminal_box, "the TUI copes with wide text, escape codes, pas
   tmux({"set-buffer", "x"});
   tmux({"paste-buffer", "-p"});
   type("j");
-  await("␛]2;owned");
+  await("]2;owned");
   CHECK(listed() == has{"漢"});
   CHECK_FALSE(contains(tmux({"display", "-p", "#{pane_title}"}), "owned"));
   const auto with_attributes = tmux({"capture-pane", "-p", "-e"});

@@ -48,8 +48,10 @@ class Interface(unittest.TestCase):
         self.assertEqual(missing, [], "use these in tour.py and --record, or say why not in without-shape.txt")
 
     def only_holds_others(self, name):
-        return (any(other.startswith(f"{name} ") for other in self.tour.commands)
-                and "needs a command" in self.tour.start(self.tour.program, *name.split()).stderr)
+        verbs = {other.removeprefix(f"{name} ") for other in self.tour.commands if other.startswith(f"{name} ")}
+        stands_for_a_verb = verbs & {"list", "read", "status", "show"}
+        return verbs and (stands_for_a_verb
+                          or "needs a command" in self.tour.start(self.tour.program, *name.split()).stderr)
 
 
 class Comparison(unittest.TestCase):

@@ -162,7 +162,8 @@ class Tour(Machine):
         self.write(self.memory / "skills/carts.md", "# Carts\n## Retrieval\n- search: carts\n- hint: Look twice\n")
         self.show_all("search carts", "search facets", "view --list", f"why {learned}", "history", "status", "doctor",
                       "meta --topic carts", "health", "audit", "inject --prompt carts", "stats", "projects",
-                      "skill test --name carts", f"open {learned} --print-path", "config list", "config get dream.mode")
+                      "skill test --name carts", f"open {learned} --print-path", "config list", "config get dream.mode",
+                      "overview", "opening", "suggest")
         for line, form in (("search pnpm", "--raw"), ("search pnpm", "--sessions"), ("search carts", "--all-projects"),
                            ("view", f"--fact {learned}"), ("view", f"--fact {self.fact}"), ("history", f"--fact {learned}"),
                            ("audit", "--rederive"), ("inject --prompt carts", "--explain")):
@@ -278,7 +279,8 @@ class Tour(Machine):
         for key, value in (("providers.openai.api_base", address), ("telemetry.endpoint", address),
                            ("telemetry.enabled", "true")):
             self.run("config", "set", key, value)
-        self.show_all("providers check openai", "providers", "telemetry", "telemetry send")
+        self.show_all("providers check openai", "providers", "telemetry", "telemetry send",
+                      "clean-up --provider openai")
         self.show_all("eval release-gate", *(f"eval {suite} --every 20"
                                              for suite in ("dream", "inject", "retrieval", "long-memory", "l2-review")))
         data = Path(__file__).with_name("interface") / "eval-cases.json"

@@ -16,11 +16,17 @@ namespace {
 constexpr std::size_t most_lines_in_a_message = 50;
 constexpr std::size_t longest_message_line = 100;
 
+/// Candidates come and go unseen, but a fact that is made one is news.
+bool stays_a_candidate(const facts::fact_edit& edit) {
+  return (!edit.before || facts::is_candidate(*edit.before)) &&
+         (!edit.after || facts::is_candidate(*edit.after));
+}
+
 std::vector<fact_change> news_of(const facts::fact_edits& edits) {
   auto changes = edits.describe();
   std::erase_if(changes, [&](const fact_change& change) {
     const auto& edit = *edits.find(change.id);
-    return proposals::only_settles(edit) || facts::is_candidate(proposals::subject_of(edit));
+    return proposals::only_settles(edit) || stays_a_candidate(edit);
   });
   for (auto& change : changes) {
     const auto& [before, after, reason, restores] = *edits.find(change.id);
@@ -49,7 +55,7 @@ facts::logged_dream log_of(const dream_report& report, const facts::fact_edits& 
     logged.sessions.push_back(file.id);
   for (auto& edit : edits.all())
     if (!proposals::only_settles(edit) && !(edit.before && edit.before->hand_edited) &&
-        !is_proposed(edit, dream.where) && !facts::is_candidate(proposals::subject_of(edit)))
+        !is_proposed(edit, dream.where) && !stays_a_candidate(edit))
       logged.edits.push_back(
           {proposals::subject_of(edit).id, edit.before, facts::outcome_of(edit.after)});
   return logged;

@@ -79,6 +79,10 @@ bool has_word(std::string_view text, std::string_view word) {
   return false;
 }
 
+bool is_plural_of_an_acronym(std::string_view word) {
+  return word.size() > 2 && word.ends_with('s') && std::isupper(word.end()[-2] & 0xFF) != 0;
+}
+
 bool has_names_and_numbers(const proposal& offered, std::string_view quotations) {
   auto quoted = lower(quotations);
   for (const auto word : text::bare_words(quotations))
@@ -91,9 +95,11 @@ bool has_names_and_numbers(const proposal& offered, std::string_view quotations)
     const bool opens = before.empty() || contains(".:!?", before.substr(before.size() - 1));
     if (word.ends_with("'s"))
       word.remove_suffix(2);
+    else if (is_plural_of_an_acronym(word))
+      word.remove_suffix(1);
     const auto terms = storage::terms_of(word);
     const auto is_quoted = [&](const std::string& term) { return contains(quoted_terms, term); };
-    // "PRs" and "UI-only" stand on a quotation that has "PR" and "UI".
+    // "Webhooks" and "UI-only" stand on a quotation that has "webhook" and "UI".
     const bool is_inflected = word.find_first_of("0123456789_/.@$:") == std::string_view::npos &&
                               !word.starts_with('-') && !terms.empty() && is_quoted(terms.front());
     const bool is_its_verb = opens && offered.kind == fact_kind::rule && !program_word.is(word) &&
@@ -111,6 +117,7 @@ struct quotation {
   const line* source = nullptr;
   std::string words;     ///< To the ends of its first and last word.
   std::string sentence;  ///< To those of its sentences.
+  std::string word_before;
 };
 
 /// Where the person typed it or, if they never did, where somebody else said it.
@@ -131,7 +138,9 @@ std::vector<quotation> places_of(std::string_view quote, std::span<const line> l
       const auto from = begin == std::string::npos ? 0 : begin + boundary.size();
       return text.substr(from, text.find(boundary, at + wanted.size() - 1) - from);
     };
-    found.push_back({&each, widened(" "), widened(". ")});
+    const auto before = split(std::string_view{text}.substr(0, text.rfind(' ', at) + 1));
+    found.push_back(
+        {&each, widened(" "), widened(". "), before.empty() ? "" : std::string{before.back()}});
   }
   const auto is_the_persons = [](const quotation& each) { return each.source->who == voice::user; };
   if (std::ranges::any_of(found, is_the_persons))
@@ -142,10 +151,8 @@ std::vector<quotation> places_of(std::string_view quote, std::span<const line> l
 /// A quotation can be cut so that it says the opposite, or so that a guess reads as a fact. People
 /// do put rules politely.
 bool bears_out(const quotation& found, const proposal& offered) {
-  const auto lead_in =
-      trim(std::string_view{found.sentence}.substr(0, found.sentence.find(found.words)));
   const bool is_cut_from_a_ban =
-      text::negation.is(lead_in.substr(lead_in.rfind(' ') + 1)) && !text::negation.in(offered.text);
+      text::negation.is(found.word_before) && !text::negation.in(offered.text);
   const bool is_turned_round =
       !contains(found.sentence, "?") &&
       facts::negates(text::statement{offered.text}, text::statement{found.words});

@@ -179,7 +179,8 @@ describe("the viewer's actions", () => {
     const id = "01JSTA1E000000000000000001";
     const code = (text) => box.write(path.join(box.project, "limits.js"), text);
     box.plant("facts/topics/limits.md", id, "Uploads stop at 5 MB", {
-      ca: { repo: "shop", path: "limits.js", snippet: "const LIMIT = 5;" },
+      ca: { repo: "shop", path: "limits.js" },
+      snip: "const LIMIT = 5;",
     });
     code("const OTHER = 5;\nconst LIMIT = 50;\n");
     const stale = await get(`fact?id=${id}`);

@@ -1,5 +1,6 @@
 // A throw-away home with one project, and the real `gitmem view` serving it.
 
+const assert = require("node:assert/strict");
 const { execFileSync, spawn } = require("node:child_process");
 const { once } = require("node:events");
 const fs = require("node:fs");
@@ -105,8 +106,9 @@ class Machine {
   async stop() {
     const server = this.server;
     this.server = undefined;
-    server?.kill();
-    return server && (await once(server, "exit"))[0];
+    if (!server) return undefined;
+    assert.ok(server.kill(), "the viewer had crashed");
+    return (await once(server, "exit"))[0];
   }
 
   /** Unlike `fetch`, it sends any header. */

@@ -53,7 +53,7 @@ describe("the viewer's server", () => {
     box.run("config", "set", "redaction.patterns", '["[0-9a-f]{8}"]');
     const detail = await get(`fact?id=${ticket}`);
     assert.equal(detail.fact.text, "Refunds follow ticket [REDACTED:custom]");
-    const forgetIt = { action: detail.choices.find(({ key }) => key === "x").act };
+    const forgetIt = { actions: [detail.choices.find(({ key }) => key === "x").act] };
     assert.equal((await post(JSON.stringify(forgetIt))).status, 200);
     box.run("config", "unset", "redaction.patterns");
   });

@@ -17,6 +17,10 @@ namespace {
 using test::has;
 using test::must;
 
+auto count_facts(std::string_view block) {
+  return std::ranges::count_if(lines_of(block), [](auto line) { return line.starts_with("- "); });
+}
+
 /// A project's memory, asked as a hook asks it.
 struct desk {
   test::temp_folder folder;
@@ -145,7 +149,7 @@ TEST_CASE_FIXTURE(desk, "restatements are said once, and a contradiction is mark
     facts.push_back({.text = replace_all(form, "{}", "feature branches")});
   know(facts);
   const auto block = prompt("do we squash feature branches?");
-  CHECK(lines_of(block).size() == 4);
+  CHECK(count_facts(block) == 2);
   CHECK(block == has{"conflicts with"});
 }
 
@@ -171,7 +175,7 @@ TEST_CASE_FIXTURE(desk, "scopes and conditions decide who is told") {
   const auto block = start();
   CHECK(block == has{"For codex"});
   CHECK(block == has{"by two"});
-  CHECK(lines_of(block).size() == 4);
+  CHECK(count_facts(block) == 2);
   where.branch = "spike/one";
   CHECK(start() == has{"For spike"});
 }
@@ -203,7 +207,7 @@ TEST_CASE_FIXTURE(desk, "an index that is behind says nothing that was edited or
   const auto given = ask({.when = moment::session_start});
   CHECK(given.needs_repair);
   CHECK(given.block == has{"Minio"});
-  CHECK(lines_of(given.block).size() == 3);
+  CHECK(count_facts(given.block) == 1);
 }
 
 TEST_CASE_FIXTURE(desk, "a hook answers while every lock is held") {
@@ -237,8 +241,9 @@ TEST_CASE_FIXTURE(desk,
   const auto block = ask({.when = moment::session_start, .max_tokens = 100'000}).block;
   const auto lines = lines_of(block);
   CHECK(block.size() <= 9500);
-  CHECK(lines.end()[-3].ends_with(']'));
-  CHECK(lines.end()[-2] == has{format("({} more left out", facts.size() + 3 - lines.size())});
+  CHECK(lines.end()[-4].ends_with(']'));
+  CHECK(lines.end()[-3] ==
+        has{format("({} more left out", std::ssize(facts) - count_facts(block))});
   CHECK(block.find(memory_block_end) == block.rfind(memory_block_end));
   CHECK(prompt("deploy with the blue script").size() <= 1400);
   CHECK(must(injection_block({.prompt = "deploy", .max_tokens = 200}, where)).size() <= 800);
@@ -291,7 +296,7 @@ TEST_CASE_FIXTURE(desk, "what the agent's own instruction file says is not said 
   know({dreamed(fact_kind::rule, "Never rebase shared branches."),
         dreamed(fact_kind::rule, "Always sign commits."),
         dreamed(fact_kind::command, "Check with `make check`.")});
-  CHECK(lines_of(start()).size() == 3);
+  CHECK(count_facts(start()) == 1);
   CHECK(start() == has{"sign commits"});
 }
 
@@ -323,7 +328,7 @@ TEST_CASE_FIXTURE(desk, "what an earlier release dreamed is said only if it clea
   know({dreamed(fact_kind::rule, "Bug report only.", "dream:rule"),
         dreamed(fact_kind::finding, "The total was rounded twice.", "dream:finding"),
         dreamed(fact_kind::rule, "From now on, always sign commits.", "dream:rule")});
-  CHECK(lines_of(start()).size() == 3);
+  CHECK(count_facts(start()) == 1);
   CHECK(start() == has{"sign commits"});
   CHECK(prompt("why was the total rounded twice?").empty());
   CHECK(must(injection_block({}, where)) != has{"Bug report"});
@@ -344,7 +349,7 @@ TEST_CASE_FIXTURE(desk, "a rule without a kind is found among any number of othe
   for (int n = 0; n < 200; ++n)
     facts.push_back({.text = format("Table ledger{} is partitioned by month", n)});
   know(facts);
-  CHECK(lines_of(start()).size() == 3);
+  CHECK(count_facts(start()) == 1);
   CHECK(start() == has{"blue script"});
 }
 
