@@ -44,7 +44,8 @@ strings folders_shown_in(std::string_view output) {
   strings folders;
   for (const auto line : lines_of(output)) {
     const auto path = line.substr(0, line.find_first_of(": \t"));
-    if (const auto slash = path.rfind('/'); slash != std::string_view::npos && folders.size() < most_folders)
+    if (const auto slash = path.rfind('/');
+        slash != std::string_view::npos && folders.size() < most_folders)
       add_once(folders, path.substr(0, slash));
   }
   return folders;

@@ -87,7 +87,8 @@ text::passage main_part_of(const text::passage& words) {
 
 std::optional<fact_kind> lasting_kind_of(const text::passage& words, const score& given) {
   const auto& own = words.own_words();
-  if ((given.lasts() < enough_with_a_marker && !bare_rule.is(own)) || words.word_count() > most_words_of_a_statement)
+  if ((given.lasts() < enough_with_a_marker && !bare_rule.is(own)) ||
+      words.word_count() > most_words_of_a_statement)
     return std::nullopt;
   const auto likeliest = given.lasts_as();
   if (is_of_the_moment(own) || points_at_a_case.in(own) ||

@@ -43,12 +43,12 @@ class claude_session {
                                                   {"is_error", fails}})}));
   }
   claude_session& add(const char* role, const json& content) {
-    time_ += std::chrono::seconds{1};
+    last_time += std::chrono::seconds{1};
     lines_ += json::object({{"type", role},
                             {"sessionId", id_},
                             {"cwd", cwd_.string()},
                             {"gitBranch", branch_},
-                            {"timestamp", iso_time(time_)},
+                            {"timestamp", iso_time(last_time)},
                             {"message", json::object({{"role", role}, {"content", content}})}})
                   .dump() +
               '\n';
@@ -58,7 +58,7 @@ class claude_session {
   std::string id_;
   fs::path cwd_;
   std::string branch_;
-  static inline timestamp time_ = now() - std::chrono::minutes{20};
+  static inline timestamp last_time = now() - std::chrono::minutes{20};
   std::string lines_;
 };
 

@@ -69,10 +69,12 @@ triggers cues_of(const failure& failed, const std::optional<cure>& found) {
   triggers cues;
   if (found)  // Without a cure, the fact would only repeat the error.
     cues.errors = {signature_of(failed, found)};
-  const bool is_an_option = failed.wrong_word != nullptr && failed.wrong_word->text.starts_with('-') &&
+  const bool is_an_option = failed.wrong_word != nullptr &&
+                            failed.wrong_word->text.starts_with('-') &&
                             (!found || found->how != cure::kind::quoting);
   const bool is_replaced = failed.wrong_word == nullptr && found && !found->sign.empty() &&
-                           found->how == cure::kind::other_command && !contains(found->command, "…");
+                           found->how == cure::kind::other_command &&
+                           !contains(found->command, "…");
   if (is_an_option || (is_replaced && failed.culprit.directory.empty()))
     cues.commands = {wrong_part(failed)};
   if (found)

@@ -128,7 +128,8 @@ std::optional<lead> withdrawal_in(const utterance& heard) {
 
 std::optional<lead> lasting_words_in(const utterance& heard) {
   const bool is_disowned = reported.in(heard.words()) && dissent.in(heard.now.prompt);
-  if (is_disowned || is_for_one_job(heard) || heard.said.asks || scorer::is_of_the_moment(heard.words()))
+  if (is_disowned || is_for_one_job(heard) || heard.said.asks ||
+      scorer::is_of_the_moment(heard.words()))
     return std::nullopt;
   const auto whole = what_to_write_down(heard.said.words).value_or(without_requests(heard));
   for (const auto& words : {whole, scorer::main_part_of(whole)}) {
