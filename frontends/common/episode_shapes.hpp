@@ -15,7 +15,8 @@ GITMEM_SHAPE(episode, ("episode_id", it.id), ("session_id", it.session), title, 
              agent, ("branch", or_null(it.branch)), worktree, ("first_turn", it.first_event),
              ("last_turn", it.end_event - 1), ("planned", it.is_planned),
              ("finished", it.is_finished()), ("outcome", or_null(it.outcome)),
-             ("cause", or_null(it.cause)), next_steps, decisions, read, edited, errors, commits)
+             ("cause", or_null(it.cause)), next_steps, postponed, decisions, read, edited, errors,
+             commits)
 GITMEM_SHAPE(report::listed_episode, (it.item), state)
 
 struct opened_episode_view : report::listed_episode {

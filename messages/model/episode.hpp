@@ -52,6 +52,7 @@ struct episode {
   std::string cause;
   /// What was left to do; empty if the work was finished.
   strings next_steps;
+  strings postponed;  ///< Other work that the person left for another day, in their words.
 
   std::vector<episode_decision> decisions;
   strings read;  ///< With `edited`, relative to the checkout.

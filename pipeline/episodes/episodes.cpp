@@ -60,6 +60,7 @@ episode episode_of(const stretch& work, std::string branch) {
                .outcome = outcome_of(work),
                .cause = cause_of(work),
                .next_steps = next_steps_of(work),
+               .postponed = postponed_in(work),
                .decisions = decisions_of(work),
                .edited = told.files_edited(work.begin(), work.end()),
                .errors = errors_of(work)};

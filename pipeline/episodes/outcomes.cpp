@@ -14,6 +14,9 @@ namespace {
 constexpr text::phrase names_a_cause{"names-a-cause"};
 constexpr text::phrase offers_more{"offers-more"};
 constexpr text::phrase left_undone{"unfinished"};
+constexpr text::phrase postpones{"postpones"};
+constexpr text::phrase explains{"explains"};
+constexpr text::phrase reports_a_problem{"reports-a-problem"};
 constexpr text::phrase narrates{"narration"};
 
 constexpr std::size_t longest_report = 200;
@@ -50,8 +53,12 @@ std::string interruption_of(const stretch& work) {
     return "";
   if (last->role != event_role::user && !ends_with_a_commit(work))
     return "It stopped in the middle of that.";
-  // "Thanks" needs no answer.
-  return last->role == event_role::user && split(last->content).size() > 3
+  // Thanks and farewells need no answer.
+  const auto wants_one = [](const text::message_part& said) {
+    const auto words = split(said.words.own_words());
+    return said.asks || (words.size() > 2 && text::order.is(words.front()));
+  };
+  return last->role == event_role::user && std::ranges::any_of(work.turns.back().said, wants_one)
              ? format("\"{}\" got no answer.", excerpt_of(last->content, longest_report))
              : "";
 }
@@ -104,6 +111,20 @@ strings loose_ends_of(const turn& last) {
   return ends;
 }
 
+/// The last plain statement of this kind, unless the person has objected since.
+const text::sentence* last_undisputed(const stretch& work, const auto& is_of_the_kind) {
+  for (const auto& each : work.turns | std::views::reverse) {
+    const auto* next = work.told.after(each);
+    if (next != nullptr && next->objects)
+      return nullptr;
+    for (const auto& reply : each.replies | std::views::reverse)
+      if (is_of_the_kind(reply) && is_a_report(reply) && !text::hedge.in(reply.words.own_words()) &&
+          text::terms_in(reply.words.text()).size() >= fewest_terms_of_a_cause)
+        return &reply;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 std::string outcome_of(const stretch& work) {
@@ -117,18 +138,18 @@ std::string outcome_of(const stretch& work) {
 }
 
 const text::sentence* cause_in(const stretch& work) {
-  for (const auto& each : work.turns | std::views::reverse) {
-    const auto* next = work.told.after(each);
-    if (next != nullptr && next->objects)
-      return nullptr;
-    for (const auto& reply : each.replies | std::views::reverse)
-      if (const auto& words = reply.words.own_words();
-          (names_a_cause.in(words) || (names_a_cause.is(reply.heading) && !reply.listed)) &&
-          is_a_report(reply) && !text::hedge.in(words) &&
-          text::terms_in(reply.words.text()).size() >= fewest_terms_of_a_cause)
-        return &reply;
-  }
-  return nullptr;
+  const auto* named = last_undisputed(work, [](const text::sentence& reply) {
+    return names_a_cause.in(reply.words.own_words()) ||
+           (names_a_cause.is(reply.heading) && !reply.listed);
+  });
+  const auto& first = work.turns.front();
+  if (named != nullptr || first.is_plan || first.is_brief ||
+      !reports_a_problem.in(head_bytes(first.prompt, longest_report * 2)))
+    return named;
+  return last_undisputed(work, [&](const text::sentence& reply) {
+    return reply.event < first.end && !reply.listed && explains.in(reply.words.own_words()) &&
+           reply.event == first.replies.back().event;
+  });
 }
 
 std::string cause_of(const stretch& work) {
@@ -150,6 +171,21 @@ strings next_steps_of(const stretch& work) {
       add_once(steps, step);
   keep_first(steps, most_next_steps);
   return steps;
+}
+
+strings postponed_in(const stretch& work) {
+  strings sentences;
+  for (const auto& each : work.turns) {
+    // Where the agent set to work, the words were a request.
+    if (each.is_plan || each.is_brief || each.first_tool_call != std::string::npos)
+      continue;
+    for (const auto& said : each.said)
+      if (!said.asks && postpones.in(said.words.own_words()) &&
+          text::terms_in(said.words.text()).size() >= fewest_terms_of_a_cause)
+        add_once(sentences, excerpt_of(said.words.text(), longest_report));
+  }
+  keep_first(sentences, most_next_steps);
+  return sentences;
 }
 
 }  // namespace gitmem::episodes

@@ -31,10 +31,12 @@ std::string excerpt_of(std::string_view text, std::size_t characters);
 std::string title_of(const stretch& work);
 /// What the agent said when it last changed something or, if it never did, in the end.
 std::string outcome_of(const stretch& work);
-/// The last cause that the agent named and the person did not dispute.
+/// The last cause that the agent named and the person did not dispute or, without one, its last
+/// explanation of a problem that the person brought.
 const text::sentence* cause_in(const stretch& work);
 std::string cause_of(const stretch& work);
 strings next_steps_of(const stretch& work);
+strings postponed_in(const stretch& work);
 std::vector<episode_decision> decisions_of(const stretch& work);
 std::vector<episode_error> errors_of(const stretch& work);
 

@@ -237,6 +237,7 @@ void offer_briefing(selection& block) {
   offer_work_in_progress(block);
   offer_handover(block);
   offer_unfinished_work(block, work);
+  offer_postponed_work(block);
   offer_open_tasks(block);
   offer_conventions(block);
   offer_rules(block, 2 * block.room() / 3);

@@ -6,9 +6,15 @@
 /// What episodes and commits have to say at each moment.
 namespace gitmem::recall {
 
+inline remark episode_remark(const episode& item, std::string line) {
+  return {.why = reason::episode, .id = item.id, .text = std::move(line), .source = item.session};
+}
+
 /// At a session's start: what this branch left unfinished, and the last things done on it.
 recent_work work_to_tell(const selection& block);
 void offer_unfinished_work(selection& block, const recent_work& work);
+/// What the person left for another day, on any branch, until later work is about it.
+void offer_postponed_work(selection& block);
 void offer_work_done(selection& block, const recent_work& work);
 
 /// With a session's first request: the files to start from, and earlier work that is like it.

@@ -173,6 +173,12 @@ double evidence_of(const std::vector<word_match>& matches, const text::query& as
   return has_telling_word || matches.size() > 2 ? sum : 0;
 }
 
+std::size_t count_shared_telling(const strings& terms, const strings& others) {
+  return static_cast<std::size_t>(std::ranges::count_if(terms, [&](const std::string& term) {
+    return !text::is_plain(term) && contains(others, term);
+  }));
+}
+
 std::string request_in(std::string_view prompt) {
   std::string request;
   for (const auto& typed : text::markdown_lines(head_bytes(prompt, limits::query_bytes))) {

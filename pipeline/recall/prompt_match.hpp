@@ -22,4 +22,7 @@ double evidence_of(const std::vector<word_match>& matches, const text::query& as
 /// Offers the facts, and the lines of notes, that bear on the text.
 void offer_by_words(selection& block, std::string_view text, strictness level);
 
+/// How many of the terms are among the others, apart from everyday words.
+std::size_t count_shared_telling(const strings& terms, const strings& others);
+
 }  // namespace gitmem::recall

@@ -148,6 +148,8 @@ std::string describe_episode(const listed_episode& listed, bool with_request) {
       with_request && one_line(item.request) != item.title ? item.request : "");
   add("The agent reported", item.outcome);
   add("The cause that it found", item.cause);
+  for (const auto& words : item.postponed)
+    add("The user left for later", words);
   for (const auto& step : item.next_steps)
     add("Left", step);
   for (const auto& made : item.decisions)

@@ -149,15 +149,18 @@ std::vector<quotation> places_of(std::string_view quote, std::span<const line> l
 }
 
 /// A quotation can be cut so that it says the opposite, or so that a guess reads as a fact. People
-/// do put rules politely.
+/// do put rules and decisions politely.
 bool bears_out(const quotation& found, const proposal& offered) {
   const bool is_cut_from_a_ban =
       text::negation.is(found.word_before) && !text::negation.in(offered.text);
   const bool is_turned_round =
       !contains(found.sentence, "?") &&
       facts::negates(text::statement{offered.text}, text::statement{found.words});
-  const bool is_a_guess = offered.kind != fact_kind::rule &&
-                          (text::hedge.in(found.sentence) || text::hypothetical.in(found.sentence));
+  const bool is_their_word =
+      offered.kind == fact_kind::rule ||
+      (offered.kind == fact_kind::decision && found.source->who == voice::user);
+  const bool is_a_guess =
+      !is_their_word && (text::hedge.in(found.sentence) || text::hypothetical.in(found.sentence));
   return found.source->who != voice::output && !is_cut_from_a_ban && !is_turned_round &&
          !is_a_guess;
 }
