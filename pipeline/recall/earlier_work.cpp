@@ -18,7 +18,7 @@ namespace {
 constexpr std::size_t fewest_terms_of_a_request = 3;
 constexpr std::size_t most_files_to_start_from = 5;
 /// The share of all files' chances that those which are named must have.
-constexpr double enough_to_point = 0.26;
+constexpr double enough_to_point = 0.23;
 constexpr double least_share_of_a_file = 0.02;
 /// Of a request's words, weighed by their rarity.
 constexpr double enough_to_be_alike = 0.55;

@@ -122,11 +122,13 @@ recent_work recent_work_in(const workspace& where, std::chrono::days span,
       index->find({.may_be_on = where.branch.empty() ? std::nullopt : std::optional{where.branch},
                    .since = where.now - span,
                    .until = where.now,
-                   .with_headless = false,
                    .limit = recent_episodes_read});
   for (const auto& item : latest) {
     const bool is_own = !own_session.empty() && item.session.ends_with(own_session);
-    if (is_own || item.title.empty() || !is_of_this_place(item, where) || is_routine(item, latest))
+    // A script's run matters here only for what it changed.
+    const bool is_idle = item.headless && item.edited.empty();
+    if (is_own || is_idle || item.title.empty() || !is_of_this_place(item, where) ||
+        is_routine(item, latest))
       continue;
     // Later work in the same place has taken up what was left, or the person has moved on.
     if (!item.is_finished() && !found.unfinished && found.done.empty())

@@ -49,13 +49,14 @@ void offer_revert_among(selection& block, const std::vector<project_commit>& com
       }
 }
 
-/// An agent knows of a file's own test and of lock files, and does not edit what tools keep.
+/// An agent knows of a file's own test, of lock files and changelogs, and does not edit what tools
+/// keep.
 bool goes_without_saying(const fs::path& edited, const fs::path& partner) {
   const auto one = lower(edited.stem().string());
   const auto other = lower(partner.stem().string());
   const bool has_its_name = (contains(one, other) || contains(other, one)) &&
                             contains(lower(edited.string() + partner.string()), "test");
-  return edited == partner || has_its_name || is_lock_file(partner.string()) ||
+  return edited == partner || has_its_name || is_kept_by_routine(partner.string()) ||
          partner.string().starts_with('.');
 }
 

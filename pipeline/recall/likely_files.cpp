@@ -28,13 +28,6 @@ constexpr double usual_file_size = 8000;
 constexpr double fading_of_episodes = 0.75;
 constexpr double fading_of_commits = 0.85;
 
-bool is_kept_by_routine(std::string_view path) {
-  const auto file = lower(path.substr(path.rfind('/') + 1));
-  return is_lock_file(path) ||
-         std::ranges::any_of(names("changelog", "readme", "claude.md", "agents.md"),
-                             [&](std::string_view start) { return file.starts_with(start); });
-}
-
 class file_tally {
  public:
   /// The more files share a weight, the less it says of each.
@@ -126,8 +119,11 @@ likely_file weigh_file(std::string path, file_signs signs, const strings& terms)
 
 }  // namespace
 
-bool is_lock_file(std::string_view path) {
-  return path.ends_with(".lock") || contains(path, "-lock.") || path.ends_with("go.sum");
+bool is_kept_by_routine(std::string_view path) {
+  const auto file = lower(path.substr(path.rfind('/') + 1));
+  return file.ends_with(".lock") || contains(file, "-lock.") || file == "go.sum" ||
+         std::ranges::any_of(names("changelog", "readme", "claude.md", "agents.md"),
+                             [&](std::string_view start) { return file.starts_with(start); });
 }
 
 request_context::request_context(std::string_view request, const workspace& where)

@@ -51,7 +51,8 @@ struct request_context {
   std::vector<storage::scored_episode> like_work;  ///< The best first.
 };
 
-bool is_lock_file(std::string_view path);
+/// Such as a lock file or a changelog, which goes with any work.
+bool is_kept_by_routine(std::string_view path);
 
 /// The likeliest first. All exist in the asking checkout. None if nothing has the request's words.
 std::vector<likely_file> likely_files(const request_context& asked,

@@ -34,7 +34,7 @@ constexpr std::array<standard, all_of<metric_kind>().size()> standards{{
      "See with `gitmem history` what keeps changing; it may belong in the code, not in memory."},
     {"tokens that the summary MEMORY.md has room for", 0.5, 0.9,
      "Forget what no longer matters, or raise `memory.hot_tier_max_tokens`."},
-    {"facts said to agents that they went on to use", 0.3, 1,
+    {"facts that agents were told and went on to use, apart from rules", 0.3, 1,
      "Forget the facts that are said and never used, or lower the `inject` budgets."},
     {"active facts neither used nor supported for 30 days", 0, 0.4,
      "Run `gitmem dream --force-lint`, and confirm the old facts that still hold."},
@@ -104,9 +104,14 @@ result<health_report> assess_health(const storage::memory& memory, const workspa
   });
   const auto is_strong = [](const fact& item) { return item.strength >= strength::supported; };
   const auto unbacked =
-      those([&](auto& item) { return is_strong(item) && !dream::lint::is_backed(item); });
+      those([&](auto& item) {
+        return is_strong(item) && !dream::lint::is_backed(item) && item.support.size() < 2;
+      });
   const auto superseding = those([](const fact& item) { return !item.supersedes.empty(); });
-  const auto was_said = [&](const fact& item) { return said.contains(item.id); };
+  // That a rule was kept seldom shows in a transcript.
+  const auto was_said = [&](const fact& item) {
+    return said.contains(item.id) && item.kind != fact_kind::rule;
+  };
   const auto used =
       those([&](auto& item) { return was_said(item) && usage.of(item.id).sessions > 0; });
   const auto stale = those([&](const fact& item) {

@@ -9,6 +9,10 @@ class claude_session {
   claude_session(std::string id, fs::path cwd, std::string branch)
       : id_{std::move(id)}, cwd_{std::move(cwd)}, branch_{std::move(branch)} {}
 
+  claude_session& started_by_a_script() {
+    entrypoint_ = "sdk-cli";
+    return *this;
+  }
   claude_session& user(const std::string& text) { return add("user", text); }
   claude_session& agent(const std::string& text) {
     return add("assistant", json::array({json::object({{"type", "text"}, {"text", text}})}));
@@ -48,6 +52,7 @@ class claude_session {
                             {"sessionId", id_},
                             {"cwd", cwd_.string()},
                             {"gitBranch", branch_},
+                            {"entrypoint", entrypoint_},
                             {"timestamp", iso_time(last_time)},
                             {"message", json::object({{"role", role}, {"content", content}})}})
                   .dump() +
@@ -58,6 +63,7 @@ class claude_session {
   std::string id_;
   fs::path cwd_;
   std::string branch_;
+  std::string entrypoint_ = "cli";
   static inline timestamp last_time = now() - std::chrono::minutes{20};
   std::string lines_;
 };
@@ -91,10 +97,10 @@ struct shop_with_work : sandbox {
     return run_json({"sessions"}).items().back()["episode_id"].text();
   }
 
-  std::string hook(const std::string& event, json::members fields = {},
-                   const fs::path& cwd = {}) const {
+  std::string hook(const std::string& event, json::members fields = {}, const fs::path& cwd = {},
+                   const char* asker = "asking") const {
     fields.insert(fields.end(),
-                  {{"cwd", (cwd.empty() ? project : cwd).string()}, {"session_id", "asking"}});
+                  {{"cwd", (cwd.empty() ? project : cwd).string()}, {"session_id", asker}});
     auto said = run({"hooks", "claude-code", event}, json::object(fields).dump());
     settle();
     return said;
@@ -172,6 +178,52 @@ TEST_CASE_FIXTURE(shop_with_work, "each worktree keeps its own unfinished work")
   CHECK(there == has{"Centre the logo"});
   CHECK_FALSE(contains(there, "retry"));
   CHECK(run({"handoff"}) == has{"wire it in next"});
+}
+
+TEST_CASE_FIXTURE(shop_with_work,
+                  "a script's run is unfinished work only if it changed something") {
+  auto scripted = session("scripted-session").started_by_a_script();
+  scripted.user("Add a retry helper for the tax client").run("ls", "billing");
+  bool is_told = false;
+  SUBCASE("it only looked") {}
+  SUBCASE("it edited") {
+    scripted.edit("billing/export.py");
+    is_told = true;
+  }
+  scripted.agent("I know how to do it. Want me to wire it in next?").capture(*this);
+  CHECK(contains(hook("session-start"), "wire it in next") == is_told);
+}
+
+TEST_CASE_FIXTURE(shop_with_work, "what the person left for later is told until it is taken up") {
+  session("logo-session")
+      .user("Centre the logo in the header")
+      .edit("site/header.css")
+      .agent("The logo is in the middle of the header now.")
+      .user("Thanks a lot. The coupon banner still needs its Danish translation.")
+      .capture(*this);
+  const auto told = hook("session-start");
+  CHECK(told == has{"left this for later: \\\"The coupon banner"});
+  CHECK(told != has{"got no answer"});
+  session("banner-session")
+      .user("Put the coupon banner into Danish")
+      .edit("site/header.css")
+      .agent("The banner has its Danish words now.")
+      .capture(*this);
+  CHECK(hook("session-start", {}, {}, "later") != has{"for later"});
+}
+
+TEST_CASE_FIXTURE(shop_with_work,
+                  "a like problem brings its cause, and small talk brings nothing") {
+  session("stock-session")
+      .user("Why is the stock count wrong after a sale?")
+      .run("grep -r stock billing", "billing/export.py")
+      .agent("The count lags because the Redis cache outlives each webhook by an hour.")
+      .capture(*this);
+  CHECK(hook("user-prompt-submit", {{"prompt", "Thanks for all that, have a lovely weekend"}}, {},
+             "other")
+            .empty());
+  CHECK(hook("user-prompt-submit", {{"prompt", "Prices in Redis ignore the webhook"}}) ==
+        has{"outlives each webhook"});
 }
 
 TEST_CASE_FIXTURE(shop_with_work, "a handoff starts the other agent with the brief") {

@@ -44,7 +44,7 @@ TEST_CASE("only the links that a fact has gained are taken back") {
 }
 
 TEST_CASE("a person's later word wins, but not against a confirmed fact or another person") {
-  const workspace where{.machine = "laptop", .now = now()};
+  const workspace where{.now = now(), .machine = "laptop"};
   const fact newcomer{.id = "new", .created = where.now};
   fact holder{.id = "old", .created = where.now - std::chrono::days{3}};
   CHECK(judge(newcomer, holder, where) == verdict::newcomer_wins);
