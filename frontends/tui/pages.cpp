@@ -94,10 +94,12 @@ void describe_fact(const report::fact_detail& shown, bool with_rivals, document&
   if (shown.times_said > 0)
     text.push_back(labelled("Said", format("{}, and used in {}", counted(shown.times_said, "time"),
                                            counted(shown.sessions_used, "session"))));
-  for (const auto& commit : shown.commits)
-    text.push_back(labelled("Commit", format("{:.7} {}", commit.hash, commit.subject)));
   for (const auto& found : shown.passages)
     add_passage(found, text);
+  if (!shown.passages.empty() && !shown.commits.empty())
+    text.push_back(blank_row);
+  for (const auto& commit : shown.commits)
+    text.push_back(labelled("Commit", format("{:.7} {}", commit.hash, commit.subject)));
 }
 
 result<void> add_previews(listing& list, const report::source& from) {

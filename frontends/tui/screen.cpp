@@ -19,8 +19,9 @@ line rule(std::size_t width) {
   return {{replace_all(std::string(width, '-'), "-", "─"), tone::faint}};
 }
 
-line tab_bar(const screen_state& state) {
+line tab_bar(const screen_state& state, std::size_t width) {
   constexpr std::size_t longest_project = 24;
+  constexpr std::ptrdiff_t first_tab = 2;
   line bar{{format(" {} ", shorten(state.project, longest_project)), tone::strong},
            {"│", tone::faint}};
   for (const auto each : all_of<tab>()) {
@@ -28,6 +29,10 @@ line tab_bar(const screen_state& state) {
     bar.push_back({format(" {}{} ", name(each), count),
                    each == state.shown ? tone::accent : tone::plain, each == state.shown});
   }
+  // A narrow window leaves out the first tabs, until the one that is shown fits.
+  for (auto shown = first_tab + static_cast<std::ptrdiff_t>(state.shown);
+       shown > first_tab && width_of(line(bar.begin(), bar.begin() + shown + 1)) > width; --shown)
+    bar.erase(bar.begin() + first_tab);
   return bar;
 }
 
@@ -55,22 +60,24 @@ line choices_row(const screen_state& state, std::size_t width) {
   if (entry == nullptr || state.mode == focus::search || state.mode == focus::help)
     return {};
   // The longest form of the labels that fits: whole, without articles, or the verb alone.
-  const auto with_labels = [&](auto shortened) {
+  const auto with_labels = [&](auto shortened, std::string_view gap = " ") {
     line row;
     for (const auto& each : entry->choices)
       row.insert(row.end(), {{format(" {} ", each.key), tone::accent},
-                             {format("{} ", shortened(each.label))}});
+                             {format("{}{}", shortened(each.label), gap)}});
     return row;
   };
-  for (const auto& row : {with_labels(std::identity{}), with_labels(without_article)})
+  const auto verb = [](std::string_view label) { return split(label).front(); };
+  for (const auto& row :
+       {with_labels(std::identity{}), with_labels(without_article), with_labels(verb)})
     if (width_of(row) <= width)
       return row;
-  return with_labels([](std::string_view label) { return split(label).front(); });
+  return with_labels(verb, "");
 }
 
 line status_row(const screen_state& state) {
   constexpr auto hints =
-      names("/ search   + add   Enter read   Tab next tab   u undo   ? keys   q quit",
+      names("? keys   q quit   / search   + add   Enter read   Tab next tab   u undo",
             "Type to search.   Enter choose   Esc clear", "Enter save   Esc cancel",
             "j k scroll   Esc back", "Esc back");
   if (!state.message.text.empty())
@@ -141,7 +148,7 @@ lines body_of(screen_state& state, extent size) {
 lines compose(screen_state& state, extent size) {
   if (size.columns < smallest_screen.columns || size.rows < smallest_screen.rows)
     return {fitted({{"The window is too small."}}, size.columns)};
-  lines rows{tab_bar(state)};
+  lines rows{tab_bar(state, size.columns)};
   if (state.shown == tab::dreams)
     std::copy_n(
         state.pipeline.begin(),

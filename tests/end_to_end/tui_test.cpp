@@ -84,7 +84,7 @@ TEST_CASE_FIXTURE(terminal_box, "the TUI searches, shows evidence, edits, forget
   await("cannot be undone");
   CHECK_FALSE(contains(listed(), "Releases"));
   type("uu");
-  await("Releases go out on Mondays");
+  await("Undone (Saved");
   CHECK(stored("Mondays").id == id);
 
   type("?");
@@ -217,6 +217,20 @@ TEST_CASE_FIXTURE(sandbox, "without a terminal the TUI says so") {
   const auto done = call({"tui"});
   CHECK(done.exit_code == 1);
   CHECK(done.err == has{"needs a terminal"});
+}
+
+TEST_CASE("a narrow screen keeps the tab that is shown") {
+  using namespace tui;
+  REQUIRE(std::setlocale(LC_CTYPE, "C.UTF-8") != nullptr);
+  for (const auto shown : all_of<tab>()) {
+    screen_state state{.project = "shop"};
+    state.shown = shown;
+    const auto rows = compose(state, {30, 8});
+    std::string bar;
+    for (const auto& part : rows.front())
+      bar += part.text;
+    CHECK(bar == has{std::string{name(shown)}});
+  }
 }
 
 TEST_CASE("a screen of any size is filled exactly") {
