@@ -170,6 +170,20 @@ json redacted(const json& value, const redact::redactor& clean) {
   return json::object(members);
 }
 
+/// Agents answer in Markdown. What a person typed, and what a tool printed, is shown as it is.
+json with_markdown_replies(const json& value) {
+  if (value.is_array())
+    return json::array(value.items(), with_markdown_replies);
+  if (!value.is_object())
+    return value;
+  auto members = value.entries();
+  for (auto& [key, member] : members)
+    member = with_markdown_replies(member);
+  if (value["role"].text() == name(event_role::assistant))
+    members.emplace_back("markdown", value["text"]);
+  return json::object(members);
+}
+
 using project_reader = result<json> (*)(const question& asked, const source& from);
 
 // clang-format off
@@ -179,12 +193,14 @@ const std::map<std::string_view, project_reader> project_readers{
     {"health", [](auto&, auto& from) {
        return as_json(report::assess_health(from.memory, from.where)); }},
     {"facts", [](auto& asked, auto& from) { return as_json(list_facts(search_in(asked), from)); }},
-    {"fact", [](auto& asked, auto& from) { return as_json(show_fact(asked.text("id"), from)); }},
+    {"fact", [](auto& asked, auto& from) {
+       return as_json(show_fact(asked.text("id"), from)).map(with_markdown_replies); }},
     {"inbox", [](auto&, auto& from) { return as_json(read_inbox(from)); }},
     {"sessions", [](auto& asked, auto& from) {
        return as_json(list_sessions(asked.text("q"), asked.limit(), from)); }},
     {"session", [](auto& asked, auto& from) {
-       return as_json(show_session(asked.text("id"), turns_in(asked), from)); }},
+       return as_json(show_session(asked.text("id"), turns_in(asked), from))
+           .map(with_markdown_replies); }},
     {"tasks", [](auto&, auto& from) { return as_json(list_tasks(from)); }},
     {"notes", [](auto& asked, auto& from) {
        return as_json(list_notes(asked.text("q"), asked.limit(), from)); }},

@@ -1,6 +1,7 @@
 #include "pipeline/report/graph.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "config/projects.hpp"
@@ -14,7 +15,8 @@
 namespace gitmem::report {
 namespace {
 
-constexpr std::size_t most_nodes = 70;
+/// As many labels as can be read at once.
+constexpr std::size_t most_nodes = 36;
 constexpr std::size_t most_around_the_centre = 18;
 constexpr std::size_t most_around_another = 4;
 
@@ -185,6 +187,18 @@ class neighbourhood {
   bool has_left_out_ = false;
 };
 
+/// The first link of each relation, then the second of each, so that a cut leaves some of all.
+neighbourhood::links in_turns(const neighbourhood::links& found) {
+  std::map<std::string_view, std::size_t> seen;
+  std::multimap<std::size_t, neighbourhood::links::value_type> by_turn;
+  for (const auto& link : found)
+    by_turn.emplace(seen[link.second]++, link);
+  neighbourhood::links ordered;
+  for (const auto& [turn, link] : by_turn)
+    ordered.push_back(link);
+  return ordered;
+}
+
 result<graph_node> node_of(node_kind kind, const std::string& id, const source& from) {
   switch (kind) {
     case node_kind::fact:
@@ -211,27 +225,35 @@ result<graph> graph_around(node_kind kind, const std::string& id, const source& 
   graph drawn{{centre}};
   std::set<std::pair<std::size_t, std::size_t>> joined;
   neighbourhood around{from};
-  const auto expand = [&](std::size_t at, std::size_t limit) {
-    for (const auto& link : around.of(drawn.nodes[at], limit)) {
-      const auto known = std::ranges::find_if(drawn.nodes, [&](const graph_node& other) {
-        return other.kind == link.first.kind && other.id == link.first.id;
-      });
-      const auto to = static_cast<std::size_t>(known - drawn.nodes.begin());
-      if (to == most_nodes) {
-        drawn.is_cut = true;
-        continue;
-      }
-      if (known == drawn.nodes.end())
-        drawn.nodes.push_back(link.first);
-      if (to != at && joined.insert(std::minmax(at, to)).second)
-        drawn.edges.push_back({at, to, std::string{link.second}});
+  const auto join_to = [&](std::size_t at, const neighbourhood::links::value_type& link) {
+    const auto known = std::ranges::find_if(drawn.nodes, [&](const graph_node& other) {
+      return other.kind == link.first.kind && other.id == link.first.id;
+    });
+    const auto to = static_cast<std::size_t>(known - drawn.nodes.begin());
+    if (to == most_nodes) {
+      drawn.is_cut = true;
+      return;
     }
+    if (known == drawn.nodes.end())
+      drawn.nodes.push_back(link.first);
+    if (to != at && joined.insert(std::minmax(at, to)).second)
+      drawn.edges.push_back({at, to, std::string{link.second}});
   };
-  expand(0, most_around_the_centre);
+  for (const auto& link : in_turns(around.of(centre, most_around_the_centre)))
+    join_to(0, link);
+  std::vector<neighbourhood::links> further(drawn.nodes.size());
+  std::size_t rounds = 0;
   // All of a project's facts are its neighbours, so a step through one would say nothing.
-  for (std::size_t at = 1, ring = drawn.nodes.size(); at < ring; ++at)
-    if (drawn.nodes[at].kind != node_kind::project)
-      expand(at, most_around_another);
+  for (std::size_t at = 1; at < further.size(); ++at)
+    if (drawn.nodes[at].kind != node_kind::project) {
+      further[at] = in_turns(around.of(drawn.nodes[at], most_around_another));
+      rounds = std::max(rounds, further[at].size());
+    }
+  // Each neighbour gets its share of the room that is left.
+  for (std::size_t round = 0; round < rounds; ++round)
+    for (std::size_t at = 1; at < further.size(); ++at)
+      if (round < further[at].size())
+        join_to(at, further[at][round]);
   drawn.is_cut = drawn.is_cut || around.has_left_out_any();
   return drawn;
 }

@@ -4,6 +4,7 @@
 
 #include <re2/re2.h>
 
+#include "messages/requests/dream.hpp"
 #include "pipeline/dream/gather/gaps.hpp"
 #include "pipeline/edit/approval.hpp"
 #include "pipeline/edit/quarantine.hpp"
@@ -156,7 +157,7 @@ std::optional<inbox_item> finding_item(const std::string& kind, const std::strin
   inbox_item item{.kind = inbox_kind::lint,
                   .id = hex_hash(kind + subject + remark),
                   .title = subject,
-                  .reason = format("It {} ({}).", remark, in_words(kind)),
+                  .reason = format("It {}.", remark),
                   .time = linted};
   if (const auto card = card_with_id(subject, from)) {
     // What a person has looked at since is mended, and what is stale or in conflict is listed as
@@ -177,7 +178,8 @@ std::optional<inbox_item> finding_item(const std::string& kind, const std::strin
   return item;
 }
 
-/// From the report of the last dream that linted.
+/// From the report of the last dream that linted. Age alone asks nothing of a person: it would
+/// list most facts of an old history. The health figures count those.
 result<inbox_items> waiting_findings(const source& from) {
   static const RE2 finding{R"(- \*\*([\w-]+)\*\* (\S+) (.+))"};
   const auto root = from.where.repo().root;
@@ -190,7 +192,8 @@ result<inbox_items> waiting_findings(const source& from) {
   std::string subject;
   std::string remark;
   for (const auto line : lines_of(report))
-    if (RE2::FullMatch({line.data(), line.size()}, finding, &kind, &subject, &remark))
+    if (RE2::FullMatch({line.data(), line.size()}, finding, &kind, &subject, &remark) &&
+        kind != name(lint_kind::reverify))
       if (auto item = finding_item(kind, subject, remark, linted, from);
           item && !contains(muted, item->id))
         items.push_back(std::move(*item));

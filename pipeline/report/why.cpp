@@ -24,11 +24,16 @@ result<explanation> explain(std::string_view id, const storage::memory& memory,
 
   GITMEM_TRY(const auto usage, storage::usage::read(where.repo(item.place.repo)));
   told.use = usage.of(item.id);
-  if (item.support.empty()) {
+  // An edit leaves the evidence with the former wording.
+  const auto* learned = &item;
+  for (const auto& former : told.earlier)
+    if (item.support.empty() && !former.support.empty() && former.from.session == item.from.session)
+      learned = &former;
+  if (learned->support.empty()) {
     GITMEM_TRY(told.quotations, facts::search_source(item, where.repo()));
   }
-  for (const auto& source : item.support) {
-    GITMEM_TRY(told.quotations.emplace_back(), facts::quote(source, item, where.repo()));
+  for (const auto& source : learned->support) {
+    GITMEM_TRY(told.quotations.emplace_back(), facts::quote(source, *learned, where.repo()));
   }
   return told;
 }

@@ -49,8 +49,10 @@ async function render(returnToEarlier) {
     shown = { place: `${project}/${name}`, id: route().query.id ?? "", version };
     return content;
   });
+  // An address that names an event scrolls to that instead.
+  const staysPut = (shown.id === before.id || shown.id === query.id) && !query.event;
   if (returnToEarlier) returnToEarlier(true);
-  else if (shown.place === before.place) returnToPlace(shown.id === before.id || shown.id === query.id);
+  else if (shown.place === before.place) returnToPlace(staysPut);
   else main.scrollTop = 0;
   if (query.focus) {
     amend({ focus: "" });

@@ -1,6 +1,7 @@
 // Builds a document from the server's walk through its Markdown. HTML stays text, and nothing is fetched.
 
-import { el } from "./dom.js";
+import { el, fill } from "./dom.js";
+import { marked } from "./words.js";
 
 /** @type {Record<string, keyof HTMLElementTagNameMap>} */
 const containers = {
@@ -57,8 +58,23 @@ function asTable(paragraph) {
   return el("table", "", rows.map(row));
 }
 
-/** @param {MarkdownStep[]} steps */
-export function prose(steps) {
+/**
+ * @param {HTMLElement} root
+ * @param {string[]} sought
+ */
+function markWithin(root, sought) {
+  for (const parent of root.querySelectorAll("*"))
+    fill(
+      parent,
+      [...parent.childNodes].map((node) => (node instanceof Text ? marked(node.data, sought) : node)),
+    );
+}
+
+/**
+ * @param {MarkdownStep[]} steps
+ * @param {string[]} [sought] What is marked in it.
+ */
+export function prose(steps, sought = []) {
   const root = el("div", "prose");
   /** @type {HTMLElement} */
   let open = root;
@@ -69,5 +85,6 @@ export function prose(steps) {
     else open = open.appendChild(containerFor(step));
   }
   for (const paragraph of root.querySelectorAll("p")) paragraph.replaceWith(asTable(paragraph));
+  if (sought.length > 0) markWithin(root, sought);
   return root.textContent?.trim() ? root : null;
 }

@@ -46,6 +46,8 @@ type Turn = {
   failed: boolean;
   sidechain: boolean;
   is_cut: boolean;
+  /** Of an agent's reply. */
+  markdown?: MarkdownStep[];
 };
 
 type EpisodeCard = {

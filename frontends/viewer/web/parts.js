@@ -47,6 +47,7 @@ export function factMeta(fact) {
     fact.scope !== "project" && badge(fact.scope === "user" ? "all projects" : spaced(fact.scope), "accent"),
     el("span", "", fact.agent),
     when(fact.created),
+    fact.worded !== fact.created && el("span", "", "reworded ", when(fact.worded)),
   );
 }
 

@@ -39,6 +39,7 @@ function projectPicker(projects) {
 
 /** @param {Answers["projects"]["projects"]} projects */
 export function drawSide(projects) {
+  if (waiting.dataset.project !== route().project) fill(waiting).dataset.project = route().project;
   const links = Object.entries(views).map(([name, { title, icon, group }]) => [
     group && el("h2", "", group),
     el(
@@ -51,7 +52,12 @@ export function drawSide(projects) {
   ]);
   fill(
     fixed("side"),
-    el("a", { class: "brand", href: link("overview") }, el("img", { src: "icon.svg", alt: "" }), "gitmem"),
+    el(
+      "a",
+      { class: "brand", href: link("overview") },
+      el("img", { src: "icon.svg", alt: "" }),
+      el("span", "", "gitmem"),
+    ),
     projectPicker(projects),
     el("nav", { "aria-label": "Views" }, links),
     warning,

@@ -121,7 +121,8 @@ class Machine {
 
   async dispose() {
     await this.stop();
-    fs.rmSync(this.root, { recursive: true });
+    // A hook may have left work running in the background.
+    await fs.promises.rm(this.root, { recursive: true, maxRetries: 10 });
   }
 }
 

@@ -43,6 +43,7 @@ describe("the viewer's page", () => {
     await page.keyboard.type("/floa");
     await sees("1 matching fact");
     await sees("The refund total is off by a cent", ".cited");
+    await page.getByText("Show the turns around it").click();
     await sees("I changed the refund sum", ".detail");
     await page.getByLabel("Filter by agent").selectOption("claude-code");
     await page.reload();

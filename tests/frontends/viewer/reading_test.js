@@ -83,6 +83,54 @@ describe("reading the page", () => {
     await sees("That is all", ".turns");
   });
 
+  it("starts a later page of a session at its first turn", async () => {
+    const chatter = Array.from({ length: 400 }, (_, n) => ({ reply: `Step ${n} is done.` }));
+    box.talk("long", ["Speed up the importer for large orders", ...chatter]);
+    await open("sessions");
+    await follow(page.getByText("Later events"));
+    await page.waitForFunction(() => {
+      const { top, bottom } = document.querySelector(".cited")?.getBoundingClientRect() ?? {};
+      return top > 0 && bottom < innerHeight;
+    });
+  });
+
+  it("renders an agent's Markdown, and leaves what a person typed as it is", async () => {
+    box.talk("talk", ["Count the **medlars** in the crates", { reply: "- There are **nine quinces**, <b>raw</b>." }]);
+    await open("sessions?q=quinces");
+    await sees("quinces", ".assistant li strong mark");
+    await sees("**medlars**", ".user");
+    assert.equal(await page.locator(".turns b").count(), 0);
+  });
+
+  it("shows a fact's own words first, and the turns around them on request", async () => {
+    box.talk("talk", ["Paint the logo", { reply: "The logo is painted." }, "Never deploy on Fridays."]);
+    box.run("dream", "--force");
+    await open("facts");
+    await sees("Never deploy on Fridays", ".cited");
+    assert.equal(await page.getByText("The logo is painted.").isVisible(), false);
+    await page.getByText("Show the turns around it").click();
+    await sees("The logo is painted.", ".turns");
+  });
+
+  it("keeps a fact's evidence after an edit", async () => {
+    box.talk("talk", ["Never deploy on Fridays.", { reply: "Releases wait until the weekend is over." }]);
+    box.run("dream", "--force");
+    box.run("update", box.stored("Fridays").id, "Releases wait until the weekend is over");
+    await open("facts");
+    await sees("reworded just now", ".list");
+    await sees("Never deploy on Fridays", ".cited");
+  });
+
+  it("leaves a fact that is only old out of the inbox", async () => {
+    const id = "01J01D00000000000000000001";
+    box.plant("facts/topics/old.md", id, "Always sign the releases", { cr: "2025-03-03T10:00:00Z" });
+    const report = path.join(box.memory, "meta/lint-report.md");
+    box.write(report, `- **reverify** ${id} is old\n- **orphan-id** ${id} names a fact that does not exist\n`);
+    await open("inbox");
+    await sees("It names a fact that does not exist.", ".list");
+    assert.equal(await page.locator(".list .row").count(), 1);
+  });
+
   it("finds a file in the graph, goes to its sessions, and says when it is cut", async () => {
     for (let n = 0; n < 20; n++)
       box.talk(`talk-${n}`, [

@@ -40,7 +40,7 @@ function lineRow({ said, fact }, isUse) {
       "span",
       "meta",
       said.moment && badge(momentInWords(said.moment)),
-      el("span", "", isUse ? said.reason : reasonInWords(said.reason)),
+      said.reason && el("span", "", isUse ? said.reason : reasonInWords(said.reason)),
       when(said.time),
     ),
   );
@@ -59,7 +59,7 @@ function sessionPanel({ session, stored_id: id, title, lines }, isUse) {
     id && el("a", { href: link("sessions", { id }) }, "Open the session"),
     session && !route().query.session && el("a", { href: linkWith({ session }) }, "Only this one"),
   ];
-  const name = title || (session ? `Session ${session.slice(0, 10)}` : "Outside a session");
+  const name = title || (session ? "A session that is not captured yet" : "Outside a session");
   return panel(
     name,
     aside,

@@ -52,8 +52,9 @@ export function showPipeline(pipeline) {
 /** @param {Dream} dream */
 function dreamCard({ id, time, summary, sessions, lines, more_lines: more, choices }) {
   const source =
-    sessions[0] &&
-    el("a", { href: link("sessions", { id: sessions[0] }) }, `from ${counted(sessions.length, "session")}`);
+    sessions.length > 1
+      ? el("span", "", `from ${counted(sessions.length, "session")}`)
+      : sessions[0] && el("a", { href: link("sessions", { id: sessions[0] }) }, "from 1 session");
   return el(
     "article",
     { class: "panel dream", "data-row": true, "data-id": id, tabindex: 0 },

@@ -5,7 +5,7 @@ import { choiceButtons } from "../choices.js";
 import { el } from "../dom.js";
 import { badge, commitLink, factLink, factMeta, strengthInWords } from "../parts.js";
 import { link } from "../route.js";
-import { conversation } from "../turns.js";
+import { excerpt } from "../turns.js";
 import { counted, momentInWords, reasonInWords, sentence, spaced, times, when } from "../words.js";
 
 const codeStates = /** @type {const} */ ({
@@ -35,11 +35,7 @@ function quotation(passage) {
       el("p", "hint", `From a session of ${agent} that this project does not hold.`),
     );
   const whole = el("a", { href: link("sessions", { id: session, event }) }, "Whole session");
-  return section(
-    "Evidence",
-    [when(time), whole],
-    conversation(around, { session, agent, event, sought: [passage.quote] }),
-  );
+  return section("Evidence", [when(time), whole], excerpt(around, { session, agent, event, sought: [passage.quote] }));
 }
 
 /** @param {CodeExcerpt} code */

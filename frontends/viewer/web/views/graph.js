@@ -56,14 +56,14 @@ function layOut({ nodes, edges }) {
   const placed = nodes.map((node, n) => (n === 0 ? { ...node, fx: 0, fy: 0 } : { ...node }));
   const links = edges.map(({ from, to }) => ({ source: from, target: to }));
   d3.forceSimulation(placed)
-    .force("link", d3.forceLink(links).distance(75))
-    .force("charge", d3.forceManyBody().strength(-260))
+    .force("link", d3.forceLink(links).distance(65))
+    .force("charge", d3.forceManyBody().strength(-190))
     .force("apart", d3.forceCollide(40).iterations(3))
     .force("x", d3.forceX().strength(0.1))
-    .force("y", d3.forceY().strength(0.06))
+    .force("y", d3.forceY().strength(0.09))
     .stop()
     .tick(300);
-  return partLabels(placed.map(({ x = 0, y = 0 }) => ({ x: x * 2, y: y * 1.1 })));
+  return partLabels(placed.map(({ x = 0, y = 0 }) => ({ x: x * 1.9, y: y * 0.85 })));
 }
 
 /**

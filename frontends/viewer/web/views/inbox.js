@@ -59,7 +59,7 @@ function entryOf(item) {
   const texts = item.kind === "conflict" ? item.facts.map((fact) => fact.text) : [item.title];
   const content = [
     texts.map((text, n) => el("span", n > 0 ? "text against" : "text", sentence(text))),
-    item.time && el("span", "meta", when(item.time)),
+    item.kind === "lint" ? el("span", "hint", sentence(item.reason)) : item.time && el("span", "meta", when(item.time)),
   ];
   return { id: item.id, group: kinds[item.kind][0], content, choices: item.choices };
 }

@@ -8,6 +8,8 @@ import { link, route } from "../route.js";
 import { split } from "../split.js";
 import { sentence, spaced, when } from "../words.js";
 
+const mostFiles = 4;
+
 /** @param {Note} note */
 function noteMeta({ kind, status, local, source, updated }) {
   return el(
@@ -27,13 +29,13 @@ async function noteResults() {
   const detailOf = async (/** @type {string} */ id) => {
     const { note, markdown } = await read("note", { id });
     return [
-      el("h2", "statement", note.title),
+      el("h2", "statement", sentence(note.title)),
       noteMeta(note),
       prose(markdown),
       el(
         "p",
         "meta part",
-        note.tags.map((tag) => badge(tag)),
+        note.tags.map((tag) => badge(spaced(tag))),
       ),
     ];
   };
@@ -72,8 +74,8 @@ function pickRow({ question, answer, session, event, time }) {
   return el(
     "a",
     { class: "row", href: link("sessions", { id: session, event }), "data-row": true },
+    el("span", "text hint", sentence(question)),
     el("span", "text", sentence(answer)),
-    el("span", "hint", sentence(question)),
     el("span", "meta", "your pick in a session", when(time)),
   );
 }
@@ -110,9 +112,12 @@ async function builtFeatures() {
       el(
         "div",
         "files",
-        commit.files.map((id) =>
-          el("a", { class: "hash", href: link("graph", { kind: "file", id }), title: id }, id.split("/").at(-1)),
-        ),
+        commit.files
+          .slice(0, mostFiles)
+          .map((id) =>
+            el("a", { class: "hash", href: link("graph", { kind: "file", id }), title: id }, id.split("/").at(-1)),
+          ),
+        commit.files.length > mostFiles && el("span", "hint", "…"),
       ),
     ],
     badge(status, status === "active" ? "good" : "warn"),

@@ -21,10 +21,12 @@ export async function opening() {
     if (!line) return empty("That line is no longer said", "Choose another in the list.");
     const why = el("p", "reason", badge("said because"), el("span", "", reasonInWords(line.reason)));
     if (line.fact) return factDetail(id).then((detail) => [why, detail]);
+    const [note, passage] = id.split("#");
     return [
       why,
       el("h2", "statement", sentence(line.text)),
       el("p", "hint", "This is no fact. It comes from a session, a note or a document, and changes with that."),
+      passage && el("p", "part", el("a", { href: link("notes", { id: note ?? "" }) }, "Show where it is written")),
     ];
   };
   const entries = lines.map(({ id, text, reason, fact, choices }) => ({

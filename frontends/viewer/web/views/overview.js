@@ -62,14 +62,14 @@ function needsYourWord({ items, total }) {
 }
 
 /** @param {Answers["overview"]["helped"]} helped */
-function whatHelped(helped) {
+function usedMost(helped) {
   const rows = helped
     .slice(0, 4)
     .map(({ fact, said, used }) =>
       factLink(fact, el("span", "meta", used > 0 && badge(`used ${times(used)}`, "good"), `said ${times(said)}`)),
     );
   return panel(
-    "What helped",
+    "Used and said most",
     el("a", { href: link("audit") }, "All that was said"),
     rows.length > 0 ? rows : empty("Nothing has been said yet", "`gitmem setup` connects your agents."),
   );
@@ -114,7 +114,7 @@ export async function overview() {
         el("a", { href: link("facts") }, "All facts"),
         learned.map((fact) => factLink(fact)),
       ),
-      el("div", "stack", needsYourWord(waiting), whatHelped(helped)),
+      el("div", "stack", needsYourWord(waiting), usedMost(helped)),
     ),
     health(),
   ];

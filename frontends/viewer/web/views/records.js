@@ -23,8 +23,7 @@ export async function manifest() {
     each.fragile,
     each.newest && when(each.newest),
     [
-      each.hotspot && badge("mostly unproven", "warn"),
-      " ",
+      each.hotspot && [badge("mostly unproven", "warn"), " "],
       each.gap && badge(`missed ${counted(each.gap_signals, "time")}`, "bad"),
     ],
   ]);

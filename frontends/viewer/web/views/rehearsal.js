@@ -28,29 +28,35 @@ const fields = {
  */
 const omissions = {
   "too weak a match":
-    "It shares too few telling words with what you typed. The longer a request, the more it takes, whatever the score.",
+    "These share too few rare words with what you typed. A longer request needs more of them. The score only ranks.",
   "not about the request":
-    "It shares words with what you typed, but covers too little of it. What nobody saved on purpose must, whatever its score.",
-  "far behind the best match": "Its score is less than half that of the best line that was said.",
+    "Nobody saved these on purpose, so they must cover much of what you typed, whatever their score.",
+  "far behind the best match": "These score less than half as much as the best line that was said.",
   "over the budget": "Better lines have taken the room.",
 };
 
 /** @param {Verdict} verdict */
-function verdictRow({ fact_id: id, text, reason, score, omission }) {
+function verdictRow({ fact_id: id, text, reason, score }) {
   const why = el(
     "span",
     "meta",
-    omission && badge(omission, "warn"),
     el("span", "", reasonInWords(reason)),
     score > 0 && el("span", "", `score ${score.toFixed(1)}`),
   );
   const isFact = /^[0-9A-Z]{26}$/.test(id);
-  return el(
-    "a",
-    { class: "row", href: isFact && link("facts", { id }) },
-    el("span", "text", sentence(text)),
-    why,
-    omission && omissions[omission] && el("span", "hint", omissions[omission]),
+  return el("a", { class: "row", href: isFact && link("facts", { id }) }, el("span", "text", sentence(text)), why);
+}
+
+/** @param {Verdict[]} misses */
+function leftOutPanels(misses) {
+  const causes = [...new Set(misses.map(({ omission }) => omission ?? ""))];
+  return causes.map((cause) =>
+    panel(
+      "Left out",
+      badge(cause, "warn"),
+      omissions[cause] && el("p", "hint lede", omissions[cause]),
+      misses.filter(({ omission }) => omission === cause).map(verdictRow),
+    ),
   );
 }
 
@@ -63,12 +69,11 @@ async function answer() {
   const silence = empty("Nothing", "Memory stays silent unless something clearly bears on the moment.");
   const size = block && `about ${counted(Math.ceil(block.length / 4), "token")}`;
   const told = panel("The agent is told", size, block ? el("pre", "block", block) : silence);
-  const leftOut = misses.length > 0 && panel("Left out", "", misses.slice(0, 10).map(verdictRow));
   return el(
     "div",
     "columns",
-    el("div", "stack", told, leftOut),
-    said.length > 0 && panel("Why", "", said.map(verdictRow)),
+    el("div", "stack", told, said.length > 0 && panel("Why", "", said.map(verdictRow))),
+    misses.length > 0 && el("div", "stack", leftOutPanels(misses.slice(0, 10))),
   );
 }
 

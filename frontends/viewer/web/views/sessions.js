@@ -9,15 +9,18 @@ import { section } from "./fact.js";
 
 const eventsAtOnce = 300;
 
-/** @param {SessionCard} card */
-function sessionMeta({ agent, events, facts, started }) {
+/**
+ * @param {SessionCard} card
+ * @param {Child} [time]
+ */
+function sessionMeta({ agent, events, facts, started, episodes }, time = when(started)) {
   return el(
     "span",
     "meta",
     el("span", "", agent),
     facts > 0 && badge(counted(facts, "fact"), "good"),
-    el("span", "", counted(events, "event")),
-    when(started),
+    el("span", "", episodes.length > 1 ? counted(episodes.length, "episode") : counted(events, "event")),
+    time,
   );
 }
 
@@ -107,7 +110,7 @@ async function sessionDetail(id, hit) {
     episodeTimeline(card),
     facts.length > 0 &&
       section(
-        "Learned here",
+        "Learned or seen again here",
         "",
         el(
           "div",
@@ -134,18 +137,7 @@ async function results() {
     content: [
       el("span", "text", sentence(titleOf(card))),
       q && el("span", "text hint", marked(card.excerpt, card.matches)),
-      !q &&
-        card.episodes.length > 1 &&
-        el(
-          "span",
-          "text hint",
-          "then ",
-          card.episodes
-            .slice(1)
-            .map(({ title }) => title)
-            .join(" · "),
-        ),
-      sessionMeta(card),
+      sessionMeta(card, Boolean(q) && when(card.started)),
     ],
   }));
   const nothing = q
