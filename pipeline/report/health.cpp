@@ -28,7 +28,7 @@ struct standard {
 constexpr std::array<standard, all_of<metric_kind>().size()> standards{{
     {"active facts in open conflict", 0, 0.05,
      "Run `gitmem conflicts`, and settle each with `gitmem merge --keep ID`."},
-    {"strong facts that neither code nor a person backs", 0, 0.2,
+    {"strong facts that no code, person or second session backs", 0, 0.2,
      "Check strong facts with `gitmem why ID`, then confirm or forget them."},
     {"active facts that replaced another", 0, 0.1,
      "See with `gitmem history` what keeps changing; it may belong in the code, not in memory."},
@@ -103,10 +103,9 @@ result<health_report> assess_health(const storage::memory& memory, const workspa
     return std::ranges::any_of(item.conflicts_with, [&](auto& id) { return active.contains(id); });
   });
   const auto is_strong = [](const fact& item) { return item.strength >= strength::supported; };
-  const auto unbacked =
-      those([&](auto& item) {
-        return is_strong(item) && !dream::lint::is_backed(item) && item.support.size() < 2;
-      });
+  const auto unbacked = those([&](auto& item) {
+    return is_strong(item) && !dream::lint::is_backed(item) && item.support.size() < 2;
+  });
   const auto superseding = those([](const fact& item) { return !item.supersedes.empty(); });
   // That a rule was kept seldom shows in a transcript.
   const auto was_said = [&](const fact& item) {
