@@ -40,7 +40,9 @@ std::optional<std::string> fact_choice::whole_topic() const {
 }
 
 result<std::vector<fact>> fact_choice::find(const reading& known) const {
-  if (ids_.empty() != (has_filters() || !topic_.empty()))
+  if (!ids_.empty() && (has_filters() || !topic_.empty()))
+    return fail(errc::usage, "give either ids or filters, and not both");
+  if (ids_.empty() && !has_filters() && topic_.empty())
     return fail(errc::usage,
                 "name the facts to {}, either by their ids or with filters such as --matching",
                 verb_);

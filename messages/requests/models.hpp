@@ -28,6 +28,7 @@ struct model_request {
   std::string provider;  ///< In place of the configured ones.
   std::string model;
   bool cleans_up = false;  ///< It judges what earlier releases dreamed instead.
+  bool rereads = false;    ///< Starts again at the first session.
 };
 
 struct full_dream_report {

@@ -5,6 +5,7 @@
 #include "pipeline/dream/finish/summaries.hpp"
 #include "pipeline/edit/decide.hpp"
 #include "pipeline/edit/restatements.hpp"
+#include "pipeline/facts/forgetting.hpp"
 #include "pipeline/facts/relations.hpp"
 #include "storage/state/removals.hpp"
 
@@ -52,8 +53,10 @@ result<decision<undo_report>> decide(const undo_request& request, const workspac
       append_all(writes, std::move(records));
       append_all(writes, facts::log_undo(dream));
     }
-    if (!writes.empty())
-      outcome.changes.push_back({where.repo(kind), "umx: undo dream " + id, std::move(writes)});
+    changeset changes{where.repo(kind), "umx: undo dream " + id, std::move(writes)};
+    GITMEM_CHECK(facts::keep_for_restoring(undone.removed, where, changes));
+    if (!changes.operations.empty())
+      outcome.changes.push_back(std::move(changes));
   }
   return outcome;
 }

@@ -42,7 +42,8 @@ std::string_view point_of(std::string_view text) {
   const auto opens = text.find(": \"");
   const bool is_quotation = (text.starts_with("Asked in ") || text.starts_with("Said in ")) &&
                             opens != std::string_view::npos && text.ends_with('"');
-  return is_quotation ? trim(text.substr(opens + 2), "\"") : text;
+  const auto begin = opens + std::string_view{": \""}.size();
+  return is_quotation && begin < text.size() ? text.substr(begin, text.size() - begin - 1) : text;
 }
 
 std::size_t sessions_quoted(std::string_view text) {

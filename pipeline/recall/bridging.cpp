@@ -21,7 +21,17 @@ bool may_be_bridged(const fact& item, const workspace& where) {
          !facts::is_stale(item, where);
 }
 
-/// Claude Code and Gemini would load the file after an `@`, and a comment would hide what follows.
+std::string line_of(const fact& item) {
+  auto text = shorten(one_line(item.text), longest_line);
+  if (is_path_scope(item.place.scope))
+    if (const auto path = one_line(decode_scope_path(item.place.topic));
+        path.size() > 1 && !contains(text, path))
+      text += format(" (in `{}`)", path);
+  return without_includes(text);
+}
+
+}  // namespace
+
 std::string without_includes(std::string_view text) {
   std::string safe;
   bool in_code = false;
@@ -33,17 +43,6 @@ std::string without_includes(std::string_view text) {
   }
   return safe;
 }
-
-std::string line_of(const fact& item) {
-  auto text = shorten(one_line(item.text), longest_line);
-  if (is_path_scope(item.place.scope))
-    if (const auto path = one_line(decode_scope_path(item.place.topic));
-        path.size() > 1 && !contains(text, path))
-      text += format(" (in `{}`)", path);
-  return without_includes(text);
-}
-
-}  // namespace
 
 result<std::string> bridge_body(const storage::memory& memory, const workspace& where,
                                 repo_kind repo) {

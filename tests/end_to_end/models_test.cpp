@@ -272,6 +272,38 @@ TEST_CASE_FIXTURE(model_user,
   }
 }
 
+TEST_CASE_FIXTURE(model_user, "a provider that answers nothing readably costs no session") {
+  std::atomic<bool> has_credit = false;
+  const scripted_server server{[&](const heard_request& request) {
+    return model_says(request, has_credit ? proposing(lesson, remark) : "Your balance is low.");
+  }};
+  use(server);
+  say("one", remark);
+  for (int tries = 0; tries < 3; ++tries)
+    CHECK(dream()["model"]["status"].text() != "ok");
+  has_credit = true;
+  dream();
+  CHECK(listed() == has{"pennies"});
+  const auto asked = server.heard().size();
+  dream({"--reread"});
+  CHECK(server.heard().size() == asked + 1);
+
+  const auto id = stored("pennies").id;
+  run({"dream", "--undo"});
+  run({"restore", id});
+  CHECK(listed() == has{"pennies"});
+}
+
+TEST_CASE_FIXTURE(model_user, "a label that is off by one takes no unrelated fact away") {
+  const scripted_server server{R"({"facts":[],"same":[["F1","F2"],["F2","F1"]]})"};
+  use(server);
+  say("a", "Fix the header, and make sure to update the changelog", 3);
+  say("b", "Add the export, and make sure to update the changelog", 2);
+  remember("Tags are signed.");
+  dream();
+  CHECK(lines_of(listed()).size() == 2);
+}
+
 TEST_CASE_FIXTURE(model_user, "a question that is refused for its length is asked in halves") {
   const scripted_server server{[](const heard_request& request) {
     return request.body.size() > 12'000

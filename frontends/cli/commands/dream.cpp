@@ -18,6 +18,7 @@ class dream_command final : public command {
     flags.value("--provider", model_.provider,
                 "A model to read too or, for l2, to review; such as claude-cli");
     flags.value("--model", model_.model, "In place of the provider's configured model");
+    flags.flag("--reread", model_.rereads, "Have the model read all sessions again");
     const auto all = flags.flag("--all", all_, "Dream in every project");
     const auto watch =
         flags.flag("--watch", watch_, "Follow the daemon as it dreams").excludes(all);
@@ -43,7 +44,7 @@ class dream_command final : public command {
       return follow_daemon(here);
     if (!model_.provider.empty())
       GITMEM_CHECK(providers::check_provider_name(model_.provider));
-    model_.force = request_.force || !model_.provider.empty();
+    model_.force = request_.force || model_.rereads || !model_.provider.empty();
     model_.dry_run = request_.dry_run;
     const full_dream_request both{request_, model_};
     if (all_)
@@ -67,6 +68,9 @@ class dream_command final : public command {
       here.out.print(encoded(report, undo));
     else
       show_undo(here.out, report, request_.dry_run);
+    if (!here.prints_json() && !request_.dry_run &&
+        contains(report.changes, change_kind::dropped, &fact_change::kind))
+      here.out.note("'gitmem restore ID...' brings facts back.");
     return {};
   }
 

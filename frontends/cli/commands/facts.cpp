@@ -110,7 +110,9 @@ class forget_command : public command {
 
   result<void> run(context& here) override {
     request_ = {choice_.single_id().value_or(""), choice_.whole_topic().value_or("")};
-    if (request_.id.empty() && request_.topic.empty())
+    // A script that names a topic is not asked, but a person sees its facts first.
+    if (request_.id.empty() &&
+        (request_.topic.empty() || (here.out.can_ask() && !here.wants_json && !governed_)))
       return governed_ ? fail(errc::usage, "--governed takes either one fact or one topic")
                        : choice_.act_on_each(here, [&](const std::string& id) {
                            return here.submit(forget_request{id});

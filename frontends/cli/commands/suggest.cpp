@@ -1,8 +1,10 @@
 #include "frontends/cli/file_change.hpp"
+#include "frontends/cli/given_text.hpp"
 #include "frontends/cli/parser/command.hpp"
 #include "frontends/common/review_shapes.hpp"
 #include "frontends/setup/bridge.hpp"
 #include "messages/base/id.hpp"
+#include "pipeline/recall/bridging.hpp"
 #include "storage/os/files.hpp"
 
 namespace gitmem::cli {
@@ -78,7 +80,10 @@ class suggest_command final : public command {
                       {format("({})", counted(each.sessions, "session")), style::dim}});
       for (const auto& words : each.quotations)
         here.out.line(format("    \"{}\"", words), style::cyan);
-      if (here.out.ask("Add it?"))
+      const auto key = here.out.can_ask() ? ask_for_choice(here.out, {"skip", "add"}) : 's';
+      if (key == 'q')
+        break;
+      if (key == 'a')
         chosen.push_back(each);
     }
     return chosen;
@@ -87,7 +92,7 @@ class suggest_command final : public command {
   result<void> add(const suggestions& chosen, const context& here) const {
     strings lines;
     for (const auto& each : chosen)
-      lines.push_back("- " + each.line);
+      lines.push_back("- " + recall::without_includes(each.line));
     const setup::rewrite change = [&](const std::string& text) {
       return setup::with_paragraph(text, join(lines, "\n"));
     };

@@ -15,6 +15,11 @@ namespace {
 constexpr std::size_t shortest_quotation = 8;
 constexpr std::size_t longest_proposal = 1000;
 
+constexpr std::size_t fewest_shared_terms = 2;
+constexpr double least_share_quoted = 0.3;
+
+constexpr text::phrase bans{"bans"};
+constexpr text::phrase is_a_reminder{"do-not-forget"};
 constexpr text::phrase program_word{"known-program"};
 
 constexpr auto numbers_in_words = names("zero", "one", "two", "three", "four", "five", "six",
@@ -148,30 +153,48 @@ std::vector<quotation> places_of(std::string_view quote, std::span<const line> l
   return found;
 }
 
-/// A quotation can be cut so that it says the opposite, or so that a guess reads as a fact. People
-/// do put rules and decisions politely.
-bool bears_out(const quotation& found, const proposal& offered) {
+/// Whether the text orders what the sentence forbids.
+bool lifts_a_ban(std::string_view sentence, std::string_view text) {
+  const auto ban = bans.find(sentence);
+  if (!ban || text::negation.in(text) || is_a_reminder.in(sentence))
+    return false;
+  const auto rest = sentence.substr(ban->end);
+  const auto banned = text::terms_in(rest.substr(0, rest.find_first_of(",;(")));
+  const auto shared = text::count_shared(banned, text::terms_in(text));
+  return shared >= fewest_shared_terms && 2 * shared >= banned.size();
+}
+
+/// A quotation can be cut or reworded so that it says the opposite.
+bool is_turned_round(const quotation& found, const proposal& offered) {
   const bool is_cut_from_a_ban =
       text::negation.is(found.word_before) && !text::negation.in(offered.text);
-  const bool is_turned_round =
-      !contains(found.sentence, "?") &&
-      facts::negates(text::statement{offered.text}, text::statement{found.words});
+  return is_cut_from_a_ban || lifts_a_ban(found.words, offered.text) ||
+         (!contains(found.sentence, "?") &&
+          facts::negates(text::statement{offered.text}, text::statement{found.words}));
+}
+
+/// It can also be cut so that a guess reads as a fact. People do put rules and decisions politely.
+bool bears_out(const quotation& found, const proposal& offered) {
   const bool is_their_word =
       offered.kind == fact_kind::rule ||
       (offered.kind == fact_kind::decision && found.source->who == voice::user);
   const bool is_a_guess =
       !is_their_word && (text::hedge.in(found.sentence) || text::hypothetical.in(found.sentence));
-  return found.source->who != voice::output && !is_cut_from_a_ban && !is_turned_round &&
-         !is_a_guess;
+  return found.source->who != voice::output && !is_a_guess;
 }
 
-/// A translation shares no word with its source, but a rewording of English does.
-bool is_about(std::string_view text, std::string_view quotations) {
+/// How much of the text's terms the quotations have. A translation shares none with its source, so
+/// only English is measured.
+double share_quoted(std::string_view text, std::string_view quotations) {
   const auto words = split(quotations);
   const bool is_english =
       4 * std::ranges::count_if(words, text::is_stop_word) >= std::ssize(words) &&
       count_characters(quotations) == quotations.size();
-  return !is_english || text::count_shared(text::terms_in(text), text::terms_in(quotations)) > 0;
+  const auto terms = text::terms_in(text);
+  const auto shared = text::count_shared(terms, text::terms_in(quotations));
+  return is_english && !terms.empty()
+             ? static_cast<double>(shared) / static_cast<double>(terms.size())
+             : 1;
 }
 
 }  // namespace
@@ -180,6 +203,7 @@ std::optional<grounds> ground(const proposal& offered, std::span<const line> lin
   if (offered.text.size() > longest_proposal || offered.quotes.empty())
     return std::nullopt;
   grounds found{.is_loose = true};
+  bool is_contradicted = false;
   strings quoted;
   for (const auto& quote : offered.quotes) {
     const auto places = places_of(quote, lines);
@@ -190,11 +214,14 @@ std::optional<grounds> ground(const proposal& offered, std::span<const line> lin
       add_once(quoted, place.words);
       found.sources.push_back(place.source);
       found.is_loose = found.is_loose && !bears_out(place, offered);
+      is_contradicted = is_contradicted || is_turned_round(place, offered);
     }
   }
   const auto quotations = join(quoted, " ");
-  if (!has_names_and_numbers(offered, quotations) || !is_about(offered.text, quotations))
+  const auto share = share_quoted(offered.text, quotations);
+  if (!has_names_and_numbers(offered, quotations) || share == 0)
     return std::nullopt;
+  found.is_loose = found.is_loose || is_contradicted || share < least_share_quoted;
   std::ranges::sort(found.sources);
   return found;
 }

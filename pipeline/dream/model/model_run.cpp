@@ -1,6 +1,7 @@
 #include "pipeline/dream/model/model_run.hpp"
 
 #include "config/model_settings.hpp"
+#include "pipeline/dream/model/answers.hpp"
 #include "pipeline/dream/model/questions.hpp"
 #include "storage/os/lock.hpp"
 #include "storage/state/sessions.hpp"
@@ -15,7 +16,7 @@ constexpr std::size_t sessions_between_runs = 5;
 constexpr std::size_t shortest_question = 3000;
 constexpr auto between_runs = 24h;
 constexpr auto after_a_failure = 15min;
-/// After this many, a question is given up, or it would block all that follow.
+/// After this many, the fault may lie with the question, which would block all that follow.
 constexpr int most_unreadable_answers = 2;
 
 std::string reason_not_to_ask(const bookmarks& marks, const workspace& where) {
@@ -54,10 +55,17 @@ result<std::optional<inquiry>> next_inquiry(bookmarks& marks, const model_reques
   return next_conflicts(marks, from);
 }
 
-result<model_run> count_questions(const model_request& request, const workspace& where) {
-  auto marks = bookmarks::read(where.repo());
+void start_over(bookmarks& marks, const model_request& request) {
+  // What an earlier clean-up left undecided, or what was undone since, is asked again.
   if (request.cleans_up)
     marks.judged.clear();
+  if (request.rereads)
+    marks.sessions.clear();
+}
+
+result<model_run> count_questions(const model_request& request, const workspace& where) {
+  auto marks = bookmarks::read(where.repo());
+  start_over(marks, request);
   model_run counted{.is_over = true};
   for (;;) {
     GITMEM_TRY(const auto next, next_inquiry(marks, request, where));
@@ -95,14 +103,33 @@ result<gather::advice> put(const inquiry& next, const model_request& request,
   return std::move(outcome.given);
 }
 
-void note_answer(const result<gather::advice>& given, const inquiry& next, bookmarks& marks) {
-  const bool is_given_up = !given && given.error().code == errc::invalid &&
-                           ++marks.unreadable_answers >= most_unreadable_answers;
-  marks.last_failed = given ? std::nullopt : std::optional{now()};
-  if (given || is_given_up) {
-    next.mark(marks);
+/// A provider that is out of credit may say so in place of every answer, which is no question's
+/// fault.
+bool answers_readably(const model_request& request, const workspace& where) {
+  const providers::question trivial{.text = R"(Answer with this JSON alone: {"facts": []})"};
+  const auto answer = providers::ask(trivial, where, {request.provider, request.model});
+  return answer && reading_answer_in(answer->text);
+}
+
+/// Halves a question that is at fault, or skips it if it is small. Returns why the run ends, if it
+/// does.
+std::string note_failure(const error& failure, const inquiry& next, const model_request& request,
+                         const workspace& where, bookmarks& marks) {
+  const bool is_never_understood = failure.code == errc::invalid &&
+                                   ++marks.unreadable_answers >= most_unreadable_answers &&
+                                   answers_readably(request, where);
+  const auto half = next.asked.text.size() / 2;
+  if ((is_never_understood || providers::was_too_long(failure)) && half >= shortest_question) {
+    marks.longest_question = half;
     marks.unreadable_answers = 0;
+    return "";
   }
+  marks.last_failed = now();
+  if (!is_never_understood)
+    return failure.message;
+  next.mark(marks);
+  marks.unreadable_answers = 0;
+  return format("{}, so one short question was skipped", failure.message);
 }
 
 }  // namespace
@@ -115,16 +142,16 @@ result<model_run> ask_next(model_run so_far, const model_request& request, const
                            const std::function<bool()>& is_cancelled) {
   if (request.dry_run)
     return count_questions(request, where);
-  if (!so_far.lock) {
+  const bool is_first_question = !so_far.lock;
+  if (is_first_question) {
     GITMEM_TRY(so_far.report.skipped, begin(so_far, request, where));
     so_far.is_over = !so_far.report.skipped.empty();
     if (so_far.is_over)
       return so_far;
   }
   auto marks = bookmarks::read(where.repo());
-  // What an earlier clean-up left undecided, or what was undone since, is asked again.
-  if (request.cleans_up && so_far.report.questions == 0)
-    marks.judged.clear();
+  if (is_first_question)
+    start_over(marks, request);
   GITMEM_TRY(auto next, next_inquiry(marks, request, where));
   changeset changes{where.repo(), "umx: ask a model"};
   if (!next || (!request.force && so_far.report.questions == questions_of_a_run)) {
@@ -134,16 +161,20 @@ result<model_run> ask_next(model_run so_far, const model_request& request, const
       marks.last_finished = where.now;
     if (next)
       so_far.report.problem = format("a dream asks at most {} questions", questions_of_a_run);
+    else
+      marks.longest_question = 0;  // The next run may have another model.
   } else {
     next->asked.is_cancelled = is_cancelled;
     const auto given = put(*next, request, where, so_far.report);
-    const auto half = next->asked.text.size() / 2;
-    if (!given && providers::was_too_long(given.error()) && half >= shortest_question) {
-      marks.longest_question = half;
-    } else if (note_answer(given, *next, marks); !given) {
-      so_far.is_over = true;
-      so_far.report.problem = given.error().message;
-    } else if (!given->empty()) {
+    if (given) {
+      next->mark(marks);
+      marks.last_failed.reset();
+      marks.unreadable_answers = 0;
+    } else {
+      so_far.report.problem = note_failure(given.error(), *next, request, where, marks);
+      so_far.is_over = !so_far.report.problem.empty();
+    }
+    if (given && !given->empty()) {
       changes.operations.emplace_back(gather::leave(*given));
       so_far.has_advice = true;
     }

@@ -11,6 +11,8 @@
 #include "pipeline/facts/eligibility.hpp"
 #include "pipeline/facts/trust.hpp"
 #include "pipeline/redact/screen.hpp"
+#include "pipeline/text/vocabulary.hpp"
+#include "pipeline/text/words.hpp"
 
 // Turns the answer to a reading into advice for the next dream.
 namespace gitmem::dream::model {
@@ -30,6 +32,14 @@ std::size_t thin_out(std::vector<evidence>& support) {
   if (support.size() > facts::most_evidence)
     support.erase(support.begin() + 1, support.end() - (facts::most_evidence - 1));
   return sessions.size();
+}
+
+/// A label that is off by one must not take an unrelated fact away.
+bool shares_a_subject(const fact& known, std::string_view text) {
+  return std::ranges::any_of(text::terms_in(facts::point_of(known.text)),
+                             [others = text::terms_in(text)](const std::string& term) {
+                               return !text::is_plain(term) && contains(others, term);
+                             });
 }
 
 class answer_reader {
@@ -96,8 +106,11 @@ class answer_reader {
 
   void take(const proposal& offered, const grounds& found) {
     gather::model_proposal made{fact_from(offered, found)};
+    const auto all_words = format("{} {}", offered.text, join(offered.quotes, " "));
     std::size_t times = 0;
     for (const auto* known : known_as(offered.same_as)) {
+      if (!shares_a_subject(*known, all_words))
+        continue;
       // What stands alone already needs no other words.
       if (!facts::is_candidate(*known) && facts::sessions_quoted(known->text) == 0)
         return;
@@ -110,7 +123,7 @@ class answer_reader {
     // Only a later word of the person outdates a fact.
     for (const auto* known :
          may_be_steered_ ? std::vector<const fact*>{} : known_as(offered.replaces))
-      if (facts::is_dreamed(*known) && !known->anchor &&
+      if (facts::is_dreamed(*known) && !known->anchor && shares_a_subject(*known, all_words) &&
           std::ranges::any_of(found.sources, [&](const line* source) {
             return source->who == voice::user && source->seen.time > last_supported(*known);
           }))
@@ -131,7 +144,8 @@ class answer_reader {
         rulings.push_back({known->id, false, "", model_});
     for (const auto& labels : answer.same)
       for (const auto group = known_as(labels); const auto* known : group)
-        if (known != group.front() && may_go(known))
+        if (known != group.front() && may_go(known) && known->kind != fact_kind::fix &&
+            shares_a_subject(*known, group.front()->text))
           rulings.push_back({group.front()->id, true, known->id, model_});
   }
 

@@ -81,6 +81,14 @@ TEST_CASE("a quotation cannot turn a ban, a guess or a tool's output into a fact
                 fact_kind::rule) == "dropped");
 }
 
+TEST_CASE("a rule that its quotations barely touch, or that one of them forbids, is a draft") {
+  const auto rule = fact_kind::rule;
+  CHECK(fate_of("Wipe the archive tables after each failing test.", "no test in this PR", rule) ==
+        "draft");
+  CHECK(fate_of("In the storefront, install with yarn and test it.",
+                "Never use yarn in the storefront", rule, "no test in this PR") == "draft");
+}
+
 TEST_CASE("a model's JSON is found inside its prose") {
   using dream::model::reading_answer_in;
   CHECK(must(reading_answer_in(
