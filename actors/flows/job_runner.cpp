@@ -1,6 +1,8 @@
 #include "actors/flows/flows.hpp"
 #include "actors/interfaces/spawn.hpp"
 #include "pipeline/proposals/divert.hpp"
+#include "storage/code_index/episode_index.hpp"
+#include "storage/git/packing.hpp"
 
 namespace gitmem::actors::inline flows {
 namespace {
@@ -109,13 +111,17 @@ task<any_report> run_job(const actor_client& via, job work, fs::path asked_from)
   for (const auto& repo : job.opened.interrupted)
     co_await via.touch(repo);
   auto outcome = co_await attempt(start(job));
-  // A purge has deleted the index of episodes, whose free pages would keep the session.
-  if (outcome && job.work.request.is<purge_request>())
-    co_await attempt(via.ask<episodes_order>(&actor_handles::index, job.where(), true));
+  // A purge, also one that a sync has brought, leaves the index of episodes to be scrubbed.
+  if (job.where().has_project() &&
+      storage::stamp_of(job.where().repo().root / storage::episodes_scrub_flag))
+    co_await attempt(via.ask<episodes_order>(&actor_handles::index, job.where()));
   if (outcome && (job.work.request.is<settle_request>() || job.work.request.is<l2_request>()))
     co_await follow_review(job);
   else
     co_await send_new_proposals(job);
+  for (const auto& repo : job.opened.repos)
+    if (storage::has_many_loose_objects(repo))
+      co_await attempt(via.ask<pack_order>(&actor_handles::git_commit, repo, job.where().env));
   co_return outcome;
 }
 

@@ -1,4 +1,5 @@
 #include "actors/interfaces/spawn.hpp"
+#include "storage/git/packing.hpp"
 
 namespace gitmem::actors::inline steps {
 

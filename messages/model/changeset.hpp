@@ -90,6 +90,8 @@ struct history_filter {
   std::function<bool(std::string_view path)> concerns;
   /// Also rewrites the commits that a remote has, and drops the remote-tracking branches.
   bool pushed_too = false;
+  /// Nothing that it would change was written before this, so older commits need not be read.
+  timestamp since;
 };
 
 /// Rewrites the repo's commits, once the other operations have been committed.

@@ -45,6 +45,7 @@ struct fact_place {
   fact_shelf shelf = fact_shelf::facts;
   /// The file's stem: a topic, a tool, a machine or an encoded path.
   std::string topic = "general";
+  int part = 1;  ///< A topic goes on in another file when one is full.
 
   auto operator<=>(const fact_place&) const = default;
 };

@@ -60,6 +60,9 @@ std::optional<position> read_position(const transcript& source, const repo_ref& 
     return std::nullopt;
   position known{(*saved)["session_id"].text(), size_of((*saved)["session_size"])};
   const auto stored = storage::stamp_of(repo.root / storage::session_path(known.session_id));
+  // Being archived is no change, for which the transcript would have to be read again.
+  if (!stored && storage::stamp_of(repo.root / storage::archive_path(known.session_id)))
+    known.session_size = 0;
   if (!storage::check_session_id(known.session_id) ||
       stored.value_or(file_stamp{}).size != known.session_size)
     return std::nullopt;

@@ -4,6 +4,7 @@
 #include "pipeline/edit/decide.hpp"
 #include "storage/os/files.hpp"
 #include "storage/os/gzip.hpp"
+#include "storage/sessions/session_codec.hpp"
 #include "storage/state/sessions.hpp"
 
 namespace gitmem::edit {
@@ -22,18 +23,19 @@ bool is_due(const workspace& where) {
          (!last || std::abs(days_between(*last, where.now)) >= days_apart.at(interval));
 }
 
-/// A session's records, if all can be read and the last is old enough.
-std::optional<std::vector<json>> records_if_old(const std::string& content,
-                                                const workspace& where) {
-  std::vector<json> records;
+/// A session's lines, if all can be read and the last is old enough.
+std::optional<strings> records_if_old(std::string_view content, const workspace& where) {
+  strings records;
   timestamp newest;
-  for (const auto line : lines_of(content)) {
-    const auto record = json::parse(line);
-    if (!record)
+  for (auto line : lines_of(without_bom(content))) {
+    if (line = trim(line); line.empty())
+      continue;
+    const auto meta = records.empty() ? storage::decode_meta(line) : fail(errc::not_found, "");
+    const auto time = meta ? meta->started : storage::decode_event(line).map(&event::time);
+    if (!time)
       return std::nullopt;
-    for (const auto& time : {(*record)["ts"], (*record)["_meta"]["started"]})
-      newest = std::max(newest, parse_time(time.text()).value_or(newest));
-    records.push_back(*record);
+    newest = std::max(newest, *time);
+    records.emplace_back(line);
   }
   if (records.empty() || days_between(newest, where.now) <= where.settings.active_days)
     return std::nullopt;
@@ -49,37 +51,84 @@ json index_entry(const std::string& id, const json& meta, std::string_view archi
   return json::object(entry);
 }
 
-/// Adds a month's old sessions to its archive. Gzip files can be joined, so it is only appended to.
-result<std::size_t> archive_month(const std::string& month, const std::vector<session_file>& files,
-                                  const workspace& where, std::vector<operation>& operations) {
-  const auto stem = format("sessions/{}/{}/{}", month.substr(0, 4), month.substr(5), month);
-  const auto archive = stem + "-archive.jsonl.gz";
-  const auto root = where.repo().root;
-  GITMEM_TRY(const auto index_before, storage::read_file_or_empty(root / (stem + "-index.json")));
-  GITMEM_TRY(const auto listed, json::parse(index_before.empty() ? "{}" : index_before));
-  GITMEM_TRY(auto compressed, storage::read_file_or_empty(root / archive));
-  std::map<std::string, json> index;
-  for (auto& entry : listed.entries())
-    index.insert(std::move(entry));
+/// Gives each session of a month an archive of its own, and lists it in the month's index, by which
+/// earlier releases find it.
+class month_archiver {
+ public:
+  month_archiver(const workspace& where, std::vector<operation>& operations)
+      : where_{where}, root_{where.repo().root}, operations_{operations} {}
 
-  std::size_t moved = 0;
-  for (const auto& file : files) {
-    GITMEM_TRY(const auto content, storage::read_file(root / file.path));
-    const auto records = records_if_old(content, where);
-    if (!records)
-      continue;
-    compressed += storage::gzip(
-        json::object({{"session_id", file.id}, {"payload", json::array(*records)}}).dump() + '\n');
-    index[file.id] = index_entry(file.id, records->front()["_meta"], archive);
-    operations.emplace_back(remove_file{file.path, content.size()});
-    ++moved;
+  /// Returns how many live sessions it has moved.
+  result<std::size_t> run(const std::string& index_path, const std::vector<session_file>& files) {
+    GITMEM_TRY(const auto before, storage::read_file_or_empty(root_ / index_path));
+    GITMEM_TRY(const auto listed, json::parse(before.empty() ? "{}" : before));
+    for (auto& entry : listed.entries())
+      index_.insert(std::move(entry));
+    const auto operations_before = operations_.size();
+    strings shared;
+    for (const auto& file : files)
+      add_once(shared, file.archived ? file.path : "");
+    for (const auto& path : shared)
+      GITMEM_CHECK(split(path));
+    std::size_t moved = 0;
+    for (const auto& file : files) {
+      GITMEM_TRY(const auto content, file.archived ? "" : storage::read_file(root_ / file.path));
+      if (auto records = records_if_old(content, where_)) {
+        store({file.id, std::move(*records)});
+        operations_.emplace_back(remove_file{file.path, content.size()});
+        ++moved;
+      }
+    }
+    if (operations_.size() > operations_before)
+      operations_.emplace_back(
+          put_file{index_path, json::object({index_.begin(), index_.end()}).pretty(), before});
+    return moved;
   }
-  if (moved > 0) {
-    operations.emplace_back(put_file{archive, std::move(compressed)});
-    operations.emplace_back(put_file{
-        stem + "-index.json", json::object({index.begin(), index.end()}).pretty(), index_before});
+
+ private:
+  void store(const storage::archived_session& archived) {
+    const auto path = storage::archive_path(archived.id);
+    const auto first = json::parse_or_null(archived.records.front());
+    index_[archived.id] = index_entry(archived.id, first["_meta"], path);
+    operations_.emplace_back(put_file{path, storage::gzip(storage::encode_archived(archived))});
   }
-  return moved;
+
+  /// An archive with anything in it that would have no place stays as it is.
+  result<void> split(const std::string& path) {
+    GITMEM_TRY(const auto compressed, storage::read_file(root_ / path));
+    const auto content = storage::gunzip(compressed);
+    if (!content)
+      return {};
+    std::map<std::string, storage::archived_session> latest;
+    for (const auto line : lines_of(*content)) {
+      auto archived = storage::decode_archived(line);
+      if (!archived || archived->records.empty() || !index_.contains(archived->id) ||
+          !storage::check_session_id(archived->id) ||
+          fs::path{storage::archive_path(archived->id)}.parent_path() !=
+              fs::path{path}.parent_path())
+        return {};
+      latest.insert_or_assign(std::string{archived->id}, std::move(*archived));
+    }
+    for (const auto& [id, archived] : latest)
+      if ("sessions/" + index_[id]["archive"].text() != storage::archive_path(id) ||
+          !storage::stamp_of(root_ / storage::archive_path(id)))
+        store(archived);
+    operations_.emplace_back(remove_file{path, compressed.size()});
+    return {};
+  }
+
+  const workspace& where_;
+  fs::path root_;
+  std::vector<operation>& operations_;
+  std::map<std::string, json> index_;
+};
+
+bool is_to_be_moved(const session_file& file, const workspace& where) {
+  const auto started = parse_time(file.id.substr(0, 10));
+  return started &&
+         (file.archived ? file.path != storage::archive_path(file.id)
+                        : file.stamp.size <= largest_archived_session &&
+                              days_between(*started, where.now) > where.settings.active_days);
 }
 
 }  // namespace
@@ -90,15 +139,14 @@ result<decision<archive_report>> decide(const archive_request& request, const wo
     return decided;
   std::map<std::string, std::vector<session_file>> by_month;
   for (auto& file : storage::list_sessions(where.repo()))
-    if (const auto started = parse_time(file.id.substr(0, 10));
-        !file.archived && file.stamp.size <= largest_archived_session && started &&
-        days_between(*started, where.now) > where.settings.active_days)
-      by_month[iso_date(*started).substr(0, 7)].push_back(std::move(file));
+    if (is_to_be_moved(file, where))
+      by_month[file.id.substr(0, 7)].push_back(std::move(file));
 
   auto& changes = decided.changes.emplace_back(changeset{where.repo(), "umx: archive sessions"});
   changes.operations.emplace_back(put_file{last_archiving, iso_time(where.now)});
   for (const auto& [month, files] : by_month) {
-    GITMEM_TRY(const auto moved, archive_month(month, files, where, changes.operations));
+    const auto index = storage::archive_index_beside(storage::session_path(files.front().id));
+    GITMEM_TRY(const auto moved, month_archiver(where, changes.operations).run(index, files));
     decided.report.sessions += moved;
     if (moved > 0)
       decided.report.months.push_back(month);

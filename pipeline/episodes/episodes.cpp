@@ -98,6 +98,8 @@ bool are_episodes_current(const workspace& where) {
   if (!where.has_project())
     return true;
   const auto index = storage::episode_index::open(where.repo());
+  if (storage::stamp_of(where.repo().root / storage::episodes_scrub_flag))
+    return false;
   auto known = index ? index->fingerprints() : std::map<std::string, std::int64_t>{};
   return take_outdated(where.repo(), known).empty() && known.empty();
 }

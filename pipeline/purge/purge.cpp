@@ -144,25 +144,14 @@ result<void> prevent_return(const session& source, const derived_facts& found,
   return {};
 }
 
-result<bool> has_traces_in(storage::commits which, const repo_ref& repo,
-                           const history_filter& filter) {
-  bool has_traces = false;
-  GITMEM_CHECK(storage::visit_history(
-      repo, which, filter.concerns, [&](std::string_view path, std::string_view content) {
-        has_traces = has_traces || filter.file(path, content) != content;
-      }));
-  return has_traces;
-}
-
-/// The free pages of an index still hold what was deleted, so it is built anew. The next dream
-/// does the same for the manifest.
-void discard_indexes(changeset& changes) {
-  changes.operations.emplace_back(put_file{storage::schema::damage_flag, std::string{}});
+/// The free pages of an index still hold what was deleted, so its next update scrubs it. The next
+/// dream writes the manifest anew.
+void clean_indexes(changeset& changes) {
+  for (const auto* flag : {storage::schema::scrub_flag, storage::episodes_scrub_flag})
+    changes.operations.emplace_back(put_file{flag, std::string{}});
   for (const auto& file : storage::list_files(changes.repo.root / "meta", ""))
     if (file.starts_with("index.sqlite") || "meta/" + file == config::layout::manifest)
       changes.operations.emplace_back(remove_file{"meta/" + file});
-  for (const auto* suffix : {"", "-wal", "-shm"})
-    changes.operations.emplace_back(remove_file{format("{}{}", storage::episodes_file, suffix)});
   for (const auto& file : storage::list_files(changes.repo.root / storage::vectors_folder, ""))
     if (!file.ends_with(".lock"))
       changes.operations.emplace_back(remove_file{format("{}/{}", storage::vectors_folder, file)});
@@ -170,12 +159,21 @@ void discard_indexes(changeset& changes) {
 
 result<void> note_remains(const repo_ref& repo, const history_filter& filter,
                           purge_report& report) {
-  GITMEM_TRY(const bool was_pushed, has_traces_in(storage::commits::pushed, repo, filter));
+  GITMEM_TRY(const bool was_pushed, storage::would_change(repo, storage::commits::pushed, filter));
   if (!was_pushed)
     return {};
   GITMEM_TRY(auto remotes, storage::tracked_remotes(repo));
   report.remains.push_back({repo.root, std::move(remotes)});
   return {};
+}
+
+/// With room for a clock that was wrong. The start of time if the session does not tell.
+timestamp earliest_trace_of(const session& source) {
+  constexpr std::chrono::days margin{2};
+  auto earliest = source.meta.started;
+  for (const auto& item : source.events)
+    earliest = std::min(earliest, item.time);
+  return std::max(earliest - margin, timestamp{});
 }
 
 purge_report report_on(const purged_session& target, const facts::fact_edits& edits) {
@@ -215,7 +213,7 @@ result<changeset> follow_purges(const strings& sessions, const workspace& where)
   changeset changes{where.repo(), "umx: follow a purge"};
   purge_report unreported;
   GITMEM_CHECK(filter_files(of_own_files, changes, unreported));
-  discard_indexes(changes);
+  clean_indexes(changes);
   return changes;
 }
 
@@ -229,6 +227,7 @@ result<decision<purge_report>> decide(const purge_request& request, const worksp
   GITMEM_TRY(const auto found, facts_derived_from(source, source_id_of(source.meta), where));
   auto filter = std::make_shared<history_filter>(filter_removing(found.gone));
   filter->pushed_too = request.pushed_too;
+  filter->since = earliest_trace_of(source);
 
   decision<purge_report> decided{.report = report_on(target, found.edits)};
   // The user's repo goes first: until the project's is done, a second run finds the session.
@@ -244,11 +243,12 @@ result<decision<purge_report>> decide(const purge_request& request, const worksp
       GITMEM_CHECK(remove_blobs(source, *filter, changes));
       GITMEM_CHECK(prevent_return(source, found, where, changes));
     } else {
-      GITMEM_TRY(const bool has_traces, has_traces_in(storage::commits::all, repo, *filter));
+      GITMEM_TRY(const bool has_traces,
+                 storage::would_change(repo, storage::commits::all, *filter));
       if (!has_traces && changes.operations.empty())
         continue;
     }
-    discard_indexes(changes);
+    clean_indexes(changes);
     changes.operations.emplace_back(filter_history{filter});
     if (!request.dry_run)
       decided.changes.push_back(std::move(changes));

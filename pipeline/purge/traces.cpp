@@ -12,6 +12,7 @@
 #include "storage/codec/fact_line.hpp"
 #include "storage/codec/fact_paths.hpp"
 #include "storage/os/gzip.hpp"
+#include "storage/state/sessions.hpp"
 
 namespace gitmem::purge {
 namespace {
@@ -38,8 +39,11 @@ trace_holder holder_at(std::string_view path, const std::string& session) {
   using enum trace_holder;
   const auto file = path.substr(path.rfind('/') + 1);
   if (is_under(path, {"sessions/", "local/quarantine/", "local/waiting/"}) &&
-      (file == session + ".jsonl" || file == session + ".meta.json"))
+      (file == session + ".jsonl" || file == session + ".jsonl.gz" ||
+       file == session + ".meta.json"))
     return transcript;
+  if (path == storage::archive_path(file.substr(0, file.rfind(".jsonl"))))  // Another's own.
+    return none;
   if (path.starts_with("sessions/"))
     return file.ends_with(".gz") ? archive : file.ends_with("-index.json") ? archive_index : none;
   if (file.ends_with(".umx.json") && file != ".umx.json")

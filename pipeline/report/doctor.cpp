@@ -13,6 +13,7 @@
 #include "storage/codec/fact_paths.hpp"
 #include "storage/git/git_state.hpp"
 #include "storage/index/reader.hpp"
+#include "storage/index/terms.hpp"
 #include "storage/os/files.hpp"
 #include "storage/os/lock.hpp"
 #include "storage/os/text_files.hpp"
@@ -41,7 +42,14 @@ index_state state_of_index(const repo_ref& repo) {
   if (!storage::stamp_of(repo.root / layout::index))
     return index_state::missing;
   const auto index = storage::schema::open(repo, storage::database::access::read);
-  if (!index || index->integer("SELECT quick_check = 'ok' FROM pragma_quick_check(1)") != 1)
+  // The tables of turns are too large to check, and a search that meets damage there reports it.
+  const auto is_whole = [&](std::string_view table) {
+    auto verdict = index->query(format("PRAGMA quick_check({})", table));
+    return verdict.next() && verdict.bytes(0) == "ok";
+  };
+  if (!index ||
+      !std::ranges::all_of(
+          names("state", "files", "entries", "keys", "sessions", "entry_terms_data"), is_whole))
     return index_state::damaged;
   return storage::index_is_current(repo) ? index_state::current : index_state::behind;
 }
@@ -129,6 +137,12 @@ result<void> check_artifacts_and_blobs(const workspace& where, content_condition
                        "correct or delete it; until then it is not said", remedy::none, true});
   auto blobs = capture::list_blobs(repo);
   content.blobs = blobs.size();
+  // The index spares reading every session for the blobs that they name.
+  GITMEM_TRY(const auto index, storage::index_reader::open(repo));
+  std::erase_if(blobs, [&](const std::string& key) {
+    const auto terms = storage::terms_of("blob:" + key.substr(0, key.find('/')));
+    return !index.postings(storage::corpus::turns, join(terms, " "), 1).empty();
+  });
   GITMEM_TRY(content.unreferenced_blobs, capture::unreferenced(std::move(blobs), repo));
   if (!content.unreferenced_blobs.empty())
     found.push_back(

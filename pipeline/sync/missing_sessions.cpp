@@ -5,24 +5,21 @@
 
 #include "config/json.hpp"
 #include "pipeline/sync/file_kinds.hpp"
+#include "storage/state/sessions.hpp"
 
 namespace gitmem::sync {
 namespace {
 
 using session_ids = std::set<std::string>;
 
-constexpr std::string_view index_suffix = "-index.json";
-constexpr std::string_view archive_suffix = "-archive.jsonl.gz";
-
-/// An index without its archive stands for nothing.
-result<session_ids> archived_in(const storage::file_tree& tree, const std::string& month,
+/// An entry without its archive stands for nothing.
+result<session_ids> archived_in(const storage::file_tree& tree, const std::string& index_path,
                                 const storage::blob_store& blobs) {
   session_ids ids;
-  if (!tree.contains(month + std::string{archive_suffix}))
-    return ids;
-  GITMEM_TRY(const auto index, content_at(tree, month + std::string{index_suffix}, blobs));
+  GITMEM_TRY(const auto index, content_at(tree, index_path, blobs));
   for (const auto& [id, entry] : json::parse_or_null(index).entries())
-    ids.insert(id);
+    if (tree.contains("sessions/" + entry["archive"].text()))
+      ids.insert(id);
   return ids;
 }
 
@@ -30,26 +27,25 @@ result<session_ids> archived_in(const storage::file_tree& tree, const std::strin
 
 result<strings> missing_sessions(const storage::file_tree& before, const storage::file_tree& after,
                                  const storage::blob_store& blobs) {
-  std::set<std::string> changed_months;
+  std::map<std::string, strings> changed_by_index;
   strings gone;
   for (auto& path : differing_paths(before, after)) {
     if (kind_of(path) == file_kind::session && !after.contains(path))
       gone.push_back(path);
-    for (const auto suffix : {index_suffix, archive_suffix})
-      if (holds_sessions(kind_of(path)) && path.ends_with(suffix))
-        changed_months.insert(path.substr(0, path.size() - suffix.size()));
+    else if (holds_sessions(kind_of(path)) && kind_of(path) != file_kind::session)
+      changed_by_index[storage::archive_index_beside(path)].push_back(path);
   }
   GITMEM_TRY(auto accounted_for, purged_in(after, blobs));
-  for (const auto& month : changed_months) {
-    GITMEM_TRY(const auto earlier, archived_in(before, month, blobs));
-    GITMEM_TRY(auto now, archived_in(after, month, blobs));
+  for (const auto& [index, changed] : changed_by_index) {
+    GITMEM_TRY(const auto earlier, archived_in(before, index, blobs));
+    GITMEM_TRY(auto now, archived_in(after, index, blobs));
     const auto is_kept = [&](const std::string& id) {
       return now.contains(id) || accounted_for.contains(id);
     };
     if (std::ranges::all_of(earlier, is_kept))
       accounted_for.merge(now);
     else
-      append_all(gone, {month + std::string{archive_suffix}, month + std::string{index_suffix}});
+      append_all(gone, changed);
   }
   std::erase_if(gone, [&](const std::string& path) {
     return kind_of(path) == file_kind::session && accounted_for.contains(fs::path{path}.stem());

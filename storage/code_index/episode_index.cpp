@@ -69,7 +69,7 @@ std::string searched_text_of(const episode& item) {
 
 std::optional<episode_index> episode_index::open(const repo_ref& repo) {
   const auto file = repo.root / episodes_file;
-  if (!stamp_of(file))
+  if (!stamp_of(file) || stamp_of(repo.root / episodes_scrub_flag))
     return std::nullopt;
   auto sql = database::open(file, database::access::read);
   if (!is_of_this_version(sql))
@@ -143,12 +143,12 @@ result<episode_writer> episode_writer::open(const repo_ref& repo, bool afresh) {
   const auto file = repo.root / episodes_file;
   if (!afresh)
     if (auto sql = open_derived(file); is_of_this_version(sql))
-      return episode_writer{std::move(*sql), std::move(lock)};
+      return episode_writer{std::move(*sql), std::move(lock), repo};
   delete_database(file);
   GITMEM_TRY(auto sql, open_derived(file));
   sql.execute(episode_tables);
   sql.execute(format("PRAGMA user_version = {}", episodes_version).c_str());
-  return episode_writer{std::move(sql), std::move(lock)};
+  return episode_writer{std::move(sql), std::move(lock), repo};
 }
 
 void episode_writer::put(std::string_view session, std::int64_t fingerprint,
@@ -184,6 +184,10 @@ void episode_writer::drop(std::string_view session) const {
 result<void> episode_writer::save() const {
   sql().execute("COMMIT");
   sql().checkpoint();
+  if (std::error_code absent; is_to_be_scrubbed_) {
+    GITMEM_CHECK(sql().scrub({"terms"}));
+    fs::remove(scrub_flag_, absent);
+  }
   return status();
 }
 

@@ -10,6 +10,8 @@
 namespace gitmem::storage::inline code_index {
 
 inline constexpr auto episodes_file = "local/episodes.sqlite";
+/// Left by a purge. Until the next update has scrubbed the index, nobody reads it.
+inline constexpr auto episodes_scrub_flag = "local/episodes.scrub";
 
 /// Every field that is set must hold. The latest come first.
 struct episode_query {
@@ -72,10 +74,15 @@ class episode_writer : public episode_index {
   result<void> save() const;
 
  private:
-  episode_writer(database sql, descriptor lock)
-      : episode_index{std::move(sql)}, lock_{std::move(lock)} {}
+  episode_writer(database sql, descriptor lock, const repo_ref& repo)
+      : episode_index{std::move(sql)},
+        lock_{std::move(lock)},
+        scrub_flag_{repo.root / episodes_scrub_flag},
+        is_to_be_scrubbed_{stamp_of(scrub_flag_).has_value()} {}
 
   descriptor lock_;
+  fs::path scrub_flag_;
+  bool is_to_be_scrubbed_;
 };
 
 }  // namespace gitmem::storage::inline code_index

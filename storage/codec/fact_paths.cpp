@@ -1,5 +1,7 @@
 #include "storage/codec/fact_paths.hpp"
 
+#include <charconv>
+
 #include "storage/os/files.hpp"
 #include "storage/os/text_files.hpp"
 
@@ -7,6 +9,7 @@ namespace gitmem::storage::inline codec {
 namespace {
 
 constexpr std::string_view extension = ".md";
+constexpr std::string_view part_mark = ".part-";
 
 std::string folder_of(const fact_place& place) {
   if (place.shelf == fact_shelf::drafts)
@@ -45,10 +48,24 @@ std::vector<fact_place> places_in(repo_kind repo) {
   return places;
 }
 
+void take_part_from_topic(fact_place& place) {
+  const auto mark = place.topic.rfind(part_mark);
+  if (mark == std::string::npos || mark == 0 || is_path_scope(place.scope))
+    return;
+  const auto digits = std::string_view{place.topic}.substr(mark + part_mark.size());
+  int part = 0;
+  std::from_chars(digits.begin(), digits.end(), part);
+  if (part > 1 && digits == std::to_string(part)) {
+    place.part = part;
+    place.topic.resize(mark);
+  }
+}
+
 }  // namespace
 
 std::string path_of(const fact_place& place) {
-  return format("{}/{}{}", folder_of(place), place.topic, extension);
+  return format("{}/{}{}{}", folder_of(place), place.topic,
+                place.part > 1 ? format("{}{}", part_mark, place.part) : "", extension);
 }
 
 std::string sidecar_path(std::string_view fact_file) {
@@ -62,6 +79,7 @@ std::optional<fact_place> place_of(repo_kind repo, std::string_view path) {
   for (auto& place : places_in(repo))
     if (folder_of(place) == path.substr(0, slash)) {
       place.topic = path.substr(slash + 1, path.size() - slash - 1 - extension.size());
+      take_part_from_topic(place);
       return place;
     }
   return std::nullopt;

@@ -5,6 +5,7 @@
 
 #include "storage/git/git.hpp"
 #include "storage/git/git_handles.hpp"
+#include "storage/git/packing.hpp"
 #include "storage/os/files.hpp"
 
 namespace gitmem::storage::inline git {
@@ -67,9 +68,11 @@ result<std::vector<named_ref>> direct_refs(git_repository* repo) {
 
 enum class reach { follow, hide, ignore };
 
-/// Makes `walk` yield parents before their children.
-result<void> start_walk(revwalk_handle& walk, git_repository* repo,
-                        const std::vector<named_ref>& refs, reach own, reach remote) {
+/// Parents come before their children. `clean` is left out, with all that came before it.
+result<std::vector<git_oid>> commits_within(git_repository* repo,
+                                            const std::vector<named_ref>& refs, reach own,
+                                            reach remote, std::optional<git_oid> clean = {}) {
+  revwalk_handle walk;
   GITMEM_CHECK(checked(git_revwalk_new(walk.out(), repo), "walk its commits"));
   git_revwalk_sorting(walk.get(), GIT_SORT_TOPOLOGICAL | GIT_SORT_REVERSE);
   for (const auto& ref : refs)
@@ -77,14 +80,8 @@ result<void> start_walk(revwalk_handle& walk, git_repository* repo,
       GITMEM_CHECK(checked(
           (how == reach::hide ? git_revwalk_hide : git_revwalk_push)(walk.get(), &*ref.commit),
           "walk " + ref.name));
-  return {};
-}
-
-result<std::vector<git_oid>> commits_within(git_repository* repo,
-                                            const std::vector<named_ref>& refs, reach own,
-                                            reach remote) {
-  revwalk_handle walk;
-  GITMEM_CHECK(start_walk(walk, repo, refs, own, remote));
+  if (clean)
+    GITMEM_CHECK(checked(git_revwalk_hide(walk.get(), &*clean), "walk its commits"));
   std::vector<git_oid> ids;
   git_oid next;
   int status = 0;
@@ -197,6 +194,31 @@ class commit_rewriter {
   std::map<std::string, git_oid> successors_;
 };
 
+/// Shows each version once. A filter that changes nothing writes nothing.
+result<void> visit_versions(git_repository* repo, const std::vector<git_oid>& ids,
+                            const std::function<bool(std::string_view)>& wanted,
+                            const std::function<void(std::string_view, std::string_view)>& visit) {
+  const history_filter looking{.file =
+                                   [&](std::string_view path, std::string_view content) {
+                                     visit(path, content);
+                                     return std::optional{std::string{content}};
+                                   },
+                               .concerns = wanted};
+  commit_rewriter reader{repo, looking};
+  for (const auto& id : ids)
+    GITMEM_CHECK(reader.rewrite(id));
+  return {};
+}
+
+result<bool> would_change_any(git_repository* repo, const std::vector<git_oid>& ids,
+                              const history_filter& filter) {
+  bool changes = false;
+  GITMEM_CHECK(visit_versions(repo, ids, filter.concerns, [&](auto path, auto content) {
+    changes = changes || filter.file(path, content) != content;
+  }));
+  return changes;
+}
+
 result<void> open_tree_of(tree_handle& tree, git_repository* repo, const git_oid& commit_id) {
   commit_handle commit;
   GITMEM_CHECK(checked(git_commit_lookup(commit.out(), repo, &commit_id), "read a commit"));
@@ -232,23 +254,22 @@ result<strings> follow_in_work_tree(git_repository* repo, const git_oid& old_hea
   return paths;
 }
 
-/// Puts all that the refs lead to into one pack, which is on disk when this returns its name.
-result<std::string> pack_reachable(git_repository* repo, const std::vector<named_ref>& refs) {
-  handle<git_packbuilder, git_packbuilder_free> pack;
-  GITMEM_CHECK(checked(git_packbuilder_new(pack.out(), repo), "start a pack"));
-  revwalk_handle walk;
-  GITMEM_CHECK(start_walk(walk, repo, refs, reach::follow, reach::follow));
-  GITMEM_CHECK(checked(git_packbuilder_insert_walk(pack.get(), walk.get()), "fill a pack"));
-  for (const auto& ref : refs)
-    GITMEM_CHECK(checked(git_packbuilder_insert_recur(pack.get(), &ref.target, nullptr),
-                         "pack " + ref.name));
-  const auto folder = fs::path{git_repository_path(repo)} / "objects/pack";
-  GITMEM_CHECK(make_folders(folder));
-  GITMEM_CHECK(checked(git_packbuilder_write(pack.get(), folder.c_str(), 0, nullptr, nullptr),
-                       "write a pack"));
-  auto stem = format("pack-{}", git_packbuilder_name(pack.get()));
-  GITMEM_CHECK(sync_files({folder / (stem + ".pack"), folder / (stem + ".idx"), folder}));
-  return stem;
+/// The last commit before the filter's time, if the filter would not change it either.
+std::optional<git_oid> last_clean_commit(git_repository* repo, const history_filter& filter) {
+  git_oid id;
+  if (filter.since == timestamp{} || git_reference_name_to_id(&id, repo, "HEAD") != 0)
+    return std::nullopt;
+  for (;;) {
+    commit_handle commit;
+    if (git_commit_lookup(commit.out(), repo, &id) != 0)
+      return std::nullopt;
+    if (std::chrono::seconds{git_commit_time(commit.get())} < filter.since.time_since_epoch())
+      break;
+    if (git_commit_parentcount(commit.get()) == 0)
+      return std::nullopt;
+    id = *git_commit_parent_id(commit.get(), 0);
+  }
+  return would_change_any(repo, {id}, filter).value_or(true) ? std::nullopt : std::optional{id};
 }
 
 /// The refs as they are to be. A tag whose commit changes loses its annotation.
@@ -278,18 +299,11 @@ result<void> move_refs(git_repository* repo, const std::vector<named_ref>& befor
   return sync_files(written);
 }
 
-/// `objects` were listed before the pack was made, so that nothing newer is lost.
-result<void> drop_leftovers(const fs::path& git_folder, const strings& objects,
-                            std::string_view pack) {
-  std::vector<fs::path> leftovers;
+result<void> drop_records_of_commits(const fs::path& git_folder) {
   for (const auto* record : {"logs", "ORIG_HEAD", "FETCH_HEAD", "COMMIT_EDITMSG"})
-    leftovers.push_back(git_folder / record);
-  for (const auto& file : objects)
-    if (!contains(file, pack) && file != "info/alternates")
-      leftovers.push_back(git_folder / "objects" / file);
-  for (const auto& path : leftovers)
-    if (std::error_code refused; fs::remove_all(path, refused), refused)
-      return fail(errc::io, "cannot remove {}: {}", path.string(), refused.message());
+    if (std::error_code refused; fs::remove_all(git_folder / record, refused), refused)
+      return fail(errc::io, "cannot remove {}: {}", (git_folder / record).string(),
+                  refused.message());
   return {};
 }
 
@@ -304,17 +318,17 @@ result<void> visit_history(
   GITMEM_TRY(const auto ids,
              commits_within(git.get(), refs, which == commits::all ? reach::follow : reach::ignore,
                             reach::follow));
-  // A filter that changes nothing writes nothing.
-  const history_filter looking{.file =
-                                   [&](std::string_view path, std::string_view content) {
-                                     visit(path, content);
-                                     return std::optional{std::string{content}};
-                                   },
-                               .concerns = wanted};
-  commit_rewriter reader{git.get(), looking};
-  for (const auto& id : ids)
-    GITMEM_CHECK(reader.rewrite(id));
-  return {};
+  return visit_versions(git.get(), ids, wanted, visit);
+}
+
+result<bool> would_change(const repo_ref& repo, commits which, const history_filter& filter) {
+  repository_handle git;
+  GITMEM_CHECK(open_repository(git, repo));
+  GITMEM_TRY(const auto refs, direct_refs(git.get()));
+  GITMEM_TRY(const auto ids,
+             commits_within(git.get(), refs, which == commits::all ? reach::follow : reach::ignore,
+                            reach::follow, last_clean_commit(git.get(), filter)));
+  return would_change_any(git.get(), ids, filter);
 }
 
 result<strings> tracked_remotes(const repo_ref& repo) {
@@ -343,19 +357,30 @@ result<strings> rewrite_history(const repo_ref& repo, const history_filter& filt
   if (git_reference_name_to_id(&head, git, "HEAD") != 0)
     return strings{};
 
+  GITMEM_TRY(const auto packing, lock_packing(repo));
+  const fs::path git_folder = git_repository_path(git);
+  const auto list_objects = [&] {
+    return list_files(git_folder / "objects", "", depth::recursive);
+  };
+  const auto before = list_objects();
+  const auto clean = last_clean_commit(git, filter);
   commit_rewriter rewriter{git, filter};
-  GITMEM_TRY(const auto ids, commits_within(git, refs, reach::follow,
-                                            filter.pushed_too ? reach::ignore : reach::hide));
+  GITMEM_TRY(const auto ids,
+             commits_within(git, refs, reach::follow,
+                            filter.pushed_too ? reach::ignore : reach::hide, clean));
   for (const auto& id : ids)
     GITMEM_CHECK(rewriter.rewrite(id));
 
-  const fs::path git_folder = git_repository_path(git);
-  const auto objects = list_files(git_folder / "objects", "", depth::recursive);
-  const auto moved = moved_refs(refs, rewriter, filter);
-  GITMEM_TRY(const auto pack, pack_reachable(git, moved));
+  const auto objects = list_objects();
+  std::vector<fs::path> written;
+  for (const auto& file : objects)
+    if (!std::ranges::binary_search(before, file))
+      written.push_back(git_folder / "objects" / file);
+  GITMEM_CHECK(sync_files(written));
   GITMEM_TRY(auto changed, follow_in_work_tree(git, head, rewriter.successor_of(head), filter));
-  GITMEM_CHECK(move_refs(git, refs, moved));
-  GITMEM_CHECK(drop_leftovers(git_folder, objects, pack));
+  GITMEM_CHECK(move_refs(git, refs, moved_refs(refs, rewriter, filter)));
+  GITMEM_CHECK(drop_records_of_commits(git_folder));
+  GITMEM_CHECK(drop_unreachable(repo, objects, clean ? filter.since : timestamp{}));
   return changed;
 }
 

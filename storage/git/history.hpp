@@ -15,6 +15,9 @@ result<void> visit_history(
     const repo_ref& repo, commits which, const std::function<bool(std::string_view path)>& wanted,
     const std::function<void(std::string_view path, std::string_view content)>& visit);
 
+/// Whether the filter would change a file in any of these commits.
+result<bool> would_change(const repo_ref& repo, commits which, const history_filter& filter);
+
 /// The remotes of which the repo has fetched or pushed a branch.
 result<strings> tracked_remotes(const repo_ref& repo);
 

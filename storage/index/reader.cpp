@@ -223,7 +223,7 @@ std::optional<indexed_turn> index_reader::turn_at(row_id row) const {
                            row, schema::first_row(schema::address_of(row).session + 1));
   if (!rows.next())
     return std::nullopt;
-  return indexed_turn{rows.integer(0), rows.time(1), std::string{rows.bytes(2)}};
+  return indexed_turn{rows.integer(0), rows.time(1), schema::unpack_text(rows.bytes(2))};
 }
 
 bool index_reader::is_current() const {

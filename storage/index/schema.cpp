@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include <zstd.h>
+
+#include "config/limits.hpp"
 #include "config/paths.hpp"
 #include "messages/model/fact.hpp"
 #include "storage/os/files.hpp"
@@ -118,6 +121,31 @@ std::string names_of_note(const note& item) {
 }
 
 }  // namespace
+
+std::string pack_text(std::string_view text) {
+  constexpr std::size_t shortest_compressed = 200;
+  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context{ZSTD_createCCtx(),
+                                                                                  ZSTD_freeCCtx};
+  if (text.size() < shortest_compressed)
+    return std::string{text};
+  std::string packed(ZSTD_compressBound(text.size()), '\0');
+  const auto size =
+      ZSTD_compressCCtx(context.get(), packed.data(), packed.size(), text.data(), text.size(), 1);
+  if (ZSTD_isError(size) != 0)
+    return std::string{text};
+  packed.resize(size);
+  return packed;
+}
+
+// A frame starts with bytes that are no UTF-8, and so with no text's.
+std::string unpack_text(std::string_view stored) {
+  const auto size = ZSTD_getFrameContentSize(stored.data(), stored.size());
+  if (size > limits::whole_file)
+    return std::string{stored};
+  std::string text(size, '\0');
+  return ZSTD_decompress(text.data(), text.size(), stored.data(), stored.size()) == size ? text
+                                                                                         : "";
+}
 
 void create(const database& index) {
   index.execute(tables);

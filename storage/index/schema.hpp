@@ -10,9 +10,15 @@
 namespace gitmem::storage::inline index::schema {
 
 /// An index of any other version is rebuilt.
-inline constexpr int version = 3;
+inline constexpr int version = 4;
 /// Left by a reader that met damage in a page that an update might never read.
 inline constexpr auto damage_flag = "local/index.damaged";
+/// Left by a purge, until nothing of what it deleted is in the file.
+inline constexpr auto scrub_flag = "local/index.scrub";
+
+/// A turn's text as its column holds it: compressed, unless it is short.
+std::string pack_text(std::string_view text);
+std::string unpack_text(std::string_view stored);
 
 void create(const database& index);
 /// Fails with `damaged` if the index is missing, unreadable or of another version.

@@ -104,6 +104,37 @@ void database::checkpoint() const {
   sqlite3_busy_timeout(handle, patience_ms);
 }
 
+result<void> database::scrub(std::initializer_list<std::string_view> full_text_tables) const {
+  const auto& file = connection_->file;
+  const fs::path copy = file.native() + ".new";
+  delete_database(copy);
+  // A deleted row's terms stay until the table's segments are merged.
+  for (const auto table : full_text_tables)
+    execute(format("INSERT INTO {}({}) VALUES('optimize')", table, table).c_str());
+  run("VACUUM INTO ?", copy.native());
+  GITMEM_CHECK(status());
+  return replace_database(file, copy);
+}
+
+result<void> replace_database(const fs::path& file, const fs::path& replacement) {
+  const auto use_a_log = [](const fs::path& path) {
+    return database::open(path, database::access::write).and_then([](const database& opened) {
+      opened.execute("PRAGMA journal_mode = WAL; PRAGMA user_version");
+      return opened.status();
+    });
+  };
+  GITMEM_CHECK(use_a_log(replacement));
+  std::error_code failure;
+  for (const auto* suffix : {"-wal", "-shm"})
+    fs::remove(file.native() + suffix, failure);
+  fs::rename(replacement, file, failure);
+  delete_database(replacement);
+  if (failure)
+    return fail(errc::io, "cannot replace {}: {}", file.string(), failure.message());
+  // Opening makes the log's files, which a reader that may not write cannot do.
+  return use_a_log(file);
+}
+
 void database::mark_damaged(std::string_view reason) const {
   connection_->record(errc::damaged, reason);
 }

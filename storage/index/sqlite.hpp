@@ -82,6 +82,9 @@ class database {
 
   /// Moves the write-ahead log into the file and empties it, as far as readers allow right now.
   void checkpoint() const;
+  /// Replaces the file by a copy that has nothing of deleted rows. It is this connection's last
+  /// use.
+  result<void> scrub(std::initializer_list<std::string_view> full_text_tables) const;
   /// For damage that SQLite cannot see, such as a blob that does not unpack.
   void mark_damaged(std::string_view reason) const;
   result<void> status() const;
@@ -98,5 +101,8 @@ inline void delete_database(const fs::path& file) {
   for (const auto* suffix : {"-wal", "-shm", ""})
     fs::remove(file.native() + suffix, ignored);
 }
+
+/// Readers go on using the old file until they open it again.
+result<void> replace_database(const fs::path& file, const fs::path& replacement);
 
 }  // namespace gitmem::storage::inline index

@@ -113,7 +113,8 @@ class turn_inserter {
  private:
   static void insert(const database& index, const std::vector<turn>& batch) {
     for (const auto& [row, time, text, terms] : batch) {
-      index.run("INSERT INTO turns VALUES(?, ?, ?)", row, time.time_since_epoch().count(), text);
+      index.run("INSERT INTO turns VALUES(?, ?, ?)", row, time.time_since_epoch().count(),
+                blob{schema::pack_text(text)});
       index.run("INSERT INTO turn_terms(rowid, terms) VALUES(?, ?)", row, terms);
     }
   }
@@ -141,6 +142,21 @@ void add_turn(std::size_t number, const event& item, progress& session, turn_ins
   session.terms += length;
   session.user_terms += item.role == event_role::user ? length : 0;
   turns.add(std::move(next));
+}
+
+/// Whether the session has only moved to this archive, so that its turns can stay.
+bool follow_into_archive(const database& index, const repo_ref& repo, const session_file& file) {
+  const auto stored = stored_progress(index, file.id);
+  if (!file.archived || !stored ||
+      index.integer("SELECT path = ? FROM sessions WHERE id = ?", file.path, file.id) != 0)
+    return false;
+  const auto end = visit_session(
+      repo, file, {.on_event = [](std::size_t, const event&) { return result<void>{}; }});
+  if (!end || end->events != stored->read.events)
+    return false;
+  index.run("UPDATE sessions SET path = ?, fingerprint = ?, checksum = ? WHERE id = ?", file.path,
+            fingerprint_of(file), not_resumable, file.id);
+  return true;
 }
 
 /// A session that has to be read anew is dropped, and has no number yet.
@@ -186,7 +202,7 @@ std::vector<unreadable> index_sessions(const database& index, const repo_ref& re
                                        std::span<const session_file> files) {
   std::vector<std::pair<const session_file*, progress>> sessions;
   for (std::set<std::string_view> ids; const auto& file : files)
-    if (ids.insert(file.id).second)
+    if (ids.insert(file.id).second && !follow_into_archive(index, repo, file))
       sessions.emplace_back(&file, resume(index, repo, file));
   auto last_number = index.integer("SELECT max(number) FROM sessions");
 
@@ -214,7 +230,7 @@ void drop_session(const database& index, std::string_view id) {
   std::string terms;
   for (auto turns = index.query("SELECT row, text FROM turns WHERE row >= ? AND row < ?", from, to);
        turns.next();) {
-    spell_terms(turns.bytes(1), terms);
+    spell_terms(schema::unpack_text(turns.bytes(1)), terms);
     index.run("INSERT INTO turn_terms(turn_terms, rowid, terms) VALUES('delete', ?, ?)",
               turns.integer(0), terms);
   }

@@ -195,7 +195,6 @@ result<index_update> fill_new_index(const repo_ref& repo, const fs::path& file) 
   index.execute("PRAGMA journal_mode = OFF");
   schema::create(index);
   GITMEM_TRY(auto done, updater{repo, index}.run(std::nullopt));
-  index.execute("PRAGMA journal_mode = WAL");
   GITMEM_CHECK(index.status());
   return done;
 }
@@ -206,27 +205,26 @@ result<index_update> rebuild(const repo_ref& repo) {
   const auto aside = repo.root / "local/index.new";
   delete_database(aside);
   auto done = fill_new_index(repo, aside);
-  std::error_code failure;
-  if (done) {
-    for (const auto* suffix : {"-wal", "-shm"})
-      fs::remove(file.native() + suffix, failure);
-    fs::remove(repo.root / schema::damage_flag, failure);
-    fs::rename(aside, file, failure);
-  }
+  const auto replaced = done ? replace_database(file, aside) : fail(done.error());
   delete_database(aside);
-  if (failure)
-    return fail(errc::io, "cannot replace {}: {}", file.string(), failure.message());
-  // Opening makes the log's files, which a reader that may not write cannot do.
-  if (done)
-    GITMEM_CHECK(schema::open(repo, database::access::write));
+  GITMEM_CHECK(replaced);
+  std::error_code absent;
+  for (const auto* flag : {schema::damage_flag, schema::scrub_flag})
+    fs::remove(repo.root / flag, absent);
   return done;
 }
 
 result<index_update> update_in_place(const index_order& order) {
   GITMEM_TRY(const auto index, schema::open(order.repo, database::access::write));
   index.execute(writer_settings);
-  GITMEM_TRY(auto done, updater{order.repo, index}.run(order.paths));
+  const auto flag = order.repo.root / schema::scrub_flag;
+  const bool scrubs = stamp_of(flag).has_value();
+  GITMEM_TRY(auto done, updater{order.repo, index}.run(scrubs ? std::nullopt : order.paths));
   index.checkpoint();
+  if (std::error_code absent; scrubs) {
+    GITMEM_CHECK(index.scrub({"entry_terms", "turn_terms"}));
+    fs::remove(flag, absent);
+  }
   return done;
 }
 

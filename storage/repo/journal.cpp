@@ -1,5 +1,7 @@
 #include "storage/repo/journal.hpp"
 
+#include <bit>
+
 #include <fcntl.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
@@ -10,12 +12,14 @@
 #include "config/paths.hpp"
 #include "messages/base/names.hpp"
 #include "storage/os/files.hpp"
+#include "storage/state/kept_sessions.hpp"
 
 namespace gitmem::storage::inline repo {
 namespace {
 
 constexpr auto forward_plan = "plan.json";
 constexpr auto backward_plan = "undo.json";
+constexpr std::uint64_t long_session = std::uint64_t{128} << 10;
 
 json encode_stamp(const std::optional<file_stamp>& stamp) {
   return stamp ? json::array({stamp->size, stamp->modified_ns}) : json{};
@@ -48,11 +52,12 @@ result<void> copy_lines(const fs::path& from, const descriptor& to, const fs::pa
   return write_all(to, last == '\n' ? "" : "\n", target);
 }
 
-result<void> write_new(const fs::path& path, const fs::path& target, const file_change& change) {
+result<void> write_new(const fs::path& path, const fs::path& target, const file_change& change,
+                       bool is_whole) {
   GITMEM_TRY(const auto file, open_file(path, O_WRONLY | O_CREAT | O_TRUNC));
   if (struct stat old{}; ::stat(target.c_str(), &old) == 0)
     ::fchmod(file.get(), old.st_mode);
-  if (change.keeps_content && change.before)
+  if (is_whole && change.keeps_content && change.before)
     GITMEM_CHECK(copy_lines(target, file, target));
   for (const auto& piece : change.pieces)
     GITMEM_CHECK(std::visit(
@@ -62,6 +67,40 @@ result<void> write_new(const fs::path& path, const fs::path& target, const file_
                    }},
         piece));
   return {};
+}
+
+bool may_grow_in_place(const fs::path& root, const std::string& path, const file_change& change) {
+  if (!is_live_session(path) || !change.keeps_content || change.pieces.empty() || !change.before ||
+      change.before->size < long_session)
+    return false;
+  // A hard link may be somebody's backup, and an open last line has to be ended.
+  const auto file = open_file(root / path, O_RDWR);
+  struct stat status{};
+  char last = 0;
+  return file && ::fstat(file->get(), &status) == 0 && status.st_nlink == 1 &&
+         ::pread(file->get(), &last, 1, status.st_size - 1) == 1 && last == '\n';
+}
+
+/// How much of the lines the file has after its first bytes; nothing if it has anything else there.
+std::optional<std::size_t> part_added(const descriptor& file, std::uint64_t first_bytes,
+                                      std::string_view lines) {
+  std::string rest(lines.size() + 1, '\0');
+  if (std::cmp_less(::lseek(file.get(), 0, SEEK_END), first_bytes) ||
+      ::pread(file.get(), rest.data(), rest.size(), static_cast<off_t>(first_bytes)) < 0)
+    return std::nullopt;
+  // After a loss of power, a file may also have its new length and zeros.
+  rest.resize(std::min(rest.size(), rest.find('\0')));
+  return lines.starts_with(rest) ? std::optional{rest.size()} : std::nullopt;
+}
+
+result<void> cut_back(const fs::path& target, std::uint64_t size, const fs::path& added) {
+  const auto file = open_file(target, O_RDWR);
+  GITMEM_TRY(const auto lines, read_file(added));
+  if (!file || !part_added(*file, size, lines))
+    return {};
+  if (::ftruncate(file->get(), static_cast<off_t>(size)) != 0)
+    return system_failure("write", target);
+  return sync_files({target});
 }
 
 /// A link that a person made stays, and the file that it points to is written.
@@ -83,16 +122,23 @@ result<void> move_to_other_disk(const fs::path& from, const fs::path& to) {
 
 }  // namespace
 
-strings journal::plan::paths() const {
+bool journal::entry::is_committed() const {
+  return !grows_in_place ||
+         std::bit_width(before->size + after->size) != std::bit_width(before->size);
+}
+
+strings journal::plan::paths_to_commit() const {
   strings all;
   for (const auto& each : entries)
-    all.push_back(each.path);
+    if (each.is_committed())
+      all.push_back(each.path);
   return all;
 }
 
 std::string journal::plan::encode() const {
   const auto encode_entry = [](const entry& each) {
-    return json::array({each.path, encode_stamp(each.before), encode_stamp(each.after)});
+    return json::array(
+        {each.path, encode_stamp(each.before), encode_stamp(each.after), each.grows_in_place});
   };
   return json::object({{"message", message},
                        {"merges", merged.theirs},
@@ -106,8 +152,9 @@ result<journal::plan> journal::plan::decode(std::string_view text) {
   plan steps{stored["message"].text(),
              {stored["merges"].text(), stored["drops_ours"].boolean().value_or(false)}};
   for (const auto& file : stored["files"].items())
-    if (const auto parts = file.items(); parts.size() == 3)
-      steps.entries.push_back({parts[0].text(), decode_stamp(parts[1]), decode_stamp(parts[2])});
+    if (const auto parts = file.items(); parts.size() >= 3)
+      steps.entries.push_back({parts[0].text(), decode_stamp(parts[1]), decode_stamp(parts[2]),
+                               parts.back().boolean().value_or(false)});
   return steps;
 }
 
@@ -148,11 +195,13 @@ result<journal::plan> journal::prepare(const file_changes& changes, plan steps) 
   std::vector<fs::path> written;
   for (const auto& [path, change] : changes) {
     const auto& staged = written.emplace_back(new_file(steps.entries.size()));
+    const bool in_place = may_grow_in_place(root_, path, change);
     if (!change.removes && !change.pieces.empty())
-      GITMEM_CHECK(write_new(staged, root_ / path, change));
+      GITMEM_CHECK(write_new(staged, root_ / path, change, !in_place));
     // A change without pieces commits the file as a person left it.
     const bool untouched = !change.removes && change.pieces.empty();
-    steps.entries.push_back({path, change.before, untouched ? change.before : stamp_of(staged)});
+    steps.entries.push_back(
+        {path, change.before, untouched ? change.before : stamp_of(staged), in_place});
     stepped();
   }
   GITMEM_CHECK(sync_files(written));
@@ -162,7 +211,7 @@ result<journal::plan> journal::prepare(const file_changes& changes, plan steps) 
 }
 
 bool journal::is_pending(const plan& steps, std::size_t n) const {
-  const auto& [path, before, after] = steps.entries[n];
+  const auto& [path, before, after, grows_in_place] = steps.entries[n];
   return after ? stamp_of(new_file(n)).has_value() : before && !stamp_of(old_file(n));
 }
 
@@ -170,7 +219,11 @@ result<std::string> journal::finish(const plan& steps) {
   for (std::size_t n = 0; n < steps.entries.size(); ++n) {
     if (!is_pending(steps, n))
       continue;
-    const auto& [path, before, after] = steps.entries[n];
+    const auto& [path, before, after, grows_in_place] = steps.entries[n];
+    if (grows_in_place) {
+      GITMEM_CHECK(grow(steps.entries[n], new_file(n)));
+      continue;
+    }
     const auto target = after ? behind_link(root_ / path) : root_ / path;
     if (stamp_of(target) != before)
       return fail(errc::conflict, "{} was edited during the write", target.string());
@@ -180,7 +233,7 @@ result<std::string> journal::finish(const plan& steps) {
       fs::create_hard_link(target, old_file(n), no_link);
     GITMEM_CHECK(after ? move(new_file(n), target) : move(target, old_file(n)));
   }
-  auto commit = git_.commit(steps.paths(), steps.message, steps.merged);
+  auto commit = git_.commit(steps.paths_to_commit(), steps.message, steps.merged);
   stepped();
   return commit;
 }
@@ -189,8 +242,10 @@ result<void> journal::undo(const plan& steps) {
   if (stamp_of(folder_ / forward_plan))
     GITMEM_CHECK(move(folder_ / forward_plan, folder_ / backward_plan));
   for (std::size_t n = 0; n < steps.entries.size(); ++n) {
-    const auto& [path, before, after] = steps.entries[n];
+    const auto& [path, before, after, grows_in_place] = steps.entries[n];
     const auto target = behind_link(root_ / path);
+    if (grows_in_place)
+      GITMEM_CHECK(cut_back(target, before->size, new_file(n)));
     if (is_pending(steps, n) || stamp_of(target) != after)
       continue;
     if (stamp_of(old_file(n)))
@@ -199,8 +254,22 @@ result<void> journal::undo(const plan& steps) {
       GITMEM_CHECK(move(target, new_file(n)));
   }
   // Git's index may have taken the new files in before the commit failed.
-  GITMEM_CHECK(git_.commit(steps.paths(), "umx: restore files after an interrupted write"));
+  GITMEM_CHECK(
+      git_.commit(steps.paths_to_commit(), "umx: restore files after an interrupted write"));
   return {};
+}
+
+result<void> journal::grow(const entry& step, const fs::path& lines) {
+  const auto target = root_ / step.path;
+  GITMEM_TRY(const auto file, open_file(target, O_RDWR));
+  GITMEM_TRY(const auto content, read_file(lines));
+  const auto present = part_added(file, step.before->size, content);
+  if (!present)
+    return fail(errc::conflict, "{} was edited during the write", target.string());
+  ::lseek(file.get(), static_cast<off_t>(step.before->size + *present), SEEK_SET);
+  GITMEM_CHECK(write_all(file, std::string_view{content}.substr(*present), target));
+  stepped();
+  return sync_files({target});
 }
 
 result<void> journal::move(const fs::path& from, const fs::path& to) {

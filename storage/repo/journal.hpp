@@ -26,6 +26,9 @@ using file_changes = std::map<std::string, file_change>;
 /// The new files are written to the journal's folder first, and then a plan that lists them. Only
 /// then are they renamed into place, with a link to each old file kept, and committed. Without a
 /// plan nothing has happened; with one, `recover` can go either way.
+///
+/// A long session grows in place instead, and is undone by cutting it back. It is committed only
+/// when it has doubled, since git stores each version whole.
 class journal {
  public:
   /// Called after each step that leaves something on disk, so that a test can stop there.
@@ -44,13 +47,16 @@ class journal {
     std::string path;
     std::optional<file_stamp> before;
     std::optional<file_stamp> after;  ///< Nothing for a removal.
+    bool grows_in_place = false;      ///< Then `after` is the stamp of the lines to add.
+
+    bool is_committed() const;
   };
   struct plan {
     std::string message;
     merge_parent merged;
     std::vector<entry> entries;
 
-    strings paths() const;
+    strings paths_to_commit() const;
     std::string encode() const;
     static result<plan> decode(std::string_view text);
   };
@@ -58,6 +64,7 @@ class journal {
   result<plan> prepare(const file_changes& changes, plan steps);
   result<std::string> finish(const plan& steps);
   result<void> undo(const plan& steps);
+  result<void> grow(const entry& step, const fs::path& lines);
   bool is_pending(const plan& steps, std::size_t n) const;
   result<void> move(const fs::path& from, const fs::path& to);
   void clear();

@@ -80,6 +80,8 @@ file_changes transaction::finish() && {
 
 result<void> transaction::apply(const add_fact& step) {
   auto item = step.added;
+  if (!step.restores)
+    GITMEM_CHECK(pass_full_files(item));
   GITMEM_TRY(auto* file, facts_at(item.place));
   if (file->find(item.id) != nullptr || file->says_already(item))
     return moved_on(path_of(item.place));
@@ -206,6 +208,20 @@ result<bool> transaction::note_job(const std::string& id) {
   GITMEM_CHECK(apply(
       put_file{config::layout::recent_jobs, format("{}{}\n", tail_bytes(recent, kept_bytes), id)}));
   return true;
+}
+
+result<void> transaction::pass_full_files(fact& item) const {
+  // Each write renders, indexes and commits its whole file.
+  constexpr std::uint64_t full = std::uint64_t{40} << 10;
+  const auto file = [&] { return repo_.root / path_of(item.place); };
+  fs::path last_full;
+  for (; !is_path_scope(item.place.scope) && stamp_of(file()).value_or(file_stamp{}).size >= full;
+       ++item.place.part)
+    last_full = file();
+  // A job that is sent again may have filled that file.
+  GITMEM_TRY(const auto content, last_full.empty() ? "" : read_file(last_full));
+  return contains(content, format("\"id\":\"{}\"", item.id)) ? moved_on("fact " + item.id)
+                                                             : result<void>{};
 }
 
 result<fact_file*> transaction::facts_at(const fact_place& place) {

@@ -36,6 +36,8 @@ class transaction {
 
   /// False if the job has been noted before.
   result<bool> note_job(const std::string& id);
+  /// Moves a new fact on to the first part of its topic that has room.
+  result<void> pass_full_files(fact& item) const;
   result<fact_file*> facts_at(const fact_place& place);
   /// The file that holds this fact, unchanged.
   result<fact_file*> holder_of(const fact& expected);

@@ -11,7 +11,6 @@
 #include "storage/git/history.hpp"
 #include "storage/os/files.hpp"
 #include "storage/os/lock.hpp"
-#include "storage/os/process.hpp"
 #include "storage/os/staging.hpp"
 #include "storage/repo/transaction.hpp"
 #include "storage/state/kept_sessions.hpp"
@@ -195,20 +194,6 @@ result<batch_outcome> write_batch(const batch& work, const journal::observer& af
   change_branches(work, git, outcome);
   rewrite_as_asked(work, outcome);
   return outcome;
-}
-
-result<void> pack_repo(const repo_ref& repo, const environment& env) {
-  const auto ran =
-      run_program({.arguments = {"git", "-c", "pack.threads=1", "-c", "pack.windowMemory=64m",
-                                 "repack", "-d", "-q", "--geometric=2"},
-                   .cwd = repo.root,
-                   .env = env,
-                   .timeout = std::chrono::minutes{20}});
-  if (!ran)
-    return ran.error().code == errc::not_found ? result<void>{} : fail(ran.error());
-  if (ran->exit_code != 0)
-    return fail(errc::io, "git cannot pack {}: {}", repo.root.string(), one_line(ran->err));
-  return {};
 }
 
 }  // namespace gitmem::storage::inline repo

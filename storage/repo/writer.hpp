@@ -21,7 +21,4 @@ struct batch_outcome {
 /// a dead writer's journal, and then applies the batch.
 result<batch_outcome> write_batch(const batch& work, const journal::observer& after_step = {});
 
-/// Packs loose objects, with the `git` program if there is one. Takes no lock and moves no ref.
-result<void> pack_repo(const repo_ref& repo, const environment& env);
-
 }  // namespace gitmem::storage::inline repo

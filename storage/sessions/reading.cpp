@@ -4,7 +4,6 @@
 
 #include <zlib.h>
 
-#include "config/json.hpp"
 #include "config/limits.hpp"
 #include "storage/os/files.hpp"
 #include "storage/sessions/session_codec.hpp"
@@ -26,14 +25,13 @@ result<void> visit_line(std::string_view line, const session_visitor& visitor,
   return visitor.on_event(at.events++, decode_event(line).value_or(event{}));
 }
 
-/// The records of one session in a monthly archive.
-result<std::vector<json>> archived_records(const fs::path& archive, const std::string& id) {
+result<strings> archived_records(const fs::path& archive, const std::string& id) {
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> file{gzopen(archive.c_str(), "rbe"), gzclose};
   if (!file)
     return system_failure("open", archive);
   std::array<char, 1 << 16> piece{};
   std::string line;
-  json last;  // A session that was resumed, and archived again, is there twice.
+  std::optional<strings> last;  // A month's archive has a session twice if it was resumed.
   const auto most = limits::unpacked(stamp_of(archive).value_or(file_stamp{}).size);
   while (gzgets(file.get(), piece.data(), piece.size()) != nullptr) {
     if (std::cmp_greater(gztell(file.get()), most))
@@ -43,13 +41,13 @@ result<std::vector<json>> archived_records(const fs::path& archive, const std::s
     if (!line.ends_with('\n') && gzeof(file.get()) == 0)
       continue;
     if (contains(line, id))
-      if (const auto entry = json::parse_or_null(line); entry["session_id"].text() == id)
-        last = entry["payload"].is_array() ? entry["payload"] : entry["records"];
+      if (auto entry = decode_archived(line); entry && entry->id == id)
+        last = std::move(entry->records);
     line.clear();
   }
-  if (!last.is_array())
+  if (!last)
     return fail(errc::not_found, "{} does not hold the session {}", archive.string(), id);
-  return last.items();
+  return std::move(*last);
 }
 
 }  // namespace
@@ -61,13 +59,15 @@ result<session_position> visit_session(const repo_ref& repo, const session_file&
     GITMEM_TRY(const auto records, archived_records(path, file.id));
     session_position at;
     for (const auto& record : records)
-      GITMEM_CHECK(visit_line(record.dump(), visitor, at));
+      GITMEM_CHECK(visit_line(record, visitor, at));
     return at;
   }
   std::ifstream stream{path, std::ios::binary};
   if (!stream.seekg(static_cast<std::streamoff>(from.offset)))
     return system_failure("read", path);
   for (std::string line; std::getline(stream, line);) {
+    if (stream.eof() && !decode_event(line))  // It may be being written.
+      break;
     GITMEM_CHECK(visit_line(line, visitor, from));
     from.offset += line.size() + (stream.eof() ? 0 : 1);
   }

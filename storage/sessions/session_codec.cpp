@@ -162,4 +162,23 @@ std::string encode_event(const event& item) {
   return with_foreign(std::move(members), item.foreign).dump() + '\n';
 }
 
+std::string encode_archived(const archived_session& archived) {
+  return format("{{\"session_id\":{},\"payload\":[{}]}}\n", json{archived.id}.dump(),
+                join(archived.records, ","));
+}
+
+result<archived_session> decode_archived(std::string_view line) {
+  GITMEM_TRY(const auto entry, parse_object(line));
+  std::string_view id;
+  simdjson::dom::array records;
+  if (entry["session_id"].get(id) != simdjson::SUCCESS ||
+      (entry["payload"].get(records) != simdjson::SUCCESS &&
+       entry["records"].get(records) != simdjson::SUCCESS))
+    return fail(errc::invalid, "the line is no archived session");
+  archived_session archived{std::string{id}};
+  for (const auto record : records)
+    archived.records.push_back(simdjson::minify(record));
+  return archived;
+}
+
 }  // namespace gitmem::storage::inline sessions

@@ -11,6 +11,7 @@ namespace gitmem::storage::inline state {
 namespace {
 
 constexpr std::string_view session_extension = ".jsonl";
+constexpr std::string_view index_suffix = "-index.json";
 constexpr std::size_t longest_id_bytes = 200;
 
 void add_archived(const repo_ref& repo, const std::string& index,
@@ -41,20 +42,40 @@ std::string session_path(std::string_view id) {
   return format("sessions/undated/{}{}", id, session_extension);
 }
 
+std::string archive_path(std::string_view id) {
+  return session_path(id) + ".gz";
+}
+
+std::string archive_index_beside(std::string_view path) {
+  const auto month_end = path.rfind('/') + 1 + std::string_view{"YYYY-MM"}.size();
+  return format("{}{}", path.substr(0, month_end), index_suffix);
+}
+
 std::vector<session_file> list_sessions(const repo_ref& repo) {
   std::map<std::string, session_file> by_id;
+  std::vector<session_file> archived;
   strings indexes;
+  bool has_shared_archives = false;
+  const auto folder = repo.root.native() + '/';
   for (auto& file : list_files(repo.root / "sessions", "", depth::recursive)) {
-    const auto path = "sessions/" + file;
-    const std::string id = fs::path{file}.stem();
-    if (file.ends_with("-index.json"))
+    auto path = "sessions/" + file;
+    const auto name = file.substr(file.rfind('/') + 1);
+    auto id = name.substr(0, name.rfind(session_extension));
+    const bool is_live = name.ends_with(session_extension);
+    if (name.ends_with(index_suffix))
       indexes.push_back(std::move(file));
-    else if (const auto stamp = stamp_of(repo.root / path);
-             stamp && file.ends_with(session_extension))
-      by_id.emplace(id, session_file{id, path, *stamp});
+    else if (!is_live && path != archive_path(id))
+      has_shared_archives = has_shared_archives || name.ends_with(".gz");
+    else if (const auto stamp = stamp_of(folder + path); stamp && is_live)
+      by_id.emplace(id, session_file{id, std::move(path), *stamp});
+    else if (stamp)
+      archived.push_back({std::move(id), std::move(path), *stamp, true});
   }
-  for (const auto& index : indexes)
+  // Where an earlier release has archived a session again, the index knows the later copy.
+  for (const auto& index : has_shared_archives ? indexes : strings{})
     add_archived(repo, index, by_id);
+  for (auto& file : archived)
+    by_id.emplace(std::string{file.id}, std::move(file));
   std::vector<session_file> sessions;
   sessions.reserve(by_id.size());
   for (auto& [id, file] : by_id)

@@ -107,7 +107,8 @@ TEST_CASE_FIXTURE(sandbox, "a fact file past its limit is named and left as it i
   write(memory / "facts/topics/long.md", content);
   CHECK(run({"search", "pnpm"}) == has{"Use pnpm"});
   CHECK(call({"doctor"}).out == has{"more than 250000 lines"});
-  CHECK(call({"remember", "Use spaces", "--topic", "long"}).err == has{"split it"});
+  remember("Use spaces", {"--topic", "long"});
+  CHECK(read(memory / "facts/topics/long.part-2.md") == has{"Use spaces"});
   CHECK(read(memory / "facts/topics/long.md").size() == content.size());
 }
 

@@ -78,9 +78,54 @@ TEST_CASE_FIXTURE(keeper, "an archived session is purged from its archive") {
   run({"archive-sessions"});
   run({"purge", "--session", "doomed"});
   CHECK_FALSE(holds("quincewood"));
-  CHECK_FALSE(contains(
-      must(storage::gunzip(read(memory / "sessions/2020/01/2020-01-archive.jsonl.gz"))), "quince"));
+  CHECK_FALSE(fs::exists(memory / "sessions/2020/01/2020-01-02-doomed.jsonl.gz"));
   CHECK(run({"search", "--raw", "wombat"}) == has{"2020-01-03-other"});
+  check_repo_is_sound();
+}
+
+TEST_CASE_FIXTURE(keeper,
+                  "a month's archive of an earlier release is read, purged from and split") {
+  remember("Tags are signed.");
+  const auto month = memory / "sessions/2020/01";
+  std::string lines;
+  json::members index;
+  for (const auto& [id, words] : {std::pair{"2020-01-02-doomed", "the quincewood plan"},
+                                  {"2020-01-03-other", "the wombat plan"}}) {
+    const auto said =
+        json::object({{"ts", "2020-01-02T00:00:00Z"}, {"role", "user"}, {"content", words}});
+    lines += json::object({{"session_id", id}, {"payload", json::array({said})}}).dump() + '\n';
+    index.emplace_back(id, json::object({{"archive", "2020/01/2020-01-archive.jsonl.gz"}}));
+  }
+  write(month / "2020-01-archive.jsonl.gz", storage::gzip(lines));
+  write(month / "2020-01-index.json", json::object(index).dump());
+  dream();
+  CHECK(run({"search", "--raw", "quincewood"}) == has{"2020-01-02-doomed"});
+  run({"purge", "--session", "doomed"});
+  CHECK(must(storage::gunzip(read(month / "2020-01-archive.jsonl.gz"))) != has{"quince"});
+
+  run({"archive-sessions"});
+  CHECK(storage::list_files(month, ".gz") == strings{"2020-01-03-other.jsonl.gz"});
+  CHECK(read(month / "2020-01-index.json") == has{"2020/01/2020-01-03-other.jsonl.gz"});
+  CHECK(run({"search", "--raw", "wombat"}) == has{"2020-01-03-other"});
+  check_repo_is_sound();
+}
+
+TEST_CASE_FIXTURE(keeper, "a purge leaves older packs alone, and nothing of the session in any") {
+  remember("Tags are signed.");
+  env.variables["GIT_COMMITTER_DATE"] = iso_time(days_ago(30));
+  git(memory, {"commit", "-q", "--allow-empty", "-m", "Long ago"});
+  env.variables.erase("GIT_COMMITTER_DATE");
+  git(memory, {"repack", "-dq"});
+  const auto packs = memory / ".git/objects/pack";
+  const auto old = packs / storage::list_files(packs, ".pack").at(0);
+  fs::last_write_time(old, fs::last_write_time(old) - std::chrono::days{30});
+  say("doomed", codename_rule);
+  dream();
+  git(memory, {"repack", "-dq"});
+  run({"purge", "--session", "doomed"});
+  CHECK_FALSE(holds("quincewood"));
+  CHECK(fs::exists(old));
+  CHECK(listed() == has{"Tags are signed."});
   check_repo_is_sound();
 }
 
@@ -188,7 +233,7 @@ TEST_CASE_FIXTURE(keeper, "a backup's archives are redacted, and else stay as th
   run({"archive-sessions"});
   run({"export", "--out", out});
   CHECK(run_json({"import", "--full", out, "--dry-run"})["changed_files"].items().empty());
-  const fs::path archive = "sessions/2020/01/2020-01-archive.jsonl.gz";
+  const fs::path archive = "sessions/2020/01/2020-01-02-old.jsonl.gz";
   write(out / "snapshot" / archive,
         storage::gzip(replace_all(must(storage::gunzip(read(memory / archive))), "quincewood",
                                   "password=Zq81LmXv02Hd73Kp")));

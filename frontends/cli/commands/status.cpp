@@ -84,7 +84,7 @@ void add_status_commands(command_table& table) {
                              "Show what this project's memory holds",
                              "gitmem status --project shop"});
   table.add<archive_command>({"archive-sessions", command_group::store,
-                              "Compress old sessions by month; they stay searchable",
+                              "Compress old sessions; they stay searchable",
                               "gitmem archive-sessions"});
 }
 

@@ -13,6 +13,7 @@
 #include "storage/git/git.hpp"
 #include "storage/index/memory.hpp"
 #include "storage/os/files.hpp"
+#include "storage/state/kept_sessions.hpp"
 #include "storage/state/sessions.hpp"
 
 namespace gitmem::dream::gather {
@@ -45,7 +46,11 @@ result<void> look_at_work_tree(gathered& dream, const storage::memory& memory) {
   const auto repo = dream.where.repo();
   GITMEM_TRY(const auto git, storage::git_repo::open(repo.root));
   GITMEM_TRY(const auto paths, git.changed_paths());
-  dream.uncommitted = !paths.empty();
+  // A long session that has grown is left to the next full pass, or to a sync.
+  dream.uncommitted = std::ranges::any_of(paths, [&](const std::string& path) {
+    return dream.full_pass || !storage::is_live_session(path) || !git.tracks(path) ||
+           !storage::stamp_of(repo.root / path);
+  });
   GITMEM_TRY(dream.deleted_by_hand, deleted_by_hand(repo, git, paths, memory));
   for (const auto& id : dream.deleted_by_hand)
     dream.bookkeeping.emplace_back(bury_deleted(id, dream.where.now));
@@ -111,11 +116,11 @@ result<gathered> gather(const dream_request& request, const workspace& where,
   GITMEM_TRY(dream.under_review, proposals::edits_under_review(where));
   GITMEM_CHECK(take_proposals(dream, marks));
   GITMEM_CHECK(take_advice(dream));
+  plan_full_pass(dream, times.last_full_pass);
   GITMEM_CHECK(look_at_work_tree(dream, memory));
   GITMEM_TRY(auto invalidated, notes::invalidate_artifacts(where, dream.bookkeeping));
   append_all(dream.other_changes, std::move(invalidated));
   take_led_marks(dream);
-  plan_full_pass(dream, times.last_full_pass);
   dream.inputs = marks.advanced();
   if (marks.has_advanced())
     dream.bookkeeping.emplace_back(marks.store());

@@ -7,6 +7,7 @@
 #include "messages/base/id.hpp"
 #include "storage/codec/fact_file.hpp"
 #include "storage/codec/fact_line.hpp"
+#include "storage/codec/fact_paths.hpp"
 #include "storage/codec/notes.hpp"
 #include "storage/os/files.hpp"
 #include "storage/repo/writer.hpp"
@@ -239,6 +240,48 @@ TEST_CASE("a writer that dies at any step of the journal leaves all of its chang
     box.check_sound();
   }
   CHECK(outcomes.size() == 2);
+}
+
+TEST_CASE("a long session that is killed as it grows has the whole turn, or none of it") {
+  const auto turn = [](std::size_t bytes) {
+    return append_events{{.id = "long"}, encode_event({.content = std::string(bytes, 'x')})};
+  };
+  constexpr int in_the_write = 4;  // After two staged files, the plan and a rename.
+  // The second doubles it, and so is committed.
+  for (const std::size_t bytes : {1000U, 200'000U}) {
+    bool finished = false;
+    for (int step = 0; !finished; ++step) {
+      CAPTURE(step);
+      const repo_fixture box;
+      const auto file = box.memory / "sessions/undated/long.jsonl";
+      must(box.apply({turn(150'000)}));
+      const auto before = read(file);
+      finished = box.survives_until(step, {append_line{"local/read", "on"}, turn(bytes)});
+      // It may die halfway through a write, too.
+      if (step == in_the_write && read(file) != before)
+        fs::resize_file(file, before.size() + (bytes / 2));
+      must(box.apply({}));
+      const bool has_grown = fs::exists(box.memory / "local/read");
+      CHECK(read(file) == before + (has_grown ? std::get<std::string>(turn(bytes).lines) : ""));
+      CHECK((has_grown || !finished));
+      CHECK(box.git(box.memory, {"status", "--porcelain"}).empty() == (!has_grown || bytes > 1000));
+      must(box.apply({commit_work_tree{}}));
+      box.check_sound();
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(repo_fixture, "a full topic goes on in a second file, and takes no fact twice") {
+  std::vector<operation> many;
+  for (int n = 0; n < 300; ++n)
+    many.emplace_back(add_fact{saying(format("Crate {} holds {}", n, std::string(60, 'q')))});
+  must(apply(many));
+  must(apply({add_fact{saying("One more")}}));
+  const auto place = place_of(repo.kind, "facts/topics/general.part-2.md").value();
+  CHECK(place.topic == "general");
+  CHECK(must(fact_file::read(repo, place, {})).facts().at(0).text == "One more");
+  CHECK(apply({many.back()}).error().code == errc::conflict);
+  CHECK(run({"forget", "--topic", "general"}) == has{"301 facts"});
 }
 
 TEST_CASE("a merge that is killed at any step has both its parents and its files, or neither") {
