@@ -242,8 +242,11 @@ std::string git_repo::committed(const std::string& path, const std::string& comm
 }
 
 bool git_repo::tracks(const std::string& path) const {
-  object_handle object;
-  return git_revparse_single(object.out(), handle_.get(), ("HEAD:" + path).c_str()) == 0;
+  object_handle tree;
+  entry_handle entry;
+  return git_revparse_single(tree.out(), handle_.get(), "HEAD^{tree}") == 0 &&
+         git_tree_entry_bypath(entry.out(), reinterpret_cast<const git_tree*>(tree.get()),
+                               path.c_str()) == 0;
 }
 
 bool git_repo::is_settled_on(std::string_view branch) const {

@@ -54,8 +54,9 @@ result<void> drop_unreachable(const repo_ref& repo, const strings& files, timest
   const auto objects = repo.root / ".git/objects";
   strings arguments{"pack-objects", "--all", "--delta-base-offset", "-q"};
   strings kept;
+  // Git touches a pack whenever one of its objects is written again, but never its index.
   for (const auto& file : files)
-    if (const auto stamp = stamp_of(objects / file);
+    if (const auto stamp = stamp_of((objects / file).replace_extension(".idx"));
         file.ends_with(".pack") && stamp &&
         std::chrono::nanoseconds{stamp->modified_ns} < since.time_since_epoch()) {
       arguments.push_back("--keep-pack=" + fs::path{file}.filename().string());

@@ -117,7 +117,7 @@ TEST_CASE_FIXTURE(keeper, "a purge leaves older packs alone, and nothing of the 
   env.variables.erase("GIT_COMMITTER_DATE");
   git(memory, {"repack", "-dq"});
   const auto packs = memory / ".git/objects/pack";
-  const auto old = packs / storage::list_files(packs, ".pack").at(0);
+  const auto old = packs / storage::list_files(packs, ".idx").at(0);
   fs::last_write_time(old, fs::last_write_time(old) - std::chrono::days{30});
   say("doomed", codename_rule);
   dream();
