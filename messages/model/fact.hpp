@@ -47,6 +47,8 @@ struct fact_place {
   std::string topic = "general";
   int part = 1;  ///< A topic goes on in another file when one is full.
 
+  /// The same for all files of one topic.
+  fact_place first_part() const { return {repo, scope, shelf, topic}; }
   auto operator<=>(const fact_place&) const = default;
 };
 

@@ -79,7 +79,7 @@ class renaming {
   renaming(scope_target from, scope_target to) : from_{std::move(from)}, to_{std::move(to)} {}
 
   fact operator()(fact item) const {
-    if (from_.file && item.place != *from_.file)
+    if (from_.file && item.place != *from_.file && item.place.first_part() != *from_.file)
       return item;
     if (to_.file && from_.file)
       item.place = *to_.file;
@@ -156,7 +156,7 @@ result<decision<scope_move_report>> decide(const migrate_scope_request& request,
   std::set<std::pair<fact_place, std::string>> standing;
   for (const auto& item : facts)
     if (is_active(item))
-      standing.emplace(item.place, wording_key(item.text));
+      standing.emplace(item.place.first_part(), wording_key(item.text));
   const renaming renamed{from, to};
   facts::fact_edits edits;
   scope_move_report report;
@@ -168,8 +168,8 @@ result<decision<scope_move_report>> decide(const migrate_scope_request& request,
         (is_path_scope(after.place.scope) && decode_scope_path(after.place.topic) == to.path))
       report.file = where.repo().root / storage::path_of(after.place);
     ++report.facts;
-    if (after.place != item.place && !is_confirmed(item) && is_active(item) &&
-        standing.contains({after.place, wording_key(item.text)}))
+    if (after.place.first_part() != item.place.first_part() && !is_confirmed(item) &&
+        is_active(item) && standing.contains({after.place.first_part(), wording_key(item.text)}))
       edits.remove(item, removal_reason::merge);
     else
       edits.revise(item, std::move(after));

@@ -51,11 +51,10 @@ result<logged_dream> decode_dream(const json& record) {
 std::string outcome_of(const std::optional<fact>& item) {
   if (!item)
     return "removed";
-  auto place = item->place;
-  place.part = 1;  // Storage picks that.
-  auto decided = format("{}|{}|{}|{}|{}|{}", fact_text(item->text), storage::path_of(place),
-                        item->strength, item->task ? name(*item->task) : "", item->superseded_by,
-                        join(item->conflicts_with, ","));
+  auto decided =
+      format("{}|{}|{}|{}|{}|{}", fact_text(item->text), storage::path_of(item->place.first_part()),
+             item->strength, item->task ? name(*item->task) : "", item->superseded_by,
+             join(item->conflicts_with, ","));
   for (const auto& source : item->support)
     decided += format("|{}#{}", source.session, source.event);
   return hex_hash(decided);

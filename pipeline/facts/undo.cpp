@@ -85,7 +85,8 @@ class reversal {
                memory_.facts({.state = storage::standing::any, .wording = wording_key(gone.text)}));
     twins = undone.edits.revised(std::move(twins));
     const auto repeats = [&](const fact& twin) {
-      return twin.id == gone.id || (twin.superseded_by.empty() && twin.place == gone.place);
+      return twin.id == gone.id ||
+             (twin.superseded_by.empty() && twin.place.first_part() == gone.place.first_part());
     };
     if (!graveyard_.matches(gone.text) && std::ranges::none_of(twins, repeats))
       undone.edits.restore(gone);

@@ -15,6 +15,7 @@
 #include "storage/index/reader.hpp"
 #include "storage/index/vectors.hpp"
 #include "storage/os/files.hpp"
+#include "storage/os/process.hpp"
 #include "storage/repo/bundle.hpp"
 #include "storage/sessions/reading.hpp"
 #include "storage/state/kept_sessions.hpp"
@@ -167,13 +168,18 @@ result<void> note_remains(const repo_ref& repo, const history_filter& filter,
   return {};
 }
 
-/// With room for a clock that was wrong. The start of time if the session does not tell.
-timestamp earliest_trace_of(const session& source) {
+/// The start of time unless the session's times agree with that of its file.
+timestamp earliest_trace_of(const session& source, const repo_ref& repo) {
   constexpr std::chrono::days margin{2};
-  auto earliest = source.meta.started;
+  const auto stamp = storage::stamp_of(repo.root / storage::session_path(source.meta.id));
+  std::vector times{source.meta.started};
   for (const auto& item : source.events)
-    earliest = std::min(earliest, item.time);
-  return std::max(earliest - margin, timestamp{});
+    times.push_back(item.time);
+  const auto [first, last] = std::ranges::minmax(times);
+  if (!stamp ||
+      (last - margin / 2).time_since_epoch() > std::chrono::nanoseconds{stamp->modified_ns})
+    return {};
+  return std::max(first - margin, timestamp{});
 }
 
 purge_report report_on(const purged_session& target, const facts::fact_edits& edits) {
@@ -222,12 +228,14 @@ result<decision<purge_report>> decide(const purge_request& request, const worksp
     GITMEM_CHECK(facts::require_person(where, "purge a session"));
   if (!where.has_project() || !storage::is_folder(where.repo().root))
     return fail(errc::not_found, "this project has no memory, and so no session to purge");
+  if (!request.dry_run && !storage::is_on_path("git", config::current_environment()))
+    return fail(errc::refused, "a purge needs the git program, which is not on the PATH");
   GITMEM_TRY(const auto target, find_session(std::string{trim(request.session)}, where));
   const auto& source = target.content;
   GITMEM_TRY(const auto found, facts_derived_from(source, source_id_of(source.meta), where));
   auto filter = std::make_shared<history_filter>(filter_removing(found.gone));
   filter->pushed_too = request.pushed_too;
-  filter->since = earliest_trace_of(source);
+  filter->since = earliest_trace_of(source, where.repo());
 
   decision<purge_report> decided{.report = report_on(target, found.edits)};
   // The user's repo goes first: until the project's is done, a second run finds the session.

@@ -65,7 +65,11 @@ result<void> drop_unreachable(const repo_ref& repo, const strings& files, timest
   arguments.emplace_back(".git/objects/pack/pack");
   environment env;
   env.variables["PATH"] = config::current_environment()["PATH"];
-  GITMEM_TRY(const auto written, run_packer(std::move(arguments), repo, env));
+  GITMEM_TRY(const auto written,
+             run_packer(std::move(arguments), repo, env).map_error([](const error& cause) {
+               return error{cause.code,
+                            cause.message + "; the old commits stay until this is run again"};
+             }));
   for (const auto hash : lines_of(written))
     kept.push_back(format("pack-{}", hash));
   GITMEM_CHECK(sync_files({objects / "pack"}));  // Git has synced the pack itself.

@@ -110,6 +110,24 @@ TEST_CASE_FIXTURE(keeper,
   check_repo_is_sound();
 }
 
+TEST_CASE_FIXTURE(keeper, "a session that a wrong clock dated ahead is purged from every commit") {
+  say("doomed", codename_rule, -5);
+  dream();
+  run({"purge", "--session", "doomed"});
+  CHECK_FALSE(holds("quincewood"));
+}
+
+TEST_CASE_FIXTURE(keeper, "all parts of a topic are one topic to an import and to a renaming") {
+  run({"remember", "Tags are signed.", "--topic", "ops"}, "", add_project("other"));
+  run({"export", "--format", "memories", "--out", out}, "", root / "code/other");
+  write(memory / "facts/topics/ops.md", "- Logs rotate daily\n" + std::string(50'000, '\n'));
+  remember("Tags are signed.", {"--topic", "ops"});
+  run({"import", "--memories", out});
+  CHECK(lines_of(listed()).size() == 2);
+  run({"migrate-scope", "--from", "facts/topics/ops.md", "--to", "facts/topics/release.md"});
+  CHECK(listed() != has{"[ops]"});
+}
+
 TEST_CASE_FIXTURE(keeper, "a purge leaves older packs alone, and nothing of the session in any") {
   remember("Tags are signed.");
   env.variables["GIT_COMMITTER_DATE"] = iso_time(days_ago(30));

@@ -181,8 +181,9 @@ class memory_intake {
       return pass_over(path, "its fact has been removed here");
     GITMEM_TRY(const auto alike,
                memory_.facts({.wording = wording_key(item.text)}, repo_kind::project));
-    if (contains(alike, item.place, &fact::place) || (id.empty() && !alike.empty()) ||
-        !added_.emplace(item.place, wording_key(item.text)).second)
+    const auto topic_of = [](const fact& each) { return each.place.first_part(); };
+    if (contains(alike, topic_of(item), topic_of) || (id.empty() && !alike.empty()) ||
+        !added_.emplace(topic_of(item), wording_key(item.text)).second)
       return {};
     report.changed.push_back(path);
     edits.add(std::move(item));
