@@ -97,9 +97,9 @@ std::vector<episode> episodes_of(const session& source, const fs::path& checkout
 bool are_episodes_current(const workspace& where) {
   if (!where.has_project())
     return true;
-  const auto index = storage::episode_index::open(where.repo());
   if (storage::stamp_of(where.repo().root / storage::episodes_scrub_flag))
     return false;
+  const auto index = storage::episode_index::open(where.repo());
   auto known = index ? index->fingerprints() : std::map<std::string, std::int64_t>{};
   return take_outdated(where.repo(), known).empty() && known.empty();
 }

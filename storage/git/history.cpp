@@ -71,7 +71,7 @@ enum class reach { follow, hide, ignore };
 /// Parents come before their children. `clean` is left out, with all that came before it.
 result<std::vector<git_oid>> commits_within(git_repository* repo,
                                             const std::vector<named_ref>& refs, reach own,
-                                            reach remote, std::optional<git_oid> clean = {}) {
+                                            reach remote, std::optional<git_oid> clean) {
   revwalk_handle walk;
   GITMEM_CHECK(checked(git_revwalk_new(walk.out(), repo), "walk its commits"));
   git_revwalk_sorting(walk.get(), GIT_SORT_TOPOLOGICAL | GIT_SORT_REVERSE);
@@ -89,6 +89,13 @@ result<std::vector<git_oid>> commits_within(git_repository* repo,
     ids.push_back(next);
   GITMEM_CHECK(checked(status == GIT_ITEROVER ? 0 : status, "walk its commits"));
   return ids;
+}
+
+result<std::vector<git_oid>> commits_to_read(git_repository* repo, commits which,
+                                             std::optional<git_oid> clean = {}) {
+  GITMEM_TRY(const auto refs, direct_refs(repo));
+  return commits_within(repo, refs, which == commits::all ? reach::follow : reach::ignore,
+                        reach::follow, clean);
 }
 
 /// Filters commits, and remembers what has become of each object.
@@ -314,20 +321,15 @@ result<void> visit_history(
     const std::function<void(std::string_view path, std::string_view content)>& visit) {
   repository_handle git;
   GITMEM_CHECK(open_repository(git, repo));
-  GITMEM_TRY(const auto refs, direct_refs(git.get()));
-  GITMEM_TRY(const auto ids,
-             commits_within(git.get(), refs, which == commits::all ? reach::follow : reach::ignore,
-                            reach::follow));
+  GITMEM_TRY(const auto ids, commits_to_read(git.get(), which));
   return visit_versions(git.get(), ids, wanted, visit);
 }
 
 result<bool> would_change(const repo_ref& repo, commits which, const history_filter& filter) {
   repository_handle git;
   GITMEM_CHECK(open_repository(git, repo));
-  GITMEM_TRY(const auto refs, direct_refs(git.get()));
   GITMEM_TRY(const auto ids,
-             commits_within(git.get(), refs, which == commits::all ? reach::follow : reach::ignore,
-                            reach::follow, last_clean_commit(git.get(), filter)));
+             commits_to_read(git.get(), which, last_clean_commit(git.get(), filter)));
   return would_change_any(git.get(), ids, filter);
 }
 

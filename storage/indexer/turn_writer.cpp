@@ -146,8 +146,8 @@ void add_turn(std::size_t number, const event& item, progress& session, turn_ins
 
 /// Whether the session has only moved to this archive, so that its turns can stay.
 bool follow_into_archive(const database& index, const repo_ref& repo, const session_file& file) {
-  const auto stored = stored_progress(index, file.id);
-  if (!file.archived || !stored ||
+  const auto stored = file.archived ? stored_progress(index, file.id) : std::nullopt;
+  if (!stored ||
       index.integer("SELECT path = ? FROM sessions WHERE id = ?", file.path, file.id) != 0)
     return false;
   const auto end = visit_session(

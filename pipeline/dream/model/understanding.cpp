@@ -10,8 +10,8 @@
 #include "pipeline/facts/conflicts.hpp"
 #include "pipeline/facts/eligibility.hpp"
 #include "pipeline/facts/trust.hpp"
+#include "pipeline/recall/prompt_match.hpp"
 #include "pipeline/redact/screen.hpp"
-#include "pipeline/text/vocabulary.hpp"
 #include "pipeline/text/words.hpp"
 
 // Turns the answer to a reading into advice for the next dream.
@@ -36,10 +36,8 @@ std::size_t thin_out(std::vector<evidence>& support) {
 
 /// A label that is off by one must not take an unrelated fact away.
 bool shares_a_subject(const fact& known, std::string_view text) {
-  return std::ranges::any_of(text::terms_in(facts::point_of(known.text)),
-                             [others = text::terms_in(text)](const std::string& term) {
-                               return !text::is_plain(term) && contains(others, term);
-                             });
+  return recall::count_shared_telling(text::terms_in(facts::point_of(known.text)),
+                                      text::terms_in(text)) > 0;
 }
 
 class answer_reader {
