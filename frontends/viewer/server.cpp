@@ -31,7 +31,6 @@ const httplib::Headers safety_headers{
     {"Cross-Origin-Opener-Policy", "same-origin"},
     {"Cache-Control", "no-store"}};
 
-/// Kept from one run to the next, so that bookmarks go on working.
 struct page_address {
   int port = 0;
   std::string token;
@@ -45,27 +44,25 @@ std::string random_token() {
   return token;
 }
 
-/// Whoever else holds the last port may have been sent the last token, so another port gets
-/// another token.
+/// Whoever holds a port between two runs is sent its token by a bookmark, and can leave a script
+/// under its origin. So an address outlasts its run only on a port that the user has chosen.
 result<page_address> bind_page(httplib::Server& server, const fs::path& file, const serving& how) {
   if (how.port > highest_port)
     return fail(errc::usage, "a port is at most {}", highest_port);
-  const auto record = storage::read_json(file);
-  const page_address last{static_cast<int>(record["port"].integer().value_or(0)),
-                          record["token"].text()};
-  page_address bound{how.port ? static_cast<int>(*how.port) : last.port, last.token};
-  if (bound.port <= 0 || !server.bind_to_port(loopback, bound.port)) {
-    if (how.port > 0U)
-      return fail(errc::io, "cannot listen on port {}; another program may have it", *how.port);
-    bound.port = server.bind_to_any_port(loopback);
+  const auto port = static_cast<int>(how.port.value_or(0));
+  if (port == 0) {
+    const page_address bound{server.bind_to_any_port(loopback), random_token()};
+    if (bound.port <= 0)
+      return fail(errc::io, "cannot listen on {}", loopback);
+    return bound;
   }
-  if (bound.port <= 0)
-    return fail(errc::io, "cannot listen on {}", loopback);
-  if (how.new_token || bound.port != last.port || bound.token.size() != token_length)
+  if (!server.bind_to_port(loopback, port))
+    return fail(errc::io, "cannot listen on port {}; another program may have it", port);
+  const auto last = storage::read_json(file);
+  page_address bound{port, last["token"].text()};
+  if (how.new_token || last["port"].integer() != port || bound.token.size() != token_length)
     bound.token = random_token();
-  // A second viewer beside the first leaves the first one's bookmarks alone.
-  if (storage::is_folder(file.parent_path()) &&
-      (last.port <= 0 || bound.port == last.port || how.port > 0U || how.new_token))
+  if (storage::is_folder(file.parent_path()))
     std::ignore = storage::replace_file(
         file, json::object({{"port", bound.port}, {"token", bound.token}}).dump() + '\n');
   return bound;

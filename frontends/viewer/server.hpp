@@ -6,7 +6,7 @@
 namespace gitmem::viewer {
 
 struct serving {
-  std::optional<std::size_t> port;  ///< By default the last one, or else any that is free.
+  std::optional<std::size_t> port;  ///< By default any that is free.
   bool new_token = false;
   /// Called with the page's address once it can be reached.
   std::function<void(const std::string& url)> on_ready;

@@ -27,8 +27,8 @@ void open_in_browser(const std::string& url, const config::home& home) {
 class page_command : public command {
  protected:
   void declare_serving(options& flags) {
-    flags.value("--port", how_.port, "Listen on this port; by default on the last one");
-    flags.flag("--new-token", how_.new_token, "Make earlier links and bookmarks invalid");
+    flags.value("--port", how_.port, "Listen on this port, and keep the address for bookmarks");
+    flags.flag("--new-token", how_.new_token, "With --port: make earlier bookmarks invalid");
     flags.flag("--no-open", no_open_, "Only print the address, and start no browser");
   }
 

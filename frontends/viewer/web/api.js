@@ -19,7 +19,7 @@ export class Refusal extends Error {
  */
 async function call(path, options) {
   const response = await fetch(`api/${path}`, options).catch(() => {
-    throw new Error("The viewer has stopped. Run “gitmem view” again, and this page goes on working.");
+    throw new Error("The viewer has stopped. Run “gitmem view” again, and open the address that it prints.");
   });
   const isJson = response.headers.get("Content-Type") === "application/json";
   const body = isJson ? await response.json() : { error: await response.text() };

@@ -84,12 +84,22 @@ describe("the viewer's server", () => {
     assert.doesNotMatch((await box.request("api/tombstones")).text, /marmalade/);
   });
 
-  it("keeps its address for bookmarks, until a new token is asked for", async () => {
-    const first = box.url;
+  it("takes no token of an earlier run", async () => {
+    const { pathname, port } = new URL(box.url);
     assert.equal(await box.stop(), 0);
-    assert.equal(await box.serve(["graph", id]), `${first}#/shop/graph?kind=fact&id=${id}`);
+    for (const words of [["view"], ["view", "--port", port]]) {
+      await box.serve(words);
+      assert.equal((await box.request(`${pathname}api/facts`)).status, 403);
+      await box.stop();
+    }
+  });
+
+  it("keeps its address on a chosen port, until a new token is asked for", async () => {
+    const chosen = ["--port", new URL(box.url).port];
+    const first = box.url;
+    assert.equal(await box.serve(["graph", id, ...chosen]), `${first}#/shop/graph?kind=fact&id=${id}`);
     await box.stop();
-    assert.notEqual(await box.serve(["view", "--new-token"]), first);
-    assert.throws(() => box.run("view", "--port", new URL(box.url).port), /cannot listen on port/);
+    assert.notEqual(await box.serve(["view", "--new-token", ...chosen]), first);
+    assert.throws(() => box.run("view", ...chosen), /cannot listen on port/);
   });
 });
