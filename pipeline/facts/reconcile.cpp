@@ -36,6 +36,11 @@ void absorb_twin(fact& head, const fact& twin) {
   head.guard = std::max(head.guard, twin.guard);
 }
 
+bool stands(const fact_map& facts, const std::string& id) {
+  const auto* item = find_fact(facts, id);
+  return item != nullptr && is_active(*item);
+}
+
 class reconciler {
  public:
   reconciler(const merge_sides& sides, fact_map& merged) : sides_{sides}, merged_{merged} {
@@ -54,13 +59,29 @@ class reconciler {
     }
   }
 
-  /// Two successors of one fact. A person's beats a dream's; otherwise a person must choose.
+  /// A fact that gave way to one that has since been removed or replaced goes with it if whoever
+  /// did that knew of both. Otherwise it stands again, as it would had they met the other way
+  /// round.
+  void follow_ended_successors() {
+    for_each_one_sided_link([this](fact& item, const std::string& next, const fact_map& side) {
+      if (!stands(side, next) && stands(sides_.base, next) && !stands(merged_, next))
+        item.superseded_by = next;
+    });
+    for_each_one_sided_link([this](fact& item, const std::string& next, const fact_map& side) {
+      if (stands(side, next) && side.at(next).supersedes != item.id && !stands(merged_, next))
+        released_.push_back(&item);
+    });
+    for (auto* item : released_)
+      item->superseded_by.clear();
+  }
+
+  /// Two successors of one fact. A person's words beat a dream's; otherwise a person must choose.
   void relate_successors() {
     for_each_pair([this](const fact& item) { return item.supersedes.empty() ? "" : root_of(item); },
-                  [](fact& one, fact& other) {
+                  [this](fact& one, fact& other) {
                     auto& weaker = is_confirmed(one) ? other : one;
                     const auto& stronger = is_confirmed(one) ? one : other;
-                    if (is_confirmed(one) != is_confirmed(other))
+                    if (is_rewording(stronger) && !is_confirmed(weaker))
                       weaker.superseded_by = std::max(weaker.superseded_by, stronger.id);
                     else if (key_by_value(one).empty() || key_by_value(one) != key_by_value(other))
                       open_conflict(one, other);
@@ -125,6 +146,21 @@ class reconciler {
     }
   }
 
+  /// A conflict between two of one descent passes to a successor that was made unaware of it.
+  void hand_down_conflicts() {
+    for (const auto& side : newcomers_)
+      for (auto* item : side) {
+        const auto& maker = sides_.ours.contains(item->id) ? sides_.ours : sides_.theirs;
+        for (const auto* earlier : forebears_of(*item))
+          for (const auto& id : earlier->conflicts_with)
+            if (id != item->id && is_active(*item) && stands(merged_, id) &&
+                !knows_conflict(sides_.base, earlier->id, id) &&
+                !knows_conflict(maker, earlier->id, id) &&
+                root_of(merged_.at(id)) == root_of(*item))
+              open_conflict(*item, merged_.at(id));
+      }
+  }
+
   /// Two people who settled one conflict each their own way would otherwise lose both facts.
   void break_cycles() {
     for (auto* start : disputed_) {
@@ -146,11 +182,28 @@ class reconciler {
       if (auto key = key_of(item); !key.empty())
         groups[std::move(key)].push_back(&item);
     for (const auto& [key, group] : groups)
-      if (group.size() > 1 && has_changed(group, sides_.ours) && has_changed(group, sides_.theirs))
+      if (group.size() > 1 && meets_anew(group))
         join_group(group);
   }
 
  private:
+  /// Each fact that has a successor on one side only, unless a person has confirmed it on the
+  /// other.
+  void for_each_one_sided_link(auto visit) {
+    const auto look = [&](fact& item, const fact_map& side, const fact_map& other) {
+      const auto* linked = find_fact(side, item.id);
+      const auto* unlinked = find_fact(other, item.id);
+      if (linked != nullptr && !linked->superseded_by.empty() &&
+          (unlinked == nullptr ||
+           (is_active(*unlinked) && !is_vouched_since(find_fact(sides_.base, item.id), *unlinked))))
+        visit(item, linked->superseded_by, side);
+    };
+    for (auto& [id, item] : merged_) {
+      look(item, sides_.ours, sides_.theirs);
+      look(item, sides_.theirs, sides_.ours);
+    }
+  }
+
   /// Each of our newcomers with each of theirs that has the same key and other words.
   void for_each_pair(auto key_of, auto relate) {
     std::map<std::string, std::array<fact_group, 2>> groups;
@@ -168,17 +221,34 @@ class reconciler {
     }
   }
 
+  static bool knows_conflict(const fact_map& side, const std::string& one,
+                             const std::string& other) {
+    const auto* item = find_fact(side, one);
+    return item != nullptr && contains(item->conflicts_with, other);
+  }
+
+  /// The facts that it descends from, the nearest first.
+  std::vector<const fact*> forebears_of(const fact& item) const {
+    std::vector<const fact*> line;
+    // Edited files can hold a cycle.
+    for (const auto* earlier = find_fact(merged_, item.supersedes);
+         earlier != nullptr && !contains(line, earlier);
+         earlier = find_fact(merged_, earlier->supersedes))
+      line.push_back(earlier);
+    return line;
+  }
+
+  /// Unlike a dream's replacement, a person's rewording keeps the date of what it replaces.
+  bool is_rewording(const fact& item) const {
+    const auto* earlier = find_fact(merged_, item.supersedes);
+    return is_confirmed(item) && (earlier == nullptr || item.created <= earlier->created);
+  }
+
   /// The id of the first fact in its line of descent.
   std::string root_of(const fact& item) const {
-    std::set<std::string_view> seen;  // Edited files can hold a cycle.
-    const auto* root = &item;
-    while (!root->supersedes.empty() && seen.insert(root->id).second) {
-      const auto* earlier = find_fact(merged_, root->supersedes);
-      if (earlier == nullptr)
-        return root->supersedes;
-      root = earlier;
-    }
-    return root->id;
+    const auto line = forebears_of(item);
+    const auto& first = line.empty() ? item : *line.back();
+    return first.supersedes.empty() ? first.id : first.supersedes;
   }
 
   bool has_changed(const fact_group& group, const fact_map& side) const {
@@ -189,19 +259,19 @@ class reconciler {
     });
   }
 
-  /// Whether a side that did not know `twin` replaced `ended` after `twin` was learned.
-  bool outdates(const fact& ended, const fact& twin) const {
-    const auto* successor = find_fact(merged_, ended.superseded_by);
-    if (successor == nullptr || (is_confirmed(twin) && !is_confirmed(*successor)))
-      return false;
-    const auto did_so_unaware = [&](const fact_map& side) {
-      const auto* version = find_fact(side, ended.id);
-      return version != nullptr && !is_active(*version) && !side.contains(twin.id);
-    };
-    // A rewording keeps the date of the fact that it rewords.
-    const auto when = is_confirmed(*successor) && successor->revised ? successor->revised->time
-                                                                     : successor->created;
-    return when > twin.created && (did_so_unaware(sides_.ours) || did_so_unaware(sides_.theirs));
+  bool meets_anew(const fact_group& group) const {
+    return (has_changed(group, sides_.ours) && has_changed(group, sides_.theirs)) ||
+           std::ranges::find_first_of(group, released_) != group.end();
+  }
+
+  /// Whether `ended` was replaced after `twin` was last stated. It
+  /// reads nothing of the successor but its id, since a third machine may change or remove that.
+  static bool outdates(const fact& ended, const fact& twin) {
+    const auto successor_made = time_of_id(ended.superseded_by).value_or(ended.created);
+    const bool was_reworded = successor_made <= ended.created;
+    const auto when = was_reworded && ended.revised ? ended.revised->time : successor_made;
+    return (was_reworded || !is_confirmed(twin)) &&
+           when > std::max(twin.created, twin.last_verified.value_or(twin.created));
   }
 
   /// One stays active, and is the successor of the rest. Those that an earlier merge joined take
@@ -246,6 +316,7 @@ class reconciler {
   fact_map& merged_;
   std::array<fact_group, 2> newcomers_;  ///< Ours and theirs: active, and unknown to the other.
   fact_group disputed_;                  ///< The sides differ on their successor.
+  fact_group released_;                  ///< They stand again.
   fact_group spared_;  ///< One side removed them, and the other's word has kept them.
 };
 
@@ -272,8 +343,10 @@ void reconcile(const merge_sides& sides, fact_map& merged) {
   facts.keep_true_successors();
   facts.uphold_confirmations();
   facts.break_cycles();
+  facts.follow_ended_successors();
   facts.relate_successors();
   facts.relate_rivals();
+  facts.hand_down_conflicts();
   facts.join_twins(key_by_wording);
   facts.join_twins(key_by_value);
 }

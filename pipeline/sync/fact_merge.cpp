@@ -73,8 +73,11 @@ class removal_judge {
     const auto last_removal = std::max(retracted, dreamed_away);
     if (last_removal <= restored)
       return true;
-    if (facts::is_vouched_since(base, item) &&
-        (base != nullptr || last_supported(item) > last_removal)) {
+    // What was replaced is not said anyway, and its record tells that its twins are outdated too.
+    const bool was_replaced = base != nullptr && is_active(*base) && !is_active(item);
+    if ((was_replaced && dreamed_away > retracted) ||
+        (facts::is_vouched_since(base, item) &&
+         (base != nullptr || last_supported(item) > last_removal))) {
       spared_.insert(item.id);
       return true;
     }

@@ -65,6 +65,11 @@ class tree_merger {
       else
         GITMEM_CHECK(merge_file(path, kind));
     }
+    // What both sides have removed may be the successor of a fact in another file.
+    if (!fact_files.empty())
+      for (const auto& path : differing_paths(trees_.base, trees_.ours))
+        if (kind_of(path) == file_kind::facts && trees_.base.contains(path))
+          fact_files.insert(path);
     GITMEM_CHECK(merge_fact_files(fact_files));
     GITMEM_CHECK(drop_purged_sessions());
     name_files_that_are_folders();

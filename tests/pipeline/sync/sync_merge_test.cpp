@@ -336,6 +336,85 @@ TEST_CASE("the result does not depend on the order of syncing") {
   }
 }
 
+/// Three machines that have last synced at different times.
+struct three_machines {
+  replica remote;
+  std::array<replica, 3> machines;
+  std::array<replica, 3> last_synced;
+
+  void sync(std::size_t n) {
+    machines.at(n) = last_synced.at(n) =
+        remote = {merge(last_synced.at(n), machines.at(n), remote).files};
+  }
+  /// What is said in the end, for each order in which they can sync.
+  std::set<std::string> outcomes() const {
+    std::set<std::string> found;
+    std::array<std::size_t, 3> order{0, 1, 2};
+    do {
+      auto copy = *this;
+      for (const auto n : order)
+        copy.sync(n);
+      found.insert(join(copy.remote.said(), "; "));
+    } while (std::ranges::next_permutation(order).found);
+    return found;
+  }
+};
+
+TEST_CASE_FIXTURE(three_machines, "a twin does not share the fate of a fact that it never met") {
+  const auto old = machines[0].learn("Port 5432");
+  sync(0);
+  sync(1);
+  std::string expected = "Port 5432";
+  SUBCASE("pruned") {
+    machines[2].learn("Port 5432", "ports");
+    machines[0].remove(old, removal_reason::prune);
+  }
+  SUBCASE("forgotten before it was learned") {
+    machines[0].remove(old, removal_reason::forget);
+    machines[2].learn("Port 5432", "ports");
+  }
+  SUBCASE("replaced before it was learned") {
+    machines[0].replace(old, "Port 6000");
+    machines[2].learn("Port 5432", "ports");
+    expected += "; Port 6000";
+  }
+  SUBCASE("unless that was replaced afterwards") {
+    machines[2].learn("Port 5432", "ports");
+    machines[0].replace(old, "Port 6000");
+    expected = "Port 6000";
+  }
+  CHECK(outcomes() == std::set{expected});
+}
+
+TEST_CASE_FIXTURE(three_machines, "a twin goes with a fact that was removed in knowledge of it") {
+  const auto head = machines[0].learn("Port 5432");
+  sync(0);
+  machines[1].learn("Port 5432", "ports");
+  sync(1);
+  machines[0].remove(head, removal_reason::prune);
+  machines[1].remove(head, removal_reason::prune);
+  CHECK(outcomes() == std::set<std::string>{""});
+}
+
+TEST_CASE("machines that have synced at different times end alike in any order") {
+  for (unsigned seed = 1; seed <= seeds; ++seed) {
+    CAPTURE(seed);
+    std::mt19937 random{seed};
+    three_machines team;
+    team.remote.append("CONVENTIONS.md", "# Conventions");
+    team.machines.fill(team.remote);
+    team.last_synced.fill(team.remote);
+    for (int turn = 0; turn < 4; ++turn) {
+      const auto n = random() % 3;
+      work_offline(team.machines.at(n), random, 2);
+      team.sync(n);
+    }
+    for (auto& machine : team.machines)
+      work_offline(machine, random, 3);
+    CHECK(team.outcomes().size() == 1);
+  }
+}
+
 TEST_CASE("machines that work and sync in turns end with one tree, and nothing forgotten") {
   for (unsigned seed = 1; seed <= seeds / 4; ++seed) {
     CAPTURE(seed);
