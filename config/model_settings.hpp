@@ -59,7 +59,7 @@ constexpr auto names_of(search_backend) {
   return names("fts5", "hybrid");
 }
 
-/// UMX 0.9.2 ran `sentence-transformers` in its own process. Here it stands for "none chosen".
+/// `sentence-transformers` is a model of that library, run by the engine. The others are servers.
 enum class embedder { sentence_transformers, openai, voyage, local };
 constexpr auto names_of(embedder) {
   return names("sentence-transformers", "openai", "voyage", "local");
@@ -83,13 +83,13 @@ struct embedding_settings {
   int timeout_seconds = 3;
   int daily_tokens = 10'000'000;
 
+  bool runs_in_engine() const { return source == embedder::sentence_transformers; }
+
   /// The configured one, or its provider's default.
   std::string chosen_model() const {
-    if (!model.empty())
-      return model;
-    return source == embedder::openai   ? "text-embedding-3-small"
-           : source == embedder::voyage ? "voyage-4-lite"
-                                        : "all-minilm";
+    constexpr auto defaults =
+        names("all-MiniLM-L6-v2", "text-embedding-3-small", "voyage-4-lite", "all-minilm");
+    return model.empty() ? std::string{defaults.at(static_cast<std::size_t>(source))} : model;
   }
 };
 

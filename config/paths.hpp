@@ -39,6 +39,8 @@ struct home {
   /// This machine's own: the registry, logs and the daemon's files.
   fs::path state() const { return root / "state"; }
   fs::path registry_file() const { return state() / "projects.jsonl"; }
+  /// What `gitmem model get` has prepared.
+  fs::path models() const { return state() / "models"; }
   fs::path projects() const { return root / "projects"; }
   repo_ref user_repo() const { return {root / "user", repo_kind::user}; }
   repo_ref project_repo(std::string_view slug) const { return {projects() / slug}; }

@@ -18,7 +18,7 @@ result<std::string> add_meaning(recall::search_request& request, context& here) 
   if (!report || report->query.empty())
     return format("This search is lexical only: {}",
                   report ? report->problem : report.error().message);
-  request.meaning = std::move(report->query);
+  request.meaning = std::move(report->query.vector);
   if (report->missing == 0)
     return "";
   return format(

@@ -65,21 +65,35 @@ struct dream_all_request {
   static bool starts_project() { return false; }
 };
 
+/// What has vectors. A server is only sent entries, that is, facts and notes.
+enum class embedded_kind { entries, episodes, files, turns, commits };
+constexpr auto names_of(embedded_kind) {
+  return names("entries", "episodes", "files", "turns", "commits");
+}
+
+struct text_vector {
+  std::string space;  ///< Stands for the model, since the vectors of two cannot be compared.
+  std::vector<float> vector;
+
+  bool empty() const { return vector.empty(); }
+};
+
 struct embed_report {
-  std::size_t embedded = 0;  ///< Texts that were sent.
-  std::size_t covered = 0;   ///< Facts and notes that have a vector now.
+  std::size_t embedded = 0;  ///< Texts that had no vector before.
+  std::size_t covered = 0;   ///< All that have one now.
   std::size_t missing = 0;
-  std::vector<float> query;  ///< Empty if it could not be had.
+  text_vector query;  ///< Empty if it could not be had.
   std::string problem;
 };
 
-/// Gets the vectors that the project's and the user's facts and notes lack.
+/// Gets the vectors that the project's and the user's memory lack.
 struct embed_request {
   using report = embed_report;
 
   /// Somebody waits to search for this, so it is embedded, and only a few other texts.
   std::string query;
-  bool in_passing = false;  ///< Leaves it to another job that is at it already.
+  std::vector<embedded_kind> kinds;  ///< None stands for all.
+  bool in_passing = false;           ///< Leaves it to another job that is at it already.
 
   static bool starts_project() { return false; }
 };

@@ -16,6 +16,7 @@ namespace gitmem::storage::inline os {
 namespace {
 
 constexpr long longest_connect_ms = 10'000;
+constexpr long most_redirects = 10;
 
 /// Linked in the usual way, libcurl and its thirty libraries would add 10 ms to every command.
 struct curl_library {
@@ -39,12 +40,10 @@ struct curl_library {
   bool is_ready = handle != nullptr && global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
 };
 
-std::size_t collect_response(char* bytes, std::size_t /*one*/, std::size_t count, void* into) {
-  auto& body = *static_cast<std::string*>(into);
-  if (body.size() + count > limits::http_reply)
-    return 0;
-  body.append(bytes, count);
-  return count;
+using receiver = std::function<bool(std::string_view)>;
+
+std::size_t pass_to_receiver(char* bytes, std::size_t /*one*/, std::size_t count, void* receive) {
+  return (*static_cast<const receiver*>(receive))({bytes, count}) ? count : 0;
 }
 
 int ask_whether_cancelled(void* request, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
@@ -71,9 +70,10 @@ tl::unexpected<error> transfer_failure(CURLcode code, std::string_view detail,
   }
 }
 
-}  // namespace
+enum class http_method { post, get };
 
-result<http_response> post_json(const http_request& request) {
+result<http_response> transfer_to(const receiver& receive, http_method method,
+                                  const http_request& request) {
   static const curl_library curl;
   if (!curl.is_ready)
     return fail(errc::refused, "libcurl cannot be loaded; install it (Debian: libcurl4)");
@@ -103,20 +103,29 @@ result<http_response> post_json(const http_request& request) {
     if (const char* file = std::getenv(variable); file != nullptr && *file != '\0')
       set(CURLOPT_CAINFO, file);
   set(CURLOPT_USERAGENT, format("gitmem/{}", config::version()).c_str());
-  set(CURLOPT_HTTPHEADER, headers.get());
-  set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
-  set(CURLOPT_POSTFIELDS, request.body.data());
+  if (method == http_method::post) {
+    set(CURLOPT_HTTPHEADER, headers.get());
+    set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
+    set(CURLOPT_POSTFIELDS, request.body.data());
+    set(CURLOPT_TIMEOUT_MS, std::max<long>(request.timeout.count(), 1));
+  } else {
+    set(CURLOPT_FOLLOWLOCATION, 1L);
+    set(CURLOPT_MAXREDIRS, most_redirects);
+    set(CURLOPT_FAILONERROR, 1L);
+    set(CURLOPT_LOW_SPEED_LIMIT, 1L);
+    set(CURLOPT_LOW_SPEED_TIME, std::max<long>(request.timeout.count() / 1000, 1));
+  }
   set(CURLOPT_ACCEPT_ENCODING, "");
-  set(CURLOPT_TIMEOUT_MS, std::max<long>(request.timeout.count(), 1));
   set(CURLOPT_CONNECTTIMEOUT_MS, longest_connect_ms);
   set(CURLOPT_NOSIGNAL, 1L);
   set(CURLOPT_ERRORBUFFER, detail.data());
-  set(CURLOPT_WRITEFUNCTION, collect_response);
-  set(CURLOPT_WRITEDATA, &response.body);
+  set(CURLOPT_WRITEFUNCTION, pass_to_receiver);
+  set(CURLOPT_WRITEDATA, &receive);
   set(CURLOPT_NOPROGRESS, 0L);
   set(CURLOPT_XFERINFOFUNCTION, ask_whether_cancelled);
   set(CURLOPT_XFERINFODATA, &request);
-  if (const auto code = curl.easy_perform(transfer.get()); code != CURLE_OK)
+  if (const auto code = curl.easy_perform(transfer.get());
+      code != CURLE_OK && code != CURLE_HTTP_RETURNED_ERROR)
     return transfer_failure(code, detail[0] != '\0' ? detail.data() : curl.easy_strerror(code),
                             request);
 
@@ -127,6 +136,22 @@ result<http_response> post_json(const http_request& request) {
   response.status = static_cast<int>(status);
   response.retry_after = std::chrono::seconds{std::max<curl_off_t>(retry_after, 0)};
   return response;
+}
+
+}  // namespace
+
+result<http_response> post_json(const http_request& request) {
+  std::string body;
+  const auto collect = [&](std::string_view piece) {
+    return body.append(piece).size() <= limits::http_reply;
+  };
+  GITMEM_TRY(auto response, transfer_to(collect, http_method::post, request));
+  response.body = std::move(body);
+  return response;
+}
+
+result<http_response> download(const http_request& request, const receiver& receive) {
+  return transfer_to(receive, http_method::get, request);
 }
 
 }  // namespace gitmem::storage::inline os

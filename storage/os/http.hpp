@@ -30,4 +30,9 @@ struct http_response {
 /// `timeout`, `cancelled` or `io`.
 result<http_response> post_json(const http_request& request);
 
+/// Gets a file of any size piece by piece, and follows redirects. `receive` returns whether to go
+/// on, and sees only the body of a success. The timeout is the longest silence.
+result<http_response> download(const http_request& request,
+                               const std::function<bool(std::string_view)>& receive);
+
 }  // namespace gitmem::storage::inline os

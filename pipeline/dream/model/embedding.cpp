@@ -96,7 +96,7 @@ result<void> update_repo(const repo_ref& repo, const embed_request& request, con
   const auto& settings = where.settings.of<config::embedding_settings>();
   const auto path = recall::vectors_path(repo, settings);
   const auto current_at = fs::path{path}.replace_extension("state");
-  const auto width = storage::quantise(report.query).codes.size();
+  const auto width = storage::quantise(report.query.vector).codes.size();
   const auto state = index_state(repo);
   if (const auto stored = storage::vector_file::open(path);
       config::read_small_file(current_at) == format("{} {}", state, stored.labels().size()) &&
@@ -149,7 +149,7 @@ result<embed_report> update_vectors(const embed_request& request, const workspac
                                   where);
     if (!asked)
       return embed_report{.problem = asked.error().message};
-    report.query = std::move(asked->front());
+    report.query.vector = std::move(asked->front());
   }
   GITMEM_CHECK(providers::check_embedder(where));
   for (const auto& repo : storage::repos_of(where))
