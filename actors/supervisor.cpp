@@ -20,7 +20,8 @@ struct supervisor_state {
   std::shared_ptr<gauge> storage_load = std::make_shared<gauge>("storage");
   /// These two are spawned on first use, and so again after a crash.
   std::shared_ptr<const storage_actor> storage;
-  std::map<std::string, std::shared_ptr<const coordinator_actor>> coordinators;
+  /// By project, and by whether it takes the dreams of turns.
+  std::map<std::pair<std::string, bool>, std::shared_ptr<const coordinator_actor>> coordinators;
 };
 using supervisor_self = self_of<supervisor_actor, supervisor_state>;
 
@@ -117,32 +118,35 @@ supervisor_actor::behavior_type supervise(supervisor_self self,
   state.pools = std::move(*pools);
   state.board = schedule::job_board{background_jobs};
   self->set_down_handler([&state](const caf::down_msg& down) { forget_child(state, down.source); });
-  return {[self](const parcel<job_order>& order) { return accept(self, *order); },
-          [&state](const parcel<cancel_order>& order) {
-            cancel(state, order->job_id);
-            return pack(result<done>{});
-          },
-          [&state](const parcel<status_order>&) {
-            return pack(result<engine_status>{status_of(state)});
-          },
-          [self, &state](const parcel<progress_order>& order) {
-            pass_on(state, *order);
-            start_jobs(self);
-            return pack(result<done>{});
-          },
-          [self, &state](const parcel<write_order>& order) {
-            const auto spawn = [&] {
-              const auto& steps = state.pools.steps;
-              return spawn_storage(self->system(), steps.git_commit, steps.index,
-                                   state.storage_load);
-            };
-            return self->delegate(supervised(self, state.storage, spawn), order);
-          },
-          [self, &state](const parcel<dream_order>& order) {
-            const auto spawn = [&] { return spawn_coordinator(self->system(), handles_of(self)); };
-            return self->delegate(
-                supervised(self, state.coordinators[order->where.project.slug], spawn), order);
-          }};
+  return {
+      [self](const parcel<job_order>& order) { return accept(self, *order); },
+      [&state](const parcel<cancel_order>& order) {
+        cancel(state, order->job_id);
+        return pack(result<done>{});
+      },
+      [&state](const parcel<status_order>&) {
+        return pack(result<engine_status>{status_of(state)});
+      },
+      [self, &state](const parcel<progress_order>& order) {
+        pass_on(state, *order);
+        start_jobs(self);
+        return pack(result<done>{});
+      },
+      [self, &state](const parcel<write_order>& order) {
+        const auto spawn = [&] {
+          const auto& steps = state.pools.steps;
+          return spawn_storage(self->system(), steps.git_commit, steps.index, state.storage_load);
+        };
+        return self->delegate(supervised(self, state.storage, spawn), order);
+      },
+      [self, &state](const parcel<dream_order>& order) {
+        const auto spawn = [&] { return spawn_coordinator(self->system(), handles_of(self)); };
+        return self->delegate(
+            supervised(self,
+                       state.coordinators[{order->where.project.slug, order->of_turn.has_value()}],
+                       spawn),
+            order);
+      }};
 }
 
 }  // namespace

@@ -5,8 +5,9 @@
 namespace gitmem::actors::inline flows {
 namespace {
 
-/// Transcripts being read or written at once. Those that wait for storage share a commit.
-constexpr std::size_t capture_credit = 256;
+/// Transcripts being read or written at once. Those that wait for storage share a commit, and a
+/// turn that ends meanwhile waits for them all.
+constexpr std::size_t capture_credit = 96;
 
 /// Each project in which the session has turns reads it for its own.
 task<std::vector<captured_session>> capture_one(running_job& job, const capture::transcript& source,
@@ -68,6 +69,9 @@ task<capture_report> carry_out(running_job& job, const capture_request& request)
     else
       report.failures.push_back(outcome.error().message);
   }
+  if (!request.from_hook && !request.dry_run &&
+      std::ranges::any_of(report.sessions, &captured_session::events))
+    co_await index_turns(job);
   co_return report;
 }
 

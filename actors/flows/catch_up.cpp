@@ -37,6 +37,12 @@ task<dream_report> carry_out(running_job& job, const catch_up_request& request) 
                                     .all = !request.transcript,
                                     .from_hook = true};
   const auto captured = co_await attempt(carry_out(job, transcripts));
+  if (request.tool && captured) {
+    auto& grown = job.turn_sessions.emplace();
+    for (const auto& each : captured->sessions)
+      if (each.events > 0 || request.transcript)
+        grown.push_back(each.session_id);
+  }
   result<any_report> imported;
   if (const any_capture_request notes = import_request{}; !request.tool)
     imported = co_await attempt(decide_and_write(job, notes));
@@ -47,8 +53,10 @@ task<dream_report> carry_out(running_job& job, const catch_up_request& request) 
   if (const sync_request both_ways; request.then_syncs)
     co_await carry_out(job, both_ways);
   // What keeps commits from being read is for `doctor` to name, and fails no other work.
-  if (const ingest_request new_commits; !request.tool)
+  if (const ingest_request new_commits; !request.tool) {
     co_await attempt(carry_out(job, new_commits));
+    co_await index_turns(job);
+  }
   co_await ask_providers(job);
   if (!captured || !imported)
     co_return fail(captured ? imported.error() : captured.error());
@@ -66,6 +74,7 @@ task<dream_report> carry_out(running_job& job, const upkeep_request& /*request*/
   job.via.reached(job.where(), "archive");
   const any_edit_request old_sessions = archive_request{.if_due = true};
   co_await decide_and_write(job, old_sessions);
+  co_await index_turns(job);
   job.via.reached(job.where(), "pack");
   for (const auto& repo : job.opened.repos)
     co_await job.via.ask<pack_order>(&actor_handles::git_commit, repo, job.where().env);

@@ -51,6 +51,7 @@ task<decision<dream_report>> run_steps(const actor_client& via, const workspace&
   const auto dream = co_await via.ask<gather_order>(&actor_handles::gather, current.request, where,
                                                     current.wanted);
   current.inputs = dream->inputs;
+  current.leaves_sessions = dream->leaves_sessions;
   if (!dream->skipped.empty()) {
     decision<dream_report> nothing;
     nothing.report.project = where.project.slug;
@@ -75,7 +76,7 @@ task<decision<dream_report>> run_steps(const actor_client& via, const workspace&
 
 task<dream_report> run_dream(const actor_client& via, const dream_order& order) {
   const std::vector repos{order.where.repo(repo_kind::user), order.where.repo()};
-  schedule::dream_plan plan{order.request, order.where};
+  schedule::dream_plan plan{order.request, order.where, order.of_turn};
   while (auto current = plan.next()) {
     const std::function steps = [&] { return run_steps(via, order.where, *current); };
     plan.take(*current, co_await attempt(via.decide_and_write(repos, steps)));
@@ -97,12 +98,13 @@ task<dream_report> carry_out(running_job& job, const dream_request& request) {
   co_await create_repos(job);
   if (!request.dry_run) {
     co_await attempt(release_waiting_turns(job));
-    co_await attempt(job.via.ask<episodes_order>(&actor_handles::index, where));
+    const episodes::update_scope grown{.only = job.turn_sessions};
+    co_await attempt(job.via.ask<episodes_order>(&actor_handles::index, where, grown));
   }
   if (!job.asks_for_a_dream() && proposals::leaves_dreams_to_actions(where))
     co_return dream_report{.project = where.project.slug, .skipped = "a workflow dreams"};
-  auto dreamed =
-      co_await job.via.ask<dream_order>(&actor_handles::dreams, request, where, job.via.link());
+  auto dreamed = co_await job.via.ask<dream_order>(&actor_handles::dreams, request, where,
+                                                   job.via.link(), job.turn_sessions);
   job.has_proposed = job.has_proposed || (!request.dry_run && proposals::has_outbox(where));
   co_return dreamed;
 }

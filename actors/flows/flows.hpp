@@ -15,6 +15,7 @@ struct running_job {
   open_order::outcome opened;
   bool has_proposed = false;  ///< Something waits in the outbox that this job is to send.
   std::map<std::string, workspace> others_grown;  ///< By a capture, beside the job's own project.
+  std::optional<strings> turn_sessions;  ///< If the job is the end of a turn, those that grew.
 
   const workspace& where() const { return opened.where; }
   bool asks_for_a_dream() const {
@@ -58,6 +59,8 @@ task<home_report> carry_out(running_job& job, const init_request& request);
 task<home_report> carry_out(running_job& job, const init_project_request& request);
 task<home_report> carry_out(running_job& job, const configure_request& request);
 task<index_report> carry_out(running_job& job, const index_request& request);
+/// A failure is left to whoever reads that index next.
+task<done> index_turns(running_job& job);
 task<done> create_repos(running_job& job);
 /// Reads the workspace again, which a part may have registered.
 task<done> reopen(running_job& job);

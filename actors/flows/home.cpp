@@ -25,10 +25,21 @@ task<index_report> carry_out(running_job& job, const index_request& request) {
     auto update = co_await job.via.refresh(repo, request.from_scratch);
     report.files_read += update.files_read;
     append_all(report.problems, std::move(update.problems));
+    if (!request.from_scratch)
+      continue;
+    update = co_await job.via.ask<turns_order>(&actor_handles::index, repo, true);
+    report.files_read += update.files_read;
+    append_all(report.problems, std::move(update.problems));
   }
-  if (request.with_episodes)
-    co_await job.via.ask<episodes_order>(&actor_handles::index, job.where(), request.from_scratch);
+  if (const episodes::update_scope all{.afresh = request.from_scratch}; request.with_episodes)
+    co_await job.via.ask<episodes_order>(&actor_handles::index, job.where(), all);
   co_return report;
+}
+
+task<done> index_turns(running_job& job) {
+  if (job.where().has_project())
+    co_await attempt(job.via.ask<turns_order>(&actor_handles::index, job.where().repo()));
+  co_return done{};
 }
 
 task<done> create_repos(running_job& job) {

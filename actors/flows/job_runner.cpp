@@ -111,10 +111,12 @@ task<any_report> run_job(const actor_client& via, job work, fs::path asked_from)
   for (const auto& repo : job.opened.interrupted)
     co_await via.touch(repo);
   auto outcome = co_await attempt(start(job));
-  // A purge, also one that a sync has brought, leaves the index of episodes to be scrubbed.
+  // A purge, also one that a sync has brought, leaves the indexes of sessions to be scrubbed.
   if (job.where().has_project() &&
-      storage::stamp_of(job.where().repo().root / storage::episodes_scrub_flag))
+      storage::stamp_of(job.where().repo().root / storage::episodes_scrub_flag)) {
+    co_await index_turns(job);
     co_await attempt(via.ask<episodes_order>(&actor_handles::index, job.where()));
+  }
   if (outcome && (job.work.request.is<settle_request>() || job.work.request.is<l2_request>()))
     co_await follow_review(job);
   else

@@ -15,6 +15,7 @@
 #include "pipeline/dream/gather/gather.hpp"
 #include "pipeline/dream/model/model_run.hpp"
 #include "pipeline/edit/backup/home_restore.hpp"
+#include "pipeline/episodes/episodes.hpp"
 #include "pipeline/facts/edits.hpp"
 #include "pipeline/sync/sync.hpp"
 #include "storage/indexer/update.hpp"
@@ -63,9 +64,15 @@ struct ingest_order {
 struct episodes_order {
   using outcome = std::size_t;
   workspace where;
-  bool afresh = false;
+  episodes::update_scope scope;
 };
-using index_actor = actor_of<index_order, ingest_order, episodes_order>;
+/// The same for the index of turns, which its readers would otherwise have to wait for.
+struct turns_order {
+  using outcome = storage::index_update;
+  repo_ref repo;
+  bool from_scratch = false;
+};
+using index_actor = actor_of<index_order, ingest_order, episodes_order, turns_order>;
 
 // -- Steps: each reads, decides, and writes nothing to a repo -------------------------------------
 
@@ -220,12 +227,13 @@ using embedding_actor = actor_of<embed_order>;
 
 // -- Coordinating ---------------------------------------------------------------------------------
 
-/// A project's dreams run one after another.
+/// A project's dreams run one after another, and beside them those of its turns.
 struct dream_order {
   using outcome = dream_report;
   dream_request request;
   workspace where;
   job_link link;
+  std::optional<strings> of_turn;  ///< The sessions in which a turn has ended.
 };
 using coordinator_actor = actor_of<dream_order>;
 

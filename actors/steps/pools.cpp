@@ -50,8 +50,8 @@ step_pools spawn_pools(caf::actor_system& system, scheduler kind, std::size_t wo
       .finish = build.add<finish_order>("finish", finish_step, workers),
       .git_commit =
           build.add<commit_order, pack_order>("git-commit", git_commit_step, patient_workers),
-      .index = build.add<index_order, ingest_order, episodes_order>("index", index_step,
-                                                                    patient_workers),
+      .index = build.add<index_order, ingest_order, episodes_order, turns_order>(
+          "index", index_step, patient_workers),
       .sync = build.add<plan_sync_order, sync_order>("sync", sync_step, patient_workers),
       .model = build.add<question_order>("model", model_step, patient_workers),
       .embedding = build.add<embed_order>("embedding", embedding_step, patient_workers)};

@@ -5,8 +5,8 @@
 #include "frontends/common/history_shapes.hpp"
 #include "frontends/common/simple_shapes.hpp"
 #include "frontends/common/thin/shape.hpp"
-#include "pipeline/recall/project_summary.hpp"
 #include "pipeline/report/brief.hpp"
+#include "pipeline/report/project_summary.hpp"
 #include "pipeline/report/repeats.hpp"
 #include "pipeline/report/stats.hpp"
 #include "pipeline/report/store_status.hpp"
@@ -109,7 +109,7 @@ struct status_with_stats_view {
 };
 GITMEM_SHAPE(status_with_stats_view, (it.status), stats)
 
-struct project_view : recall::project_summary {
+struct project_view : report::project_summary {
   const workspace& where;
 };
 GITMEM_SHAPE(project_view, ("name", it.project.slug),

@@ -35,10 +35,13 @@ struct queued_job {
   job work;
 };
 
+/// A project has two, so that the end of a turn waits for no backlog.
 class job_queue {
  public:
   explicit job_queue(const job& own)
-      : own_{own}, folder_{config::home::of(own.env).state() / "queues" / hex_hash(own.project)} {}
+      : own_{own},
+        folder_{config::home::of(own.env).state() / "queues" / hex_hash(own.project) /
+                (schedule::is_end_of_turn(own) ? "turns" : "")} {}
 
   result<void> add_own() const {
     GITMEM_CHECK(storage::create_home(config::home::of(own_.env)));

@@ -1,6 +1,6 @@
 #include "frontends/eval/talks.hpp"
 
-#include "pipeline/recall/search.hpp"
+#include "pipeline/recall/turns/search.hpp"
 
 namespace gitmem::eval {
 namespace {

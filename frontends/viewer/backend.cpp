@@ -4,6 +4,7 @@
 
 #include "config/projects.hpp"
 #include "frontends/common/history.hpp"
+#include "storage/code_index/episode_index.hpp"
 #include "storage/index/catalog.hpp"
 #include "storage/os/files.hpp"
 
@@ -65,7 +66,8 @@ void backend::catch_up_episodes(const std::string& project) const {
 std::string backend::version(const std::string& project) const {
   std::string stamps;
   for (const auto& repo : {home_.user_repo(), home_.project_repo(project)})
-    for (const auto* file : {config::layout::index, "local/index.sqlite-wal", config::layout::gaps})
+    for (const auto* file : {config::layout::index, "local/index.sqlite-wal",
+                             storage::episodes_file, config::layout::gaps})
       // A reader leaves an empty log behind, which is no change.
       if (const auto stamp = storage::stamp_of(repo.root / file); stamp && stamp->size > 0)
         stamps += format("{} ", stamp->modified_ns);

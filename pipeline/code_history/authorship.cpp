@@ -141,40 +141,42 @@ std::optional<part_played> part_of(const session& held, const commit_traces& tra
   return part;
 }
 
-/// The numbers of the sessions worth reading, those that show the hash first.
-std::vector<std::int64_t> likely_sessions(const commit_traces& traces,
-                                          const storage::index_reader& index) {
-  constexpr std::size_t most_turns = 2000;
+/// The sessions worth reading, those that show the hash first.
+std::vector<const storage::indexed_session*> likely_sessions(const commit_traces& traces,
+                                                             const storage::turn_index& index) {
   constexpr std::size_t longest_phrase = 8;
   const auto& commit = traces.commit;
-  std::vector<std::int64_t> numbers;
-  const auto look_for = [&](std::string_view text, event_role role, auto is_in_time) {
+  std::vector<const storage::indexed_session*> found;
+  const auto look_for = [&](std::string_view text, event_role role, timestamp from = {},
+                            timestamp until = timestamp::max()) {
     auto terms = storage::terms_of(text);
     keep_first(terms, longest_phrase);
-    if (terms.empty())
-      return;
-    for (const auto& [row, count] :
-         index.postings(storage::corpus::turns, join(terms, " "), most_turns))
-      if (const auto at = storage::schema::address_of(row);
-          at.role == role && numbers.size() < most_sessions_read && !contains(numbers, at.session))
-        if (const auto turn = index.turn_at(row); turn && is_in_time(turn->time))
-          numbers.push_back(at.session);
+    const auto shows_it = [&](const storage::turn_text& said) {
+      return said.time >= from && said.time <= until && storage::has_phrase(said.text, terms);
+    };
+    std::map<std::int64_t, std::vector<std::size_t>, std::greater<>> events;
+    for (const auto row : index.rows_with_all(terms))
+      if (const auto at = storage::address_of(row); at.role == role)
+        events[at.session].push_back(at.event);
+    for (const auto& [number, its_events] : events)
+      if (const auto* known = index.session(number);
+          found.size() < most_sessions_read && known != nullptr && !contains(found, known) &&
+          known->latest >= from && known->earliest <= until)
+        if (const auto texts = index.texts_of(*known, its_events);
+            std::ranges::any_of(texts | std::views::values, shows_it))
+          found.push_back(known);
   };
   for (const auto& hash : traces.short_hashes)
     look_for(format("{} {}", hash, commit.subject.substr(0, commit.subject.find(' '))),
-             event_role::tool_result, [](timestamp) { return true; });
-  look_for(commit.subject, event_role::tool_use, [&](timestamp time) {
-    return std::min(std::chrono::abs(time - commit.authored),
-                    std::chrono::abs(time - commit.committed)) <= longest_commit;
-  });
+             event_role::tool_result);
+  for (const auto time : std::set{commit.authored, commit.committed})
+    look_for(commit.subject, event_role::tool_use, time - longest_commit, time + longest_commit);
   for (const auto& [path, since] : traces.edited_after)
-    look_for(path, event_role::tool_use, [&, after = since](timestamp time) {
-      return time > after && time <= commit.authored + clock_grain;
-    });
+    look_for(path, event_role::tool_use, since, commit.authored + clock_grain);
   // An amend may have reworded the subject, and a longer abbreviation is another term.
   for (const auto& hash : traces.short_hashes)
-    look_for(hash, event_role::tool_result, [](timestamp) { return true; });
-  return numbers;
+    look_for(hash, event_role::tool_result);
+  return found;
 }
 
 std::optional<session> session_named(std::string_view id, const repo_ref& repo) {
@@ -190,16 +192,14 @@ std::optional<session> session_named(std::string_view id, const repo_ref& repo) 
 
 std::vector<authorship> sessions_behind(const project_commit& commit,
                                         const storage::history_index& history,
-                                        const storage::index_reader& sessions,
-                                        std::string_view path, std::string_view line) {
+                                        const storage::turn_index& sessions, std::string_view path,
+                                        std::string_view line) {
   const commit_traces traces{commit, history, path};
-  const auto numbers = likely_sessions(traces, sessions);
   std::vector<part_played> parts;
-  for (const auto& known : numbers.empty() ? decltype(sessions.sessions()){} : sessions.sessions())
-    if (contains(numbers, known.number))
-      if (const auto held = session_named(known.id, sessions.repo()))
-        if (auto part = part_of(*held, traces, path, line))
-          parts.push_back(std::move(*part));
+  for (const auto* known : likely_sessions(traces, sessions))
+    if (const auto held = storage::read_session(sessions.repo(), known->file))
+      if (auto part = part_of(*held, traces, path, line))
+        parts.push_back(std::move(*part));
   std::ranges::sort(parts, std::greater{}, [](const part_played& part) {
     return std::tuple{part.closeness, part.link.committed, part.link.time};
   });

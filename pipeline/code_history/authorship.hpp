@@ -2,7 +2,7 @@
 
 #include "pipeline/code_history/history.hpp"
 #include "storage/code_index/history_index.hpp"
-#include "storage/index/reader.hpp"
+#include "storage/turns/turn_index.hpp"
 
 /// Links commits to the sessions that made them.
 namespace gitmem::code_history {
@@ -11,7 +11,7 @@ namespace gitmem::code_history {
 /// `path`, and a `line` of it, the request is the one that led to that.
 std::vector<authorship> sessions_behind(const project_commit& commit,
                                         const storage::history_index& history,
-                                        const storage::index_reader& sessions,
+                                        const storage::turn_index& sessions,
                                         std::string_view path = {}, std::string_view line = {});
 
 /// The commits that one session made. With an event, only the first that came after it.

@@ -67,8 +67,7 @@ std::set<storage::row_id> rows_near(const subject_matter& matter,
   };
   const auto by_words = [&](std::string_view text) {
     if (const auto terms = storage::terms_of(text); !terms.empty())
-      for (const auto& found :
-           store.postings(storage::corpus::entries, join(terms, " "), most_rows_a_lead))
+      for (const auto& found : store.postings(join(terms, " "), most_rows_a_lead))
         rows.insert(found.row);
   };
   constexpr std::size_t longest_abbreviation = 12;

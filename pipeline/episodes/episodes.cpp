@@ -4,9 +4,6 @@
 #include "messages/base/id.hpp"
 #include "pipeline/episodes/parts.hpp"
 #include "pipeline/shell/output.hpp"
-#include "storage/code_index/episode_index.hpp"
-#include "storage/index/fingerprints.hpp"
-#include "storage/sessions/reading.hpp"
 
 namespace gitmem::episodes {
 namespace {
@@ -73,63 +70,16 @@ episode episode_of(const stretch& work, std::string branch) {
   return made;
 }
 
-/// The sessions that the index does not have as they are. Those that are gone stay in `known`.
-std::vector<session_file> take_outdated(const repo_ref& repo,
-                                        std::map<std::string, std::int64_t>& known) {
-  auto files = storage::list_sessions(repo);
-  std::erase_if(files, [&](const session_file& file) {
-    const auto entry = known.extract(file.id);
-    return entry && entry.mapped() == storage::fingerprint_of(file);
-  });
-  return files;
-}
-
 }  // namespace
 
-std::vector<episode> episodes_of(const session& source, const fs::path& checkout) {
+std::vector<episode> episodes_of(const session& source, const fs::path& checkout,
+                                 const episode* before) {
   const auto told = read_story(source, checkout);
+  auto branch = before != nullptr ? before->branch : first_branch_of(source.meta);
   std::vector<episode> all;
   for (const auto& work : cut_at_new_requests(told))
-    all.push_back(episode_of(work, all.empty() ? first_branch_of(source.meta) : all.back().branch));
+    branch = all.emplace_back(episode_of(work, branch)).branch;
   return all;
-}
-
-bool are_episodes_current(const workspace& where) {
-  if (!where.has_project())
-    return true;
-  if (storage::stamp_of(where.repo().root / storage::episodes_scrub_flag))
-    return false;
-  const auto index = storage::episode_index::open(where.repo());
-  auto known = index ? index->fingerprints() : std::map<std::string, std::int64_t>{};
-  return take_outdated(where.repo(), known).empty() && known.empty();
-}
-
-result<std::size_t> update_episodes(const workspace& where, bool afresh) {
-  const auto repo = where.repo();
-  if (!where.has_project() || !storage::is_folder(repo.root) ||
-      (!afresh && are_episodes_current(where)))
-    return 0;
-  const auto update = [&](bool from_nothing) -> result<std::size_t> {
-    GITMEM_TRY(const auto index, storage::episode_writer::open(repo, from_nothing));
-    auto known = index.fingerprints();
-    const auto files = take_outdated(repo, known);
-    for (const auto& [gone, fingerprint] : known)
-      index.drop(gone);
-    for (const auto& file : files) {
-      // `doctor` names a session that cannot be read, and it must not hold up the others.
-      auto read = storage::read_session(repo, file);
-      if (!read && read.error().code == errc::io)
-        continue;
-      auto source = std::move(read).value_or(session{});
-      source.meta.id = file.id;
-      index.put(file.id, storage::fingerprint_of(file),
-                episodes_of(source, where.project.checkout));
-    }
-    GITMEM_CHECK(index.save());
-    return files.size();
-  };
-  auto done = update(afresh);
-  return done || done.error().code != errc::damaged ? done : update(true);
 }
 
 }  // namespace gitmem::episodes

@@ -17,6 +17,8 @@ constexpr std::size_t fewest_terms_of_a_request = 4;
 constexpr std::size_t fewest_terms_of_a_title = 2;
 constexpr std::size_t longest_title = 100;
 constexpr std::chrono::hours long_pause{6};
+/// The last episode is derived again after each turn, which must not cost more and more.
+constexpr std::size_t most_turns = 20;
 
 strings terms_of_request(const turn& current) {
   return text::terms_in(head_bytes(current.prompt, bytes_read_of_a_request));
@@ -127,7 +129,8 @@ std::vector<stretch> cut_at_new_requests(const story& told) {
     const bool has_begun = n > 0 && std::ranges::any_of(all.back().turns, [](const turn& each) {
                              return each.first_tool_call != std::string::npos;
                            });
-    if (n == 0 || (has_begun && opens_new_work(told, turns[n], subject))) {
+    if (n == 0 || all.back().turns.size() == most_turns ||
+        (has_begun && opens_new_work(told, turns[n], subject))) {
       all.push_back({told, turns.subspan(n, 1)});
       subject = {};
     } else {

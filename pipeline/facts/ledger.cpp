@@ -100,7 +100,7 @@ const strings& ledger::stored_with(const std::string& term) {
   const auto spellings = term == "databas" ? strings{term, "db"} : strings{term};
   for (const auto& reader : readers_)
     for (const auto& spelling : spellings)
-      for (const auto& hit : reader.postings(storage::corpus::entries, spelling, common_term))
+      for (const auto& hit : reader.postings(spelling, common_term))
         if (auto found = reader.entry_at(hit.row); found && std::holds_alternative<fact>(*found)) {
           auto& item = std::get<fact>(*found);
           loaded_.emplace(known->second.emplace_back(item.id), std::move(item));

@@ -49,8 +49,7 @@ result<strings> open_to_others(strings slugs, const config::home& home) {
   return slugs;
 }
 
-result<std::vector<storage::index_reader>> open_projects(const strings& slugs,
-                                                         const workspace& where) {
+result<std::vector<repo_ref>> repos_to_search(const strings& slugs, const workspace& where) {
   GITMEM_TRY(const auto open, open_to_others(slugs, where.home));
   const bool hears_others = where.asked_by == origin::person || !keeps_to_itself(where.settings);
   std::vector<repo_ref> repos;
@@ -58,13 +57,19 @@ result<std::vector<storage::index_reader>> open_projects(const strings& slugs,
     if (slug == where.project.slug || (hears_others && contains(open, slug)))
       repos.push_back(where.home.project_repo(slug));
   repos.push_back(where.repo(repo_kind::user));
+  std::erase_if(repos, [](const repo_ref& repo) { return !storage::is_folder(repo.root); });
+  return repos;
+}
+
+result<std::vector<storage::index_reader>> open_projects(const strings& slugs,
+                                                         const workspace& where) {
+  GITMEM_TRY(const auto repos, repos_to_search(slugs, where));
   allow_many_open_files();
   std::vector<storage::index_reader> readers;
-  for (const auto& repo : repos)
-    if (storage::is_folder(repo.root)) {
-      GITMEM_TRY(auto reader, storage::index_reader::open(repo));
-      readers.push_back(std::move(reader));
-    }
+  for (const auto& repo : repos) {
+    GITMEM_TRY(auto reader, storage::index_reader::open(repo));
+    readers.push_back(std::move(reader));
+  }
   return readers;
 }
 

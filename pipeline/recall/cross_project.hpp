@@ -20,7 +20,9 @@ result<workspace> workspace_of(const std::string& slug, const workspace& where);
 /// Those of the projects that give to others. One whose settings cannot be read does not.
 result<strings> open_to_others(strings slugs, const config::home& home);
 
-/// The indexes of the user and of these projects, without other projects that keep to themselves.
+/// The user's repo and those of these projects, without other projects that keep to themselves.
+result<std::vector<repo_ref>> repos_to_search(const strings& slugs, const workspace& where);
+/// Their indexes.
 result<std::vector<storage::index_reader>> open_projects(const strings& slugs,
                                                          const workspace& where);
 

@@ -149,7 +149,7 @@ class ranker {
   void read_postings(std::size_t store, std::size_t rows, std::size_t limit) {
     for (auto& [term, known] : terms_) {
       auto& found = known.postings[store];
-      found = stores_[store].postings(storage::corpus::entries, term, limit);
+      found = stores_[store].postings(term, limit);
       auto holders = static_cast<double>(found.size());
       if (found.size() == limit) {
         // The older rows are taken to have the term as often as those that were read.

@@ -23,6 +23,13 @@ struct search_request {
   strings projects;
   /// The vector of the text. With it, facts and notes are found by their meaning too.
   std::vector<float> meaning;
+
+  bool covers(timestamp time) const {
+    return time >= since.value_or(timestamp::min()) && time < before.value_or(timestamp::max());
+  }
+  bool takes_agent(std::string_view tool) const {
+    return agent.empty() || lower(tool) == lower(agent);
+  }
 };
 
 /// One line around the best match.
@@ -62,13 +69,8 @@ struct turn_hit : hit {
   timestamp time;
 };
 
-// Each searches the project and the user together, best first. The indexes must be current.
-
+/// Searches the project and the user together, best first. The indexes must be current.
 result<std::vector<entry_hit>> search_entries(const search_request& request,
-                                              const workspace& where);
-result<std::vector<turn_hit>> search_turns(const search_request& request, const workspace& where);
-/// One hit a session, which shows its best turn.
-result<std::vector<turn_hit>> search_sessions(const search_request& request,
                                               const workspace& where);
 
 }  // namespace gitmem::recall

@@ -52,9 +52,11 @@ struct joined_sources {
                                                  code_history::subject_matter& matter,
                                                  std::string_view path = {},
                                                  std::string_view line = {}) const {
-    if (stores.empty() || stores.front().repo().kind != repo_kind::project)
+    const auto turns =
+        where.has_project() ? storage::turn_index::open(where.repo()) : fail(error{});
+    if (!turns)
       return {};
-    auto links = code_history::sessions_behind(made, history, stores.front(), path, line);
+    auto links = code_history::sessions_behind(made, history, *turns, path, line);
     for (auto& link : links) {
       matter.sessions.push_back(link.session);
       link.work = episode_at(link.session, link.event, where);

@@ -19,6 +19,7 @@
 #include "storage/os/text_files.hpp"
 #include "storage/repo/journal.hpp"
 #include "storage/state/repo_state.hpp"
+#include "storage/turns/turn_index.hpp"
 
 namespace gitmem::report {
 namespace {
@@ -42,14 +43,12 @@ index_state state_of_index(const repo_ref& repo) {
   if (!storage::stamp_of(repo.root / layout::index))
     return index_state::missing;
   const auto index = storage::schema::open(repo, storage::database::access::read);
-  // The tables of turns are too large to check, and a search that meets damage there reports it.
   const auto is_whole = [&](std::string_view table) {
     auto verdict = index->query(format("PRAGMA quick_check({})", table));
     return verdict.next() && verdict.bytes(0) == "ok";
   };
-  if (!index ||
-      !std::ranges::all_of(
-          names("state", "files", "entries", "keys", "sessions", "entry_terms_data"), is_whole))
+  if (!index || !std::ranges::all_of(names("state", "files", "entries", "keys", "entry_terms_data"),
+                                     is_whole))
     return index_state::damaged;
   return storage::index_is_current(repo) ? index_state::current : index_state::behind;
 }
@@ -90,7 +89,10 @@ result<std::vector<unreadable>> unreadable_lines(const workspace& where) {
   std::vector<unreadable> all;
   for (const auto& repo : existing_repos(where)) {
     GITMEM_TRY(const auto index, storage::index_reader::open(repo));
-    for (auto& each : index.problems())
+    GITMEM_TRY(const auto turns, storage::turn_index::open(repo));
+    auto problems = index.problems();
+    append_all(problems, turns.problems());
+    for (auto& each : problems)
       all.push_back({repo.root / each.file, each.line, std::move(each.reason)});
     for (const auto* records : {layout::gaps, layout::tombstones, layout::local_tombstones})
       add_unreadable_records(repo.root / records, all);
@@ -138,11 +140,11 @@ result<void> check_artifacts_and_blobs(const workspace& where, content_condition
   auto blobs = capture::list_blobs(repo);
   content.blobs = blobs.size();
   // The index spares reading every session for the blobs that they name.
-  GITMEM_TRY(const auto index, storage::index_reader::open(repo));
-  std::erase_if(blobs, [&](const std::string& key) {
-    const auto terms = storage::terms_of("blob:" + key.substr(0, key.find('/')));
-    return !index.postings(storage::corpus::turns, join(terms, " "), 1).empty();
-  });
+  if (const auto turns = blobs.empty() ? fail(error{}) : storage::turn_index::open(repo))
+    std::erase_if(blobs, [&](const std::string& key) {
+      return !turns->rows_with_all(storage::terms_of("blob:" + key.substr(0, key.find('/'))))
+                  .empty();
+    });
   GITMEM_TRY(content.unreferenced_blobs, capture::unreferenced(std::move(blobs), repo));
   if (!content.unreferenced_blobs.empty())
     found.push_back(

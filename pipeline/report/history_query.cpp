@@ -98,7 +98,7 @@ class answer_search {
     auto count = history_.holders(history_corpus::commits, term) +
                  history_.holders(history_corpus::files, term);
     for (const auto& store : stores_)
-      count += store.postings(storage::corpus::entries, term).size();
+      count += store.postings(term).size();
     return count;
   }
 

@@ -5,6 +5,7 @@
 #include "pipeline/facts/eligibility.hpp"
 #include "storage/index/reader.hpp"
 #include "storage/os/files.hpp"
+#include "storage/turns/turn_index.hpp"
 
 namespace gitmem::report {
 namespace {
@@ -19,7 +20,8 @@ result<std::vector<repeat>> read_repeats(const workspace& where) {
   if (!where.has_project() || !storage::is_folder(where.repo().root))
     return found;
   GITMEM_TRY(const auto index, storage::index_reader::open(where.repo()));
-  const auto sessions = index.sessions();
+  GITMEM_TRY(const auto turns, storage::turn_index::open(where.repo()));
+  const auto& sessions = turns.sessions();
   const auto started_after = [&](timestamp time) {
     return static_cast<std::size_t>(
         std::ranges::count_if(sessions, [&](const auto& each) { return each.started > time; }));

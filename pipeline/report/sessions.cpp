@@ -4,7 +4,7 @@
 #include <map>
 #include <ranges>
 
-#include "pipeline/recall/search.hpp"
+#include "pipeline/recall/turns/search.hpp"
 #include "storage/index/reader.hpp"
 #include "storage/sessions/reading.hpp"
 
@@ -18,14 +18,21 @@ std::string title_from(std::string_view request) {
 }
 
 /// For a session without episodes, such as one that a command or another agent began.
-std::string first_words(const storage::index_reader& index, std::int64_t session) {
+std::string first_words(const storage::turn_index& index, const storage::indexed_session& session) {
   constexpr int most_looked_at = 40;
-  const auto first = index.turn_at(storage::schema::first_row(session));
+  const auto words_of = [&](storage::row_id row) {
+    const auto event = storage::address_of(row).event;
+    return title_from(index.texts_of(session, {event})[event].text);
+  };
+  const auto first = index.turn_from(session, 0);
   auto found = first;
-  for (int n = 0; found && n < most_looked_at; ++n, found = index.turn_at(found->row + 1))
-    if (storage::schema::address_of(found->row).role == event_role::user)
-      return title_from(found->text);
-  return first ? title_from(first->text) : "";
+  for (int n = 0; found && n < most_looked_at; ++n) {
+    const auto at = storage::address_of(*found);
+    if (at.role == event_role::user)
+      return words_of(*found);
+    found = index.turn_from(session, at.event + 1);
+  }
+  return first ? words_of(*first) : "";
 }
 
 turn turn_of(std::size_t number, const event& said, std::size_t longest_text) {
@@ -89,9 +96,12 @@ class turn_collector {
 session_catalog::session_catalog(const workspace& where) {
   if (!where.has_project())
     return;
-  if (auto index = storage::index_reader::open(where.repo())) {
-    sessions_ = index->sessions();
+  if (auto index = storage::index_reader::open(where.repo()))
     index_ = std::move(*index);
+  if (auto turns = storage::turn_index::open(where.repo())) {
+    turns_ = std::make_shared<storage::turn_index>(std::move(*turns));
+    for (const auto& each : turns_->sessions())
+      sessions_.push_back(&each);
   }
   std::ranges::sort(sessions_, std::greater{}, &storage::indexed_session::started);
   episodes_ = storage::episode_index::open(where.repo());
@@ -99,7 +109,7 @@ session_catalog::session_catalog(const workspace& where) {
 
 const storage::indexed_session* session_catalog::find(const std::string& id) const {
   const auto found = std::ranges::find(sessions_, id, &storage::indexed_session::id);
-  return found == sessions_.end() ? nullptr : &*found;
+  return found == sessions_.end() ? nullptr : *found;
 }
 
 std::vector<episode> session_catalog::episodes(const storage::episode_query& query) const {
@@ -110,14 +120,13 @@ std::optional<session_card> session_catalog::card_of(const std::string& id) cons
   const auto* known = find(id);
   if (known == nullptr || !index_)
     return std::nullopt;
-  session_card card{id, known->tool, known->started, known->events,
+  session_card card{id, known->tool, known->started, known->read.events,
                     index_->facts({.session = id}).size()};
   for (const auto& each : episodes({.session = id}))
     card.episodes.push_back({each.title, each.first_event, each.started, each.outcome,
                              each.is_finished(), each.edited.size(), each.commits.size()});
   std::ranges::sort(card.episodes, {}, &episode_card::event);
-  card.title =
-      card.episodes.empty() ? first_words(*index_, known->number) : card.episodes.front().title;
+  card.title = card.episodes.empty() ? first_words(*turns_, *known) : card.episodes.front().title;
   return card;
 }
 
@@ -126,18 +135,15 @@ std::string session_catalog::title_of(const std::string& id) const {
 }
 
 std::string session_catalog::id_of(const std::string& agents_id) const {
-  for (const auto& each : sessions_)
-    if (each.id == agents_id || each.id.ends_with('-' + agents_id))
-      return each.id;
+  for (const auto* each : sessions_)
+    if (each->id() == agents_id || each->id().ends_with('-' + agents_id))
+      return each->id();
   return "";
 }
 
 std::string session_catalog::words_at(const std::string& id, std::size_t event) const {
   const auto* known = find(id);
-  const auto found = known != nullptr && index_
-                         ? index_->turn_at(storage::schema::first_row(known->number, event))
-                         : std::nullopt;
-  return found && storage::schema::address_of(found->row).event == event ? found->text : "";
+  return known == nullptr ? "" : turns_->texts_of(*known, {event})[event].text;
 }
 
 result<session_list> list_sessions(const std::string& words, std::size_t limit,
@@ -145,8 +151,8 @@ result<session_list> list_sessions(const std::string& words, std::size_t limit,
   const session_catalog stored{from.where};
   session_list list{.total = stored.all().size()};
   if (trim(words).empty()) {
-    for (const auto& each : stored.all() | std::views::take(limit))
-      list.sessions.push_back(stored.card_of(each.id).value_or(session_card{each.id}));
+    for (const auto* each : stored.all() | std::views::take(limit))
+      list.sessions.push_back(stored.card_of(each->id()).value_or(session_card{each->id()}));
     return list;
   }
   GITMEM_TRY(const auto hits,

@@ -3,7 +3,7 @@
 #include "messages/model/session.hpp"
 #include "pipeline/report/card.hpp"
 #include "storage/code_index/episode_index.hpp"
-#include "storage/index/reader.hpp"
+#include "storage/turns/turn_index.hpp"
 
 namespace gitmem::report {
 
@@ -56,7 +56,7 @@ class session_catalog {
   explicit session_catalog(const workspace& where);
 
   /// The newest first.
-  const std::vector<storage::indexed_session>& all() const { return sessions_; }
+  const std::vector<const storage::indexed_session*>& all() const { return sessions_; }
   std::optional<session_card> card_of(const std::string& id) const;
   std::string title_of(const std::string& id) const;
   /// The id of the session that its agent knows by this one; empty if none is stored.
@@ -69,8 +69,9 @@ class session_catalog {
   const storage::indexed_session* find(const std::string& id) const;
 
   std::optional<storage::index_reader> index_;
+  std::shared_ptr<const storage::turn_index> turns_;
   std::optional<storage::episode_index> episodes_;
-  std::vector<storage::indexed_session> sessions_;
+  std::vector<const storage::indexed_session*> sessions_;
 };
 
 /// The newest first, or with `words` the best.

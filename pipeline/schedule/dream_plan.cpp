@@ -14,23 +14,33 @@ constexpr std::chrono::days between_retries{1};
 
 }  // namespace
 
-dream_plan::dream_plan(const dream_request& request, const workspace& where)
-    : request_{request}, where_{where}, outcome_{dream_report{.project = where.project.slug}} {}
+dream_plan::dream_plan(const dream_request& request, const workspace& where,
+                       std::optional<strings> of_turn)
+    : request_{request},
+      where_{where},
+      of_turn_{std::move(of_turn)},
+      outcome_{dream_report{.project = where.project.slug}} {}
 
 std::optional<dream_try> dream_plan::next() {
   if (parts_.empty() || !outcome_)
     return std::nullopt;
   const bool person_insists = request_.force && where_.asked_by == origin::person;
-  dream_try planned{request_,
-                    {std::move(parts_.front()),
-                     person_insists ? timestamp::max() : where_.now - between_retries}};
+  dream_try planned{
+      request_,
+      {.only = std::move(parts_.front()),
+       .retries_until = person_insists ? timestamp::max() : where_.now - between_retries,
+       .of_turn = of_turn_}};
   parts_.pop_front();
+  for (const auto& each : set_aside_)
+    planned.wanted.without.push_back(each.what.name);
   // The first try has passed the gates for all.
-  planned.request.force = request_.force || planned.wanted.only;
+  planned.request.force = request_.force || std::exchange(has_begun_, true);
   return planned;
 }
 
 void dream_plan::take(const dream_try& tried, result<dream_report> outcome) {
+  if (tried.leaves_sessions && !of_turn_)
+    parts_.emplace_back(std::nullopt);
   if (outcome)
     return add(std::move(*outcome));
   const auto& cause = outcome.error();
@@ -49,7 +59,7 @@ void dream_plan::take(const dream_try& tried, result<dream_report> outcome) {
   if (suspects.size() < tried.inputs.size()) {
     parts_.emplace_front(std::move(suspects));
   } else if (!tried.wanted.only) {
-    parts_ = {strings{}, std::move(suspects)};
+    parts_.insert(parts_.begin(), {strings{}, std::move(suspects)});
   } else if (suspects.size() == 1) {
     set_aside_.push_back({tried.inputs.front(), cause.message, where_.now});
   } else {

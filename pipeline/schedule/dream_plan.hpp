@@ -16,15 +16,18 @@ struct dream_try {
   std::vector<dream::gather::input> inputs;
   /// The sessions that could not be extracted, by id.
   std::map<std::string, error> unreadable;
+  bool leaves_sessions = false;
 };
 
 /// Sees to it that no input stops a project from learning.
 ///
-/// A dream first takes all that is new. If that fails, it is tried without any input, and then with
-/// ever smaller parts, until those inputs are known with which it fails. They are set aside.
+/// A dream takes what is new, a backlog in several tries. If one fails, it is tried without any
+/// input, and then with ever smaller parts, until those inputs are known with which it fails. They
+/// are set aside.
 class dream_plan {
  public:
-  dream_plan(const dream_request& request, const workspace& where);
+  dream_plan(const dream_request& request, const workspace& where,
+             std::optional<strings> of_turn = {});
 
   /// Nothing once the dream is over.
   std::optional<dream_try> next();
@@ -42,7 +45,9 @@ class dream_plan {
 
   dream_request request_;
   const workspace& where_;
+  std::optional<strings> of_turn_;
   std::deque<std::optional<strings>> parts_{std::nullopt};
+  bool has_begun_ = false;
   result<dream_report> outcome_;
   std::vector<dream::gather::failed_input> set_aside_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "messages/requests/capture.hpp"
 #include "messages/requests/home.hpp"
 #include "messages/requests/models.hpp"
 #include "messages/requests/sync.hpp"
@@ -14,6 +15,12 @@ namespace {
 constexpr std::size_t remembered_outcomes = 64;
 
 }  // namespace
+
+bool is_end_of_turn(const job& work) {
+  const auto* catch_up = work.request.as<catch_up_request>();
+  return work.in_background &&
+         (work.request.is<collect_request>() || (catch_up != nullptr && catch_up->tool));
+}
 
 bool is_same_work(const job& one, const job& other) {
   if (!one.in_background || !other.in_background || one.cwd != other.cwd)
@@ -45,9 +52,9 @@ bool job_board::may_start(const job& work) const {
     return true;
   std::size_t busy = 0;
   for (const auto& [id, other] : running_) {
-    if (other.waits_for_a_provider)
+    if (other.waits_for_a_provider || (is_end_of_turn(work) && !other.is_end_of_turn))
       continue;
-    // Every project's upkeep falls due at once, and must leave room for the end of a turn.
+    // Every project's upkeep falls due at once, and must not crowd out other work.
     if (other.project == work.project || work.request.is<upkeep_request>())
       return false;
     ++busy;
@@ -65,7 +72,8 @@ std::optional<job> job_board::start_next() {
   // The project has had its turn, so its other jobs go behind everyone else's.
   std::ranges::stable_partition(waiting_,
                                 [&](const job& other) { return other.project != work.project; });
-  running_[work.id] = {work.project, work.in_background, std::chrono::steady_clock::now()};
+  running_[work.id] = {work.project, work.in_background, std::chrono::steady_clock::now(),
+                       is_end_of_turn(work)};
   auto& project = projects_[work.project];
   --project.waiting;
   ++project.running;

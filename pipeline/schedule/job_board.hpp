@@ -12,13 +12,17 @@
 /// Decides which job runs next.
 namespace gitmem::schedule {
 
+/// What a hook leaves when a turn has ended.
+bool is_end_of_turn(const job& work);
+
 /// Whether one of two background jobs that have not begun makes the other needless.
 bool is_same_work(const job& one, const job& other);
 
 /// Decides when each job may start, and keeps count.
 ///
 /// A job that somebody waits for starts at once. Background jobs take turns by project, one of each
-/// at a time, so that a flood in one project holds up no other.
+/// at a time, so that a flood in one project holds up no other. The end of a turn waits only for
+/// its like, and never for a backlog or upkeep.
 class job_board {
  public:
   explicit job_board(std::size_t background_slots) : background_slots_{background_slots} {}
@@ -42,6 +46,7 @@ class job_board {
     std::string project;
     bool in_background = false;
     std::chrono::steady_clock::time_point began;
+    bool is_end_of_turn = false;
     bool waits_for_a_provider = false;
   };
 

@@ -14,12 +14,6 @@ constexpr std::size_t longest_word = 30;
 constexpr std::size_t most_guesses = 12;
 constexpr double guess_weight = 0.7;
 
-bool is_known(std::string_view term, indexes stores, storage::corpus where) {
-  return std::ranges::any_of(stores, [&](const storage::index_reader& index) {
-    return !index.postings(where, term, 1).empty();
-  });
-}
-
 /// A changed digit makes another name, not a typo.
 bool is_ordinary_word(const query_word& word) {
   return word.typed.size() <= longest_word &&
@@ -61,18 +55,16 @@ bool may_be_meant(std::string_view term, const query_word& word) {
 
 }  // namespace
 
-void split_unknown_words(query& asked, indexes stores, storage::corpus where) {
+void split_unknown_words(query& asked, const known_terms& known) {
   std::vector<query_word> halves;
-  const auto known = [&](const word_form& form) { return is_known(form.term, stores, where); };
+  const auto is_known = [&](const word_form& form) { return known.has(form.term); };
   for (const auto& word : asked.words) {
-    if (word.plain || !is_ordinary_word(word) || std::ranges::any_of(word.forms, known))
+    if (word.plain || !is_ordinary_word(word) || std::ranges::any_of(word.forms, is_known))
       continue;
     for (auto cut = shortest_half; cut + shortest_half <= word.typed.size(); ++cut) {
       const auto terms =
           storage::terms_of(format("{} {}", word.typed.substr(0, cut), word.typed.substr(cut)));
-      if (terms.size() == 2 && std::ranges::any_of(stores, [&](const storage::index_reader& index) {
-            return !index.postings(where, join(terms, " "), 1).empty();
-          })) {
+      if (terms.size() == 2 && known.has(join(terms, " "))) {
         for (const auto& term : terms)
           halves.push_back({term, {{term}}, is_plain(term)});
         break;
@@ -82,16 +74,15 @@ void split_unknown_words(query& asked, indexes stores, storage::corpus where) {
   append_all(asked.words, std::move(halves));
 }
 
-bool allow_typos(query& asked, indexes stores, storage::corpus where) {
+bool allow_typos(query& asked, const known_terms& known) {
   bool any = false;
   for (auto& word : asked.words) {
     if (word.typed.size() < shortest_misspelt || !is_ordinary_word(word))
       continue;
     strings guesses;
-    for (const auto& index : stores)
-      for (const auto& term : index.terms_starting(where, word.term().front()))
-        if (guesses.size() < most_guesses && term != word.term() && may_be_meant(term, word))
-          add_once(guesses, term);
+    for (const auto& term : known.starting_with(word.term().front()))
+      if (guesses.size() < most_guesses && term != word.term() && may_be_meant(term, word))
+        add_once(guesses, term);
     for (auto& term : guesses)
       word.forms.push_back({std::move(term), guess_weight});
     any = any || !guesses.empty();

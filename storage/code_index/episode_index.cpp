@@ -9,14 +9,15 @@ namespace gitmem::storage::inline code_index {
 namespace {
 
 /// It changes with the tables, with `episode`, and with how episodes are derived.
-constexpr int episodes_version = 4;
+constexpr int episodes_version = 5;
 constexpr std::size_t digits_of_a_commit = 7;
 
 // A key is a letter for its kind and then a path, an error's key or the start of a commit's hash.
 constexpr auto episode_tables = R"(
-CREATE TABLE sessions(id TEXT PRIMARY KEY, fingerprint) WITHOUT ROWID;
-CREATE TABLE episodes(number INTEGER PRIMARY KEY, id, session, agent, branch, headless, ended, body);
-CREATE INDEX episodes_by_session ON episodes(session);
+CREATE TABLE sessions(id TEXT PRIMARY KEY, fingerprint, seal) WITHOUT ROWID;
+CREATE TABLE episodes(number INTEGER PRIMARY KEY, id, session, agent, branch, headless, ended,
+  first_event, body);
+CREATE INDEX episodes_by_session ON episodes(session, first_event);
 CREATE INDEX episodes_by_age ON episodes(ended);
 CREATE TABLE keys(key TEXT, number INTEGER, PRIMARY KEY(key, number)) WITHOUT ROWID;
 CREATE VIRTUAL TABLE terms USING fts5(title, request, result, tokenize="ascii tokenchars '+#'");
@@ -138,6 +139,19 @@ std::map<std::string, std::int64_t> episode_index::fingerprints() const {
   return found;
 }
 
+session_progress episode_index::progress_of(std::string_view session) const {
+  session_progress found;
+  if (auto row = sql_.query("SELECT fingerprint, seal FROM sessions WHERE id = ?", session);
+      row.next())
+    found = {row.integer(0), std::string{row.bytes(1)}};
+  for (auto rows = sql_.query(
+           "SELECT body FROM episodes WHERE session = ? ORDER BY first_event DESC LIMIT 2",
+           session);
+       rows.next();)
+    found.last.push_back(unpack_episode(sql_, rows.bytes(0)));
+  return found;
+}
+
 result<episode_writer> episode_writer::open(const repo_ref& repo, bool afresh) {
   GITMEM_TRY(auto lock, lock_file(repo.root / "local/episodes.lock", std::chrono::minutes{10}));
   const auto file = repo.root / episodes_file;
@@ -151,16 +165,16 @@ result<episode_writer> episode_writer::open(const repo_ref& repo, bool afresh) {
   return episode_writer{std::move(sql), std::move(lock), repo};
 }
 
-void episode_writer::put(std::string_view session, std::int64_t fingerprint,
-                         const std::vector<episode>& episodes) const {
-  drop(session);
-  sql().run("INSERT INTO sessions VALUES(?, ?)", session, fingerprint);
+void episode_writer::put(const derived_episodes& derived) const {
+  const auto& [session, fingerprint, seal, from_event, episodes] = derived;
+  drop(session, from_event);
+  sql().run("INSERT INTO sessions VALUES(?, ?, ?)", session, fingerprint, seal);
   for (const auto& item : episodes) {
     bytes::writer body;
     body.put(item);
-    sql().run("INSERT INTO episodes VALUES(NULL, ?, ?, ?, ?, ?, ?, ?)", item.id, session,
+    sql().run("INSERT INTO episodes VALUES(NULL, ?, ?, ?, ?, ?, ?, ?, ?)", item.id, session,
               item.agent, item.branch, std::int64_t{item.headless},
-              item.ended.time_since_epoch().count(), blob{body.written});
+              item.ended.time_since_epoch().count(), item.first_event, blob{body.written});
     const auto number = sql().integer("SELECT last_insert_rowid()");
     for (const auto& key : keys_of(item))
       sql().run("INSERT INTO keys VALUES(?, ?)", key, number);
@@ -170,14 +184,16 @@ void episode_writer::put(std::string_view session, std::int64_t fingerprint,
   }
 }
 
-void episode_writer::drop(std::string_view session) const {
-  for (auto rows = sql().query("SELECT number, body FROM episodes WHERE session = ?", session);
+void episode_writer::drop(std::string_view session, std::size_t from_event) const {
+  for (auto rows =
+           sql().query("SELECT number, body FROM episodes WHERE session = ? AND first_event >= ?",
+                       session, from_event);
        rows.next();) {
     for (const auto& key : keys_of(unpack_episode(sql(), rows.bytes(1))))
       sql().run("DELETE FROM keys WHERE key = ? AND number = ?", key, rows.integer(0));
     sql().run("DELETE FROM terms WHERE rowid = ?", rows.integer(0));
   }
-  sql().run("DELETE FROM episodes WHERE session = ?", session);
+  sql().run("DELETE FROM episodes WHERE session = ? AND first_event >= ?", session, from_event);
   sql().run("DELETE FROM sessions WHERE id = ?", session);
 }
 
@@ -185,7 +201,7 @@ result<void> episode_writer::save() const {
   sql().execute("COMMIT");
   sql().checkpoint();
   if (std::error_code absent; is_to_be_scrubbed_) {
-    GITMEM_CHECK(sql().scrub({"terms"}));
+    GITMEM_CHECK(sql().scrub("terms"));
     fs::remove(scrub_flag_, absent);
   }
   return status();

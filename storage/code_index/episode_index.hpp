@@ -34,6 +34,22 @@ struct scored_episode {
   double score = 0;  ///< BM25.
 };
 
+/// How far a session was read.
+struct session_progress {
+  std::int64_t fingerprint = 0;
+  std::string seal;
+  std::vector<episode> last;  ///< Its last episode and the one before.
+};
+
+/// The episodes of a session, from one event on.
+struct derived_episodes {
+  std::string session;
+  std::int64_t fingerprint = 0;
+  std::string seal;
+  std::size_t from_event = 0;
+  std::vector<episode> episodes;
+};
+
 /// All the words by which an episode is found.
 std::string searched_text_of(const episode& item);
 
@@ -52,6 +68,7 @@ class episode_index {
   std::size_t holders(std::string_view term) const;
   /// The state of each session's file when it was read, by the session's id.
   std::map<std::string, std::int64_t> fingerprints() const;
+  session_progress progress_of(std::string_view session) const;
 
  protected:
   explicit episode_index(database sql) : sql_{std::move(sql)} {}
@@ -67,10 +84,9 @@ class episode_writer : public episode_index {
   /// Waits for another writer. With `afresh`, or over a damaged index, it starts a new file.
   static result<episode_writer> open(const repo_ref& repo, bool afresh);
 
-  /// In place of what the session had.
-  void put(std::string_view session, std::int64_t fingerprint,
-           const std::vector<episode>& episodes) const;
-  void drop(std::string_view session) const;
+  /// In place of those that the session had from that event on.
+  void put(const derived_episodes& derived) const;
+  void drop(std::string_view session, std::size_t from_event = 0) const;
   result<void> save() const;
 
  private:

@@ -9,7 +9,6 @@
 #include "storage/codec/fact_paths.hpp"
 #include "storage/codec/notes.hpp"
 #include "storage/os/text_files.hpp"
-#include "storage/state/sessions.hpp"
 
 namespace gitmem::storage::inline index {
 namespace {
@@ -42,13 +41,6 @@ fingerprint fingerprint_of_all(const repo_ref& repo, std::initializer_list<const
   return all.finish();
 }
 
-std::unordered_map<std::string, fingerprint> known(const database& index, std::string_view sql) {
-  std::unordered_map<std::string, fingerprint> found;
-  for (auto rows = index.query(sql); rows.next();)
-    found.emplace(rows.bytes(0), rows.integer(1));
-  return found;
-}
-
 }  // namespace
 
 std::optional<fingerprint> fingerprint_of(const repo_ref& repo, const std::string& path) {
@@ -76,7 +68,9 @@ fingerprint folders_fingerprint(const repo_ref& repo) {
 }
 
 strings outdated_files(const repo_ref& repo, const database& index) {
-  auto seen = known(index, "SELECT path, fingerprint FROM files");
+  std::unordered_map<std::string, fingerprint> seen;
+  for (auto rows = index.query("SELECT path, fingerprint FROM files"); rows.next();)
+    seen.emplace(rows.bytes(0), rows.integer(1));
   strings outdated;
   for (const auto& listed : {list_fact_files(repo), list_indexed_note_files(repo)})
     for (const auto& path : listed) {
@@ -87,18 +81,6 @@ strings outdated_files(const repo_ref& repo, const database& index) {
   for (const auto& [path, unused] : seen)
     outdated.push_back(path);
   return outdated;
-}
-
-session_changes outdated_sessions(const repo_ref& repo, const database& index) {
-  auto seen = known(index, "SELECT id, fingerprint FROM sessions");
-  session_changes changes;
-  for (auto& session : list_sessions(repo))
-    if (const auto before = seen.extract(session.id);
-        !before || before.mapped() != fingerprint_of(session))
-      changes.changed.push_back(std::move(session));
-  for (const auto& [id, unused] : seen)
-    changes.gone.push_back(id);
-  return changes;
 }
 
 bool knows_graveyard(const repo_ref& repo, const database& index) {

@@ -23,12 +23,6 @@ fingerprint folders_fingerprint(const repo_ref& repo);
 /// The fact and note files that are new, changed or gone since the index saw them.
 strings outdated_files(const repo_ref& repo, const database& index);
 
-struct session_changes {
-  std::vector<session_file> changed;
-  strings gone;  ///< Their ids.
-};
-session_changes outdated_sessions(const repo_ref& repo, const database& index);
-
 /// Whether no tombstone or removal has come, gone or expired since the index judged its facts.
 bool knows_graveyard(const repo_ref& repo, const database& index);
 

@@ -75,10 +75,6 @@ std::string select_facts(const fact_query& query, std::size_t keys) {
                                                         : " ORDER BY created DESC, e.row DESC");
 }
 
-std::string_view table_of(corpus where) {
-  return where == corpus::entries ? "entry_terms" : "turn_terms";
-}
-
 }  // namespace
 
 result<index_reader> index_reader::open(const repo_ref& repo) {
@@ -175,62 +171,31 @@ row_id index_reader::last_entry() const {
   return index_.integer("SELECT max(row) FROM entries");
 }
 
-std::vector<posting> index_reader::postings(corpus where, std::string_view term,
-                                            std::size_t limit) const {
+std::vector<posting> index_reader::postings(std::string_view term, std::size_t limit) const {
   std::vector<posting> found;
   // A term holds no quote, so quoting it keeps it from being read as syntax.
-  for (auto rows =
-           index_.query(format("SELECT rowid, occurrences({0}) FROM {0}(?) ORDER BY rowid DESC",
-                               table_of(where)),
-                        format("\"{}\"", term));
+  for (auto rows = index_.query(
+           "SELECT rowid, occurrences(entry_terms) FROM entry_terms(?) ORDER BY rowid DESC",
+           format("\"{}\"", term));
        found.size() < limit && rows.next();)
     found.push_back({rows.integer(0), static_cast<int>(rows.integer(1))});
   return found;
 }
 
-strings index_reader::terms_starting(corpus where, char first) const {
+strings index_reader::terms_starting(char first) const {
   index_.execute(
-      format("PRAGMA temp_store = MEMORY; CREATE VIRTUAL TABLE IF NOT EXISTS temp.all_{0}"
-             " USING fts5vocab(main, {0}, row)",
-             table_of(where))
-          .c_str());
+      "PRAGMA temp_store = MEMORY; CREATE VIRTUAL TABLE IF NOT EXISTS temp.all_terms"
+      " USING fts5vocab(main, entry_terms, row)");
   strings terms;
-  for (auto rows = index_.query(
-           format("SELECT term FROM all_{} WHERE term >= ? AND term < ?", table_of(where)),
-           std::string{first}, std::string{static_cast<char>(first + 1)});
+  for (auto rows = index_.query("SELECT term FROM all_terms WHERE term >= ? AND term < ?",
+                                std::string{first}, std::string{static_cast<char>(first + 1)});
        rows.next();)
     terms.emplace_back(rows.bytes(0));
   return terms;
 }
 
-std::vector<indexed_session> index_reader::sessions() const {
-  std::vector<indexed_session> found;
-  for (auto rows = index_.query(
-           "SELECT number, id, tool, started, events, turns, terms, user_terms FROM sessions");
-       rows.next();)
-    found.push_back({rows.integer(0),
-                     std::string{rows.bytes(1)},
-                     std::string{rows.bytes(2)},
-                     rows.time(3),
-                     rows.count(4),
-                     {rows.count(5), rows.count(6)},
-                     rows.count(7)});
-  return found;
-}
-
-std::optional<indexed_turn> index_reader::turn_at(row_id row) const {
-  auto rows = index_.query("SELECT row, time, text FROM turns WHERE row >= ? AND row < ? LIMIT 1",
-                           row, schema::first_row(schema::address_of(row).session + 1));
-  if (!rows.next())
-    return std::nullopt;
-  return indexed_turn{rows.integer(0), rows.time(1), schema::unpack_text(rows.bytes(2))};
-}
-
 bool index_reader::is_current() const {
-  if (!looks_current() || !outdated_files(repo_, index_).empty())
-    return false;
-  const auto sessions = outdated_sessions(repo_, index_);
-  return sessions.changed.empty() && sessions.gone.empty() && status();
+  return looks_current() && outdated_files(repo_, index_).empty() && status();
 }
 
 bool index_reader::looks_current() const {

@@ -7,7 +7,7 @@
 #include "storage/index/query.hpp"
 #include "storage/index/schema.hpp"
 
-/// Reads the entries, turns and terms of one repo's index.
+/// Reads the entries and terms of one repo's index.
 namespace gitmem::storage::inline index {
 
 using schema::row_id;
@@ -18,27 +18,9 @@ struct posting {
   int occurrences = 0;
 };
 
-enum class corpus { entries, turns };
-
 struct corpus_size {
   std::size_t rows = 0;
   std::size_t terms = 0;
-};
-
-struct indexed_session {
-  std::int64_t number = 0;
-  std::string id;
-  std::string tool;
-  timestamp started;
-  std::size_t events = 0;
-  corpus_size size;
-  std::size_t user_terms = 0;
-};
-
-struct indexed_turn {
-  row_id row = 0;
-  timestamp time;
-  std::string text;
 };
 
 /// Reads one repo's index. After a failure every answer is empty, and `status` tells why.
@@ -68,14 +50,10 @@ class index_reader {
   corpus_size entries_size() const;
   row_id last_entry() const;
   /// The newest rows first. Terms with spaces between them must stand in a row.
-  std::vector<posting> postings(corpus where, std::string_view term,
-                                std::size_t limit = unlimited) const;
+  std::vector<posting> postings(std::string_view term, std::size_t limit = unlimited) const;
+  bool has(std::string_view term) const { return !postings(term, 1).empty(); }
   /// Every term that starts with this byte.
-  strings terms_starting(corpus where, char first) const;
-
-  std::vector<indexed_session> sessions() const;
-  /// The first turn at or after this row, within its session.
-  std::optional<indexed_turn> turn_at(row_id row) const;
+  strings terms_starting(char first) const;
 
   /// Compares the stamp of every file.
   bool is_current() const;

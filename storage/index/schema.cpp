@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <zstd.h>
-
-#include "config/limits.hpp"
 #include "config/paths.hpp"
 #include "messages/model/fact.hpp"
 #include "storage/os/files.hpp"
@@ -13,7 +10,7 @@
 namespace gitmem::storage::inline index::schema {
 namespace {
 
-// Every hook parses these statements, so they are few. The term tables are handed text that
+// Every hook parses these statements, so they are few. The term table is handed text that
 // `visit_tokens` has already split.
 constexpr auto tables = R"(
 CREATE TABLE state(searchable, terms, folders, graveyard, next_expiry, head);
@@ -25,30 +22,14 @@ CREATE TABLE entries(row INTEGER PRIMARY KEY, file, digest, id, standing, local,
 CREATE INDEX entries_by_file ON entries(file, digest);
 CREATE INDEX entries_by_age ON entries(standing, created, strength, scope, kind, agents);
 CREATE TABLE keys(key, rank, row, PRIMARY KEY(key, rank, row)) WITHOUT ROWID;
-CREATE TABLE sessions(number INTEGER PRIMARY KEY, id UNIQUE, path, fingerprint, tool, started,
-  bytes, checksum, events, turns, terms, user_terms);
-CREATE TABLE turns(row INTEGER PRIMARY KEY, time, text);
 CREATE VIRTUAL TABLE entry_terms USING fts5(terms, content='', columnsize=0,
   tokenize="ascii tokenchars '+#'");
-CREATE VIRTUAL TABLE turn_terms USING fts5(terms, content='', columnsize=0,
-  tokenize="ascii tokenchars '+#'");
-INSERT INTO turn_terms(turn_terms, rank) VALUES('hashsize', 8388608);
 INSERT INTO state VALUES(0, 0, 0, 0, 0, '');
 )";
 
-constexpr int length_bits = 8;
-constexpr int role_bits = 2;
-constexpr int event_bits = 26;
 constexpr double steps_per_doubling = 16;
 
-constexpr row_id mask(int bits) {
-  return (row_id{1} << bits) - 1;
-}
-
-row_id length_code(std::size_t length) {
-  const auto steps = std::lround(steps_per_doubling * std::log2(static_cast<double>(length) + 1));
-  return std::min<row_id>(steps, mask(length_bits));
-}
+constexpr row_id length_mask = (row_id{1} << length_bits) - 1;
 
 std::string_view program_of(std::string_view command) {
   for (const auto word : split(command))
@@ -122,31 +103,6 @@ std::string names_of_note(const note& item) {
 
 }  // namespace
 
-std::string pack_text(std::string_view text) {
-  constexpr std::size_t shortest_compressed = 200;
-  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context{ZSTD_createCCtx(),
-                                                                                  ZSTD_freeCCtx};
-  if (text.size() < shortest_compressed)
-    return std::string{text};
-  std::string packed(ZSTD_compressBound(text.size()), '\0');
-  const auto size =
-      ZSTD_compressCCtx(context.get(), packed.data(), packed.size(), text.data(), text.size(), 1);
-  if (ZSTD_isError(size) != 0)
-    return std::string{text};
-  packed.resize(size);
-  return packed;
-}
-
-// A frame starts with bytes that are no UTF-8, and so with no text's.
-std::string unpack_text(std::string_view stored) {
-  const auto size = ZSTD_getFrameContentSize(stored.data(), stored.size());
-  if (size > limits::whole_file)
-    return std::string{stored};
-  std::string text(size, '\0');
-  return ZSTD_decompress(text.data(), text.size(), stored.data(), stored.size()) == size ? text
-                                                                                         : "";
-}
-
 void create(const database& index) {
   index.execute(tables);
   index.execute(format("PRAGMA user_version = {}", version).c_str());
@@ -213,32 +169,17 @@ std::string context_text(const entry& item) {
   return join(words, " ");
 }
 
-std::string speaker_term(std::string_view name_term) {
-  return format("#{}", name_term);
+row_id length_code(std::size_t length) {
+  const auto steps = std::lround(steps_per_doubling * std::log2(static_cast<double>(length) + 1));
+  return std::min<row_id>(steps, length_mask);
 }
 
 double length_of(row_id row) {
-  return std::exp2(static_cast<double>(row & mask(length_bits)) / steps_per_doubling) - 1;
+  return std::exp2(static_cast<double>(row & length_mask) / steps_per_doubling) - 1;
 }
 
 row_id entry_row(row_id previous, std::size_t length) {
-  return (previous | mask(length_bits)) + 1 + length_code(length);
-}
-
-row_id first_row(std::int64_t session, std::size_t event) {
-  const auto place = std::min(static_cast<row_id>(event), mask(event_bits));
-  return ((session << event_bits) | place) << (role_bits + length_bits);
-}
-
-row_id turn_row(const turn_address& turn, std::size_t length) {
-  return first_row(turn.session, turn.event) | (static_cast<row_id>(turn.role) << length_bits) |
-         length_code(length);
-}
-
-turn_address address_of(row_id turn) {
-  const auto place = turn >> (role_bits + length_bits);
-  return {place >> event_bits, static_cast<std::size_t>(place & mask(event_bits)),
-          static_cast<event_role>((turn >> length_bits) & mask(role_bits))};
+  return (previous | length_mask) + 1 + length_code(length);
 }
 
 }  // namespace gitmem::storage::inline index::schema

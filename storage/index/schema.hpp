@@ -2,7 +2,6 @@
 
 #include <cstdint>
 
-#include "messages/model/session.hpp"
 #include "storage/index/packing.hpp"
 #include "storage/index/sqlite.hpp"
 
@@ -10,15 +9,11 @@
 namespace gitmem::storage::inline index::schema {
 
 /// An index of any other version is rebuilt.
-inline constexpr int version = 4;
+inline constexpr int version = 5;
 /// Left by a reader that met damage in a page that an update might never read.
 inline constexpr auto damage_flag = "local/index.damaged";
 /// Left by a purge, until nothing of what it deleted is in the file.
 inline constexpr auto scrub_flag = "local/index.scrub";
-
-/// A turn's text as its column holds it: compressed, unless it is short.
-std::string pack_text(std::string_view text);
-std::string unpack_text(std::string_view stored);
 
 void create(const database& index);
 /// Fails with `damaged` if the index is missing, unreadable or of another version.
@@ -68,26 +63,14 @@ std::int64_t rank_of(const fact& item);
 std::string own_text(const entry& item);
 std::string context_text(const entry& item);
 
-/// The extra term of a turn that opens with `Name: `, as those of a chat between people do.
-std::string speaker_term(std::string_view name_term);
-
 // A row's number carries what ranking needs to know of it, so that scoring a match reads no table.
 // Its low byte is the row's length in terms, on a logarithmic scale.
 
 using row_id = std::int64_t;
 
+inline constexpr int length_bits = 8;
+row_id length_code(std::size_t length);
 double length_of(row_id row);
 row_id entry_row(row_id previous, std::size_t length);
-
-struct turn_address {
-  std::int64_t session = 0;  ///< The session's number in this index.
-  std::size_t event = 0;
-  event_role role = event_role::user;
-};
-
-row_id turn_row(const turn_address& turn, std::size_t length);
-turn_address address_of(row_id turn);
-/// The lowest number that a turn of this event can have.
-row_id first_row(std::int64_t session, std::size_t event = 0);
 
 }  // namespace gitmem::storage::inline index::schema

@@ -104,13 +104,12 @@ void database::checkpoint() const {
   sqlite3_busy_timeout(handle, patience_ms);
 }
 
-result<void> database::scrub(std::initializer_list<std::string_view> full_text_tables) const {
+result<void> database::scrub(std::string_view full_text_table) const {
   const auto& file = connection_->file;
   const fs::path copy = file.native() + ".new";
   delete_database(copy);
   // A deleted row's terms stay until the table's segments are merged.
-  for (const auto table : full_text_tables)
-    execute(format("INSERT INTO {}({}) VALUES('optimize')", table, table).c_str());
+  execute(format("INSERT INTO {0}({0}) VALUES('optimize')", full_text_table).c_str());
   run("VACUUM INTO ?", copy.native());
   GITMEM_CHECK(status());
   return replace_database(file, copy);

@@ -84,7 +84,7 @@ class database {
   void checkpoint() const;
   /// Replaces the file by a copy that has nothing of deleted rows. It is this connection's last
   /// use.
-  result<void> scrub(std::initializer_list<std::string_view> full_text_tables) const;
+  result<void> scrub(std::string_view full_text_table) const;
   /// For damage that SQLite cannot see, such as a blob that does not unpack.
   void mark_damaged(std::string_view reason) const;
   result<void> status() const;

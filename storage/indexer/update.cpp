@@ -13,10 +13,8 @@
 #include "storage/index/reader.hpp"
 #include "storage/index/sqlite.hpp"
 #include "storage/indexer/entry_writer.hpp"
-#include "storage/indexer/turn_writer.hpp"
 #include "storage/os/lock.hpp"
 #include "storage/os/text_files.hpp"
-#include "storage/state/sessions.hpp"
 
 namespace gitmem::storage::inline indexer {
 namespace {
@@ -57,8 +55,7 @@ class updater {
     for (const auto& path : files_)
       GITMEM_CHECK(update_file(path));
     entries_.finish();
-    update_sessions();
-    index_update done{.files_read = files_.size() + sessions_.changed.size()};
+    index_update done{.files_read = files_.size()};
     if (!paths)
       done.problems = stored_problems(index_);
     index_.execute("COMMIT");
@@ -70,7 +67,6 @@ class updater {
   void plan_everything() {
     const auto outdated = outdated_files(repo_, index_);
     files_.insert(outdated.begin(), outdated.end());
-    sessions_ = outdated_sessions(repo_, index_);
     plan_hand_edits();
   }
 
@@ -92,22 +88,12 @@ class updater {
 
   void plan_paths(const strings& paths) {
     constexpr std::string_view sidecar = ".umx.json";
-    bool sessions_moved = false;
     for (auto path : std::set<std::string>{paths.begin(), paths.end()}) {
       if (path.ends_with(sidecar))
         path = path.substr(0, path.size() - sidecar.size()) + ".md";
-      if (is_note_file(path) || place_of(repo_.kind, path)) {
+      if (is_note_file(path) || place_of(repo_.kind, path))
         files_.insert(path);
-      } else if (path.starts_with("sessions/")) {
-        const auto stamp = stamp_of(repo_.root / path);
-        if (stamp && path.ends_with(".jsonl"))
-          sessions_.changed.push_back({fs::path{path}.stem(), path, *stamp});
-        else
-          sessions_moved = true;
-      }
     }
-    if (sessions_moved)
-      sessions_ = outdated_sessions(repo_, index_);
   }
 
   result<void> plan_graveyard() {
@@ -155,20 +141,6 @@ class updater {
     return std::vector<entry>{std::move_iterator{facts.begin()}, std::move_iterator{facts.end()}};
   }
 
-  void update_sessions() {
-    const auto forget_problems = [&](const std::string& id) {
-      index_.run("DELETE FROM problems WHERE path IN (SELECT path FROM sessions WHERE id = ?)", id);
-    };
-    for (const auto& id : sessions_.gone) {
-      forget_problems(id);
-      drop_session(index_, id);
-    }
-    for (const auto& session : sessions_.changed)
-      forget_problems(session.id);
-    for (const auto& problem : index_sessions(index_, repo_, sessions_.changed))
-      report(problem);
-  }
-
   void report(const unreadable& problem) {
     index_.run("INSERT INTO problems VALUES(?, ?, ?)", problem.file, problem.line, problem.reason);
   }
@@ -186,7 +158,6 @@ class updater {
   graveyard kept_out_;
   std::optional<result<git_repo>> git_;
   std::set<std::string> files_;
-  session_changes sessions_;
 };
 
 result<index_update> fill_new_index(const repo_ref& repo, const fs::path& file) {
@@ -222,7 +193,7 @@ result<index_update> update_in_place(const index_order& order) {
   GITMEM_TRY(auto done, updater{order.repo, index}.run(scrubs ? std::nullopt : order.paths));
   index.checkpoint();
   if (std::error_code absent; scrubs) {
-    GITMEM_CHECK(index.scrub({"entry_terms", "turn_terms"}));
+    GITMEM_CHECK(index.scrub("entry_terms"));
     fs::remove(flag, absent);
   }
   return done;

@@ -46,6 +46,11 @@ class writer {
     written += static_cast<char>(size);
   }
 
+  void put_text(std::string_view text) {
+    put_size(text.size());
+    written += text;
+  }
+
   template <class T>
   void put(const T& value) {
     if constexpr (small_number<T>) {
@@ -55,8 +60,7 @@ class writer {
     } else if constexpr (std::same_as<T, std::filesystem::path>) {
       put(value.native());
     } else if constexpr (std::same_as<T, std::string>) {
-      put_size(value.size());
-      written += value;
+      put_text(value);
     } else if constexpr (std::ranges::range<T>) {
       put_size(value.size());
       for (const auto& item : value)
@@ -99,6 +103,8 @@ class reader {
     return size;
   }
 
+  std::string_view take_text() { return next(take_size()); }
+
   template <class T>
   void take(T& value) {
     if constexpr (small_number<T>) {
@@ -110,7 +116,7 @@ class reader {
       if (const auto taken = next(sizeof value); sound_)
         std::memcpy(static_cast<void*>(&value), taken.data(), sizeof value);
     } else if constexpr (std::same_as<T, std::filesystem::path> || std::same_as<T, std::string>) {
-      value = next(take_size());
+      value = take_text();
     } else if constexpr (std::ranges::range<T>) {
       take_items(value);
     } else if constexpr (is_a<T, std::optional>) {

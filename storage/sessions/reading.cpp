@@ -1,6 +1,8 @@
 #include "storage/sessions/reading.hpp"
 
+#include <charconv>
 #include <fstream>
+#include <ranges>
 
 #include <zlib.h>
 
@@ -22,7 +24,26 @@ result<void> visit_line(std::string_view line, const session_visitor& visitor,
         visitor.on_meta(std::move(*meta));
       return {};
     }
-  return visitor.on_event(at.events++, decode_event(line).value_or(event{}));
+  const bool is_skipped = visitor.skips && visitor.skips(at);
+  const auto number = at.events++;
+  return is_skipped ? result<void>{}
+                    : visitor.on_event(number, decode_event(line).value_or(event{}));
+}
+
+/// An event without a time has that of the one before it.
+session completed(session read, const session_file& file) {
+  read.meta.id = file.id;
+  for (auto last = read.meta.started; auto& item : read.events)
+    last = item.time = item.time == timestamp{} ? last : item.time;
+  return read;
+}
+
+std::string seal_at(const fs::path& path, std::uint64_t size) {
+  std::string end(std::min<std::uint64_t>(size, 4 * limits::kb), '\0');
+  std::ifstream{path, std::ios::binary}
+      .seekg(static_cast<std::streamoff>(size - end.size()))
+      .read(end.data(), std::ssize(end));
+  return format("{}#{}", size, hex_hash(end));
 }
 
 result<strings> archived_records(const fs::path& archive, const std::string& id) {
@@ -62,7 +83,10 @@ result<session_position> visit_session(const repo_ref& repo, const session_file&
       GITMEM_CHECK(visit_line(record, visitor, at));
     return at;
   }
-  std::ifstream stream{path, std::ios::binary};
+  std::vector<char> buffer(64 * limits::kb);
+  std::ifstream stream;
+  stream.rdbuf()->pubsetbuf(buffer.data(), std::ssize(buffer));
+  stream.open(path, std::ios::binary);
   if (!stream.seekg(static_cast<std::streamoff>(from.offset)))
     return system_failure("read", path);
   for (std::string line; std::getline(stream, line);) {
@@ -79,15 +103,51 @@ result<session_position> visit_session(const repo_ref& repo, const session_file&
 result<session> read_session(const repo_ref& repo, const session_file& file) {
   session whole;
   const auto keep_event = [&](std::size_t, event item) -> result<void> {
-    if (item.time == timestamp{})
-      item.time = whole.events.empty() ? whole.meta.started : whole.events.back().time;
     whole.events.push_back(std::move(item));
     return {};
   };
   GITMEM_CHECK(visit_session(
       repo, file, {[&](session_meta meta) { whole.meta = std::move(meta); }, keep_event}));
-  whole.meta.id = file.id;
-  return whole;
+  return completed(std::move(whole), file);
+}
+
+result<session> read_session_end(
+    const repo_ref& repo, const session_file& file,
+    const std::function<bool(const session_position&, const event&)>& is_first) {
+  session read;
+  std::vector<session_position> starts;
+  GITMEM_CHECK(visit_session(repo, file,
+                             {.on_meta = [&](session_meta meta) { read.meta = std::move(meta); },
+                              .skips =
+                                  [&](const session_position& at) {
+                                    starts.push_back(at);
+                                    return true;
+                                  }}));
+  read.events.resize(starts.size());
+  std::ifstream stream{repo.root / file.path, std::ios::binary};
+  std::string line;
+  for (const auto& at : starts | std::views::reverse) {
+    stream.clear();
+    if (!std::getline(stream.seekg(static_cast<std::streamoff>(at.offset)), line))
+      return system_failure("read", repo.root / file.path);
+    if (is_first(at, read.events[at.events] = decode_event(without_bom(line)).value_or(event{})))
+      break;
+  }
+  return completed(std::move(read), file);
+}
+
+std::string seal_of(const repo_ref& repo, const session_file& file) {
+  return file.archived ? "" : seal_at(repo.root / file.path, file.stamp.size);
+}
+
+std::optional<std::uint64_t> size_before_growth(const repo_ref& repo, const session_file& file,
+                                                std::string_view seal) {
+  std::uint64_t size = 0;
+  std::from_chars(seal.data(), seal.data() + seal.size(), size);
+  if (file.archived || size == 0 || size >= file.stamp.size ||
+      seal != seal_at(repo.root / file.path, size))
+    return std::nullopt;
+  return size;
 }
 
 }  // namespace gitmem::storage::inline sessions

@@ -80,7 +80,7 @@ class mock_actor {
             note_order, code_history_order, review_order, find_order, read_order, hold_order,
             release_order, edit_order, gather_order, extract_order, consolidate_order, lint_order,
             prune_order, finish_order, commit_order, pack_order, index_order, ingest_order,
-            episodes_order, write_order, dream_order>;
+            episodes_order, turns_order, write_order, dream_order>;
 
  public:
   template <class Order>

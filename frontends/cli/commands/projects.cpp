@@ -4,7 +4,7 @@
 #include "frontends/common/status_shapes.hpp"
 #include "frontends/invocation/every_project.hpp"
 #include "messages/requests/promotion.hpp"
-#include "pipeline/recall/project_summary.hpp"
+#include "pipeline/report/project_summary.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -17,7 +17,7 @@ class projects_list_command final : public command {
     std::vector<json> items;
     std::vector<row> rows;
     for (const auto& project : config::list_projects(where.home)) {
-      GITMEM_TRY(const auto summary, recall::summarise_project(project, where));
+      GITMEM_TRY(const auto summary, report::summarise_project(project, where));
       items.push_back(encoded(project_view{summary, where}));
       rows.push_back(summary_row(summary, where));
     }
@@ -35,7 +35,7 @@ class projects_list_command final : public command {
   }
 
  private:
-  static row summary_row(const recall::project_summary& summary, const workspace& where) {
+  static row summary_row(const report::project_summary& summary, const workspace& where) {
     const auto& [slug, checkout] = summary.project;
     const auto* const state = summary.is_sealed() ? "sealed" : "open";
     return {{slug, slug == where.project.slug ? style::green : style::plain},

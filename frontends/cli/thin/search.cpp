@@ -1,8 +1,7 @@
-#include "pipeline/recall/search.hpp"
+#include "frontends/cli/thin/search.hpp"
 
 #include <cmath>
 
-#include "frontends/cli/parser/command.hpp"
 #include "frontends/common/thin/recall_shapes.hpp"
 #include "frontends/invocation/every_project.hpp"
 #include "frontends/invocation/hybrid.hpp"
@@ -57,6 +56,8 @@ void show(const output& out, const recall::turn_hit& found, const std::string& o
 
 class search_command final : public command {
  public:
+  explicit search_command(session_searches searches) : searches_{std::move(searches)} {}
+
   void declare(options& flags) override {
     flags.value("QUERY", words_, "Plain words; put a phrase in double quotes").required();
     const auto raw = flags.flag("--raw,--all", raw_, "Search the turns of captured sessions");
@@ -82,7 +83,7 @@ class search_command final : public command {
       GITMEM_TRY(request_.projects, catch_up_every_project(here));
     }
     if (raw_ || sessions_)
-      return answer(here, raw_ ? recall::search_turns : recall::search_sessions);
+      return answer(here, raw_ ? searches_.of_turns : searches_.of_sessions);
     GITMEM_TRY(const auto shortfall, add_meaning(request_, here));
     if (!shortfall.empty())
       here.out.note(shortfall);
@@ -109,7 +110,7 @@ class search_command final : public command {
     return {};
   }
 
-  result<void> answer(context& here, auto search) const {
+  result<void> answer(context& here, const auto& search) const {
     GITMEM_TRY(const auto hits, here.read_with([&](const workspace& where) {
       auto found = search(request_, where);
       if (found)
@@ -131,6 +132,7 @@ class search_command final : public command {
     return {};
   }
 
+  session_searches searches_;
   recall::search_request request_;
   strings words_;
   bool all_projects_ = false;
@@ -143,9 +145,10 @@ class search_command final : public command {
 
 }  // namespace
 
-void add_search_commands(command_table& table) {
+void add_search_command(command_table& table, const session_searches& searches) {
   table.add<search_command>({"search", command_group::daily, "Find facts, notes, turns or sessions",
-                             "gitmem search database port"});
+                             "gitmem search database port"},
+                            searches);
 }
 
 }  // namespace gitmem::cli

@@ -4,13 +4,12 @@
 
 #include <unistd.h>
 
-#include "frontends/cli/parser/command.hpp"
+#include "frontends/cli/thin/search.hpp"
 #include "frontends/engine_client/address.hpp"
 #include "frontends/hooks/run_hook.hpp"
 
 namespace gitmem::cli {
 
-void add_search_commands(command_table& table);
 void add_inject_commands(command_table& table);
 
 namespace {
@@ -31,12 +30,10 @@ int run_thin(const strings& arguments, char** argv) {
     return 1;
   }
   command_table table;
-  add_search_commands(table);
+  const auto in_engine = [argv](const auto&...) { return fail(become_engine(argv)); };
+  add_search_command(table, {in_engine, in_engine});
   add_inject_commands(table);
-  return run_command_line(table, arguments,
-                          [argv](const job&, const progress_sink&) -> result<any_report> {
-                            return fail(become_engine(argv));
-                          });
+  return run_command_line(table, arguments, in_engine);
 }
 
 }  // namespace

@@ -54,10 +54,19 @@ std::string candidates::candidate_for(const sighting& seen) {
   return std::string{best};
 }
 
-void candidates::replace(const std::string& session, std::vector<sighting> seen) {
+void candidates::replace(const std::string& session, std::vector<sighting> seen,
+                         std::size_t from_event) {
   std::erase_if(all_, [&](const sighting& known) {
     if (known.seen.session != session)
       return false;
+    if (known.seen.event < from_event) {
+      // Read whole, the session would show a command or a mistake only once.
+      std::erase_if(seen, [&](const sighting& each) {
+        return is_same_sighting(each, known) ||
+               (!each.key.empty() && each.key == known.key && each.text == known.text);
+      });
+      return false;
+    }
     const auto again = std::ranges::find_if(
         seen, [&](const sighting& each) { return is_same_sighting(each, known); });
     if (again != seen.end()) {

@@ -24,8 +24,8 @@ class candidates {
  public:
   static result<candidates> read(const repo_ref& repo);
 
-  /// Takes all that a session shows, in place of what it showed before.
-  void replace(const std::string& session, std::vector<sighting> seen);
+  /// Takes what a session shows, in place of what it showed before from that event on.
+  void replace(const std::string& session, std::vector<sighting> seen, std::size_t from_event = 0);
 
   /// Notes the earlier mistakes that did not happen in a session which did the same again.
   void note_successes(const extract::findings& found);

@@ -35,7 +35,7 @@ result<std::vector<operation>> weigh_sightings(const std::vector<extract::findin
     return {};
   GITMEM_TRY(auto known, candidates::read(dream.where.repo()));
   for (const auto& session : found)
-    known.replace(session.session, session.sightings);
+    known.replace(session.session, session.sightings, session.whole_from);
   for (const auto& session : found)
     known.note_successes(session);
   GITMEM_TRY(const auto redact, redact::redactor::of(dream.where));

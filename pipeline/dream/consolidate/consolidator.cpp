@@ -50,7 +50,7 @@ result<void> consolidator::take(const extract::findings& found) {
   supported_.clear();
   for (const auto& each : found.suggestions)
     GITMEM_CHECK(take(each));
-  return retract_unsupported(found.session);
+  return retract_unsupported(found.session, found.whole_from);
 }
 
 result<void> consolidator::take(const extract::suggestion& suggested) {
@@ -242,12 +242,15 @@ result<void> consolidator::complete(const fact& report) {
   return {};
 }
 
-result<void> consolidator::retract_unsupported(const std::string& session) {
+result<void> consolidator::retract_unsupported(const std::string& session, std::size_t from_event) {
   GITMEM_TRY(const auto held, facts_.from_session(session));
   for (const auto& item : held) {
     if (supported_.contains(item.id) || !item.from.extracted_by.starts_with(facts::stated_prefix) ||
         is_confirmed(item) || item.verified > verification::corroborated ||
         !item.superseded_by.empty())
+      continue;
+    if (const auto seen = std::ranges::find(item.support, session, &evidence::session);
+        from_event > (seen == item.support.end() ? 0 : seen->event))
       continue;
     if (auto rest = facts::without_support(item, session); !rest.support.empty()) {
       facts_.revise(item, std::move(rest));

@@ -72,7 +72,7 @@ class consolidator {
   /// Only a person can take back what a person confirmed, or anything under review.
   result<void> dispute(const fact& rule, fact words);
   result<void> complete(const fact& report);
-  result<void> retract_unsupported(const std::string& session);
+  result<void> retract_unsupported(const std::string& session, std::size_t from_event);
 
   /// What a retracted fact replaced or contradicted stands again.
   result<void> forget_links_to(const fact& gone);

@@ -171,12 +171,17 @@ void place_by_its_paths(fact& item, const workspace& where) {
     item.place.scope = fact_scope::project_private;
 }
 
-result<findings> extract(const session& source, const gather::gathered& dream) {
+result<findings> extract(const session& source, const gather::gathered& dream,
+                         std::size_t whole_from) {
   const auto told = episodes::read_story(source, dream.where.project.checkout);
-  findings found{
-      .session = source.meta.id, .started = source.meta.started, .worked = what_worked_in(told)};
+  findings found{.session = source.meta.id,
+                 .started = source.meta.started,
+                 .worked = what_worked_in(told),
+                 .whole_from = whole_from};
   leads all;
-  for (const auto& current : told.turns)
+  for (const auto& current : told.turns | std::views::drop_while([&](const episodes::turn& each) {
+                               return each.event < whole_from;
+                             }))
     for (const auto& said : current.said) {
       auto stated = leads_in({said, current, told});
       if (stated.empty() || stated.back().does == effect::updates || is_a_ban(stated.back()))

@@ -23,15 +23,20 @@ struct suggestion {
   bool is_news = false;
 };
 
-/// All that one session supports, read from its start, in the order in which it came up.
+/// What one session supports, in the order in which it came up.
 struct findings {
   std::string session;
   std::vector<suggestion> suggestions;  ///< What needs no other session.
   std::vector<sighting> sightings;      ///< What is weighed together with other sessions.
   timestamp started;
   std::set<std::string> worked;  ///< Commands, in the forms by which a mistake is known.
+  /// From this event on it is all that the session supports. Of what came before it may lack some.
+  std::size_t whole_from = 0;
 };
 
-result<findings> extract(const session& source, const gather::gathered& dream);
+result<findings> extract(const session& source, const gather::gathered& dream,
+                         std::size_t whole_from = 0);
+/// One of the dream's stored sessions or, counting on from those, of its loose ones.
+result<findings> extract_numbered(const gather::gathered& dream, std::size_t number);
 
 }  // namespace gitmem::dream::extract

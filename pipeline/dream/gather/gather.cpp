@@ -9,12 +9,10 @@
 #include "pipeline/notes/artifacts.hpp"
 #include "pipeline/proposals/dreams.hpp"
 #include "pipeline/recall/work_in_progress.hpp"
-#include "storage/codec/candidates.hpp"
 #include "storage/git/git.hpp"
 #include "storage/index/memory.hpp"
 #include "storage/os/files.hpp"
 #include "storage/state/kept_sessions.hpp"
-#include "storage/state/sessions.hpp"
 
 namespace gitmem::dream::gather {
 namespace {
@@ -97,16 +95,11 @@ result<gathered> gather(const dream_request& request, const workspace& where,
   // A workflow has the memory and not the code, which must not look as if it had gone.
   if (!where.env["GITHUB_ACTIONS"].empty() && where.branch.empty())
     dream.where.project.checkout /= "not-checked-out";
-  const auto stored = storage::list_sessions(repo);
-  if (!storage::stamp_of(repo.root / storage::candidates_file) && !wanted.only)
-    for (const auto& file : stored)
-      if (marks.forget(file.id))
-        dream.read_before.insert(file.id);
-  std::ranges::copy_if(stored, std::back_inserter(dream.sessions),
-                       [&](const session_file& file) { return marks.advance(file); });
+  take_sessions(dream, marks, wanted);
   GITMEM_TRY(dream.skipped, reason_to_wait(dream, memory, times.last_dream));
   if (!dream.skipped.empty()) {
     dream.sessions.clear();
+    dream.leaves_sessions = false;
     dream.full_pass_reason = "skipped";
     return dream;
   }
@@ -116,7 +109,10 @@ result<gathered> gather(const dream_request& request, const workspace& where,
   GITMEM_TRY(dream.under_review, proposals::edits_under_review(where));
   GITMEM_CHECK(take_proposals(dream, marks));
   GITMEM_CHECK(take_advice(dream));
-  plan_full_pass(dream, times.last_full_pass);
+  if (dream.leaves_sessions)
+    dream.full_pass_reason = "postponed";
+  else
+    plan_full_pass(dream, times.last_full_pass);
   GITMEM_CHECK(look_at_work_tree(dream, memory));
   GITMEM_TRY(auto invalidated, notes::invalidate_artifacts(where, dream.bookkeeping));
   append_all(dream.other_changes, std::move(invalidated));

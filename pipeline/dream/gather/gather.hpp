@@ -37,6 +37,10 @@ struct gathered {
   std::vector<session_file> sessions;
   /// Those of them that are read again for want of candidates, as after an upgrade.
   std::set<std::string> read_before;
+  /// Of long ones that have only grown, the size up to which they were dreamed.
+  std::map<std::string, std::uint64_t> dreamed_bytes;
+  /// More sessions wait than one dream takes.
+  bool leaves_sessions = false;
   /// Redacted sessions from elsewhere: handovers and the workspace's transcripts.
   std::vector<session> loose_sessions;
   /// Redacted facts that others propose: models, gap signals, IMX triggers and the workspace.

@@ -10,6 +10,9 @@ namespace {
 
 constexpr auto watermark_file = "local/dreamed.tsv";
 constexpr auto dream_state = "meta/dream-state.json";
+constexpr std::string_view to_repeat = "again";
+/// Stands between a session's state and its seal.
+constexpr char sealed = '+';
 constexpr auto lint_state = "meta/lint-state.json";
 
 std::optional<timestamp> read_time(const fs::path& file, std::string_view key) {
@@ -34,6 +37,7 @@ put_file record_full_pass(timestamp when) {
 
 result<watermarks> watermarks::read(const repo_ref& repo, selection wanted) {
   watermarks read;
+  read.takes_all_ = !wanted.only;
   read.wanted_ = std::move(wanted);
   GITMEM_TRY(read.as_read_, storage::read_file_or_empty(repo.root / watermark_file));
   for (const auto line : lines_of(read.as_read_))
@@ -45,32 +49,72 @@ result<watermarks> watermarks::read(const repo_ref& repo, selection wanted) {
   return read;
 }
 
+bool watermarks::is_news(const std::string& name, std::string_view state) const {
+  if ((wanted_.only && !contains(*wanted_.only, name)) || contains(wanted_.without, name))
+    return false;
+  const auto known = marks_.find(name);
+  return known == marks_.end() || known->second.state != state ||
+         (known->second.set_aside && known->second.set_aside <= wanted_.retries_until);
+}
+
 bool watermarks::advance(std::string_view name, std::string state) {
   auto key = one_line(name);
-  if (wanted_.only && !contains(*wanted_.only, key))
+  if (!is_news(key, state))
     return false;
-  auto& known = marks_[key];
-  if (known.state == state && (!known.set_aside || *known.set_aside > wanted_.retries_until))
-    return false;
-  known = {state};
+  marks_[key] = {state};
   advanced_.push_back({std::move(key), std::move(state)});
   return true;
 }
 
-bool watermarks::advance(const session_file& file) {
-  // An archived session cannot grow, though its archive can.
-  const auto known = marks_.find(file.id);
-  return advance(
-      file.id, file.archived && known != marks_.end() ? known->second.state : state_of(file.stamp));
+std::string_view watermarks::marked_state(const std::string& name) const {
+  const auto known = marks_.find(name);
+  return known == marks_.end() ? std::string_view{} : known->second.state;
+}
+
+std::string watermarks::state_to_mark(const session_file& file) const {
+  const auto marked = marked_state(file.id);
+  return file.archived && !marked.empty() && marked != to_repeat
+             ? std::string{marked.substr(0, marked.find(sealed))}
+             : state_of(file.stamp);
+}
+
+bool watermarks::is_news(const session_file& file) const {
+  auto state = state_to_mark(file);
+  if (const auto seal = seal_of(file.id); wanted_.of_turn && !seal.empty())
+    state += format("{}{}", sealed, seal);
+  return is_news(file.id, state);
+}
+
+void watermarks::advance(const session_file& file, std::string_view seal) {
+  const auto state = state_to_mark(file);
+  marks_[file.id] = {seal.empty() ? state : format("{}{}{}", state, sealed, seal)};
+  advanced_.push_back({file.id, state});
+}
+
+std::string_view watermarks::seal_of(const std::string& id) const {
+  const auto marked = marked_state(id);
+  const auto at = marked.find(sealed);
+  return at == std::string_view::npos ? "" : marked.substr(at + 1);
+}
+
+void watermarks::repeat(const std::string& id) {
+  if (const auto known = marks_.find(id); known != marks_.end()) {
+    known->second = {std::string{to_repeat}};
+    has_repeats_ = true;
+  }
+}
+
+bool watermarks::is_repeated(const std::string& id) const {
+  return marked_state(id) == to_repeat;
 }
 
 bool watermarks::has_advanced() const {
-  return !advanced_.empty() ||
+  return !advanced_.empty() || has_repeats_ ||
          std::ranges::any_of(marks_, [this](const auto& each) { return is_gone(each.second); });
 }
 
 bool watermarks::is_gone(const mark& known) const {
-  return !wanted_.only && known.set_aside && *known.set_aside <= wanted_.retries_until;
+  return takes_all_ && known.set_aside && *known.set_aside <= wanted_.retries_until;
 }
 
 void watermarks::set_aside(const failed_input& failing) {
@@ -97,10 +141,9 @@ put_file watermarks::store() const {
 }
 
 result<std::size_t> count_undreamed(const repo_ref& repo) {
-  GITMEM_TRY(auto marks, watermarks::read(repo));
-  for (const auto& file : storage::list_sessions(repo))
-    marks.advance(file);
-  return marks.advanced().size();
+  GITMEM_TRY(const auto marks, watermarks::read(repo, {.of_turn = strings{}}));
+  return static_cast<std::size_t>(std::ranges::count_if(
+      storage::list_sessions(repo), [&](const session_file& file) { return marks.is_news(file); }));
 }
 
 std::string state_of(const file_stamp& stamp) {

@@ -37,6 +37,9 @@ struct selection {
   std::optional<strings> only;  ///< Their names. Without them, all.
   /// What was set aside until then gets another try, though it has not changed.
   timestamp retries_until;
+  strings without;  ///< The names of those that this very dream has set aside.
+  /// The sessions whose turn has just ended. Their dream is a quick one.
+  std::optional<strings> of_turn;
 };
 
 /// Which inputs were dreamed, and in which state. Losing them costs time and changes no result.
@@ -46,9 +49,18 @@ class watermarks {
 
   /// Marks the input as dreamed, and says whether that is news.
   bool advance(std::string_view name, std::string state);
-  bool advance(const session_file& file);
-  /// Has the next dream read the input again, and says whether one had before.
-  bool forget(const std::string& name) { return marks_.erase(name) > 0; }
+  /// With a seal, only the end of the session is read, and a later dream is to read it whole.
+  void advance(const session_file& file, std::string_view seal = {});
+  bool is_news(const session_file& file) const;
+  /// Empty unless the session was last marked with one.
+  std::string_view seal_of(const std::string& id) const;
+  /// Has a dream read a session again that one has read, and tells it so.
+  void repeat(const std::string& id);
+  bool is_repeated(const std::string& id) const;
+  /// Has the next dream read the input again.
+  void forget(const std::string& name) { marks_.erase(name); }
+  /// Some news is left to a later dream.
+  void leave_some() { takes_all_ = false; }
   /// The inputs that were news.
   const std::vector<input>& advanced() const { return advanced_; }
   bool has_advanced() const;
@@ -66,6 +78,10 @@ class watermarks {
     std::string reason;
   };
 
+  bool is_news(const std::string& name, std::string_view state) const;
+  std::string_view marked_state(const std::string& name) const;
+  /// An archived session cannot grow, though its archive can.
+  std::string state_to_mark(const session_file& file) const;
   /// It was set aside and due for another try, and the dream has not met it.
   bool is_gone(const mark& known) const;
 
@@ -73,6 +89,8 @@ class watermarks {
   selection wanted_;
   std::map<std::string, mark, std::less<>> marks_;
   std::vector<input> advanced_;
+  bool has_repeats_ = false;
+  bool takes_all_ = true;
 };
 
 /// The stored sessions that are new or have grown.

@@ -7,7 +7,6 @@
 #include "storage/index/reader.hpp"
 #include "storage/index/terms.hpp"
 #include "storage/indexer/update.hpp"
-#include "storage/sessions/session_codec.hpp"
 #include "storage/state/removals.hpp"
 #include "tests/support/sandbox.hpp"
 
@@ -37,9 +36,7 @@ struct store {
       found += item.id;
     return found;
   }
-  std::size_t rows_with(std::string_view term, corpus in = corpus::entries) const {
-    return reader().postings(in, term).size();
-  }
+  std::size_t rows_with(std::string_view term) const { return reader().postings(term).size(); }
 };
 
 timestamp day(int number) {
@@ -124,13 +121,13 @@ TEST_CASE_FIXTURE(store, "queries select by standing, keys and order") {
 TEST_CASE_FIXTURE(store, "a change leaves the file's other facts where they are") {
   put({{.id = "A", .text = "Alpha stays"}, {.id = "B", .text = "Beta goes"}});
   update();
-  const auto before = reader().postings(corpus::entries, "alpha").at(0).row;
+  const auto before = reader().postings("alpha").at(0).row;
   put({{.id = "A", .text = "Alpha stays"}, {.id = "C", .text = "Gamma has come"}});
   CHECK_FALSE(index_is_current(repo));
   CHECK_FALSE(reader().has_current_file(before));
   must(update_index({repo, strings{path_of(fact_place{})}}));
   CHECK(index_is_current(repo));
-  CHECK(reader().postings(corpus::entries, "alpha").at(0).row == before);
+  CHECK(reader().postings("alpha").at(0).row == before);
   CHECK(rows_with("beta") == 0);
   CHECK(reader().entries_size().terms == 5);
   CHECK(update().files_read == 0);
@@ -147,46 +144,6 @@ TEST_CASE_FIXTURE(store, "a tombstone takes a fact out until it is lifted") {
   fs::remove(repo.root / config::layout::tombstones);
   update();
   CHECK(ids({}) == "A");
-}
-
-TEST_CASE_FIXTURE(store, "sessions are followed as they grow, are rewritten and go") {
-  const auto path = repo.root / "sessions/undated/s.jsonl";
-  const auto head = encode_meta({.id = "s", .tool = "codex"});
-  test::write(path, head + encode_event({.content = "apple"}));
-  update();
-  test::write(path, test::read(path) + encode_event({.content = "pear pear"}));
-  must(update_index({repo, strings{"sessions/undated/s.jsonl"}}));
-  const auto pears = reader().postings(corpus::turns, "pear");
-  REQUIRE(pears.size() == 1);
-  CHECK(pears[0].occurrences == 2);
-  CHECK(schema::address_of(pears[0].row).event == 1);
-  CHECK(reader().sessions().at(0).tool == "codex");
-
-  test::write(path,
-              replace_all(test::read(path), "apple", "melon") + encode_event({.content = "fig"}));
-  update();
-  CHECK(rows_with("appl", corpus::turns) == 0);
-  CHECK(rows_with("melon", corpus::turns) + rows_with("pear", corpus::turns) == 2);
-  fs::remove(path);
-  update();
-  CHECK(rows_with("fig", corpus::turns) == 0);
-}
-
-TEST_CASE_FIXTURE(store, "megabytes of sessions are indexed whole, around one that is unreadable") {
-  constexpr std::size_t sessions = 12;
-  constexpr std::size_t turns = 40;
-  for (std::size_t n = 0; n < sessions; ++n) {
-    auto content = encode_meta({.id = format("s{}", n), .tool = "codex"});
-    for (std::size_t turn = 0; turn < turns; ++turn)
-      content += encode_event({.content = format("fig n{} {}", n, std::string(4000, '.'))});
-    test::write(repo.root / format("sessions/undated/s{}.jsonl", n), content);
-  }
-  test::write(repo.root / "sessions/old-index.json", R"({"s5x": {"archive": "old.jsonl.gz"}})");
-  test::write(repo.root / "sessions/old.jsonl.gz", "no archive");
-  CHECK(must(update_index({repo})).problems.size() == 1);
-  CHECK(rows_with("fig", corpus::turns) == sessions * turns);
-  for (std::size_t n = 0; n < sessions; ++n)
-    CHECK(rows_with(format("n{}", n), corpus::turns) == turns);
 }
 
 TEST_CASE_FIXTURE(store, "a damaged index is rebuilt") {

@@ -1,11 +1,13 @@
-#include "pipeline/recall/turn_ranking.hpp"
+#include "pipeline/recall/turns/ranking.hpp"
 
 #include <array>
 #include <map>
 
+#include "pipeline/recall/turns/phrase_filter.hpp"
+#include "pipeline/text/scoring.hpp"
 #include "storage/index/terms.hpp"
 
-namespace gitmem::recall {
+namespace gitmem::recall::inline turns {
 namespace {
 
 namespace schema = storage::schema;
@@ -46,8 +48,8 @@ struct turn_tally {
 };
 
 struct session_tally {
-  const storage::index_reader* index = nullptr;
-  storage::indexed_session session;
+  const storage::turn_index* index = nullptr;
+  const storage::indexed_session* session = nullptr;
   double as_a_whole = 0;
   double answered = 0;
   std::map<std::size_t, turn_tally> turns;  ///< By event.
@@ -59,7 +61,7 @@ using word_counts = std::map<storage::row_id, double>;
 double count_in_session(const word_counts& found) {
   double sum = 0;
   for (const auto& [row, count] : found)
-    sum += count * roles_in_sessions.at(static_cast<std::size_t>(schema::address_of(row).role));
+    sum += count * roles_in_sessions.at(static_cast<std::size_t>(storage::address_of(row).role));
   return sum;
 }
 
@@ -71,7 +73,7 @@ double weighted_length(const storage::indexed_session& session) {
 /// Scores every session and turn from the posting lists alone.
 class tally {
  public:
-  tally(text::indexes stores, const text::query& asked, const role_weights& roles)
+  tally(turn_indexes stores, const text::query& asked, const role_weights& roles)
       : stores_{stores}, roles_{roles} {
     double terms = 0;
     for (const auto& index : stores)
@@ -79,7 +81,7 @@ class tally {
         turn_count_ += static_cast<double>(session.size.rows);
         terms += static_cast<double>(session.size.terms);
         average_session_ += weighted_length(session);
-        sessions_[{&index, session.number}] = {&index, session};
+        sessions_[{&index, session.number}] = {&index, &session};
       }
     average_turn_ = std::max(terms, 1.0) / std::max(turn_count_, 1.0);
     average_session_ = std::max(average_session_, 1.0) / std::max(session_count(), 1.0);
@@ -94,14 +96,14 @@ class tally {
   std::vector<const session_tally*> matching(const session_filter& wanted) const {
     std::vector<const session_tally*> found;
     for (const auto& [key, each] : sessions_)
-      if (each.as_a_whole > 0 && wanted(each.session))
+      if (each.as_a_whole > 0 && wanted(*each.session))
         found.push_back(&each);
     return found;
   }
   double whole_query() const { return whole_query_; }
 
  private:
-  using session_key = std::pair<const storage::index_reader*, std::int64_t>;
+  using session_key = std::pair<const storage::turn_index*, std::int64_t>;
 
   double session_count() const { return static_cast<double>(sessions_.size()); }
 
@@ -110,9 +112,8 @@ class tally {
     double turns_with = 0;
     for (const auto& index : stores_)
       for (const auto& form : word.forms)
-        for (const auto& [row, times] :
-             index.postings(storage::corpus::turns, form.term, most_rows_per_term)) {
-          auto& count = counts[{&index, schema::address_of(row).session}][row];
+        for (const auto& [row, times] : index.postings(form.term, most_rows_per_term)) {
+          auto& count = counts[{&index, storage::address_of(row).session}][row];
           turns_with += count == 0 ? form.weight : 0;
           count += form.weight * form.weight * times;
         }
@@ -123,10 +124,13 @@ class tally {
     const double among_sessions = word.weight * text::rarity(sessions_with, session_count());
     whole_query_ += among_turns;
     for (const auto& [key, found] : counts) {
-      auto& each = sessions_[key];
+      const auto known = sessions_.find(key);
+      if (known == sessions_.end())
+        continue;
+      auto& each = known->second;
       each.as_a_whole +=
           among_sessions * repeats_in_session(count_in_session(found),
-                                              weighted_length(each.session) / average_session_);
+                                              weighted_length(*each.session) / average_session_);
       each.answered += among_turns;
       spread(found, among_turns, each);
     }
@@ -139,14 +143,14 @@ class tally {
     };
     std::map<std::size_t, loans> received;
     for (const auto& [row, count] : found) {
-      const auto at = schema::address_of(row);
+      const auto at = storage::address_of(row);
       const double worth = weight * roles_.at(static_cast<std::size_t>(at.role)) *
                            repeats_in_turn(count, schema::length_of(row) / average_turn_);
       auto& turn = into.turns[at.event];
       turn.own += worth;
       turn.answered += weight;
       for (std::size_t n = 0; n < lent.size(); ++n)
-        if (at.event + n >= reach && at.event + n - reach < into.session.events) {
+        if (at.event + n >= reach && at.event + n - reach < into.session->read.events) {
           auto& [best, sum] = received[at.event + n - reach];
           best = std::max(best, lent.at(n) * worth);
           sum += lent.at(n) * worth;
@@ -159,16 +163,16 @@ class tally {
   bool mark_speaker(const text::query_word& word) {
     bool has_spoken = false;
     for (const auto& index : stores_)
-      for (const auto& [row, times] : index.postings(
-               storage::corpus::turns, schema::speaker_term(word.term()), most_rows_per_term)) {
-        const auto at = schema::address_of(row);
+      for (const auto& [row, times] :
+           index.postings(storage::speaker_term(word.term()), most_rows_per_term)) {
+        const auto at = storage::address_of(row);
         sessions_[{&index, at.session}].turns[at.event].speaker = for_named_speaker;
         has_spoken = true;
       }
     return has_spoken;
   }
 
-  text::indexes stores_;
+  turn_indexes stores_;
   role_weights roles_;
   std::map<session_key, session_tally> sessions_;
   double turn_count_ = 0;
@@ -210,7 +214,7 @@ struct scale {
 
 double time_factor(const text::query& asked, const session_tally& each) {
   return 1 + (asked.named_time
-                  ? for_named_time * text::closeness(*asked.named_time, each.session.started)
+                  ? for_named_time * text::closeness(*asked.named_time, each.session->started)
                   : 0);
 }
 
@@ -223,26 +227,43 @@ bool tells_a_time(std::string_view text) {
                              [&](const std::string& term) { return contains(time_terms, term); });
 }
 
-/// What only the turn's text shows. A turn of a few words seldom holds an answer.
-double text_factor(const storage::indexed_turn& turn, const text::query& asked) {
+/// A turn of a few words seldom holds an answer.
+double form_factor(storage::row_id row) {
   constexpr double full_length = 50;
-  const double fullness = (std::min(schema::length_of(turn.row), full_length) + 1) / full_length;
-  return (asked.asks_when && tells_a_time(turn.text) ? for_telling_when : 1) *
-         (trim(turn.text).ends_with('?') ? for_a_question : 1) * std::pow(fullness, 0.1);
+  const double fullness = (std::min(schema::length_of(row), full_length) + 1) / full_length;
+  return (storage::address_of(row).is_question ? for_a_question : 1) * std::pow(fullness, 0.1);
 }
 
-std::optional<ranked_turn> read_turn(const candidate& found, const text::query& asked,
-                                     const tally& counted) {
-  auto turn = found.in->index->turn_at(schema::first_row(found.in->session.number, found.event));
-  if (!turn || schema::address_of(turn->row).event != found.event || !asked.allows(turn->text))
+std::optional<ranked_turn> turn_of(const candidate& found, phrase_filter& phrases,
+                                   const tally& counted) {
+  const auto& [index, session] = std::tie(found.in->index, found.in->session);
+  if (!phrases.allows(*index, *session, found.event))
     return std::nullopt;
-  return ranked_turn{found.in->index, found.in->session, std::move(*turn), found.score,
-                     found.answered / counted.whole_query()};
+  const auto row = index->turn_from(*session, found.event);
+  if (!row || storage::address_of(*row).event != found.event)
+    return std::nullopt;
+  return ranked_turn{index, session, *row, found.score, found.answered / counted.whole_query()};
+}
+
+/// Reads each session's file once.
+void read_texts(std::vector<ranked_turn>& ranked) {
+  std::map<const storage::indexed_session*, std::vector<ranked_turn*>> by_session;
+  for (auto& each : ranked)
+    if (each.said.text.empty())
+      by_session[each.session].push_back(&each);
+  for (const auto& [session, found] : by_session) {
+    std::vector<std::size_t> events;
+    for (const auto* each : found)
+      events.push_back(storage::address_of(each->row).event);
+    auto texts = found.front()->index->texts_of(*session, events);
+    for (std::size_t n = 0; n < found.size(); ++n)
+      found[n]->said = std::move(texts[events[n]]);
+  }
 }
 
 }  // namespace
 
-std::vector<ranked_turn> rank_turns(text::indexes stores, const text::query& asked,
+std::vector<ranked_turn> rank_turns(turn_indexes stores, const text::query& asked,
                                     std::size_t limit, const session_filter& wanted) {
   constexpr std::size_t extra_read = 60;
   const tally counted{stores, asked, roles_as_turns};
@@ -264,21 +285,25 @@ std::vector<ranked_turn> rank_turns(text::indexes stores, const text::query& ask
   }
   best_first(waiting);
 
+  phrase_filter phrases{stores, asked};
   std::vector<ranked_turn> ranked;
   for (const auto& next : waiting) {
     if (ranked.size() >= extra_read && ranked.size() - extra_read >= limit)
       break;
-    if (auto found = read_turn(next, asked, counted)) {
-      found->score *= text_factor(found->turn, asked);
+    if (auto found = turn_of(next, phrases, counted))
       ranked.push_back(std::move(*found));
-    }
   }
+  if (asked.asks_when)
+    read_texts(ranked);
+  for (auto& each : ranked)
+    each.score *= form_factor(each.row) * (tells_a_time(each.said.text) ? for_telling_when : 1);
   std::ranges::stable_sort(ranked, std::greater{}, &ranked_turn::score);
   keep_first(ranked, limit);
+  read_texts(ranked);
   return ranked;
 }
 
-std::vector<ranked_turn> rank_sessions(text::indexes stores, const text::query& asked,
+std::vector<ranked_turn> rank_sessions(turn_indexes stores, const text::query& asked,
                                        std::size_t limit, const session_filter& wanted) {
   // Lets a session of the named time rise on a weak match of words.
   constexpr double for_any_match = 0.4;
@@ -294,6 +319,7 @@ std::vector<ranked_turn> rank_sessions(text::indexes stores, const text::query& 
          each});
   best_first(waiting);
 
+  phrase_filter phrases{stores, asked};
   std::vector<ranked_turn> ranked;
   for (const auto& session : waiting) {
     if (ranked.size() == limit)
@@ -304,13 +330,14 @@ std::vector<ranked_turn> rank_sessions(text::indexes stores, const text::query& 
         turns.push_back({turn.own, session.in, event, session.in->answered});
     best_first(turns);
     for (const auto& next : turns)
-      if (auto found = read_turn(next, asked, counted)) {
+      if (auto found = turn_of(next, phrases, counted)) {
         found->score = session.score;
         ranked.push_back(std::move(*found));
         break;
       }
   }
+  read_texts(ranked);
   return ranked;
 }
 
-}  // namespace gitmem::recall
+}  // namespace gitmem::recall::inline turns

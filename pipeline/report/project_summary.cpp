@@ -1,11 +1,12 @@
-#include "pipeline/recall/project_summary.hpp"
+#include "pipeline/report/project_summary.hpp"
 
 #include "pipeline/recall/cross_project.hpp"
+#include "storage/turns/turn_index.hpp"
 
-namespace gitmem::recall {
+namespace gitmem::report {
 
 result<project_summary> summarise_project(const project_ref& project, const workspace& where) {
-  GITMEM_TRY(const auto theirs, workspace_of(project.slug, where));
+  GITMEM_TRY(const auto theirs, recall::workspace_of(project.slug, where));
   project_summary summary{project, theirs.settings};
   const auto index = storage::index_reader::open(theirs.repo());
   if (!index)
@@ -18,11 +19,12 @@ result<project_summary> summarise_project(const project_ref& project, const work
     summary.notes += item.shelf == note_shelf::quarantine ? 0U : 1U;
     summary.last_active = std::max(summary.last_active, item.updated);
   }
-  for (const auto& session : index->sessions()) {
+  GITMEM_TRY(const auto turns, storage::turn_index::open(theirs.repo()));
+  for (const auto& session : turns.sessions()) {
     ++summary.sessions;
     summary.last_active = std::max(summary.last_active, session.started);
   }
   return summary;
 }
 
-}  // namespace gitmem::recall
+}  // namespace gitmem::report

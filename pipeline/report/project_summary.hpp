@@ -3,7 +3,7 @@
 #include "config/settings.hpp"
 #include "config/workspace.hpp"
 
-namespace gitmem::recall {
+namespace gitmem::report {
 
 struct project_summary {
   project_ref project;
@@ -20,4 +20,4 @@ struct project_summary {
 /// From its index. A project without one counts as empty.
 result<project_summary> summarise_project(const project_ref& project, const workspace& where);
 
-}  // namespace gitmem::recall
+}  // namespace gitmem::report
