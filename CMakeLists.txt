@@ -24,7 +24,7 @@ if(CCACHE)
     CCACHE_DEPEND=1 CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
 endif()
 find_program(MOLD mold)
-if(MOLD)
+if(MOLD AND NOT APPLE)
   add_link_options(-fuse-ld=mold)
 endif()
 if(GITMEM_SANITIZE)
@@ -36,15 +36,13 @@ endif()
 
 # What is needed of these is their headers. config/cmake/folders.cmake names the libraries to link.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(CURL REQUIRED libcurl) # storage/os/http.cpp loads it on first use
 find_package(Boost 1.75 REQUIRED) # for PFR
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tl-expected REQUIRED)
 
-# Both programs take these as archives, which spares every hook the dynamic loader.
-set(ARCHIVES cmark nettle re2 sqlite3 stemmer utf8proc yaml-cpp z zstd)
+include(config/cmake/${CMAKE_SYSTEM_NAME}.cmake)
 include(config/cmake/targets.cmake)
 include(config/cmake/embed.cmake)
 
@@ -57,11 +55,11 @@ set_source_files_properties(frontends/viewer/server.cpp PROPERTIES COMPILE_OPTIO
 set_source_files_properties(frontends/viewer/server.cpp frontends/tui/terminal.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON)
 
-# Being static, it does not link if one of its folders comes to use CAF, libgit2 or any other library
-# that is not among the archives.
+# Being static on Linux, it does not link if one of its folders comes to use CAF, libgit2 or any other
+# library that is not among the archives.
 add_executable(gitmem frontends/cli/thin/thin_main.cpp)
 gitmem_link(gitmem frontends/cli/thin)
-target_link_options(gitmem PRIVATE $<$<NOT:$<BOOL:${GITMEM_SANITIZE}>>:-static> -Wl,--gc-sections)
+target_link_options(gitmem PRIVATE ${THIN_LINK_OPTIONS})
 gitmem_warnings(gitmem)
 
 add_executable(gitmem-engine frontends/cli/engine_main.cpp)

@@ -16,7 +16,6 @@ std::size_t parallel_jobs() {
 }  // namespace
 
 struct engine::parts {
-  std::jthread warm_up{storage::start_libgit2};
   host actors;
   std::shared_ptr<const supervisor_actor> supervisor = own(spawn_supervisor(
       actors.system(), spawn_pools(actors.system(), scheduler::shared_threads, parallel_jobs() + 1),

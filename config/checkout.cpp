@@ -4,11 +4,10 @@
 #include <array>
 #include <charconv>
 
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <utf8proc.h>
 
 #include "config/paths.hpp"
+#include "config/system.hpp"
 #include "messages/base/format.hpp"
 #include "messages/base/text.hpp"
 
@@ -70,12 +69,9 @@ timestamp time_of(std::int64_t seconds, std::int64_t nanoseconds) {
          std::chrono::floor<timestamp::duration>(std::chrono::nanoseconds{nanoseconds});
 }
 
-/// Linux only: statx. An inode's number is used again, but not with the same time of birth.
 std::string birthmark_of(const fs::path& folder) {
-  struct statx status{};
-  if (::statx(AT_FDCWD, folder.c_str(), 0, STATX_INO | STATX_BTIME, &status) != 0)
-    return "";
-  return format("{}-{}.{}", status.stx_ino, status.stx_btime.tv_sec, status.stx_btime.tv_nsec);
+  const auto birth = file_birth_of(folder);
+  return birth ? format("{}-{}.{}", birth->inode, birth->time.tv_sec, birth->time.tv_nsec) : "";
 }
 
 /// Follows worktrees and clones of local paths to the checkout that they come from.
@@ -132,7 +128,8 @@ timestamp birth_of(const fs::path& path) {
 timestamp last_change_of(const fs::path& path) {
   struct stat status{};
   ::stat(path.c_str(), &status);
-  return time_of(status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+  const auto changed = change_time(status);
+  return time_of(changed.tv_sec, changed.tv_nsec);
 }
 
 timestamp birth_in(std::string_view birthmark) {

@@ -6,11 +6,13 @@
 #include <cstdlib>
 #include <memory>
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "config/clients.hpp"
 #include "config/limits.hpp"
 #include "config/providers.hpp"
+#include "config/system.hpp"
 #include "messages/base/text.hpp"
 
 namespace gitmem::config {
@@ -113,7 +115,7 @@ environment current_environment() {
     take(each.variable);
   if (isatty(STDIN_FILENO) == 0 && isatty(STDERR_FILENO) == 0)
     take("CLAUDECODE");  // At a terminal it is an IDE's, and means nothing.
-  for (char** entry = environ; *entry != nullptr; ++entry) {
+  for (char** entry = process_variables(); *entry != nullptr; ++entry) {
     const std::string_view pair = *entry;
     const auto variable = pair.substr(0, pair.find('='));
     if (is_provider_variable(variable))
@@ -164,14 +166,16 @@ home home::of(const environment& env) {
 }
 
 std::string read_small_file(const fs::path& path) {
-  std::error_code missing;
-  if (!fs::is_regular_file(path, missing))
+  const int file = ::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (file < 0)
     return "";
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file{std::fopen(path.c_str(), "rbe"),
-                                                             std::fclose};
-  std::string content(
-      file ? std::min<std::uintmax_t>(fs::file_size(path, missing), limits::small_file) : 0, '\0');
-  content.resize(file ? std::fread(content.data(), 1, content.size(), file.get()) : 0);
+  std::string content;
+  if (struct stat status{}; ::fstat(file, &status) == 0 && S_ISREG(status.st_mode)) {
+    content.resize(std::min(static_cast<std::size_t>(status.st_size), limits::small_file));
+    content.resize(static_cast<std::size_t>(
+        std::max<ssize_t>(::read(file, content.data(), content.size()), 0)));
+  }
+  ::close(file);
   return std::string{without_bom(content)};
 }
 

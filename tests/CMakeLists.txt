@@ -10,7 +10,8 @@ if(FAST_BUILD)
 endif()
 target_compile_definitions(gitmem-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 gitmem_link(gitmem-tests frontends/cli)
-target_link_libraries(gitmem-tests PRIVATE rapidcheck PkgConfig::HTTPLIB)
+target_link_libraries(gitmem-tests PRIVATE rapidcheck)
+target_compile_options(gitmem-tests PRIVATE ${HTTPLIB_CFLAGS})
 set_source_files_properties(support/sandbox.cpp PROPERTIES
   COMPILE_DEFINITIONS GITMEM_SOURCE_DIR="${CMAKE_SOURCE_DIR}")
 file(GLOB_RECURSE actor_tests actors/*.cpp)
@@ -39,6 +40,6 @@ add_test(NAME ${test} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/${test})
 foreach(name server actions page acting reading)
   set(test frontends/viewer/${name}_test.js)
   add_test(NAME ${test} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${test})
-  set_tests_properties(${test} PROPERTIES TIMEOUT 600 ENVIRONMENT
+  set_tests_properties(${test} PROPERTIES TIMEOUT 600 LABELS linux ENVIRONMENT
     "GITMEM=${CMAKE_BINARY_DIR}/bin/gitmem;NODE_PATH=${CMAKE_SOURCE_DIR}/build/node/node_modules")
 endforeach()

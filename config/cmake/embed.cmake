@@ -15,8 +15,7 @@ foreach(name ${page_files})
   file(READ ${page}/${name} text)
   string(APPEND rows "{\"viewer/${name}\", R\"gitmem_data(${text})gitmem_data\"},\n")
 endforeach()
-# The viewer draws its graph with D3, which comes from the system's package.
-find_file(D3_SCRIPT d3.min.js PATHS /usr/share/nodejs/d3/dist NO_DEFAULT_PATH REQUIRED)
+# The viewer draws its graph with D3.
 file(READ ${D3_SCRIPT} text)
 string(APPEND rows "{\"viewer/d3.js\", R\"gitmem_data(${text})gitmem_data\"},\n")
 file(CONFIGURE OUTPUT ${CMAKE_BINARY_DIR}/generated/embedded_files.inc CONTENT "@rows@" @ONLY)

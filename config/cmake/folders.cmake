@@ -11,6 +11,7 @@ folder(messages/requests          USES messages/model)
 folder(config                     USES messages/requests LINKS re2 yaml-cpp)
 
 folder(storage/os                 USES config LINKS z)
+folder(storage/os/events          USES storage/os LINKS uv)
 folder(storage/checkout           USES storage/os)
 folder(storage/codec              USES storage/os LINKS cmark)
 folder(storage/state              USES storage/codec)
@@ -72,7 +73,7 @@ folder(frontends/cli/thin         USES frontends/cli/parser frontends/common/thi
 # `gitmem-engine` is frontends/cli, which uses everything.
 folder(frontends/setup            USES frontends/hooks pipeline/report)
 folder(frontends/common           USES frontends/setup frontends/common/thin frontends/invocation)
-folder(frontends/daemon           USES frontends/hooks actors LINKS spdlog fmt)
+folder(frontends/daemon           USES frontends/hooks actors storage/os/events LINKS spdlog fmt)
 folder(frontends/mcp              USES frontends/common actors)
 folder(frontends/viewer           USES frontends/daemon frontends/common LINKS cpp-httplib)
 folder(frontends/tui              USES frontends/viewer LINKS ncursesw tinfo)

@@ -31,11 +31,15 @@ endforeach()
 install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 # The programs hold copies of these, so their notices go with them.
-foreach(package libboost1.81-dev libc6-dev libcli11-dev libexpected-dev libfmt-dev libre2-dev libspdlog-dev
+foreach(package libboost1.81-dev libc6-dev libcli11-dev libcmark-dev libexpected-dev libfmt-dev libre2-dev libspdlog-dev
     libsqlite3-dev libstemmer-dev libtomlplusplus-dev libutf8proc-dev libyaml-cpp-dev libzstd-dev
     nettle-dev nlohmann-json3-dev node-d3 zlib1g-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party
     RENAME ${package} OPTIONAL)
+endforeach()
+install(FILES config/packaging/third-party.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party RENAME README.md)
+foreach(licence Apache-2.0 GPL-2 GPL-3 LGPL-2.1 LGPL-3) # which those notices refer to
+  install(FILES /usr/share/common-licenses/${licence} DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party OPTIONAL)
 endforeach()
 install(DIRECTORY docs TYPE DOC PATTERN demo EXCLUDE)
 

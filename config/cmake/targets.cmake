@@ -10,7 +10,7 @@ endif()
 function(gitmem_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion
     -Wno-missing-field-initializers # designated initialisers leave fields to their defaults
-    -Wno-restrict -Wno-maybe-uninitialized # g++ 12 reports both inside libstdc++ at -O2
+    "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>" # g++ 12 reports both inside libstdc++ at -O2
     $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage> # it takes the files of a unity build for headers
     $<$<BOOL:${GITMEM_WERROR}>:-Werror>)
 endfunction()
@@ -77,7 +77,9 @@ function(gitmem_library folder)
   list(TRANSFORM used REPLACE "/" "_")
   target_link_libraries(${target} INTERFACE ${used})
   foreach(name ${LINKS_${folder}})
-    if(name IN_LIST ARCHIVES)
+    if(name IN_LIST NOT_LINKED)
+      continue()
+    elseif(name IN_LIST ARCHIVES)
       set(name lib${name}.a)
     endif()
     find_library(LIBRARY_${name} ${name} REQUIRED)

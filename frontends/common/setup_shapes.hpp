@@ -96,7 +96,7 @@ GITMEM_SHAPE(no_daemon_view, ("running", false), ("pid", json{}))
 struct service_view {
   fs::path installed;
 };
-GITMEM_SHAPE(service_view, installed, ("next", setup::enable_service_command))
+GITMEM_SHAPE(service_view, installed, ("next", setup::own_service_manager().enable_command))
 
 struct provider_view : providers::endpoint {
   const providers::spend& spent;

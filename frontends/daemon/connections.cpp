@@ -2,24 +2,30 @@
 
 #include <algorithm>
 
-#include <poll.h>
 #include <sys/socket.h>
+
+#include "storage/os/socket.hpp"
 
 namespace gitmem::daemon {
 
-connections::connections(event_loop& loop, storage::descriptor listener,
+connections::connections(storage::event_loop& loop, storage::descriptor listener,
                          std::function<void(caller, engine_client::call)> on_call,
                          std::function<void(caller)> on_hang_up)
     : loop_{loop},
       listener_{std::move(listener)},
       on_call_{std::move(on_call)},
       on_hang_up_{std::move(on_hang_up)} {
-  loop_.watch(listener_.get(), POLLIN, [this] { accept_waiting(); });
+  loop_.watch(listener_.get(), storage::socket_interest::reading, [this] { accept_waiting(); });
+}
+
+connections::~connections() {
+  loop_.unwatch(listener_.get());
+  for (const auto& [who, client] : lines_)
+    loop_.unwatch(client.socket.get());
 }
 
 void connections::accept_waiting() {
-  while (storage::descriptor socket{
-      ::accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK)}) {
+  while (auto socket = storage::accept_from(listener_)) {
     lines_[++last_caller_].socket = std::move(socket);
     serve(last_caller_);
   }
@@ -67,7 +73,8 @@ void connections::flush(caller who) {
   const auto sent = ::send(socket.get(), unsent.data(), unsent.size(), MSG_NOSIGNAL);
   if (sent >= 0 || errno != EAGAIN)
     unsent.erase(0, sent >= 0 ? static_cast<std::size_t>(sent) : unsent.size());
-  loop_.watch(socket.get(), unsent.empty() ? POLLIN : POLLIN | POLLOUT,
+  using enum storage::socket_interest;
+  loop_.watch(socket.get(), unsent.empty() ? reading : reading_and_writing,
               [this, who] { serve(who); });
 }
 

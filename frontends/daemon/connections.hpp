@@ -1,7 +1,7 @@
 #pragma once
 
-#include "frontends/daemon/event_loop.hpp"
 #include "frontends/engine_client/protocol.hpp"
+#include "storage/os/events/event_loop.hpp"
 
 /// The daemon's socket and its clients.
 namespace gitmem::daemon {
@@ -11,9 +11,12 @@ using caller = std::uint64_t;
 /// The daemon's end of its clients' connections. No client can make it wait.
 class connections {
  public:
-  connections(event_loop& loop, storage::descriptor listener,
+  connections(storage::event_loop& loop, storage::descriptor listener,
               std::function<void(caller, engine_client::call)> on_call,
               std::function<void(caller)> on_hang_up);
+  connections(const connections&) = delete;
+  connections& operator=(const connections&) = delete;
+  ~connections();
 
   /// Does nothing for a caller that has gone.
   void send(caller to, const engine_client::response& message);
@@ -35,7 +38,7 @@ class connections {
   void flush(caller who);
   void hang_up(caller who);
 
-  event_loop& loop_;
+  storage::event_loop& loop_;
   storage::descriptor listener_;
   std::function<void(caller, engine_client::call)> on_call_;
   std::function<void(caller)> on_hang_up_;

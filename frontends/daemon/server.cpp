@@ -1,12 +1,7 @@
-// Linux only: signalfd, and glibc's malloc settings.
-
 #include "frontends/daemon/server.hpp"
 
 #include <csignal>
 
-#include <malloc.h>
-#include <poll.h>
-#include <sys/signalfd.h>
 #include <unistd.h>
 
 #include "actors/engine.hpp"
@@ -17,6 +12,7 @@
 #include "frontends/engine_client/address.hpp"
 #include "messages/requests/upkeep.hpp"
 #include "storage/os/lock.hpp"
+#include "storage/os/system.hpp"
 #include "storage/repo/home.hpp"
 
 namespace gitmem::daemon {
@@ -28,16 +24,6 @@ constexpr int failures_before_setting_aside = 3;
 constexpr auto before_returning_memory = 2s;
 constexpr auto patience_with_last_replies = 2s;
 
-/// Before any thread starts, so that all inherit the mask.
-storage::descriptor take_over_signals() {
-  sigset_t signals;
-  ::sigemptyset(&signals);
-  for (const int number : {SIGTERM, SIGINT, SIGHUP})
-    ::sigaddset(&signals, number);
-  ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  return storage::descriptor{::signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK)};
-}
-
 std::optional<fs::path> transcript_of(const job& work) {
   const auto* catch_up = work.request.as<catch_up_request>();
   return catch_up != nullptr ? catch_up->transcript : std::nullopt;
@@ -45,9 +31,11 @@ std::optional<fs::path> transcript_of(const job& work) {
 
 class server {
  public:
-  server(const serving& how, const workspace& base, daemon_log log, storage::descriptor listener)
+  server(const serving& how, const workspace& base, storage::event_loop& loop, daemon_log log,
+         storage::descriptor listener)
       : how_{how},
         base_{base},
+        loop_{loop},
         log_{std::move(log)},
         clients_{loop_, std::move(listener),
                  [this](caller who, engine_client::call message) { take(who, std::move(message)); },
@@ -55,12 +43,11 @@ class server {
         work_watcher_{loop_, base, how.as_service, [this](const job& work) {
                         if (!leaving_)
                           start(work, {});
-                      }} {
-    loop_.watch(signals_.get(), POLLIN, [this] {
-      loop_.unwatch(signals_.get());
-      leave("stopping, as asked");
-      engine_.cancel();
-    });
+                      }} {}
+
+  void stop() {
+    leave("stopping, as asked");
+    engine_.cancel();
   }
 
   void run() {
@@ -152,7 +139,7 @@ class server {
   void rest() {
     if (jobs_ == 0 && engine_client::current_build() != build_)
       return leave("leaving, since gitmem was upgraded or removed");
-    loop_.after("trim", before_returning_memory, [] { ::malloc_trim(0); });
+    loop_.after("trim", before_returning_memory, storage::system::return_free_memory);
     if (how_.as_service)
       return;
     const auto current = config::find_workspace(base_.env, base_.cwd).value_or(base_);
@@ -188,6 +175,7 @@ class server {
 
   const serving& how_;
   workspace base_;
+  storage::event_loop& loop_;
   daemon_log log_;
   std::string build_ = engine_client::current_build();
   std::size_t jobs_ = 0;
@@ -195,8 +183,6 @@ class server {
   std::map<caller, std::string> awaited_;
   std::set<caller> followers_;
   std::map<fs::path, int> failures_;
-  storage::descriptor signals_ = take_over_signals();
-  event_loop loop_;
   actors::engine engine_;
   connections clients_;
   work_watcher work_watcher_;
@@ -206,7 +192,7 @@ class server {
 
 result<void> serve(const serving& how) {
   // An arena for each of its many threads would keep memory that an idle daemon should return.
-  ::mallopt(M_ARENA_MAX, 2);
+  storage::system::share_heaps_between_threads();
   GITMEM_TRY(const auto base, config::find_workspace(how.env, "/"));
   GITMEM_CHECK(storage::create_home(base.home));
   const auto lock = storage::lock_file(engine_client::lock_path(base.home), 0ms);
@@ -214,8 +200,13 @@ result<void> serve(const serving& how) {
     return lock.error().code == errc::timeout ? fail(errc::conflict, "a daemon is running already")
                                               : fail(lock.error());
   GITMEM_TRY(auto log, daemon_log::open(base));
+  storage::event_loop loop;
+  std::optional<server> running;
+  // Before anybody can find the daemon. The loop, and so the action, runs only once there is one.
+  for (const int number : {SIGTERM, SIGINT, SIGHUP})
+    loop.on_signal(number, [&] { running->stop(); });
   GITMEM_TRY(auto listener, engine_client::listen_on_socket(base.home));
-  server{how, base, std::move(log), std::move(listener)}.run();
+  running.emplace(how, base, loop, std::move(log), std::move(listener)).run();
   return {};
 }
 

@@ -48,7 +48,7 @@ fs::path below_first(const fs::path& path) {
 
 }  // namespace
 
-work_watcher::work_watcher(event_loop& loop, workspace base, bool takes_new_projects,
+work_watcher::work_watcher(storage::event_loop& loop, workspace base, bool takes_new_projects,
                            std::function<void(job)> submit)
     : loop_{loop},
       base_{std::move(base)},
@@ -72,10 +72,11 @@ void work_watcher::transcript_changed(agent tool, fs::path file) {
     file.replace_extension(".db");
   if (!contains(strings{".jsonl", ".json", ".zst", ".db", ".txt"}, file.extension().string()))
     return;
-  const event_loop::clock::duration quiet =
+  const storage::event_loop::clock::duration quiet =
       hooked_.contains(tool) ? quiet_with_hooks : quiet_after_write;
-  const auto since = growing_since_.try_emplace(file, event_loop::clock::now()).first->second;
-  if (event_loop::clock::now() - since < most_postponements * quiet)
+  const auto since =
+      growing_since_.try_emplace(file, storage::event_loop::clock::now()).first->second;
+  if (storage::event_loop::clock::now() - since < most_postponements * quiet)
     loop_.after(file, quiet, [this, tool, file] { capture(tool, file); });
 }
 

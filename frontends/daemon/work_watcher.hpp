@@ -3,8 +3,8 @@
 #include <set>
 
 #include "config/workspace.hpp"
-#include "frontends/daemon/folder_watcher.hpp"
 #include "messages/requests/job.hpp"
+#include "storage/os/events/folder_watcher.hpp"
 
 /// Finds the work that no hook has asked for.
 namespace gitmem::daemon {
@@ -14,7 +14,7 @@ namespace gitmem::daemon {
 class work_watcher {
  public:
   /// Unless it `takes_new_projects`, it leaves those alone that have no memory yet.
-  work_watcher(event_loop& loop, workspace base, bool takes_new_projects,
+  work_watcher(storage::event_loop& loop, workspace base, bool takes_new_projects,
                std::function<void(job)> submit);
 
   /// An agent whose hooks report the end of each turn needs no capture in the middle of one.
@@ -31,14 +31,14 @@ class work_watcher {
   void retry_pushes();
   bool submit(any_request request, const fs::path& cwd);
 
-  event_loop& loop_;
+  storage::event_loop& loop_;
   workspace base_;
   bool takes_new_projects_;
   std::function<void(job)> submit_;
-  folder_watcher folders_;
+  storage::folder_watcher folders_;
   std::set<agent> hooked_;
   std::set<fs::path> repositories_;
-  std::map<fs::path, event_loop::clock::time_point> growing_since_;
+  std::map<fs::path, storage::event_loop::clock::time_point> growing_since_;
 };
 
 }  // namespace gitmem::daemon

@@ -1,17 +1,12 @@
-// Linux only: the socket is named through /proc, so that a home's path may be of any length.
-
 #include "frontends/engine_client/address.hpp"
 
-#include <fcntl.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 #include "config/json.hpp"
 #include "config/version.hpp"
 #include "storage/codec/records.hpp"
 #include "storage/os/process.hpp"
+#include "storage/os/socket.hpp"
 
 namespace gitmem::engine_client {
 namespace {
@@ -20,19 +15,6 @@ constexpr auto socket_name = "daemon.sock";
 
 fs::path identity_path(const config::home& home) {
   return home.state() / "daemon.json";
-}
-
-/// Calls `bind` or `connect` with a new socket and the home's address.
-result<storage::descriptor> open_socket(const config::home& home, auto attach) {
-  GITMEM_TRY(const auto folder, storage::open_file(home.state(), O_PATH | O_DIRECTORY));
-  sockaddr_un address{.sun_family = AF_UNIX};
-  format("/proc/self/fd/{}/{}", folder.get(), socket_name)
-      .copy(address.sun_path, sizeof address.sun_path - 1);
-  storage::descriptor socket{::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)};
-  if (!socket ||
-      attach(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
-    return storage::system_failure("use", home.state() / socket_name);
-  return socket;
 }
 
 }  // namespace
@@ -71,12 +53,7 @@ result<storage::descriptor> listen_on_socket(const config::home& home) {
   withdraw_socket(home);
   GITMEM_CHECK(storage::replace_file(
       identity_path(home), json::object({{"pid", ::getpid()}, {"build", current_build()}}).dump()));
-  GITMEM_TRY(auto socket, open_socket(home, ::bind));
-  const auto path = home.state() / socket_name;
-  // Nobody can connect before `listen`, so the socket is never open to others.
-  if (::chmod(path.c_str(), S_IRUSR | S_IWUSR) != 0 || ::listen(socket.get(), SOMAXCONN) != 0)
-    return storage::system_failure("listen on", path);
-  return socket;
+  return storage::listen_at(home.state() / socket_name);
 }
 
 void withdraw_socket(const config::home& home) {
@@ -84,7 +61,7 @@ void withdraw_socket(const config::home& home) {
 }
 
 result<storage::descriptor> connect_to_daemon(const config::home& home) {
-  auto socket = open_socket(home, ::connect);
+  auto socket = storage::connect_to(home.state() / socket_name);
   if (!socket)
     return fail(errc::not_found, "no daemon is running; 'gitmem daemon start' starts one");
   if (read_identity(home).value_or(daemon_identity{}).build != current_build())

@@ -79,12 +79,14 @@ std::optional<catch_up_request> shared_catch_up(const workspace& where) {
   const auto marker = where.repo().root / "local/catch-up-begins";
   if (!where.has_project() || !storage::is_folder(marker.parent_path()))
     return catch_up_request{};
-  const auto begins = parse_time(config::read_small_file(marker)).value_or(timestamp{});
+  const auto begins = storage::stamp_of(marker).value_or(file_stamp{}).modified();
   const bool in_burst = std::chrono::abs(where.now - begins) <= burst;
   if (in_burst && where.now < begins)
     return std::nullopt;
   const catch_up_request request{.delay = in_burst ? burst : std::chrono::seconds{0}};
-  std::ignore = storage::replace_file(marker, iso_time(where.now + request.delay));
+  if (std::error_code ignored; storage::append_to_file(marker, ""))
+    fs::last_write_time(marker, fs::file_time_type::clock::from_sys(where.now + request.delay),
+                        ignored);
   return request;
 }
 

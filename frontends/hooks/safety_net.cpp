@@ -35,7 +35,7 @@ void handle(std::initializer_list<int> signals, void (*handler)(int)) {
   struct sigaction action{};
   action.sa_handler = handler;
   action.sa_flags = SA_ONSTACK;
-  ::sigfillset(&action.sa_mask);
+  sigfillset(&action.sa_mask);
   for (const int signal : signals)
     ::sigaction(signal, &action, nullptr);
 }

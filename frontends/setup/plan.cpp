@@ -117,10 +117,10 @@ class planner {
   void add_service() {
     const auto unit = service_path(env_);
     if (storage::stamp_of(unit))
-      made_.steps.push_back(
-          {service_owner, service_owner, part::service, unit, true, [unit](bool dry_run) {
-             return rewrite_file(unit, with_this_program, {.dry_run = dry_run});
-           }});
+      made_.steps.push_back({own_service_manager().name, own_service_manager().name, part::service,
+                             unit, true, [unit](bool dry_run) {
+                               return rewrite_file(unit, with_this_program, {.dry_run = dry_run});
+                             }});
   }
 
   const wishes& asked_;

@@ -41,6 +41,4 @@ struct plan {
   bool changes(std::string_view owner) const;
 };
 
-inline constexpr std::string_view service_owner = "systemd";
-
 }  // namespace gitmem::setup

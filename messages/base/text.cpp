@@ -86,10 +86,15 @@ std::vector<std::string_view> lines_of(std::string_view text) {
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> pieces;
-  for (auto start = text.find_first_not_of(separators); start != std::string_view::npos;) {
-    const auto end = text.find_first_of(separators, start);
-    pieces.push_back(text.substr(start, end - start));
-    start = text.find_first_not_of(separators, end);
+  std::array<bool, 256> separates{};
+  for (const char each : separators)
+    separates[static_cast<unsigned char>(each)] = true;
+  const auto is_separator = [&](char each) { return separates[static_cast<unsigned char>(each)]; };
+  for (auto rest = text; !rest.empty();) {
+    const std::string_view piece{rest.begin(), std::ranges::find_if(rest, is_separator)};
+    if (!piece.empty())
+      pieces.push_back(piece);
+    rest.remove_prefix(std::min(piece.size() + 1, rest.size()));
   }
   return pieces;
 }

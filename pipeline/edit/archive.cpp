@@ -142,15 +142,17 @@ result<decision<archive_report>> decide(const archive_request& request, const wo
     if (is_to_be_moved(file, where))
       by_month[file.id.substr(0, 7)].push_back(std::move(file));
 
-  auto& changes = decided.changes.emplace_back(changeset{where.repo(), "umx: archive sessions"});
-  changes.operations.emplace_back(put_file{last_archiving, iso_time(where.now)});
+  // A write for each month, so that others get in between.
   for (const auto& [month, files] : by_month) {
+    auto& changes = decided.changes.emplace_back(changeset{where.repo(), "umx: archive sessions"});
     const auto index = storage::archive_index_beside(storage::session_path(files.front().id));
     GITMEM_TRY(const auto moved, month_archiver(where, changes.operations).run(index, files));
     decided.report.sessions += moved;
     if (moved > 0)
       decided.report.months.push_back(month);
   }
+  decided.changes.push_back(
+      {where.repo(), "umx: archive sessions", {put_file{last_archiving, iso_time(where.now)}}});
   return decided;
 }
 

@@ -6,6 +6,7 @@
 
 #include "config/embedded.hpp"
 #include "config/providers.hpp"
+#include "config/system.hpp"
 #include "messages/base/id.hpp"
 #include "pipeline/providers/dialects.hpp"
 #include "storage/codec/records.hpp"
@@ -23,7 +24,7 @@ constexpr auto agent_shell_variables =
 /// This process may be a daemon that was started long ago, so the job's variables count.
 environment environment_for(const workspace& where, const fs::path& folder) {
   environment env = where.env;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
+  for (char** entry = config::process_variables(); *entry != nullptr; ++entry) {
     const std::string_view pair = *entry;
     if (const auto equals = pair.find('=');
         equals != std::string_view::npos && !config::is_provider_variable(pair.substr(0, equals)))

@@ -47,7 +47,8 @@ std::vector<remark> ranked_facts(const selection& block, key_type type, std::str
   for (auto& each : found)
     each.score = facts::is_dreamed(*each.item) ? each.item->confidence
                                                : 1 + facts::trust(*each.item, block.where.settings);
-  std::ranges::stable_sort(found, std::greater{}, &remark::score);
+  if (!std::ranges::is_sorted(found, std::greater{}, &remark::score))
+    std::ranges::stable_sort(found, std::greater{}, &remark::score);
   return found;
 }
 

@@ -9,10 +9,11 @@
 namespace gitmem::recall {
 namespace {
 
-/// An open index holds three files, and the usual soft limit is 1,024.
+/// An open index holds three files, and the usual soft limit is 1,024 or less.
 void allow_many_open_files() {
+  constexpr rlim_t most_on_macos = 10'240;
   if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
-    files.rlim_cur = files.rlim_max;
+    files.rlim_cur = std::max(files.rlim_cur, std::min(files.rlim_max, most_on_macos));
     ::setrlimit(RLIMIT_NOFILE, &files);
   }
 }

@@ -1,5 +1,6 @@
 #include <fnmatch.h>
 
+#include "config/checkout.hpp"
 #include "pipeline/facts/command_rules.hpp"
 #include "pipeline/facts/eligibility.hpp"
 #include "pipeline/recall/earlier_work.hpp"
@@ -198,8 +199,13 @@ std::vector<skill> active_skills(const selection& block, const strings& paths) {
 }  // namespace
 
 std::optional<std::string> within_checkout(const fs::path& path, const workspace& where) {
-  const auto relative =
-      (where.cwd / path).lexically_normal().lexically_relative(where.project.checkout).string();
+  const auto inside = [&](const fs::path& whole) {
+    return whole.lexically_relative(where.project.checkout).string();
+  };
+  auto relative = inside((where.cwd / path).lexically_normal());
+  // An agent may reach the checkout through a link, as macOS's `/tmp` is, or in other letter case.
+  if (path.is_absolute() && relative.starts_with(".."))
+    relative = inside(config::resolved(path));
   if (relative.empty() || relative.starts_with(".."))
     return std::nullopt;
   return std::string{trim(relative == "." ? "" : relative, "/")};

@@ -31,10 +31,13 @@ remark remark_of(indexed_entry found, reason why) {
 std::vector<remark> keyed_facts(text::indexes stores, storage::schema::key_type type,
                                 std::string_view value, reason why, std::size_t limit) {
   std::vector<remark> found;
-  for (const auto& index : stores)
-    for (const auto row : index.rows_with(type, value, limit))
+  for (const auto& index : stores) {
+    const auto rows = index.rows_with(type, value, limit);
+    found.reserve(found.size() + rows.size());
+    for (const auto row : rows)
       if (auto item = index.entry_at(row))
         found.push_back(remark_of({std::move(*item), &index, row}, why));
+  }
   const auto narrowness = [](const remark& each) {
     return each.item ? specificity(*each.item) : 0;
   };

@@ -10,6 +10,12 @@
 #include "storage/os/files.hpp"
 #include "storage/state/kept_sessions.hpp"
 
+// Debian's libgit2 parses the system's certificates when it starts, which takes 20 ms. Only the
+// user's `git` talks to remotes, so this stands in for the function of Mbed TLS that it calls.
+extern "C" int mbedtls_x509_crt_parse_file(void* /*chain*/, const char* /*path*/) {
+  return 0;
+}
+
 namespace gitmem::storage::inline git {
 namespace {
 

@@ -11,8 +11,7 @@ struct git_repository;
 /// Opens and commits to a memory repo through libgit2.
 namespace gitmem::storage::inline git {
 
-/// Happens on first use. It takes about 20 ms, as libgit2 loads the system's certificates, so a
-/// caller that is about to write may do it ahead on another thread.
+/// Happens on first use.
 void start_libgit2();
 
 /// Whether a path is never committed. Decided here and not by `.gitignore`, which people edit and

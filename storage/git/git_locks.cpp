@@ -1,10 +1,9 @@
-// Linux only: /proc.
 #include "storage/git/git_locks.hpp"
 
 #include <algorithm>
 #include <thread>
 
-#include "storage/os/files.hpp"
+#include "storage/os/system.hpp"
 
 namespace gitmem::storage::inline git {
 namespace {
@@ -39,32 +38,19 @@ std::vector<lock_state> states_of(const std::vector<fs::path>& locks) {
 }
 
 /// Git closes a lock file long before it lets go of it, as while a commit's editor is open.
-bool is_git_at_work(const fs::path& process, const fs::path& root) {
-  const auto program = read_file(process / "comm").value_or("");
-  if (program != "git\n" && !program.starts_with("git-"))
-    return false;
-  std::error_code gone;
-  const auto folder = fs::read_symlink(process / "cwd", gone) / "";
-  return folder.native().starts_with((root / "").native()) ||
-         contains(read_file(process / "cmdline").value_or(""), (root / ".git").native());
-}
-
-bool has_one_open(const fs::path& process, const std::vector<fs::path>& locks) {
-  std::error_code gone;
-  for (fs::directory_iterator open{process / "fd", gone}, end; !gone && open != end;
-       open.increment(gone))
-    if (std::error_code closed; std::ranges::count(locks, fs::read_symlink(*open, closed)) > 0)
-      return true;
-  return false;
+bool is_git_at_work(const system::process& other, const fs::path& root) {
+  const auto program = other.name();
+  return (program == "git" || program.starts_with("git-")) &&
+         ((other.folder() / "").native().starts_with((root / "").native()) ||
+          contains(other.arguments(), (root / ".git").native()));
 }
 
 /// The id of a process that may own one of the locks; empty if there is none.
 std::string possible_owner(const fs::path& root, const std::vector<fs::path>& locks) {
-  for (const auto& id : list_folders("/proc"))
-    if (const auto process = fs::path{"/proc"} / id;
-        trim(id, "0123456789").empty() &&
-        (is_git_at_work(process, root) || has_one_open(process, locks)))
-      return id;
+  const auto is_lock = [&](const fs::path& file) { return contains(locks, file); };
+  for (const auto& other : system::all_processes())
+    if (is_git_at_work(other, root) || std::ranges::any_of(other.open_files(), is_lock))
+      return std::to_string(other.id);
   return "";
 }
 

@@ -3,9 +3,8 @@
 #include <array>
 #include <unordered_map>
 
-#include <sys/stat.h>
-
 #include "config/paths.hpp"
+#include "config/system.hpp"
 #include "storage/codec/fact_paths.hpp"
 #include "storage/codec/notes.hpp"
 #include "storage/os/text_files.hpp"
@@ -21,9 +20,9 @@ class stamps {
   bool add(std::string_view path) {
     struct stat status{};
     const bool exists = ::stat((root_ + std::string{path}).c_str(), &status) == 0;
-    const std::array<std::int64_t, 4> parts{status.st_size,
-                                            static_cast<std::int64_t>(status.st_ino),
-                                            status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+    const auto changed = config::change_time(status);
+    const std::array<std::int64_t, 4> parts{
+        status.st_size, static_cast<std::int64_t>(status.st_ino), changed.tv_sec, changed.tv_nsec};
     bytes_.append(reinterpret_cast<const char*>(parts.data()), sizeof parts);
     return exists && S_ISREG(status.st_mode);
   }

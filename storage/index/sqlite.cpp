@@ -3,13 +3,37 @@
 #include <map>
 #include <optional>
 
+#include <fcntl.h>
 #include <sqlite3.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "storage/index/brief_reading.hpp"
+#include "storage/os/lock.hpp"
 
 namespace gitmem::storage::inline index {
 namespace {
 
 /// With a write-ahead log, only another process's start-up can make a connection wait.
 constexpr int patience_ms = 1000;
+
+/// A brief reader is gone long before this.
+constexpr std::chrono::milliseconds patience_with_brief_readers{50};
+
+bool reads_briefly = false;
+
+fs::path log_of(const fs::path& file) {
+  return file.native() + "-wal";
+}
+
+/// With an empty log the file holds everything, and only a checkpoint would change it. Returns the
+/// lock that keeps checkpoints away.
+descriptor hold_still(const fs::path& file) {
+  descriptor log{::open(log_of(file).c_str(), O_RDONLY | O_CLOEXEC)};
+  const bool is_still =
+      log && ::flock(log.get(), LOCK_SH | LOCK_NB) == 0 && ::lseek(log.get(), 0, SEEK_END) == 0;
+  return is_still ? std::move(log) : descriptor{};
+}
 
 bool means_damage(int code) {
   return code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR ||
@@ -46,6 +70,7 @@ struct database::connection {
 
   fs::path file;
   access mode = access::read;
+  descriptor held_still;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle{nullptr, sqlite3_close_v2};
   std::map<std::string, owned_statement, std::less<>> statements;
   std::optional<error> failure;
@@ -66,6 +91,13 @@ struct database::connection {
   }
 };
 
+void read_only_briefly() {
+  reads_briefly = true;
+  sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
+  sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  sqlite3_config(SQLITE_CONFIG_PAGECACHE, nullptr, 0, 0);
+}
+
 result<database> database::open(const fs::path& file, access mode) {
   database opened;
   opened.connection_ = std::make_shared<connection>();
@@ -75,13 +107,20 @@ result<database> database::open(const fs::path& file, access mode) {
   sqlite3* handle = nullptr;
   const int flags =
       mode == access::write ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
-  const int code = sqlite3_open_v2(file.c_str(), &handle, flags | SQLITE_OPEN_NOMUTEX, nullptr);
+  if (reads_briefly && mode == access::read)
+    link.held_still = hold_still(file);
+  const int code =
+      link.held_still
+          ? sqlite3_open_v2(format("file:{}?immutable=1", percent_encoded(file.native())).c_str(),
+                            &handle, flags | SQLITE_OPEN_URI, nullptr)
+          : sqlite3_open_v2(file.c_str(), &handle, flags | SQLITE_OPEN_NOMUTEX, nullptr);
   link.handle.reset(handle);
   link.check(code);
   GITMEM_CHECK(opened.status());
   sqlite3_busy_timeout(handle, patience_ms);
   // A checkpoint on closing would lock readers out, and delete the log of an index built since.
   sqlite3_db_config(handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+  sqlite3_wal_autocheckpoint(handle, 0);
   add_occurrences_function(handle);
   return opened;
 }
@@ -98,6 +137,9 @@ void database::execute(const char* script) const {
 }
 
 void database::checkpoint() const {
+  const auto no_brief_readers = lock_file(log_of(connection_->file), patience_with_brief_readers);
+  if (!no_brief_readers)
+    return;
   auto* handle = connection_->handle.get();
   sqlite3_busy_timeout(handle, 0);
   sqlite3_wal_checkpoint_v2(handle, nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);

@@ -10,6 +10,7 @@
 
 #include "config/limits.hpp"
 #include "messages/base/id.hpp"
+#include "storage/os/system.hpp"
 
 namespace gitmem::storage::inline os {
 namespace {
@@ -45,7 +46,7 @@ result<void> publish(const fs::path& draft, const fs::path& target, std::string_
       ::stat(target.c_str(), &old) == 0 && ::fchmod(file.get(), old.st_mode) != 0)
     return system_failure("keep the mode of", target);
   GITMEM_CHECK(write_all(file, content, target));
-  if (::fdatasync(file.get()) != 0 || ::rename(draft.c_str(), target.c_str()) != 0)
+  if (!system::finish_flush(file) || ::rename(draft.c_str(), target.c_str()) != 0)
     return system_failure("write", target);
   return {};
 }
@@ -174,8 +175,9 @@ std::optional<file_stamp> stamp_of(const fs::path& path) {
   struct stat status{};
   if (::stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode))
     return std::nullopt;
+  const auto modified = config::modification_time(status);
   return file_stamp{static_cast<std::uint64_t>(status.st_size),
-                    status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
+                    (modified.tv_sec * 1'000'000'000) + modified.tv_nsec};
 }
 
 bool is_folder(const fs::path& path) {
@@ -202,12 +204,15 @@ strings list_folders(const fs::path& folder) {
 
 result<void> sync_files(const std::vector<fs::path>& paths) {
   // With all of them under way, the file system commits its own journal once and not for each.
-  // Only Linux has `sync_file_range`.
+  const fs::path* last = nullptr;
   for (const auto& path : paths)
-    if (const auto file = open_file(path, O_RDONLY))
-      ::sync_file_range(file->get(), 0, 0, SYNC_FILE_RANGE_WRITE);
+    if (const auto file = open_file(path, O_RDONLY)) {
+      system::start_flush(*file);
+      last = &path;
+    }
   for (const auto& path : paths)
-    if (const auto file = open_file(path, O_RDONLY); file && ::fdatasync(file->get()) != 0)
+    if (const auto file = open_file(path, O_RDONLY);
+        file && !system::finish_flush(*file, &path == last))
       return system_failure("write", path);
   return {};
 }

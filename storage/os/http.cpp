@@ -11,6 +11,7 @@
 
 #include "config/limits.hpp"
 #include "config/version.hpp"
+#include "storage/os/system.hpp"
 
 namespace gitmem::storage::inline os {
 namespace {
@@ -20,7 +21,7 @@ constexpr long most_redirects = 10;
 
 /// Linked in the usual way, libcurl and its thirty libraries would add 10 ms to every command.
 struct curl_library {
-  void* handle = ::dlopen("libcurl.so.4", RTLD_LAZY);
+  void* handle = ::dlopen(system::curl_library, RTLD_LAZY);
 
 #define GITMEM_CURL(function)                                                                      \
   decltype(&::curl_##function) function =                                                          \

@@ -1,26 +1,22 @@
-// Linux only: memfd_create, pidfd_open and /proc.
 #include "storage/os/process.hpp"
 
 #include <cerrno>
 #include <csignal>
 
 #include <fcntl.h>
-#include <poll.h>
-#include <spawn.h>
-#include <sys/mman.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "config/limits.hpp"
-#include "storage/os/files.hpp"
+#include "storage/os/system.hpp"
 
 namespace gitmem::storage::inline os {
 namespace {
 
-/// Files in memory stand in for pipes: they never fill up, so neither side can block the other.
-result<descriptor> memory_file(std::string_view content = {}) {
-  descriptor file{::memfd_create("gitmem", MFD_CLOEXEC)};
+/// Files without a name stand in for pipes: they never fill up, so neither side can block the
+/// other.
+result<descriptor> unnamed_file(std::string_view content = {}) {
+  auto file = system::anonymous_file();
   if (!file)
     return system_failure("create", "a buffer");
   GITMEM_CHECK(write_all(file, content, "a buffer"));
@@ -55,9 +51,9 @@ result<std::string> program_of(const program_call& call) {
 }
 
 result<pid_t> spawn(const program_call& call, const descriptor& out, const descriptor& err,
-                    short flags) {
+                    int flags) {
   GITMEM_TRY(const auto program, program_of(call));
-  GITMEM_TRY(const auto in, memory_file(call.input));
+  GITMEM_TRY(const auto in, unnamed_file(call.input));
   strings variables;
   if (call.env)
     for (const auto& [key, value] : call.env->variables)
@@ -69,20 +65,20 @@ result<pid_t> spawn(const program_call& call, const descriptor& out, const descr
   ::posix_spawn_file_actions_adddup2(&actions, out.get(), STDOUT_FILENO);
   ::posix_spawn_file_actions_adddup2(&actions, err.get(), STDERR_FILENO);
   // A client waits until every copy of its pipes is closed, also those that it leaked to us.
-  ::posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+  flags |= system::close_other_descriptors(actions);
   if (!call.cwd.empty())
     ::posix_spawn_file_actions_addchdir_np(&actions, call.cwd.c_str());
   sigset_t none;
-  ::sigemptyset(&none);
+  sigemptyset(&none);
   posix_spawnattr_t attributes;
   ::posix_spawnattr_init(&attributes);
   ::posix_spawnattr_setsigmask(&attributes, &none);
-  ::posix_spawnattr_setflags(&attributes, flags | POSIX_SPAWN_SETSIGMASK);
+  ::posix_spawnattr_setflags(&attributes, static_cast<short>(flags | POSIX_SPAWN_SETSIGMASK));
 
   pid_t child = 0;
   const int problem =
       ::posix_spawnp(&child, program.c_str(), &actions, &attributes, as_argv(call.arguments).data(),
-                     call.env ? as_argv(variables).data() : environ);
+                     call.env ? as_argv(variables).data() : config::process_variables());
   ::posix_spawnattr_destroy(&attributes);
   ::posix_spawn_file_actions_destroy(&actions);
   if (problem == 0)
@@ -93,11 +89,10 @@ result<pid_t> spawn(const program_call& call, const descriptor& out, const descr
 
 /// False once the call's time is up, or it is cancelled. A signal only cuts one wait short.
 bool ends_in_time(pid_t child, const program_call& call) {
-  constexpr int between_checks_ms = 100;
-  const descriptor handle{static_cast<int>(::syscall(SYS_pidfd_open, child, 0))};
+  constexpr std::chrono::milliseconds between_checks{100};
   const auto deadline = std::chrono::steady_clock::now() + call.timeout;
   while (std::chrono::steady_clock::now() < deadline && !(call.is_cancelled && call.is_cancelled()))
-    if (pollfd ended{handle.get(), POLLIN, 0}; !handle || ::poll(&ended, 1, between_checks_ms) > 0)
+    if (system::ends_within(child, between_checks))
       return true;
   return false;
 }
@@ -105,8 +100,8 @@ bool ends_in_time(pid_t child, const program_call& call) {
 }  // namespace
 
 result<program_result> run_program(const program_call& call) {
-  GITMEM_TRY(const auto out, memory_file());
-  GITMEM_TRY(const auto err, memory_file());
+  GITMEM_TRY(const auto out, unnamed_file());
+  GITMEM_TRY(const auto err, unnamed_file());
   GITMEM_TRY(const auto child, spawn(call, out, err, call.is_cancelled ? POSIX_SPAWN_SETSID : 0));
   const bool in_time = ends_in_time(child, call);
   if (!in_time)
@@ -139,22 +134,13 @@ result<void> start_detached(const program_call& call) {
 }
 
 error become_program(const strings& arguments, const fs::path& cwd) {
-  auto own = arguments;
-  std::vector<char*> words;
-  words.reserve(own.size() + 1);
-  for (auto& word : own)
-    words.push_back(word.data());
-  words.push_back(nullptr);
   if (::chdir(cwd.c_str()) == 0)
-    ::execvp(words.front(), words.data());
+    ::execvp(arguments.front().c_str(), as_argv(arguments).data());
   return system_failure("start", arguments.front()).value();
 }
 
 fs::path own_program() {
-  std::error_code ignored;
-  auto link = fs::read_symlink("/proc/self/exe", ignored).string();
-  constexpr std::string_view replaced = " (deleted)";  // after an upgrade
-  return link.ends_with(replaced) ? link.substr(0, link.size() - replaced.size()) : link;
+  return system::own_program();
 }
 
 bool is_on_path(std::string_view program, const environment& env) {

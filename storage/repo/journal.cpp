@@ -3,7 +3,6 @@
 #include <bit>
 
 #include <fcntl.h>
-#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -36,13 +35,15 @@ std::optional<file_stamp> decode_stamp(const json& value) {
 /// Returns the last byte, or a line end for an empty file.
 result<char> copy_bytes(const fs::path& from, const descriptor& to, const fs::path& target) {
   GITMEM_TRY(const auto source, open_file(from, O_RDONLY));
-  off_t copied = 0;
-  ssize_t count = 0;
-  while ((count = ::sendfile(to.get(), source.get(), &copied, limits::whole_file)) > 0) {
-  }
+  std::array<char, 64 * limits::kb> piece;
   char last = '\n';
-  if (count < 0 || (copied > 0 && ::pread(source.get(), &last, 1, copied - 1) != 1))
-    return system_failure("write", target);
+  for (ssize_t count = 0; (count = ::read(source.get(), piece.data(), piece.size())) != 0;) {
+    if (count < 0)
+      return system_failure("read", from);
+    const std::string_view bytes{piece.data(), static_cast<std::size_t>(count)};
+    GITMEM_CHECK(write_all(to, bytes, target));
+    last = bytes.back();
+  }
   return last;
 }
 

@@ -18,7 +18,8 @@ struct exporter : agent_user {
   std::string first = remember("Invoices are numbered by year");
 };
 
-TEST_CASE_FIXTURE(exporter, "an export that is killed at any rename leaves a whole backup") {
+TEST_CASE_FIXTURE(exporter,
+                  "an export that is killed at any rename leaves a whole backup" * linux_only) {
   strings arguments{"export", "--out", backup};
   SUBCASE("of a project") {}
   SUBCASE("of the home") {

@@ -1,8 +1,8 @@
 #include <csignal>
 #include <thread>
 
-#include "frontends/daemon/folder_watcher.hpp"
 #include "frontends/engine_client/protocol.hpp"
+#include "frontends/setup/service.hpp"
 #include "messages/requests/upkeep.hpp"
 #include "tests/support/transcripts.hpp"
 
@@ -53,22 +53,6 @@ TEST_CASE("a job crosses the socket whole, and no part of one is taken") {
   CHECK(whole.empty());
   std::string foreign = "GET / HTTP/1.1\r\n";
   CHECK_FALSE(engine_client::take_call(foreign));
-}
-
-TEST_CASE("the watcher finds files in folders that appear later, and after lost events") {
-  const temp_folder folder;
-  daemon::event_loop loop;
-  daemon::folder_watcher watcher{loop};
-  strings seen;
-  watcher.add({folder.path() / "a/b", [](const fs::path& below) { return below != "skipped"; },
-               [&](const fs::path& file) { add_once(seen, file.filename().string()); }},
-              now());
-  write(folder.path() / "a/b/skipped/no", "");
-  write(folder.path() / "a/b/c/first", "");
-  loop.run_until([&] { return contains(seen, "first"); });
-  write(folder.path() / "a/b/c/second", "");
-  watcher.rescan();
-  CHECK(seen == strings{"first", "second"});
 }
 
 TEST_CASE_FIXTURE(with_daemon, "commands start no daemon, and use one that runs") {
@@ -160,11 +144,27 @@ TEST_CASE_FIXTURE(with_daemon, "dreaming everywhere goes on past a broken projec
   CHECK(reports.at(1)["status"].text() == "ok");
 }
 
-TEST_CASE_FIXTURE(with_daemon, "the service's unit keeps odd paths as they are") {
-  env.variables["CODEX_HOME"] = "/a \"b\" 100%";
+TEST_CASE_FIXTURE(with_daemon, "the service is given the folders that the user has chosen") {
+  env.variables["CODEX_HOME"] = "/elsewhere";
   run({"daemon", "install"});
-  CHECK(read(home / ".config/systemd/user/gitmem.service") ==
+  CHECK(read(setup::service_path(env)) == has{"/elsewhere"});
+}
+
+TEST_CASE("a systemd unit keeps odd paths as they are") {
+  CHECK(setup::systemd.text("/bin/gitmem-engine", {{{"CODEX_HOME", "/a \"b\" 100%"}}}) ==
         has{R"(Environment="CODEX_HOME=/a \"b\" 100%%")"});
+}
+
+TEST_CASE("a launchd agent is a property list that keeps odd paths, also after a move") {
+  const auto first = setup::launchd.text("/old/gitmem-engine", {{{"CODEX_HOME", "/a <b> & c"}}});
+  const auto* script = R"(import plistlib, sys
+agent = plistlib.loads(sys.stdin.buffer.read())
+print(*agent["ProgramArguments"], agent["EnvironmentVariables"]["CODEX_HOME"], agent["KeepAlive"]))";
+  const auto read_back = must(
+      storage::run_program({.arguments = {"python3", "-c", script},
+                            .input = setup::launchd.with_engine(first, "/R&D\\1/gitmem-engine")}));
+  CHECK(read_back.out ==
+        "/R&D\\1/gitmem-engine daemon run --service /a <b> & c {'SuccessfulExit': False}\n");
 }
 
 }  // namespace

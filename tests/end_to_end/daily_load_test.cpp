@@ -31,13 +31,12 @@ TEST_CASE_FIXTURE(agent_user, "a storm of hooks, some of them killed, leaves no 
                              done)"},
              {});
   settle();
-  for (const auto& process : storage::list_folders("/proc"))
-    if (contains(storage::read_file("/proc/" + process + "/environ").value_or(""), umx.native()))
-      FAIL_CHECK("process ", process, " is left");
+  CHECK_FALSE(has_processes());
   CHECK(listed() == has{"pnpm"});
 }
 
-TEST_CASE_FIXTURE(agent_user, "a hook that answers opens no socket and starts no process") {
+TEST_CASE_FIXTURE(agent_user,
+                  "a hook that answers opens no socket and starts no process" * linux_only) {
   remember("Never run `npm install`; the lock file is pnpm's", {"--kind", "rule"});
   env.variables["ASAN_OPTIONS"] = "detect_leaks=0";  // That check starts a process.
   const auto traced = [&](const std::string& event, const json::members& fields) {
@@ -229,7 +228,8 @@ TEST_CASE("three machines edit one topic offline, and what one forgets stays gon
   }
 }
 
-TEST_CASE_FIXTURE(agent_user, "a rollout full of images takes no more memory as it grows") {
+TEST_CASE_FIXTURE(agent_user,
+                  "a rollout full of images takes no more memory as it grows" * linux_only) {
   env.variables["ASAN_OPTIONS"] = "quarantine_size_mb=0";
   constexpr int image_kb = 2048;
   const auto image =

@@ -29,7 +29,7 @@ struct regular : dreamer {
     return must(storage::run_program({{"script", "-qec", line, "/dev/null"}, project, env, typed}))
         .out;
   }
-  static fs::path program() { return fs::read_symlink("/proc/self/exe").parent_path() / "gitmem"; }
+  static fs::path program() { return storage::own_program().parent_path() / "gitmem"; }
 };
 
 TEST_CASE_FIXTURE(regular,

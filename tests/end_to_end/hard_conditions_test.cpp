@@ -97,7 +97,8 @@ TEST_CASE_FIXTURE(hardship, "settings that cannot be read are neither ignored no
   CHECK_FALSE(holds("ACME-1234"));
 }
 
-TEST_CASE_FIXTURE(hardship, "however little room is left, what is acknowledged is kept") {
+TEST_CASE_FIXTURE(hardship,
+                  "however little room is left, what is acknowledged is kept" * linux_only) {
   strings acknowledged{first};
   int refused = 0;
   for (const int bytes : {0, 300, 700, 2'000, 40'000, 4'000'000}) {

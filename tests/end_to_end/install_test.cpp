@@ -112,7 +112,8 @@ TEST_CASE_FIXTURE(installation,
   CHECK(succeed({"sh", "-c", script, prefix / "bin"}) == "1\n");
 }
 
-TEST_CASE_FIXTURE(installation, "after a move, setup points everything at the new place") {
+TEST_CASE_FIXTURE(installation,
+                  "after a move, setup points everything at the new place" * linux_only) {
   gitmem({"git-hook"});
   gitmem({"hooks", "claude-code", "install"});
   gitmem({"daemon", "install"});
@@ -137,7 +138,8 @@ TEST_CASE_FIXTURE(installation, "after a move, setup points everything at the ne
   CHECK_FALSE(fs::exists(claude_local));
 }
 
-TEST_CASE_FIXTURE(installation, "what an uninstall leaves behind succeeds in silence") {
+TEST_CASE_FIXTURE(installation,
+                  "what an uninstall leaves behind succeeds in silence" * linux_only) {
   gitmem({"git-hook"});
   gitmem({"hooks", "gemini", "install", "--scope", "project"});
   gitmem({"daemon", "install"});

@@ -369,7 +369,7 @@ TEST_CASE("a shim's file in a checkout is never committed") {
   CHECK(read(box.project / "notes.md") == "Ours\n");
 }
 
-TEST_CASE("an agent without hooks brings up the daemon, until that is a service") {
+TEST_CASE("an agent without hooks brings up the daemon, until that is a service" * linux_only) {
   sandbox box;
   must(storage::make_folders(box.home / ".aider"));  // whose transcripts no daemon watches
   CHECK_FALSE(contains(box.run({"setup", "--yes"}), "daemon install"));

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "messages/base/id.hpp"
-#include "storage/os/files.hpp"
+#include "storage/os/system.hpp"
 
 namespace gitmem::test {
 namespace {
@@ -40,7 +40,8 @@ fs::path source_path(std::string_view relative) {
 
 sandbox::sandbox() {
   fs::create_directories(home);
-  env.variables = {{"PATH", storage::own_program().parent_path().string() + ":/usr/bin:/bin"},
+  env.variables = {{"PATH", storage::own_program().parent_path().string() + ":/usr/bin:/bin" +
+                                (config::is_macos ? ":/opt/homebrew/bin" : "")},
                    {"HOME", home},
                    {"UMX_HOME", umx},
                    {"UMX_DAEMON", "off"},
@@ -111,18 +112,24 @@ bool sandbox::holds(std::string_view bytes) const {
   });
 }
 
-void sandbox::settle() const {
+bool sandbox::has_processes() const {
   const auto mark = "UMX_HOME=" + umx.string() + '\0';
-  const auto is_ours = [&](const std::string& process) {
-    const auto variables = storage::read_file("/proc/" + process + "/environ").value_or("");
+  return std::ranges::any_of(storage::system::all_processes(), [&](const auto& process) {
+    // macOS gives the variables with the arguments.
+    const auto variables =
+        config::is_macos ? process.arguments()
+                         : storage::read_file(format("/proc/{}/environ", process.id)).value_or("");
     // A program that is just being started shows none yet.
     std::error_code gone;
     return contains(variables, mark) ||
            (variables.empty() &&
-            fs::read_symlink("/proc/" + process + "/exe", gone).filename() == "gitmem-engine");
-  };
-  for (int tries = 0; tries < 3000 && std::ranges::any_of(storage::list_folders("/proc"), is_ours);
-       ++tries)
+            fs::read_symlink(format("/proc/{}/exe", process.id), gone).filename() ==
+                "gitmem-engine");
+  });
+}
+
+void sandbox::settle() const {
+  for (int tries = 0; tries < 3000 && has_processes(); ++tries)
     std::this_thread::sleep_for(std::chrono::milliseconds{10});
 }
 

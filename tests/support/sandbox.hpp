@@ -3,11 +3,15 @@
 #include <map>
 
 #include "config/json.hpp"
+#include "config/system.hpp"
 #include "config/workspace.hpp"
 #include "storage/os/process.hpp"
 #include "tests/support/check.hpp"
 
 namespace gitmem::test {
+
+/// For a test that needs strace, systemd or GNU tools.
+inline const doctest::skip linux_only{config::is_macos};
 
 class temp_folder {
  public:
@@ -62,6 +66,7 @@ class sandbox {
 
   /// Whether any file or git object under the memory home has these bytes.
   bool holds(std::string_view bytes) const;
+  bool has_processes() const;
   /// Waits until no gitmem process of this home is left.
   void settle() const;
 };

@@ -23,10 +23,12 @@ jobs:
         shell: bash
         env:
           GH_TOKEN: ${{ github.token }}
+          GH_ENTERPRISE_TOKEN: ${{ github.token }}
           NUMBER: ${{ github.event.pull_request.number }}
           BEFORE: ${{ github.event.before }}
           AFTER: ${{ github.event.after }}
         run: |
+          export GH_HOST=${GITHUB_SERVER_URL#*://}
           issue="repos/$GITHUB_REPOSITORY/issues/$NUMBER"
           if ! gh api "$issue/labels" --paginate | jq --slurp --exit-status 'any(add[]; .name == "state: approved")'; then
             echo "::error::Waiting for a person to add the label 'state: approved'."

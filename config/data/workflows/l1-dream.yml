@@ -14,6 +14,7 @@ concurrency: gitmem-dream
 
 env:
   GH_TOKEN: ${{ github.token }}
+  GH_ENTERPRISE_TOKEN: ${{ github.token }}
   UMX_DAEMON: "off"
   UMX_HOME: umx
 
@@ -25,11 +26,17 @@ jobs:
   dream:
     if: (vars.GITMEM_IMAGE || vars.GITMEM_RUNNER) && !endsWith(github.repository, '/umx-user')
     runs-on: ${{ vars.GITMEM_RUNNER || 'ubuntu-latest' }}
-    container: ${{ vars.GITMEM_IMAGE }}
+    container:
+      image: ${{ vars.GITMEM_IMAGE }}
+      # A name or a password may not be empty, so without the secret there is neither.
+      credentials: >-
+        ${{ fromJSON(secrets.GITMEM_IMAGE_TOKEN && format('{{"username":{0},"password":{1}}}',
+        toJSON(vars.GITMEM_IMAGE_USER || github.actor), toJSON(secrets.GITMEM_IMAGE_TOKEN)) || '{}') }}
     timeout-minutes: 30
     permissions:
       actions: write
       contents: write
+      packages: read
       pull-requests: write
     steps:
       - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
@@ -43,6 +50,7 @@ jobs:
         env:
           CONTAINER: ${{ job.container.id }}
         run: |
+          echo "GH_HOST=${GITHUB_SERVER_URL#*://}" >> "$GITHUB_ENV"
           if [[ -n $CONTAINER ]]; then git config --global --add safe.directory '*'; fi
           memory=umx/projects/memory
           git -C "$memory" config user.name 'github-actions[bot]'

@@ -19,6 +19,7 @@ permissions: {}
 
 env:
   GH_TOKEN: ${{ github.token }}
+  GH_ENTERPRISE_TOKEN: ${{ github.token }}
   UMX_DAEMON: "off"
   UMX_HOME: umx
 
@@ -35,10 +36,16 @@ jobs:
       !(github.event.action == 'synchronize' && contains(github.event.pull_request.labels.*.name, 'state: approved'))
     concurrency: gitmem-review-${{ github.event.pull_request.number || inputs.pr }}
     runs-on: ${{ vars.GITMEM_RUNNER || 'ubuntu-latest' }}
-    container: ${{ vars.GITMEM_IMAGE }}
+    container:
+      image: ${{ vars.GITMEM_IMAGE }}
+      # A name or a password may not be empty, so without the secret there is neither.
+      credentials: >-
+        ${{ fromJSON(secrets.GITMEM_IMAGE_TOKEN && format('{{"username":{0},"password":{1}}}',
+        toJSON(vars.GITMEM_IMAGE_USER || github.actor), toJSON(secrets.GITMEM_IMAGE_TOKEN)) || '{}') }}
     timeout-minutes: 30
     permissions:
       contents: write
+      packages: read
       pull-requests: write
     steps:
       - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
@@ -52,6 +59,7 @@ jobs:
         env:
           CONTAINER: ${{ job.container.id }}
         run: |
+          echo "GH_HOST=${GITHUB_SERVER_URL#*://}" >> "$GITHUB_ENV"
           if [[ -n $CONTAINER ]]; then git config --global --add safe.directory '*'; fi
           memory=umx/projects/memory
           if [[ $GITHUB_REPOSITORY == */umx-user ]]; then memory=umx/user; fi

@@ -25,9 +25,11 @@ jobs:
         shell: bash
         env:
           GH_TOKEN: ${{ github.token }}
+          GH_ENTERPRISE_TOKEN: ${{ github.token }}
           BEFORE: ${{ github.event.before }}
           AFTER: ${{ github.event.after }}
         run: |
+          export GH_HOST=${GITHUB_SERVER_URL#*://}
           governed=(facts episodic principles tools machines folders files MEMORY.md
             meta/tombstones.jsonl meta/ledger/removals.jsonl)
           if ! git cat-file -e "$BEFORE"; then

@@ -83,7 +83,7 @@ class run_command : public command {
     GITMEM_CHECK(daemon::become_daemon({here.env, as_service_, {}, [&](std::string_view line) {
                                           print_at_once(here.out, line);
                                         }}));
-    // systemd starts a service again only if it has failed.
+    // A service is started again only if it has failed.
     if (as_service_ && build != engine_client::current_build())
       return fail(errc::conflict, "gitmem was upgraded or removed while its service ran");
     return {};
@@ -125,8 +125,8 @@ class install_command : public command {
     if (here.wants_json)
       here.out.print(encoded(service_view{unit}));
     else
-      here.out.line(
-          format("Wrote {}\nStart it with: {}", unit.string(), setup::enable_service_command));
+      here.out.line(format("Wrote {}\nStart it with: {}", unit.string(),
+                           setup::own_service_manager().enable_command));
     return {};
   }
 };
@@ -167,7 +167,7 @@ void add_daemon_commands(command_table& table) {
   table.add<logs_command>(
       {"daemon logs", store, "Print the end of its log", "gitmem daemon logs --lines 20 --follow"});
   table.add<install_command>({"daemon install", store,
-                              "Write a systemd user unit that keeps it running",
+                              "Write a systemd unit or a launchd agent that keeps it running",
                               "gitmem daemon install"});
 }
 

@@ -145,9 +145,9 @@ class setup_command final : public command {
     if (!problems_.empty())
       tasks.emplace_back("Correct what is named above, and run this again");
     if (remove_ && named_.empty() && storage::stamp_of(setup::service_path(env)))
-      tasks.push_back(
-          format("End the service with `systemctl --user disable --now gitmem`, and delete {}",
-                 setup::shown_path(setup::service_path(env), env)));
+      tasks.push_back(format("End the service with `{}`, and delete {}",
+                             setup::own_service_manager().disable_command,
+                             setup::shown_path(setup::service_path(env), env)));
     if (remove_)
       return tasks;
     strings without_hooks;
@@ -158,9 +158,11 @@ class setup_command final : public command {
         without_hooks.emplace_back(tool->title);
     }
     if (daemon_)
-      tasks.push_back(format("Start the daemon with `{}`", setup::enable_service_command));
-    else if (plan_.changes(setup::service_owner))
-      tasks.push_back(format("Restart the daemon with `{}`", setup::restart_service_command));
+      tasks.push_back(
+          format("Start the daemon with `{}`", setup::own_service_manager().enable_command));
+    else if (plan_.changes(setup::own_service_manager().name))
+      tasks.push_back(
+          format("Restart the daemon with `{}`", setup::own_service_manager().restart_command));
     else if (!without_hooks.empty() && !storage::stamp_of(setup::service_path(env)))
       tasks.push_back(format("Run `gitmem daemon install` to learn from {} as you work",
                              join(without_hooks, " and ")));

@@ -11,6 +11,7 @@
 #include "pipeline/report/graph.hpp"
 #include "storage/os/files.hpp"
 #include "storage/os/process.hpp"
+#include "storage/os/system.hpp"
 
 namespace gitmem::cli {
 namespace {
@@ -20,7 +21,7 @@ void open_in_browser(const std::string& url, const config::home& home) {
   const auto page = home.state() / "viewer.html";
   if (storage::is_folder(home.state()) &&
       storage::replace_file(page, format(R"(<meta http-equiv="refresh" content="0;url={}">)", url)))
-    std::ignore = storage::start_detached({.arguments = {"xdg-open", page}});
+    std::ignore = storage::start_detached({.arguments = {storage::system::opener, page}});
 }
 
 /// What `view` and `graph` share.
@@ -34,8 +35,6 @@ class page_command : public command {
 
   result<void> serve(context& here, viewer::backend& backend, const std::string& place) {
     const auto home = here.home();
-    const bool has_screen =
-        std::getenv("DISPLAY") != nullptr || std::getenv("WAYLAND_DISPLAY") != nullptr;
     how_.on_ready = [&](const std::string& root) {
       const auto url = root + place;
       if (here.wants_json)
@@ -46,7 +45,7 @@ class page_command : public command {
       if (!here.out.is_terminal())
         return;
       here.out.note("Ctrl-C stops the viewer. 'gitmem view --list' prints the facts here.");
-      if (has_screen && !no_open_)
+      if (storage::system::has_desktop() && !no_open_)
         open_in_browser(url, home);
     };
     return viewer::serve(backend, home, how_);

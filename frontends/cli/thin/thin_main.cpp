@@ -7,6 +7,8 @@
 #include "frontends/cli/thin/search.hpp"
 #include "frontends/engine_client/address.hpp"
 #include "frontends/hooks/run_hook.hpp"
+#include "storage/index/brief_reading.hpp"
+#include "storage/os/system.hpp"
 
 namespace gitmem::cli {
 
@@ -23,8 +25,9 @@ error become_engine(char** argv) {
 }
 
 int run_thin(const strings& arguments, char** argv) {
+  storage::read_only_briefly();
   if (const auto status = hooks::run_hook(arguments))
-    return *status;
+    std::_Exit(*status);  // Its reply is flushed, and nothing else needs tidying.
   if (arguments.empty() || !contains(strings{"search", "inject"}, arguments.front())) {
     output{}.note("Error: " + become_engine(argv).message);
     return 1;
@@ -41,5 +44,6 @@ int run_thin(const strings& arguments, char** argv) {
 
 int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);  // A full disk is an error to report, not a way to die.
+  gitmem::storage::system::reserve_heap();
   return gitmem::cli::run_thin({argv + 1, argv + argc}, argv);
 }

@@ -77,15 +77,16 @@ TEST_CASE("a watermark moves when a session grows, but not when it is archived")
   const temp_folder folder;
   const repo_ref repo{folder.path()};
   auto first = must(dream::gather::watermarks::read(repo));
-  CHECK(first.advance({.id = "s", .stamp = {10, 1}}));
+  CHECK(first.is_news({.id = "s", .stamp = {10, 1}}));
+  first.advance({.id = "s", .stamp = {10, 1}});
   const auto written = first.store();
   write(repo.root / written.path, std::get<std::string>(written.content));
 
-  auto second = must(dream::gather::watermarks::read(repo));
-  CHECK_FALSE(second.advance({.id = "s", .stamp = {10, 1}}));
-  CHECK_FALSE(second.advance({.id = "s", .stamp = {999, 2}, .archived = true}));
+  const auto second = must(dream::gather::watermarks::read(repo));
+  CHECK_FALSE(second.is_news({.id = "s", .stamp = {10, 1}}));
+  CHECK_FALSE(second.is_news({.id = "s", .stamp = {999, 2}, .archived = true}));
   CHECK_FALSE(second.has_advanced());
-  CHECK(second.advance({.id = "s", .stamp = {11, 2}}));
+  CHECK(second.is_news({.id = "s", .stamp = {11, 2}}));
   CHECK(second.store().decided_on == std::get<std::string>(written.content));
 }
 

@@ -64,6 +64,18 @@ TEST_CASE_FIXTURE(planned, "a session that cannot be extracted is set aside at o
   CHECK(tries == 2);
 }
 
+TEST_CASE_FIXTURE(planned, "a backlog is dreamed to its end, without what was set aside") {
+  run([this](auto& current) -> std::optional<error> {
+    current.leaves_sessions = !current.wanted.only && tries < 4;
+    if (tries > 1)
+      CHECK(current.wanted.without == strings{"e"});
+    return tries > 1 ? std::nullopt
+                     : std::optional{current.unreadable["e"] = {errc::timeout, "it hangs"}};
+  });
+  CHECK(set_aside() == "e");
+  CHECK(tries == 4);
+}
+
 TEST_CASE_FIXTURE(planned, "no input is blamed for what would fail any dream") {
   auto code = errc::crashed;
   SUBCASE("a full disk") {

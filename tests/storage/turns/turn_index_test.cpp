@@ -56,11 +56,11 @@ TEST_CASE_FIXTURE(sessions_folder, "a session that is gone leaves no bytes in th
   write("kept", {"common plum"});
   write("gone", {"common zebra"});
   REQUIRE(rows_with("zebra") == 1);
-  REQUIRE(test::has(bytes_of_index(), "zebra"));
+  REQUIRE(contains(bytes_of_index(), "zebra"));
   fs::remove(path_of("gone"));
   CHECK(rows_with("common") == 1);
-  CHECK_FALSE(test::has(bytes_of_index(), "zebra"));
-  CHECK_FALSE(test::has(bytes_of_index(), "gone"));
+  CHECK_FALSE(contains(bytes_of_index(), "zebra"));
+  CHECK_FALSE(contains(bytes_of_index(), "gone"));
 }
 
 TEST_CASE_FIXTURE(sessions_folder, "words count as a phrase only where they stand in a row") {
