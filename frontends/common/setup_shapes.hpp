@@ -56,6 +56,12 @@ struct plugin_view {
 };
 GITMEM_SHAPE(plugin_view, plugin)
 
+struct packages_view {
+  fs::path folder;
+  strings files;
+};
+GITMEM_SHAPE(packages_view, folder, files)
+
 struct git_hook_view {
   fs::path path;
   setup::git_hook_state hook = setup::git_hook_state::absent;

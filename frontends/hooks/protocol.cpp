@@ -25,6 +25,11 @@ const client* caller_of(const client* named, const json& payload, const environm
     return named;
   if (payload["cursor_version"].is_text())
     return config::find_client("cursor");
+  // Droid and Qwen Code install Claude Code's plugins.
+  const auto transcript = payload["transcript_path"].text();
+  for (const auto* other : {config::find_client("droid"), config::find_client("qwen")})
+    if (transcript.starts_with(other->locate(other->transcript_folder, env).native()))
+      return other;
   // Variables alone cannot tell, since one agent may have been started from another's shell.
   const bool stamped = !payload["timestamp"].is_null();
   const bool in_claude = !env["CLAUDECODE"].empty();
@@ -73,8 +78,8 @@ void read_tool(const json& payload, cue& asked) {
   }
   asked.command = command.is_text() ? command.text() : line_of_argv(command.texts());
 
-  const keys new_text{"new_string", "newString",  "new_str", "content",
-                      "file_text",  "new_source", "code"};
+  const keys new_text{"new_string", "newString", "new_str", "content",  "file_text",
+                      "new_source", "code",      "newText", "new_text", "after"};
   asked.written = first_of(input, new_text).text();
   asked.paths = first_of(input, {"files", "paths", "filePaths"}).texts();
   for (const auto& edit : first_of(input, {"edits", "replacements"}).items()) {
@@ -137,7 +142,7 @@ bool is_attended(const hook_call& call, const json& payload, const environment& 
     const auto header = storage::read_start(*call.transcript, start_of_a_header).value_or("");
     return contains(header, R"("source":"cli")") || contains(header, R"("source":"vscode")");
   }
-  return agent == "cursor" || agent == "vscode";
+  return payload["attended"].boolean().value_or(call.caller->is_always_attended);
 }
 
 std::optional<cue> cue_of(const hook_call& call, const json& payload) {
@@ -155,7 +160,7 @@ std::optional<cue> cue_of(const hook_call& call, const json& payload) {
       return asked;
     case hook_event::user_prompt_submit:
       asked.when = moment::prompt;
-      asked.prompt = typed_part(payload["prompt"].text());
+      asked.prompt = typed_part(first_of(payload, {"submitted_prompt", "prompt"}).text());
       return asked;
     case hook_event::pre_tool_use:
       asked.when = moment::before_tool;
@@ -180,7 +185,7 @@ result<hook_call> read_call(const client& named, hook_event event, const json& p
                             const environment& env) {
   if (!payload.is_object())
     return fail(errc::invalid, "the payload is no JSON object");
-  const auto cwd = payload["cwd"];
+  const auto cwd = first_of(payload, {"cwd", "working_dir"});
   if (!cwd.is_null() && !cwd.is_text())
     return fail(errc::invalid, "the payload's cwd is no text");
   const auto& caller = *caller_of(&named, payload, env);
@@ -203,7 +208,8 @@ result<hook_call> read_call(const client& named, hook_event event, const json& p
 }
 
 bool takes_context(const hook_call& call) {
-  return call.event != hook_event::pre_tool_use || call.caller->hears_before_tool;
+  return call.caller->hears_hooks() &&
+         (call.event != hook_event::pre_tool_use || call.caller->hears_before_tool);
 }
 
 std::string render_reply(const hook_call& call, std::string_view context, std::string_view refusal,
@@ -214,6 +220,8 @@ std::string render_reply(const hook_call& call, std::string_view context, std::s
   const bool refuses = !refusal.empty() && call.event == hook_event::pre_tool_use;
   if (refuses && shape == config::reply_shape::decision)
     return json::object({{"decision", "deny"}, {"reason", refusal}}).dump() + '\n';
+  if (shape == config::reply_shape::block)
+    return refuses ? json::object({{"decision", "block"}, {"reason", refusal}}).dump() + '\n' : "";
 
   json::members said;
   if (refuses)
@@ -231,6 +239,8 @@ std::string render_reply(const hook_call& call, std::string_view context, std::s
                                   {"agent_message", refusal},
                                   {"user_message", refusal}}
                   : json::members{{"additional_context", context}};
+  if (shape == config::reply_shape::snake_case && call.event == hook_event::user_prompt_submit)
+    top.emplace_back("continue", true);
   if (shape == config::reply_shape::snake_case ? call.borrowed
                                                : shape != config::reply_shape::flat) {
     auto event = call.caller->own_name(call.event);

@@ -9,6 +9,7 @@
 #include "frontends/engine_client/address.hpp"
 #include "frontends/engine_client/hand_off.hpp"
 #include "frontends/engine_client/telemetry.hpp"
+#include "frontends/hooks/other_entries.hpp"
 #include "frontends/hooks/protocol.hpp"
 #include "frontends/hooks/safety_net.hpp"
 #include "messages/requests/capture.hpp"
@@ -44,13 +45,6 @@ result<json> read_payload(const std::string& file) {
     cause.message.insert(0, "the payload is ");
     return cause;
   });
-}
-
-/// A client that runs another's hooks and has its own as well is answered by its own.
-bool is_answered_elsewhere(const hook_call& call, const workspace& where) {
-  const auto& host = call.caller->hook_host();
-  return call.borrowed && (storage::stamp_of(host.locate(host.hooks_file, where.env)) ||
-                           storage::stamp_of(where.project.checkout / host.project_hooks_file));
 }
 
 /// The payload's folder follows the agent's `cd`, which takes no session out of a closed project,
@@ -186,7 +180,8 @@ struct hook_run {
     // Also where gitmem is off, so that the turns of a removed worktree are known to be kept out.
     if (call.event != hook_event::pre_tool_use && call.event != hook_event::post_tool_use)
       std::ignore = storage::note_worktree(where);
-    if (!where.settings.enabled || is_answered_elsewhere(call, where))
+    const bool may_be_second = call.borrowed || contains(arguments, "--plugin");
+    if (!where.settings.enabled || (may_be_second && is_in_own_settings(call, where)))
       return {};
     auto served = serve(call, where);
     engine_client::count_run({storage::run_kind::hook, format("{} {}", about.client, about.event),

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "config/clients.hpp"
 #include "config/limits.hpp"
 #include "config/locator.hpp"
 #include "config/version.hpp"
 #include "frontends/common/permissions.hpp"
 #include "frontends/engine_client/interruption.hpp"
 #include "frontends/mcp/reply_limit.hpp"
+#include "pipeline/recall/recall.hpp"
 #include "storage/os/files.hpp"
 
 namespace gitmem::mcp {
@@ -238,12 +240,30 @@ json server::initialize(const json& parameters) {
        {"capabilities", json::object({{"tools", json::object()}})},
        {"serverInfo",
         json::object({{"name", "umx"}, {"title", "gitmem"}, {"version", config::version()}})},
-       {"instructions", format("{}{}", reading_instructions,
-                               allowed_ == permission::read_only ? "" : writing_instructions)}});
+       {"instructions", instructions()}});
+}
+
+std::string server::instructions() const {
+  if (allowed_ == permission::nothing)
+    return "";
+  auto text = format("{}{}", reading_instructions,
+                     allowed_ == permission::read_only ? "" : writing_instructions);
+  // A client whose hooks can say nothing gets its opening block here.
+  const auto* row = config::find_client(client_);
+  if (row == nullptr || row->hears_hooks())
+    return text;
+  if (const auto where = config::find_workspace(config::current_environment(), cwd_);
+      where && where->settings.enabled)
+    if (const auto said =
+            recall::answer_cue({.when = moment::session_start, .client = client_}, *where);
+        said && !said->block.empty())
+      text += "\n\n" + redact::redactor::for_output(*where).skimming(said->block);
+  return text;
 }
 
 bool server::offers(const tool& each) const {
-  return allowed_ == permission::read_write || each.effect == tool_effect::reads;
+  return allowed_ == permission::read_write ||
+         (allowed_ == permission::read_only && each.effect == tool_effect::reads);
 }
 
 json server::list_tools() const {

@@ -32,6 +32,7 @@ class server {
  private:
   std::optional<json> answer_one(const json& request, const stop_sources& stops);
   json initialize(const json& parameters);
+  std::string instructions() const;
   bool offers(const tool& each) const;
   json list_tools() const;
   json call_tool(const json& parameters) const;

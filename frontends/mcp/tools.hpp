@@ -5,7 +5,7 @@
 /// The table of MCP's tools.
 namespace gitmem::mcp {
 
-enum class permission { read_write, read_only };
+enum class permission { read_write, read_only, nothing };
 
 enum class value_type { text, whole_number, flag, texts, event };
 

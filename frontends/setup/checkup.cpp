@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "frontends/setup/packages.hpp"
 #include "frontends/setup/service.hpp"
 #include "storage/os/files.hpp"
 
@@ -14,12 +15,14 @@ using report::run_fix;
 constexpr double days_of_failures = 7;
 
 /// As `hooks TOOL install` leaves them.
-bool has_project_hooks(install_item item, const workspace& where) {
+bool has_project_hooks(const install_item& item, const workspace& where) {
   const auto& host = item.tool->hook_host();
   return std::ranges::any_of(
       std::array{host.project_hooks_file, host.local_hooks_file}, [&](std::string_view file) {
-        item.file = where.project.checkout / file;
-        return item.uninstall(true).value_or(file_outcome::unchanged) != file_outcome::unchanged;
+        const auto there =
+            hooks_item(host, hooks_file_in_force(host, where.project.checkout / file),
+                       launcher::of_this_program(where.env), where.env);
+        return there.uninstall(true).value_or(file_outcome::unchanged) != file_outcome::unchanged;
       });
 }
 
@@ -31,8 +34,9 @@ void check_parts(agent_condition& agent, const workspace& where, report::problem
     if ((item.what == part::instructions && state != install_state::outdated) ||
         item.what == part::permissions)
       continue;
-    if (item.what == part::hooks && state == install_state::missing &&
-        has_project_hooks(item, where))
+    if (state == install_state::missing &&
+        (has_package(*agent.tool, where.env) ||
+         (item.what == part::hooks && has_project_hooks(item, where))))
       state = install_state::installed;
     if (!state)
       found.push_back({area, state.error().message, "correct it, then run `gitmem setup`"});
@@ -139,12 +143,6 @@ std::vector<agent_condition> check_agents(const workspace& where, report::proble
     report_failures(area, agent.failures, found);
     if (tool.transcripts && where.settings.enabled)
       check_transcripts(agent, where, found);
-    if (!tool.transcript_folder.empty() && !tool.has_hooks() &&
-        (installed || agent.backlog.transcripts > 0) && !storage::stamp_of(service_path(where.env)))
-      found.push_back({.area = area,
-                       .message = "it has no hooks, so its sessions are read only now and then",
-                       .next_step = "run `gitmem daemon install`",
-                       .is_hint = true});
     if (installed || agent.last_call || !agent.failures.empty() || agent.backlog.transcripts > 0)
       agents.push_back(std::move(agent));
   }

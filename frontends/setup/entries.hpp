@@ -10,10 +10,14 @@ namespace gitmem::setup {
 
 using config::client;
 
+/// Where the events stand in a file of hooks.
+enum class events_place { under_hooks, at_top };
+
 /// Adds what is missing, and points our entries that are there, UMX's too, at this launcher.
-result<std::string> with_hooks(const std::string& text, const client& host, const launcher& gitmem);
+result<std::string> with_hooks(const std::string& text, const client& host, const launcher& gitmem,
+                               events_place place = {});
 result<std::string> without_hooks(const std::string& text, const client& host,
-                                  const launcher& gitmem);
+                                  const launcher& gitmem, events_place place = {});
 
 result<std::string> with_server(const std::string& text, const client& host,
                                 const launcher& gitmem);

@@ -17,7 +17,26 @@ std::string_view command_key(const client& host) {
 }
 
 std::string command_for(const client& host, hook_event event, const launcher& gitmem) {
-  return gitmem.harmless_call(format("hooks {} {}", host.name, name(event)));
+  const auto arguments = format("hooks {} {}", host.name, name(event));
+  if (!gitmem.is_packaged)
+    return gitmem.harmless_call(arguments);
+  const auto notice = json::object({{"systemMessage", launcher::how_to_install}});
+  return gitmem.call_or(arguments + " --plugin", event == hook_event::session_start
+                                                     ? format("echo '{}'", notice.dump())
+                                                     : "exit 0");
+}
+
+bool has_version(const client& host) {
+  return host.hooks == hook_format::commands || host.hooks == hook_format::bare_commands;
+}
+
+json_text::path events_at(events_place place) {
+  return place == events_place::at_top ? json_text::path{} : json_text::path{"hooks"};
+}
+
+json_text::path below(json_text::path start, const json_text::path& rest) {
+  start.insert(start.end(), rest.begin(), rest.end());
+  return start;
 }
 
 /// Other tools have `hooks claude-code EVENT` commands too, and a line in which the user chained
@@ -35,6 +54,8 @@ bool is_ours(const std::string& command, const client& host, const launcher& git
 
 json entry_for(const client& host, hook_event event, const launcher& gitmem) {
   const int seconds = event == hook_event::session_end ? 3 : 10;  // Codex allows no more
+  if (host.hooks == hook_format::bare_commands)
+    return json::object({{"command", command_for(host, event, gitmem)}, {"timeout", seconds}});
   json::members entry{{"type", "command"},
                       {std::string{command_key(host)}, command_for(host, event, gitmem)}};
   if (host.hooks == hook_format::commands) {
@@ -43,33 +64,34 @@ json entry_for(const client& host, hook_event event, const launcher& gitmem) {
   }
   entry.emplace_back("timeout", host.hooks == hook_format::groups_ms ? seconds * 1000 : seconds);
   json::members group{{"hooks", json::array({json::object(entry)})}};
-  if (event == hook_event::pre_tool_use || event == hook_event::post_tool_use ||
-      event == hook_event::post_tool_use_failure)
-    group.emplace(group.begin(), "matcher", "*");
+  if (!host.any_tool.empty() &&
+      (event == hook_event::pre_tool_use || event == hook_event::post_tool_use ||
+       event == hook_event::post_tool_use_failure))
+    group.emplace(group.begin(), "matcher", host.any_tool);
   return json::object(group);
 }
 
 /// Where our commands stand under one event.
-std::vector<json_text::path> own_entries(const json_text& settings, const std::string& event,
+std::vector<json_text::path> own_entries(const json_text& settings, const json_text::path& event,
                                          const client& host, const launcher& gitmem) {
   std::vector<json_text::path> found;
   const auto look = [&](const json& entry, json_text::path where) {
     if (is_ours(entry[command_key(host)].text(), host, gitmem))
       found.push_back(std::move(where));
   };
-  const auto groups = settings.at({"hooks", event}).items();
+  const auto groups = settings.at(event).items();
   for (std::size_t group = 0; group < groups.size(); ++group) {
-    look(groups[group], {"hooks", event, group});
+    look(groups[group], below(event, {group}));
     const auto entries = groups[group]["hooks"].items();
     for (std::size_t entry = 0; entry < entries.size(); ++entry)
-      look(entries[entry], {"hooks", event, group, "hooks", entry});
+      look(entries[entry], below(event, {group, "hooks", entry}));
   }
   return found;
 }
 
 /// A group's last command takes the group with it, whose matcher would be left for nothing.
-void erase_entry(json_text& settings, json_text::path where) {
-  constexpr std::size_t group_depth = 3;
+void erase_entry(json_text& settings, json_text::path where, const json_text::path& event) {
+  const auto group_depth = event.size() + 1;
   if (where.size() > group_depth &&
       settings.at({where.begin(), where.end() - 1}).items().size() == 1)
     where.resize(group_depth);
@@ -83,29 +105,30 @@ std::string plugin_for(const client& host, const launcher& gitmem) {
       json::object({{"argv", gitmem.words}, {"env", variables}, {"client", host.name}});
   return format("// {}, which will overwrite any change.\n{}\nconst GITMEM = {};\n\n{}",
                 own_file_mark, config::embedded("agents/call-gitmem.js"), start.dump(),
-                config::embedded(format("agents/{}-plugin.js", host.name)));
+                config::embedded(format("agents/{}-plugin.js",
+                                        host.script_of.empty() ? host.name : host.script_of)));
 }
 
 }  // namespace
 
-result<std::string> with_hooks(const std::string& text, const client& host,
-                               const launcher& gitmem) {
+result<std::string> with_hooks(const std::string& text, const client& host, const launcher& gitmem,
+                               events_place place) {
   if (host.hooks == hook_format::plugin)
     return with_own_file(text, plugin_for(host, gitmem));
   GITMEM_TRY(auto settings, json_text::parse(text));
-  if (host.hooks == hook_format::commands && settings.at({"version"}).is_null())
+  if (has_version(host) && settings.at({"version"}).is_null())
     GITMEM_CHECK(settings.set({"version"}, 1));
   for (const auto event : all_of<hook_event>()) {
-    const std::string key{host.own_name(event)};
-    if (key.empty())
+    if (host.own_name(event).empty())
       continue;
+    const auto key = below(events_at(place), {std::string{host.own_name(event)}});
     const auto ours = own_entries(settings, key, host, gitmem);
     if (ours.empty()) {
-      GITMEM_CHECK(settings.append({"hooks", key}, entry_for(host, event, gitmem)));
+      GITMEM_CHECK(settings.append(key, entry_for(host, event, gitmem)));
       continue;
     }
     for (auto extra = ours.size(); extra-- > 1;)
-      erase_entry(settings, ours[extra]);
+      erase_entry(settings, ours[extra], key);
     auto command = ours.front();
     command.emplace_back(std::string{command_key(host)});
     GITMEM_CHECK(settings.set(command, command_for(host, event, gitmem)));
@@ -114,20 +137,21 @@ result<std::string> with_hooks(const std::string& text, const client& host,
 }
 
 result<std::string> without_hooks(const std::string& text, const client& host,
-                                  const launcher& gitmem) {
+                                  const launcher& gitmem, events_place place) {
   if (host.hooks == hook_format::plugin)
     return without_own_file(text);
   GITMEM_TRY(auto settings, json_text::parse(text));
   bool found = false;
-  for (const auto& [event, groups] : settings.at({"hooks"}).entries()) {
-    const auto ours = own_entries(settings, event, host, gitmem);
+  for (const auto& [event, groups] : settings.at(events_at(place)).entries()) {
+    const auto key = below(events_at(place), {event});
+    const auto ours = own_entries(settings, key, host, gitmem);
     for (const auto& where : ours | std::views::reverse)
-      erase_entry(settings, where);
+      erase_entry(settings, where, key);
     found = found || !ours.empty();
   }
   if (!found)
     return text;
-  if (host.hooks == hook_format::commands && settings.at({}).entries().size() == 1)
+  if (has_version(host) && settings.at({}).entries().size() == 1)
     settings.erase({"version"});
   return settings.is_blank() ? "" : settings.text();
 }

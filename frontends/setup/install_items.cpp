@@ -17,10 +17,18 @@ namespace {
 
 using text_in = const std::string&;
 
+/// The folders that a path of the table names above its file, the innermost first.
+std::vector<fs::path> folders_named(std::string_view path, fs::path file) {
+  std::vector<fs::path> folders;
+  for (auto count = std::ranges::count(trim(path, "~/"), '/'); count > 0; --count)
+    folders.push_back(file = file.parent_path());
+  return folders;
+}
+
 install_item user_hooks_item(const client& host, const environment& env, const launcher& gitmem) {
-  auto made = hooks_item(host, host.locate(host.hooks_file, env), gitmem, env);
-  if (contains(host.hooks_file, "/"))
-    made.folders = {made.file.parent_path()};
+  auto made =
+      hooks_item(host, hooks_file_in_force(host, host.locate(host.hooks_file, env)), gitmem, env);
+  made.folders = folders_named(host.hooks_file, made.file);
   return made;
 }
 
@@ -30,9 +38,10 @@ install_item server_item(const client& tool, const environment& env, const launc
       tool.reads_jsonc && !storage::stamp_of(file) && storage::stamp_of(commented))
     file = std::move(commented);
   return {.what = part::mcp,
-          .file = std::move(file),
+          .file = file,
           .add = [&tool, gitmem](text_in text) { return with_server(text, tool, gitmem); },
-          .remove = [&tool](text_in text) { return without_server(text, tool); }};
+          .remove = [&tool](text_in text) { return without_server(text, tool); },
+          .folders = folders_named(tool.mcp_file, file)};
 }
 
 install_item permissions_item(const client& tool, const environment& env, const launcher& gitmem) {
@@ -55,10 +64,12 @@ install_item skill_item(const client& tool, const environment& env) {
 }
 
 install_item instructions_item(const client& tool, const environment& env) {
+  const auto file = tool.locate(tool.instructions, env);
   return {.what = part::instructions,
-          .file = tool.locate(tool.instructions, env),
+          .file = file,
           .add = [](text_in text) { return with_block(text, block_kind::advice, advice_text()); },
-          .remove = [](text_in text) { return without_block(text, block_kind::advice); }};
+          .remove = [](text_in text) { return without_block(text, block_kind::advice); },
+          .folders = folders_named(tool.instructions, file)};
 }
 
 /// Whether the folder holds nothing but what is there for a client that borrows it.
@@ -120,14 +131,23 @@ result<void> keep_former_state(const install_item& item) {
 
 }  // namespace
 
+fs::path hooks_file_in_force(const client& host, const fs::path& file) {
+  const auto other = file.parent_path() / host.overriding_hooks_file;
+  return storage::stamp_of(other) ? other : file;
+}
+
 install_item hooks_item(const client& host, fs::path file, const launcher& gitmem,
                         const environment& env) {
-  return {.tool = &host,
-          .what = part::hooks,
-          .file = std::move(file),
-          .add = [&host, gitmem](text_in text) { return with_hooks(text, host, gitmem); },
-          .remove = [&host, gitmem](text_in text) { return without_hooks(text, host, gitmem); },
-          .home = config::home::of(env)};
+  const auto place = file.filename() == host.overriding_hooks_file ? events_place::at_top
+                                                                   : events_place::under_hooks;
+  return {
+      .tool = &host,
+      .what = part::hooks,
+      .file = std::move(file),
+      .add = [&host, gitmem, place](text_in text) { return with_hooks(text, host, gitmem, place); },
+      .remove = [&host, gitmem,
+                 place](text_in text) { return without_hooks(text, host, gitmem, place); },
+      .home = config::home::of(env)};
 }
 
 result<install_state> install_item::state() const {

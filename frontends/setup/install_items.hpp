@@ -37,6 +37,9 @@ struct install_item {
 /// By its settings folder.
 bool is_installed(const client& tool, const environment& env);
 
+/// The file, or the one beside it that overrides it.
+fs::path hooks_file_in_force(const client& host, const fs::path& file);
+
 install_item hooks_item(const client& host, fs::path file, const launcher& gitmem,
                         const environment& env);
 

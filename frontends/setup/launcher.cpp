@@ -42,6 +42,17 @@ launcher launcher::typed(const std::string& command) {
           .is_typed = true};
 }
 
+launcher launcher::packaged() {
+  return {.words = {"gitmem"}, .shell_command = "gitmem", .is_packaged = true};
+}
+
+std::string launcher::call_or(std::string_view arguments, std::string_view otherwise) const {
+  // An agent in a desktop program has no shell's `PATH`.
+  return format(R"(export PATH="$PATH:$HOME/.local/bin:/opt/homebrew/bin:/usr/local/bin"; )"
+                "command -v {0} >/dev/null && exec {0} {1}; {2}",
+                shell_command, arguments, otherwise);
+}
+
 std::string launcher::harmless_call(std::string_view arguments) const {
   if (is_typed)
     return format("{} {} 2>/dev/null || true", shell_command, arguments);

@@ -89,6 +89,11 @@ class planner {
       for (const auto& item : install_items_of(*tool, env_))
         if (is_wanted(item) && settled.emplace(item.what, item.file).second)
           add(item);
+    // Hooks may have gone into a file that another has come to override since.
+    for (const auto* tool : made_.tools)
+      if (const auto file = tool->locate(tool->hooks_file, env_);
+          removes() && hooks_file_in_force(*tool, file) != file)
+        add(hooks_item(*tool, file, launcher::of_this_program(env_), env_));
   }
 
   /// Those that a team shares are the team's to change.

@@ -58,6 +58,9 @@ result<std::string> with_json_server(const std::string& text, const client& host
     entry.emplace_back("command", gitmem.words.front());
     entry.emplace_back("args", argv);
   }
+  if (const auto [key, value] = host.mcp_option;
+      !key.empty() && settings.at({servers, server_name}).is_null())
+    entry.emplace_back(key, value);
   // Key by key, so that what the user added to the entry stays.
   for (const auto& [key, value] : entry)
     GITMEM_CHECK(settings.set({servers, server_name, key}, value));

@@ -1,4 +1,4 @@
-// One line for each file of pipeline/capture/readers/, which defines `const reader ID_reader`.
+// One line for each `const reader ID_reader` of pipeline/capture/readers/.
 // The name is also that of the agent's row in config/clients.cpp.
 GITMEM_AGENT(claude_code, "claude-code")
 GITMEM_AGENT(codex, "codex")
@@ -8,3 +8,9 @@ GITMEM_AGENT(opencode, "opencode")
 GITMEM_AGENT(amp, "amp")
 GITMEM_AGENT(cursor, "cursor")
 GITMEM_AGENT(aider, "aider")
+GITMEM_AGENT(pi, "pi")
+GITMEM_AGENT(qwen, "qwen")
+GITMEM_AGENT(cline, "cline")
+GITMEM_AGENT(kilo, "kilo")
+GITMEM_AGENT(droid, "droid")
+GITMEM_AGENT(goose, "goose")

@@ -52,6 +52,8 @@ struct session_meta {
   foreign_keys foreign;
   /// A script ran the agent, and nobody sat at the keyboard.
   bool headless = false;
+  /// It was read from what a team shares, so its words are not known to be the user's.
+  bool by_others = false;
 
   bool operator==(const session_meta&) const = default;
 };

@@ -18,9 +18,10 @@ struct sighting {
   /// A few hashes of the message's terms, which repeated prompts and templates share.
   std::vector<std::uint16_t> message;
   triggers cues;
-  std::string tried;      ///< Of a mistake, the part of the command that failed.
-  strings worked_in;      ///< A few later sessions in which that worked as it was.
-  std::string candidate;  ///< The id that its fact has or would have. Set when it is first kept.
+  std::string tried;       ///< Of a mistake, the part of the command that failed.
+  strings worked_in;       ///< A few later sessions in which that worked as it was.
+  std::string candidate;   ///< The id that its fact has or would have. Set when it is first kept.
+  bool by_others = false;  ///< As its session is. It can make a draft, but no fact.
 };
 
 }  // namespace gitmem::inline model

@@ -42,7 +42,8 @@ struct capture_request {
   bool all = false;  ///< Every session of the project, not only the newest.
   bool all_projects = false;
   bool dry_run = false;
-  bool from_hook = false;  ///< Nobody chose the project: the agent only happens to be there.
+  bool from_hook = false;    ///< Nobody chose the project: the agent only happens to be there.
+  bool from_entire = false;  ///< Reads the Entire CLI's checkpoints in the project's repository.
 
   bool starts_project() const { return !dry_run && !all_projects; }
 };

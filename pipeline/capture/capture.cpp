@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "config/json.hpp"
+#include "pipeline/capture/entire.hpp"
 #include "pipeline/capture/naming.hpp"
 #include "pipeline/capture/position.hpp"
 #include "pipeline/capture/reader.hpp"
@@ -53,12 +54,15 @@ bool keeps_any(const position& known) {
 }
 
 stay first_stay_of(const transcript& source) {
-  return {source.cwd, source.started.value_or(source.modified)};
+  return {source.by_others ? source.filed_in : source.cwd,
+          source.started.value_or(source.modified)};
 }
 
 /// A session that began in another project says nothing of that.
 transcript as_seen_from(const workspace& where, transcript source, session_sites& sites) {
-  if (!sites.is_own(first_stay_of(source))) {
+  if (source.by_others) {
+    source.file.clear();
+  } else if (!sites.is_own(first_stay_of(source))) {
     if (contains(source.file.native(), dashed(source.cwd)))
       source.file.clear();
     source.cwd = where.project.checkout;
@@ -135,7 +139,7 @@ class session_reading {
       return {};
     const auto& format = reader_of(part.tool);
     recorder out{part, state, scrub_, [&](const event& item) {
-                   if (turns.keeps(item))
+                   if (source_.by_others || turns.keeps(item))
                      store(item);
                  }};
     if (format.read_whole != nullptr) {
@@ -231,7 +235,9 @@ result<std::vector<operation>> read_changes(const transcript& source, const work
       return std::vector<operation>{};
     return quarantine(std::get<append_events>(writes.back()), repo, *cause, where.now);
   }
-  writes.emplace_back(write_position(source, *known));
+  // Without one, the session is compared whole if its own transcript turns up.
+  if (!source.by_others)
+    writes.emplace_back(write_position(source, *known));
   for (const auto* extension : {".jsonl", ".meta.json"})
     if (const auto path = quarantine_path(report.session_id, extension);
         storage::stamp_of(repo.root / path))
@@ -258,6 +264,8 @@ route route_of(const transcript& source, const workspace& where) {
 result<decision<std::vector<captured_session>>> read_transcript(const transcript& source,
                                                                 const workspace& where,
                                                                 bool dry_run) {
+  if (!source.checkpoint.empty())
+    return entire::read_session(source, where, dry_run);
   const auto repo = where.repo();
   auto known = read_position(source, repo);
   const auto id = known ? known->session_id : session_id_of(source, repo);

@@ -40,6 +40,10 @@ struct transcript {
   std::optional<timestamp> reverted;
   /// Where the skills and commands lie whose bodies this agent logs as prompts.
   std::vector<fs::path> template_folders;
+  /// The blobs of the project's repository that hold it, if it has no file.
+  strings checkpoint;
+  /// It is from that repository, and so all its turns are the project's.
+  bool by_others = false;
 };
 
 /// The transcripts that a request means, oldest first.

@@ -4,6 +4,7 @@
 
 #include "config/clients.hpp"
 #include "config/registry.hpp"
+#include "pipeline/capture/entire.hpp"
 #include "pipeline/capture/filing.hpp"
 #include "pipeline/capture/position.hpp"
 #include "pipeline/capture/reader.hpp"
@@ -128,6 +129,8 @@ bool has_dried_up(const std::vector<tally>& sessions, std::size_t tally::* wante
 }  // namespace
 
 result<transcripts> find_transcripts(const capture_request& request, const workspace& where) {
+  if (request.from_entire)
+    return entire::find_sessions(where);
   if (!request.tool && (request.file || request.source_root || !request.source_session_id.empty()))
     return fail(errc::usage, "name the agent whose transcript this is, as in `capture codex`");
   if (request.source_root && !storage::is_folder(*request.source_root))

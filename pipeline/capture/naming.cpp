@@ -63,7 +63,8 @@ session_meta meta_of(const transcript& source, const std::string& id, const work
                     .machine = where.machine,
                     .cwd = source.cwd,
                     .started = source.started.value_or(source.modified),
-                    .headless = source.headless};
+                    .headless = source.headless,
+                    .by_others = source.by_others};
   const auto add = [&](std::string_view key, const std::string& value) {
     if (!value.empty())
       meta.foreign.emplace_back(key, json{value}.dump());

@@ -116,6 +116,14 @@ std::string_view between(std::string_view text, std::string_view opening,
   return end == std::string_view::npos ? std::string_view{} : text.substr(0, end);
 }
 
+std::optional<int> take_exit_code(std::string& output, const RE2& line) {
+  int code = 0;
+  if (!RE2::PartialMatch(output, line, &code))
+    return std::nullopt;
+  RE2::Replace(&output, line, "");
+  return code;
+}
+
 std::optional<int> number_after(std::string_view text, std::string_view label) {
   const auto start = text.find(label);
   int number = 0;

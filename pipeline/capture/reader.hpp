@@ -6,6 +6,10 @@
 #include "pipeline/capture/recorder.hpp"
 #include "storage/os/files.hpp"
 
+namespace re2 {
+class RE2;
+}
+
 /// What each agent's reader provides, and the helpers that readers share.
 namespace gitmem::capture {
 
@@ -87,6 +91,8 @@ fs::path gemini_launch_folder(const fs::path& project);
 
 /// The text between the first `opening` and the next `closing`; empty without them.
 std::string_view between(std::string_view text, std::string_view opening, std::string_view closing);
+/// Takes out of a command's output the line that matches, whose one group is the exit code.
+std::optional<int> take_exit_code(std::string& output, const re2::RE2& line);
 /// The whole number that follows the first `label`.
 std::optional<int> number_after(std::string_view text, std::string_view label);
 

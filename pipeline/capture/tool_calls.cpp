@@ -44,10 +44,13 @@ std::vector<node> changes_in(node input) {
 std::string diff_of(node input) {
   std::string diff;
   for (const auto& change : changes_in(input)) {
-    add_marked_lines(diff, '-', change.first_of({"old_string", "old_str", "oldString"}));
+    add_marked_lines(
+        diff, '-',
+        change.first_of({"old_string", "old_str", "oldString", "oldText", "old_text", "before"}));
     add_marked_lines(diff, '+',
                      change.first_of({"new_string", "new_str", "newString", "content", "contents",
-                                      "file_text", "new_source", "code_edit", "code", "newCode"}));
+                                      "file_text", "new_source", "code_edit", "code", "newCode",
+                                      "newText", "new_text", "after"}));
   }
   return diff;
 }

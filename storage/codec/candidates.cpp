@@ -12,27 +12,29 @@ json encode(const sighting& item) {
                       item.seen.tool, item.text, item.key, std::round(item.weight * 100) / 100,
                       json::array(item.message, [](std::uint16_t hash) { return hash; }),
                       item.cues.commands, item.cues.complies, item.cues.errors, item.tried,
-                      item.worked_in});
+                      item.worked_in, item.by_others});
 }
 
 std::optional<sighting> decode(const std::vector<json>& fields) {
-  constexpr std::size_t field_count = 15;
+  constexpr std::size_t fewest_fields = 15;
   const auto kind =
-      fields.size() == field_count ? from_name<fact_kind>(fields[1].text()) : std::nullopt;
+      fields.size() >= fewest_fields ? from_name<fact_kind>(fields[1].text()) : std::nullopt;
   if (!kind)
     return std::nullopt;
-  sighting item{.kind = *kind,
-                .seen = {fields[2].text(), fields[3].count(),
-                         fields[4].time().value_or(timestamp{}), fields[5].text()},
-                .text = fields[6].text(),
-                .key = fields[7].text(),
-                .weight = fields[8].number().value_or(0),
-                .cues = {.commands = fields[10].texts(),
-                         .complies = fields[11].texts(),
-                         .errors = fields[12].texts()},
-                .tried = fields[13].text(),
-                .worked_in = fields[14].texts(),
-                .candidate = fields[0].text()};
+  sighting item{
+      .kind = *kind,
+      .seen = {fields[2].text(), fields[3].count(), fields[4].time().value_or(timestamp{}),
+               fields[5].text()},
+      .text = fields[6].text(),
+      .key = fields[7].text(),
+      .weight = fields[8].number().value_or(0),
+      .cues = {.commands = fields[10].texts(),
+               .complies = fields[11].texts(),
+               .errors = fields[12].texts()},
+      .tried = fields[13].text(),
+      .worked_in = fields[14].texts(),
+      .candidate = fields[0].text(),
+      .by_others = fields.size() > fewest_fields && fields[fewest_fields].boolean() == true};
   for (const auto& hash : fields[9].items())
     item.message.push_back(static_cast<std::uint16_t>(hash.count()));
   return item;

@@ -114,6 +114,8 @@ result<session_meta> decode_meta(std::string_view line) {
       meta.started = parse_time(text_of(value)).value_or(timestamp{});
     else if (key == "headless")
       meta.headless = as<bool>(value).value_or(false);
+    else if (key == "by_others")
+      meta.by_others = as<bool>(value).value_or(false);
     else
       meta.foreign.emplace_back(key, simdjson::minify(value));
   }
@@ -140,6 +142,8 @@ std::string encode_meta(const session_meta& meta) {
   add_text(members, "cwd", meta.cwd);
   if (meta.headless)
     members.emplace_back("headless", true);
+  if (meta.by_others)
+    members.emplace_back("by_others", true);
   return json::object({{"_meta", with_foreign(std::move(members), meta.foreign)}}).dump() + '\n';
 }
 

@@ -369,15 +369,8 @@ TEST_CASE("a shim's file in a checkout is never committed") {
   CHECK(read(box.project / "notes.md") == "Ours\n");
 }
 
-TEST_CASE("an agent without hooks brings up the daemon, until that is a service" * linux_only) {
-  sandbox box;
-  must(storage::make_folders(box.home / ".aider"));  // whose transcripts no daemon watches
-  CHECK_FALSE(contains(box.run({"setup", "--yes"}), "daemon install"));
-  must(storage::make_folders(box.home / ".cursor"));
-  CHECK(box.run({"setup", "--yes"}) == has{"gitmem daemon install"});
-  const auto report = box.run_json({"doctor"});
-  CHECK(report["ok"].boolean() == true);
-  CHECK(report["advice"].dump() == has{"gitmem daemon install"});
+TEST_CASE("setup writes the daemon's service if it is asked to" * linux_only) {
+  const sandbox box;
   CHECK(box.run({"setup", "--yes", "--daemon"}) == has{"systemctl --user enable"});
   CHECK(box.run_json({"doctor"})["advice"].items().empty());
 }

@@ -226,7 +226,7 @@ class Tour(Machine):
         self.show_all(*(name for name in self.commands if name.startswith("shim ")))
         self.show_all("setup --yes --no-learn --tool claude-code", "bridge sync --target AGENTS.md",
                       "bridge import --target AGENTS.md", "agents audit", "agents sync", "agents shop --target NEW.md",
-                      "bridge remove --target AGENTS.md", "daemon install")
+                      "bridge remove --target AGENTS.md", "daemon install", "plugins ../plugins")
         del self.env["UMX_DAEMON"]
         self.show_all("daemon start", f"verify {self.fact}", "daemon status", "daemon stop", "daemon logs")
         self.env["UMX_DAEMON"] = "off"

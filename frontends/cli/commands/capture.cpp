@@ -4,6 +4,7 @@
 
 #include <unistd.h>
 
+#include "config/clients.hpp"
 #include "config/limits.hpp"
 #include "frontends/cli/backup_import.hpp"
 #include "frontends/cli/import_store.hpp"
@@ -22,14 +23,16 @@ void warn_if_quarantined(const output& out, const captured_session& session) {
                session.session_id));
 }
 
-/// `capture TOOL`, and without a tool the bare `capture`.
+/// `capture TOOL`, `capture entire`, and the bare `capture`.
 class capture_command final : public command {
  public:
-  explicit capture_command(std::optional<agent> tool) : request_{.tool = tool} {}
+  explicit capture_command(capture_request request) : request_{std::move(request)} {}
 
   void declare(options& flags) override {
-    flags.flag("--all", request_.all, "Every session of the project, not only the newest");
-    flags.flag("--all-projects", request_.all_projects, "Every session on this machine");
+    if (!request_.from_entire) {
+      flags.flag("--all", request_.all, "Every session of the project, not only the newest");
+      flags.flag("--all-projects", request_.all_projects, "Every session on this machine");
+    }
     flags.flag("--dry-run", request_.dry_run, "Show what would be captured, and write nothing");
     if (!request_.tool)
       return;
@@ -38,8 +41,8 @@ class capture_command final : public command {
     flags.value(request_.tool == agent::amp ? "--session-id,--session,--thread-id"
                                             : "--session-id,--session",
                 request_.source_session_id, "The session with this id of the agent's");
-    if (request_.tool == agent::opencode)
-      flags.value("--db", database_, "OpenCode's database, which is only read").excludes(file);
+    if (config::client_of(*request_.tool).has_database)
+      flags.value("--db", database_, "The agent's database, which is only read").excludes(file);
   }
 
   result<void> run(context& here) override {
@@ -66,6 +69,8 @@ class capture_command final : public command {
 
  private:
   std::string nothing_found() const {
+    if (request_.from_entire)
+      return "Entire's checkpoints hold no session that gitmem can read";
     if (request_.file && !request_.is_database)
       return format(
           "{} holds no conversation yet, one that was purged, or only turns of a project that is "
@@ -231,14 +236,19 @@ void add_capture_commands(command_table& table) {
   table.add<capture_command>(
       {"capture", command_group::capture, "Read what is new in every agent's transcripts",
        "gitmem capture --all-projects"},
-      std::optional<agent>{});
+      capture_request{});
+  table.add<capture_command>(
+      {"capture entire", command_group::capture,
+       "Read the team's sessions that the Entire CLI keeps in this repository",
+       "gitmem capture entire"},
+      capture_request{.from_entire = true});
   for (const auto tool : all_of<agent>())
     table.add<capture_command>(
         {format("capture {}", name(tool)), command_group::capture,
          format("Read the project's newest {} session", name(tool)),
          format("gitmem capture {} --all", name(tool)),
          command_family{"capture TOOL", "Read the project's newest session of one agent"}},
-        std::optional{tool});
+        capture_request{.tool = tool});
   table.add<collect_command>({"collect", command_group::capture,
                               "Store text or JSON events from any tool as a session",
                               "gitmem collect --tool chat --file talk.jsonl"});

@@ -53,7 +53,8 @@ class hooks_install_command final : public command {
   }
 
   result<void> run(context& here) override {
-    GITMEM_TRY(const auto file, settings_file(here));
+    GITMEM_TRY(const auto usual_file, settings_file(here));
+    const auto file = setup::hooks_file_in_force(host_, usual_file);
     // A path on this machine is of no use to the team.
     const auto gitmem = trim(command_).empty() && scope_ != hook_scope::project
                             ? launcher::of_this_program(here.env)

@@ -150,22 +150,15 @@ class setup_command final : public command {
                              setup::shown_path(setup::service_path(env), env)));
     if (remove_)
       return tasks;
-    strings without_hooks;
-    for (const auto* tool : plan_.tools) {
+    for (const auto* tool : plan_.tools)
       if (plan_.changes(tool->name))
         add_once(tasks, tool->after_setup);
-      if (!tool->transcript_folder.empty() && !tool->has_hooks())
-        without_hooks.emplace_back(tool->title);
-    }
     if (daemon_)
       tasks.push_back(
           format("Start the daemon with `{}`", setup::own_service_manager().enable_command));
     else if (plan_.changes(setup::own_service_manager().name))
       tasks.push_back(
           format("Restart the daemon with `{}`", setup::own_service_manager().restart_command));
-    else if (!without_hooks.empty() && !storage::stamp_of(setup::service_path(env)))
-      tasks.push_back(format("Run `gitmem daemon install` to learn from {} as you work",
-                             join(without_hooks, " and ")));
     if (plan_.changes_anything())
       tasks.emplace_back("Restart the agents that are running; `gitmem doctor` then checks them");
     return tasks;

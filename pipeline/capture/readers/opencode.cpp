@@ -1,38 +1,13 @@
 #include <algorithm>
 
 #include "config/clients.hpp"
+#include "pipeline/capture/database.hpp"
 #include "pipeline/capture/reader.hpp"
-#include "storage/index/sqlite.hpp"
 
 // OpenCode has kept the same objects in three ways: as a tree of JSON files, in SQLite, and as
-// the one document that `opencode export` prints.
+// the one document that `opencode export` prints. Kilo Code is a fork that keeps them alike.
 namespace gitmem::capture {
 namespace {
-
-/// Each row is one column of JSON.
-result<void> for_each_row(storage::database::rows rows, const storage::database& source,
-                          const std::function<void(node)>& visit) {
-  for (document parser; rows.next();)
-    visit(parser.parse(rows.bytes(0)));
-  return source.status().map_error([](const error& cause) {
-    return error{errc::invalid, "cannot read OpenCode's database: " + cause.message};
-  });
-}
-
-/// In place, since a copy would miss what is still in the write-ahead log, and would hold the
-/// login tokens that other tables keep.
-result<storage::database> open_database(const fs::path& file) {
-  return storage::database::open(file, storage::database::access::visit);
-}
-
-bool has_table(const storage::database& source, std::string_view table) {
-  return source.integer("SELECT count(*) FROM sqlite_master WHERE name = ?1", table) > 0;
-}
-
-bool has_column(const storage::database& source, std::string_view table, std::string_view column) {
-  return source.integer("SELECT count(*) FROM pragma_table_info(?1) WHERE name = ?2", table,
-                        column) > 0;
-}
 
 /// SQL for a column of JSON that not every version has.
 std::string optional_column(const storage::database& source, std::string_view table,
@@ -64,28 +39,16 @@ constexpr auto version_2_query = R"(
     ELSE '' END
   FROM session_message WHERE session_id = ?1 ORDER BY seq)";
 
-bool is_database(const fs::path& file) {
-  // Closing a file drops every lock that this process has on it, also another worker's in SQLite.
-  if (file.extension() == ".db")
-    return true;
-  bool matches = false;
-  return for_each_line(file, 0,
-                       [&](const line& first) {
-                         matches = first.text.starts_with("SQLite format 3");
-                         return then::stop;
-                       }) &&
-         matches;
-}
-
 /// Of `storage/session/<project>/<id>.json`.
 fs::path storage_of(const fs::path& session_file) {
   return session_file.parent_path().parent_path().parent_path();
 }
 
+template <agent Tool>
 paths files(const search& scope) {
-  const auto root = scope.folder(agent::opencode);
+  const auto root = scope.folder(Tool);
   auto found = files_named(root / "storage/session", "ses_", ".json");
-  for (auto& file : files_named(root, "opencode", ".db", storage::depth::one_level))
+  for (auto& file : files_named(root, name(Tool), ".db", storage::depth::one_level))
     found.push_back(std::move(file));
   return found;
 }
@@ -102,14 +65,14 @@ std::string lineage_of(std::optional<timestamp> first_message) {
   return first_message ? "opencode " + iso_time(*first_message) : "";
 }
 
-paths template_folders(const fs::path& cwd, const search& scope) {
+paths template_folders(agent tool, const fs::path& cwd, const search& scope) {
   const auto& env = scope.where.env;
   const fs::path home = env["HOME"];
-  paths roots{config::client_of(agent::opencode).settings_folder(env), home / ".claude",
-              home / ".agents"};
+  paths roots{config::client_of(tool).settings_folder(env), home / ".claude", home / ".agents"};
   for (auto folder = cwd; folder.has_relative_path() && folder != home;
        folder = folder.parent_path())
-    append_all(roots, paths{folder / ".opencode", folder / ".claude", folder / ".agents"});
+    append_all(roots,
+               paths{folder / format(".{}", name(tool)), folder / ".claude", folder / ".agents"});
   paths folders;
   for (const auto& root : roots)
     for (const auto* kind : {"skills", "skill", "commands", "command"})
@@ -117,8 +80,8 @@ paths template_folders(const fs::path& cwd, const search& scope) {
   return folders;
 }
 
-transcript described(const fs::path& file, node info, const search& scope) {
-  auto found = whole_file(agent::opencode, file);
+transcript described(agent tool, const fs::path& file, node info, const search& scope) {
+  auto found = whole_file(tool, file);
   found.source_session_id = info["id"].text();
   found.parent_id = info["parentID"].text();
   found.cwd = info["directory"].text();
@@ -130,13 +93,14 @@ transcript described(const fs::path& file, node info, const search& scope) {
   found.headless = is_headless(info);
   found.lineage = lineage_of(info["firstMessage"].time());
   if (found.parent_id.empty())
-    found.template_folders = template_folders(found.cwd, scope);
+    found.template_folders = template_folders(tool, found.cwd, scope);
   for (const std::string key : {"slug", "directory", "title", "version"})
-    found.details.emplace_back("opencode_" + key, info[key].text());
+    found.details.emplace_back(format("{}_{}", name(tool), key), info[key].text());
   return found;
 }
 
-result<std::vector<transcript>> describe_database(const fs::path& file, const search& scope) {
+result<std::vector<transcript>> describe_database(agent tool, const fs::path& file,
+                                                  const search& scope) {
   GITMEM_TRY(const auto stored, open_database(file));
   std::vector<transcript> found;
   const auto add = [&](std::string_view sessions, std::string_view messages,
@@ -145,7 +109,7 @@ result<std::vector<transcript>> describe_database(const fs::path& file, const se
                               optional_column(stored, sessions, "permission"),
                               optional_column(stored, sessions, "revert"));
     return for_each_row(stored.query(query), stored,
-                        [&](node info) { found.push_back(described(file, info, scope)); });
+                        [&](node info) { found.push_back(described(tool, file, info, scope)); });
   };
   if (has_table(stored, "part") || !has_table(stored, "session_v2"))
     GITMEM_CHECK(add("session", "message", "part"));
@@ -154,27 +118,28 @@ result<std::vector<transcript>> describe_database(const fs::path& file, const se
   return found;
 }
 
+template <agent Tool>
 result<std::vector<transcript>> describe(const fs::path& file, const search& scope) {
   if (is_database(file))
-    return describe_database(file, scope);
+    return describe_database(Tool, file, scope);
   document parser;
   GITMEM_TRY(const auto root, read_document(file, parser));
   const auto info = root["info"] ? root["info"] : root;
   // The id names the folder of the messages, and must lead to no other.
   const auto id = info["id"].text();
   if (trim(id, ".").empty() || contains(id, "/") || !info["time"].is_object())
-    return not_a_transcript(agent::opencode, file);
-  auto found = described(file, info, scope);
+    return not_a_transcript(Tool, file);
+  auto found = described(Tool, file, info, scope);
   if (const auto messages = root["messages"].items(); !messages.empty())
     found.lineage = lineage_of(messages.front()["info"]["time"]["created"].time());
   if (root["info"])
     return std::vector{std::move(found)};
   const auto folder = storage_of(file) / "message" / found.source_session_id;
   if (!storage::is_folder(folder))
-    return fail(errc::not_found, "{} needs its messages in {}; or use `opencode export`",
-                file.string(), folder.string());
+    return fail(errc::not_found, "{} needs its messages in {}; or use `{} export`", file.string(),
+                folder.string(), name(Tool));
   if (const auto messages = storage::list_files(folder, ".json"); !messages.empty()) {
-    found.revision += whole_file(agent::opencode, folder / messages.back()).revision;
+    found.revision += whole_file(Tool, folder / messages.back()).revision;
     const auto first = read_document(folder / messages.front(), parser).value_or(node{});
     found.lineage = lineage_of(first["time"]["created"].time());
   }
@@ -328,7 +293,7 @@ result<void> read_whole(const transcript& source, recorder& out) {
   document parser;
   GITMEM_TRY(const auto root, read_document(source.file, parser));
   if (!root)
-    return not_a_transcript(agent::opencode, source.file);
+    return not_a_transcript(source.tool, source.file);
   if (!root["info"])
     return read_file_tree(source, undo_point{root["revert"]}, out);
   undo_point undone{root["info"]["revert"]};
@@ -344,9 +309,17 @@ result<void> read_whole(const transcript& source, recorder& out) {
 const reader opencode_reader{.source = "opencode-db",
                              .id_key = "opencode_session_id",
                              .path_key = "opencode_path",
-                             .files = files,
-                             .describe = describe,
+                             .files = files<agent::opencode>,
+                             .describe = describe<agent::opencode>,
                              .relatives = relatives,
                              .read_whole = read_whole};
+
+const reader kilo_reader{.source = "kilo-db",
+                         .id_key = "kilo_session_id",
+                         .path_key = "kilo_path",
+                         .files = files<agent::kilo>,
+                         .describe = describe<agent::kilo>,
+                         .relatives = relatives,
+                         .read_whole = read_whole};
 
 }  // namespace gitmem::capture

@@ -104,6 +104,9 @@ result<void> consolidator::update(const fact& known, std::optional<fact> wanted,
   after.confidence = wanted->confidence;
   after.strength = wanted->strength;
   after.verified = wanted->verified;
+  if (is_draft(known) && is_draft(*wanted) && facts::is_candidate(known) &&
+      !facts::rests_on_a_model(known))
+    after.tags = std::move(wanted->tags);
   if (is_draft(known) && !is_draft(*wanted) && !facts::rests_on_a_model(known))
     return promote(known, std::move(after));
   if (is_active(after) && after.text != known.text)

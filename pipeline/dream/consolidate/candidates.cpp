@@ -13,7 +13,8 @@ namespace {
 constexpr std::size_t most_sightings = 4000;
 
 bool is_same_sighting(const sighting& one, const sighting& other) {
-  return one.seen.event == other.seen.event && one.text == other.text;
+  return one.seen.event == other.seen.event && one.text == other.text &&
+         one.by_others == other.by_others;
 }
 
 }  // namespace

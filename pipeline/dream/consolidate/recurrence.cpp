@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <ranges>
 
 #include "messages/base/id.hpp"
@@ -163,10 +164,8 @@ summary of_mistakes(const candidate& sightings) {
   return made;
 }
 
-}  // namespace
-
-std::optional<fact> fact_of(const std::string& id, const candidate& sightings,
-                            const gather::gathered& dream) {
+std::optional<fact> fact_from(const std::string& id, const candidate& sightings,
+                              const gather::gathered& dream) {
   if (sightings.empty())
     return std::nullopt;
   const auto kind = sightings.front()->kind;
@@ -208,6 +207,23 @@ std::optional<fact> fact_of(const std::string& id, const candidate& sightings,
     item.tags = {tag::for_reason(name(extract::doubt::may_be_one_off))};
   }
   return item;
+}
+
+}  // namespace
+
+std::optional<fact> fact_of(const std::string& id, const candidate& sightings,
+                            const gather::gathered& dream) {
+  auto users = sightings;
+  const bool has_others = std::erase_if(users, std::mem_fn(&sighting::by_others)) > 0;
+  auto own = fact_from(id, users, dream);
+  if (!has_others || (own && is_active(*own)))
+    return own;
+  auto shared = fact_from(id, sightings, dream);
+  if (!shared || !is_active(*shared))
+    return own;
+  shared->place.shelf = fact_shelf::drafts;
+  shared->tags = {tag::for_reason(name(extract::doubt::said_by_others))};
+  return shared;
 }
 
 }  // namespace gitmem::dream::consolidate

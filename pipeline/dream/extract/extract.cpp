@@ -151,6 +151,7 @@ class finisher {
     if (item.kind == fact_kind::code || item.kind == fact_kind::environment)
       place_by_its_paths(item, dream_.where);
     else if (item.kind == fact_kind::rule && every_project.in(item.text) &&
+             !told_.source.meta.by_others &&
              config::access_of(dream_.where.settings) == config::access::open)
       item.place = {.repo = repo_kind::user, .scope = fact_scope::user, .topic = item.place.topic};
   }
@@ -159,6 +160,22 @@ class finisher {
   const gather::gathered& dream_;
   strings programs_;
 };
+
+/// Other people's words change nothing that is known, and their machines are not this one. So only
+/// their rules and decisions are kept, for the user to judge.
+void keep_as_drafts(leads& all, findings& found) {
+  const auto lasts = [](fact_kind kind) {
+    return kind == fact_kind::rule || kind == fact_kind::decision;
+  };
+  std::erase_if(
+      all, [&](const lead& each) { return each.does != effect::asserts || !lasts(each.kind); });
+  for (auto& each : all)
+    each.doubted = doubt::said_by_others;
+  std::erase_if(found.sightings, [&](const sighting& each) { return !lasts(each.kind); });
+  for (auto& each : found.sightings)
+    each.by_others = true;
+  found.worked.clear();
+}
 
 }  // namespace
 
@@ -193,6 +210,8 @@ result<findings> extract(const session& source, const gather::gathered& dream,
     append_all(all, extractor(told));
   for (const auto extractor : sighting_extractors)
     append_all(found.sightings, extractor(told));
+  if (source.meta.by_others)
+    keep_as_drafts(all, found);
 
   std::ranges::stable_sort(all, {}, &lead::event);
   const finisher finish{told, dream};

@@ -9,9 +9,9 @@
 namespace gitmem::dream::extract {
 
 /// Why a fact is only a draft.
-enum class doubt { may_be_one_off, unproven, too_long };
+enum class doubt { may_be_one_off, unproven, too_long, said_by_others };
 constexpr auto names_of(doubt) {
-  return names("may_be_one_off", "unproven", "too_long");
+  return names("may_be_one_off", "unproven", "too_long", "said_by_others");
 }
 
 /// What an extractor found. Ids, provenance, topics and screening are added for all alike.

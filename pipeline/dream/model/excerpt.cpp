@@ -136,6 +136,9 @@ std::string render(std::span<const line> lines) {
 excerpt excerpt_from(const episodes::story& told, std::size_t start, std::size_t bytes,
                      const private_filter& filter) {
   excerpt part{.end = told.source.events.size()};
+  // The user chose a model for their own words, and what it writes down becomes a fact.
+  if (told.source.meta.by_others)
+    return part;
   turn_writer writer{told, filter};
   for (const auto& work : episodes::cut_at_new_requests(told))
     for (const auto& current : work.turns) {
@@ -160,6 +163,8 @@ excerpt excerpt_from(const episodes::story& told, std::size_t start, std::size_t
 
 std::vector<line> lines_around(const episodes::story& told, std::size_t event,
                                const private_filter& filter) {
+  if (told.source.meta.by_others)
+    return {};
   turn_writer writer{told, filter};
   writer.add_message(told.turn_at(event));
   writer.add_last_reply(told.turn_at(event));
