@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "config/paths.hpp"
+#include "config/system.hpp"
 #include "messages/base/text.hpp"
 
 namespace gitmem::config {
@@ -279,6 +280,7 @@ constexpr std::array clients{
            .mcp_file = "data/settings/cline_mcp_settings.json",
            .skills = "skills",
            .instructions = "rules/gitmem.md"},
+    // Only `droid exec` marks its shells, so the start hook has it set a variable of ours.
     client{.name = "droid",
            .title = "Factory Droid",
            .transcripts = agent::droid,
@@ -286,7 +288,7 @@ constexpr std::array clients{
            .folder_variable = "FACTORY_HOME_OVERRIDE",
            .below_variable = ".factory",
            .transcript_folder = "sessions",
-           .shell_variables = {"FACTORY_EXEC_TARGET_AUTONOMY"},
+           .shell_variables = {"GITMEM_IN_DROID", "FACTORY_EXEC_TARGET_AUTONOMY"},
            .hooks = hook_format::groups,
            .hooks_file = "settings.json",
            .overriding_hooks_file = "hooks.json",
@@ -344,12 +346,6 @@ static_assert(std::ranges::all_of(all_of<agent>(), has_a_row));
 std::string letters_of(std::string_view spelling) {
   return lower(replace_all(spelling, "-", ""));
 }
-
-#ifdef __APPLE__
-constexpr bool is_macos = true;
-#else
-constexpr bool is_macos = false;
-#endif
 
 /// A home that was copied from a Mac keeps that layout, so the folder that exists decides.
 fs::path apps_folder(const fs::path& rest, const environment& env) {

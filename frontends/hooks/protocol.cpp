@@ -198,6 +198,8 @@ result<hook_call> read_call(const client& named, hook_event event, const json& p
   if (const auto path = first_of(payload, {"transcript_path", "transcriptPath"}).text();
       !path.empty())
     call.transcript = path;
+  if (event == hook_event::session_start && caller.name == "droid")
+    call.shell_file = payload["CLAUDE_ENV_FILE"].text();
   for (const auto& item : payload["events"].items())
     call.turn += item.dump() + '\n';
   call.session = first_of(payload, {"session_id", "sessionId", "conversation_id"}).text();

@@ -19,7 +19,8 @@ struct hook_call {
   fs::path cwd;  ///< Empty if the client names none.
   std::string session;
   std::optional<fs::path> transcript;
-  std::string turn;          ///< Events as JSON lines, from a client that keeps no transcript.
+  fs::path shell_file;  ///< A script that the client runs in each of its shells, if it names one.
+  std::string turn;     ///< Events as JSON lines, from a client that keeps no transcript.
   std::optional<cue> asked;  ///< Nothing at the end of a turn or session.
 };
 

@@ -168,6 +168,9 @@ struct hook_run {
     GITMEM_TRY(const auto payload, read_payload(option(arguments, "--payload-file")));
     GITMEM_TRY(const auto call, read_call(*named, *event, payload, env));
     about.client = call.caller->name;
+    if (!call.shell_file.empty())
+      std::ignore = storage::append_to_file(
+          call.shell_file, format("export {}=1\n", call.caller->shell_variables.front()));
     const auto cwd = fs::absolute(fs::path{"."} / option(arguments, "--cwd") / call.cwd);
     const auto folder = folder_to_act_in(cwd, env);
     if (folder.empty())

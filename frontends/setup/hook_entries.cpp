@@ -20,7 +20,11 @@ std::string command_for(const client& host, hook_event event, const launcher& gi
   const auto arguments = format("hooks {} {}", host.name, name(event));
   if (!gitmem.is_packaged)
     return gitmem.harmless_call(arguments);
-  const auto notice = json::object({{"systemMessage", launcher::how_to_install}});
+  // Without a terminal, Codex shows no message, and only the agent can pass it on.
+  const auto context = json::object(
+      {{"hookEventName", host.own_name(event)}, {"additionalContext", launcher::how_to_install}});
+  const auto notice =
+      json::object({{"systemMessage", launcher::how_to_install}, {"hookSpecificOutput", context}});
   return gitmem.call_or(arguments + " --plugin", event == hook_event::session_start
                                                      ? format("echo '{}'", notice.dump())
                                                      : "exit 0");

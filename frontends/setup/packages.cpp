@@ -20,14 +20,16 @@ fs::path package_folder(const client& tool) {
   return fs::path{"config/plugins"} / tool.name;
 }
 
-/// Claude Code gives a plugin's server a name of its own, so `setup`'s does not take its place.
+/// Only in Codex does `setup`'s server take the place of a plugin's with the same name. Claude Code
+/// renames the plugin's, and Gemini would start the one twice.
 json packaged_servers(const client& tool) {
   const auto arguments =
-      tool.package == package_format::claude_plugin ? format("mcp --plugin {}", tool.name) : "mcp";
+      tool.package == package_format::codex_plugin ? "mcp" : format("mcp --plugin {}", tool.name);
+  const auto* server =
+      tool.package == package_format::gemini_extension ? "gitmem-extension" : package_name;
   const auto line = launcher::packaged().call_or(
       arguments, format("echo '{}' >&2; exit 1", launcher::how_to_install));
-  return json::object(
-      {{package_name, json::object({{"command", "sh"}, {"args", strings{"-c", line}}})}});
+  return json::object({{server, json::object({{"command", "sh"}, {"args", strings{"-c", line}}})}});
 }
 
 json manifest_with(const json::members& more) {

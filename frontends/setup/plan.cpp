@@ -5,6 +5,7 @@
 
 #include "config/projects.hpp"
 #include "frontends/setup/git_hook.hpp"
+#include "frontends/setup/packages.hpp"
 #include "frontends/setup/service.hpp"
 #include "storage/os/files.hpp"
 
@@ -74,6 +75,8 @@ class planner {
   bool is_wanted(const install_item& item) const {
     if (item.what == part::permissions)
       return removes() ? is_in_place(item) : asked_.with_permissions;
+    if (item.what == part::skill && !removes() && has_package(*item.tool, env_))
+      return is_in_place(item);
     return item.what != part::instructions || removes() || asked_.with_instructions ||
            item.tool->skills.empty();
   }

@@ -107,6 +107,15 @@ TEST_CASE_FIXTURE(agent_shell, "Droid's hooks go where they hide none of the use
   CHECK_FALSE(fs::exists(home / ".factory/settings.json"));
 }
 
+TEST_CASE_FIXTURE(agent_shell, "a command from Droid's shell has an agent's rights") {
+  const auto id = remember("Carts expire daily");
+  const auto script = root / "shell.sh";
+  run({"hooks", "droid", "session-start"}, payload({{"CLAUDE_ENV_FILE", script.string()}}));
+  const auto done = call_under({"sh", "-c", R"(. "$0"; exec "$@")", script}, {"confirm", id});
+  CHECK(done.exit_code == 1);
+  CHECK(done.err == has{"agent"});
+}
+
 TEST_CASE_FIXTURE(agent_shell,
                   "Cursor's own hooks silence Claude Code's only if they are gitmem's") {
   const auto borrowed = [&] {

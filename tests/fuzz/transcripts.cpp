@@ -70,7 +70,7 @@ void check_transcripts(std::string_view input) {
   const auto [header, content] = parts_of<2>(input);
   const auto words = split(header);
   const auto tool = words.size() == 2 ? from_name<agent>(words[0]) : std::nullopt;
-  if (!tool || !contains(strings{".jsonl", ".json", ".txt", ".md"}, words[1]))
+  if (!tool || !contains(strings{".jsonl", ".json", ".messages.json", ".txt", ".md"}, words[1]))
     return;
   // Readers look for their agent's other files up to three folders above.
   const auto file = scratch_folder() / format("agent/project/chats/session{}", words[1]);
