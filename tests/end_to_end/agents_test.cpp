@@ -27,7 +27,8 @@ struct agent_shell : agent_user {
   }
 
   std::string shell(const std::string& line, const std::string& input) const {
-    const auto done = must(storage::run_program({{"/bin/sh", "-c", line}, project, env, input}));
+    const auto done =
+        must(storage::run_program({{shell_program, "-c", line}, project, env, input}));
     CHECK(done.exit_code == 0);
     CHECK(done.err == "");
     settle();
@@ -48,6 +49,7 @@ struct agent_shell : agent_user {
                        home / ".local/bin/gitmem");
   }
 
+  std::string shell_program = "/bin/sh";
   int sessions = 0;
 };
 
@@ -113,7 +115,7 @@ TEST_CASE_FIXTURE(agent_shell, "a command from Droid's shell has an agent's righ
   run({"hooks", "droid", "session-start"}, payload({{"CLAUDE_ENV_FILE", script.string()}}));
   const auto done = call_under({"sh", "-c", R"(. "$0"; exec "$@")", script}, {"confirm", id});
   CHECK(done.exit_code == 1);
-  CHECK(done.err == has{"agent"});
+  CHECK(done.err == has{"only a person"});
 }
 
 TEST_CASE_FIXTURE(agent_shell,
@@ -180,6 +182,22 @@ TEST_CASE_FIXTURE(agent_shell, "a plugin answers unless the settings have a hook
     run({"hooks", name, "install", "--scope", "project"});
     CHECK(start(plugin_line(*tool)) == "");
   }
+}
+
+// On macOS the first two are bash 3.2, and its tools differ from GNU's.
+TEST_CASE_FIXTURE(agent_shell, "hook lines need no other program, in any login shell") {
+  link_program();
+  const auto& codex = *config::find_client("codex");
+  run({"hooks", "claude-code", "install", "--scope", "user"});
+  const auto installed =
+      line_in(home / ".claude/settings.json", *config::find_client("claude-code"));
+  for (const auto* program : {"/bin/sh", "/bin/bash", "/bin/zsh", "/usr/bin/fish"})
+    for (const auto& line :
+         storage::stamp_of(program) ? strings{installed, plugin_line(codex)} : strings{}) {
+      shell_program = program;
+      CAPTURE(shell_program);
+      CHECK(start("export PATH=/nowhere; " + line) == has{"blue script"});
+    }
 }
 
 TEST_CASE_FIXTURE(agent_shell, "Codex's approved plugin does not wait for hooks that are not") {
