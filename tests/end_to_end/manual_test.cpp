@@ -29,8 +29,7 @@ TEST_CASE_FIXTURE(sandbox, "commands that differ only in a name share an entry o
   const auto manual = run({"manual"});
   CHECK(manual == has{"### hooks TOOL EVENT\n"});
   CHECK(manual == has{"- `EVENT`: session-start, user-prompt-submit, "});
-  CHECK(manual ==
-        has{"which is only read (only in capture opencode, capture kilo, capture goose)"});
+  CHECK(manual == has{"which is only read (only in capture opencode and capture kilo and "});
   CHECK_FALSE(contains(manual, "### hooks codex"));
 }
 
