@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gitmem-bench EXCLUDE_FROM_ALL ${sources})
 gitmem_link(gitmem-bench frontends/cli)
+target_compile_definitions(gitmem-bench PRIVATE GITMEM_SOURCE_DIR="${CMAKE_SOURCE_DIR}")
 add_dependencies(gitmem-bench gitmem gitmem-engine)
 gitmem_warnings(gitmem-bench)
 

@@ -1,7 +1,6 @@
 // Linux only: reads /proc.
 
 #include <algorithm>
-#include <cstdio>
 #include <thread>
 
 #include "bench/transcripts.hpp"
@@ -84,26 +83,6 @@ class busy_daemon {
   std::vector<fs::path> projects_;
   fs::path process_;
 };
-
-void say(const std::string& line) {
-  std::puts(("  " + line).c_str());
-  std::fflush(stdout);
-}
-
-/// From a turn's `Stop` hook until another session's prompt brings its rule.
-result<seconds> time_to_recall(const machine& box) {
-  const auto name = "svc" + lower(short_id(new_id()));
-  GITMEM_TRY(const auto file, write_transcript(box, box.project, name, 100'000));
-  const auto ended = clock::now();
-  GITMEM_CHECK(box.hook("stop", {{"transcript_path", file.string()}}));
-  for (; clock::now() - ended < 30s; std::this_thread::sleep_for(10ms)) {
-    GITMEM_TRY(const auto said,
-               box.hook("user-prompt-submit", {{"prompt", format("commit the {} service", name)}}));
-    if (contains(said.out, "check-" + name))
-      return clock::now() - ended;
-  }
-  return fail(errc::timeout, "the rule of a turn was never said");
-}
 
 }  // namespace
 

@@ -1,5 +1,3 @@
-#include <sys/resource.h>
-
 #include "bench/transcripts.hpp"
 
 namespace gitmem::bench {
@@ -26,13 +24,6 @@ result<dream_times> time_dreams(std::size_t size) {
   }
   GITMEM_TRY(const auto bare, box.build_bare_index(facts));
   return dream_times{first.wall, median(times), bare.wall};
-}
-
-seconds cpu_of_children() {
-  rusage used{};
-  ::getrusage(RUSAGE_CHILDREN, &used);
-  return std::chrono::seconds{used.ru_utime.tv_sec + used.ru_stime.tv_sec} +
-         std::chrono::microseconds{used.ru_utime.tv_usec + used.ru_stime.tv_usec};
 }
 
 }  // namespace
@@ -69,10 +60,9 @@ result<std::vector<row>> parallel() {
   const machine box;
   for (int n = 0; n < 16; ++n)
     GITMEM_CHECK(add_work(box, format("p{}", n), 100));
-  const auto before = cpu_of_children();
   GITMEM_TRY(const auto dreamed, box.gitmem({"dream", "--all", "--force", "--cwd", box.root}));
   return std::vector<row>{
-      {"16 projects at once", dreamed.wall, "their CPU time", cpu_of_children() - before, 0.62}};
+      {"16 projects at once", dreamed.wall, "their CPU time", dreamed.cpu, 0.62}};
 }
 
 }  // namespace gitmem::bench

@@ -2,8 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
 #include <map>
 #include <random>
+
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 
 #include "messages/base/id.hpp"
 #include "storage/codec/fact_line.hpp"
@@ -31,7 +36,36 @@ std::string word_of_rank(std::size_t rank) {
   return word + "rn";
 }
 
+/// What the children that have ended have used so far.
+timed_run used_by_children() {
+  constexpr double block = 512;
+  rusage used{};
+  ::getrusage(RUSAGE_CHILDREN, &used);
+  return {.cpu = std::chrono::seconds{used.ru_utime.tv_sec + used.ru_stime.tv_sec} +
+                 std::chrono::microseconds{used.ru_utime.tv_usec + used.ru_stime.tv_usec},
+          .bytes_written = block * static_cast<double>(used.ru_oublock)};
+}
+
+timed_run with_use_since(const timed_run& before, timed_run done) {
+  const auto after = used_by_children();
+  done.cpu = after.cpu - before.cpu;
+  done.bytes_written = after.bytes_written - before.bytes_written;
+  return done;
+}
+
 }  // namespace
+
+double size_of(const fs::path& folder) {
+  double bytes = 0;
+  for (const auto& file : storage::list_files(folder, "", storage::depth::recursive))
+    bytes += static_cast<double>(storage::stamp_of(folder / file).value_or(file_stamp{}).size);
+  return bytes;
+}
+
+void say(const std::string& line) {
+  std::puts(("  " + line).c_str());
+  std::fflush(stdout);
+}
 
 machine::machine() : root{fs::temp_directory_path() / format("gmb{}", lower(short_id(new_id())))} {
   fs::create_directories(project);
@@ -48,12 +82,13 @@ machine::~machine() {
 
 result<timed_run> machine::run(const strings& command, const std::string& input) const {
   const storage::program_call call{command, project, env, input, std::chrono::minutes{30}};
+  const auto before = used_by_children();
   const auto start = std::chrono::steady_clock::now();
   GITMEM_TRY(auto done, storage::run_program(call));
   const seconds wall = std::chrono::steady_clock::now() - start;
   if (done.exit_code != 0)
     return fail(errc::crashed, "`{}` failed: {}", shorten(join(command, " "), 120), trim(done.err));
-  return timed_run{wall, std::move(done.out)};
+  return with_use_since(before, {wall, std::move(done.out)});
 }
 
 result<timed_run> machine::gitmem(strings arguments, const std::string& input) const {
@@ -65,6 +100,18 @@ result<timed_run> machine::hook(const std::string& event, json::members fields) 
   fields.emplace_back("session_id", new_id());
   fields.emplace_back("cwd", project.string());
   return gitmem({"hooks", "claude-code", event}, json::object(fields).dump());
+}
+
+result<timed_run> machine::hook_and_its_work(const std::string& event,
+                                             const json::members& fields) const {
+  const auto before = used_by_children();
+  ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+  auto done = hook(event, fields);
+  while (::wait(nullptr) > 0) {
+  }
+  ::prctl(PR_SET_CHILD_SUBREAPER, 0);
+  GITMEM_CHECK(done);
+  return with_use_since(before, std::move(*done));
 }
 
 result<void> machine::seed(const strings& facts) const {

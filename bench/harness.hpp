@@ -14,14 +14,31 @@ using seconds = std::chrono::duration<double>;
 struct timed_run {
   seconds wall{};
   std::string out;
+  seconds cpu{};
+  double bytes_written = 0;
 };
 
-/// One line of the report: a time of ours beside what it is measured against.
+/// A time or a size.
+struct amount {
+  amount(seconds time) : value{1000 * time.count()} {}  // NOLINT(*-explicit-*): rows list times
+  amount(double count, std::string_view of) : value{count}, unit{of} {}
+
+  double value = 0;
+  std::string_view unit = "ms";
+};
+
+inline amount megabytes(double bytes) {
+  return {bytes / 1e6, "MB"};
+}
+/// The bytes of all files in a folder.
+double size_of(const fs::path& folder);
+
+/// One line of the report: a figure of ours beside what it is measured against.
 struct row {
   std::string work;
-  seconds time{};
+  amount ours;
   std::string baseline;
-  seconds baseline_time{};
+  amount theirs;
   std::optional<double> bar;  ///< The highest ratio that is good enough.
 };
 
@@ -46,6 +63,9 @@ class machine {
   /// A Claude Code hook, in a session of its own.
   result<timed_run> hook(const std::string& event, json::members fields) const;
 
+  /// The same, with the cost of the work that it leaves to the background. No daemon may run.
+  result<timed_run> hook_and_its_work(const std::string& event, const json::members& fields) const;
+
   /// Creates the project, and puts these facts into its memory as a `git pull` would.
   result<void> seed(const strings& facts) const;
   /// Has the `sqlite3` shell build a bare FTS5 table `f` of the texts.
@@ -56,6 +76,9 @@ class machine {
 /// Distinct lines of made-up words that are as unevenly frequent as those of prose. The same on
 /// every run, and a shorter list is the start of a longer one.
 strings sentences(std::size_t count);
+
+/// Prints a line of the report that is no row.
+void say(const std::string& line);
 
 seconds median(std::vector<seconds> times);
 
@@ -71,6 +94,8 @@ result<std::vector<row>> daemon();
 result<std::vector<row>> viewer();
 result<std::vector<row>> tui();
 result<std::vector<row>> history();
+result<std::vector<row>> growth();
+result<std::vector<row>> year();
 /// Takes ten minutes, and so runs only when it is named.
 result<std::vector<row>> soak();
 

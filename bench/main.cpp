@@ -13,19 +13,19 @@ namespace {
 const std::vector<std::pair<std::string, benchmark>> benchmarks{
     {"hooks", hooks},     {"projects", projects}, {"search", search},     {"vectors", vectors},
     {"capture", capture}, {"dream", dream},       {"parallel", parallel}, {"daemon", daemon},
-    {"history", history}, {"viewer", viewer},     {"tui", tui},           {"soak", soak},
+    {"history", history}, {"viewer", viewer},     {"tui", tui},           {"growth", growth},
+    {"year", year},       {"soak", soak},
 };
 
 /// Returns whether the row keeps to its bar.
 bool print(const row& measured) {
-  const double ratio = measured.time / measured.baseline_time;
+  const double ratio = measured.ours.value / measured.theirs.value;
   const bool holds = !measured.bar || ratio <= *measured.bar;
   const auto verdict =
       measured.bar ? format(" (bar {}{})", *measured.bar, holds ? "" : ", MISSED") : "";
-  std::puts(format("  {:36} {:8.1f} ms  {:24} {:8.1f} ms  ratio {:5.2f}{}", measured.work,
-                   1000 * measured.time.count(), measured.baseline,
-                   1000 * measured.baseline_time.count(), ratio, verdict)
-                .c_str());
+  say(format("{:44} {:8.1f} {}  {:24} {:8.1f} {}  ratio {:5.2f}{}", measured.work,
+             measured.ours.value, measured.ours.unit, measured.baseline, measured.theirs.value,
+             measured.theirs.unit, ratio, verdict));
   return holds;
 }
 
@@ -46,7 +46,7 @@ int run(const strings& wanted) {
     std::fflush(stdout);
     const auto rows = measure();
     if (!rows)
-      std::puts(format("  failed: {}", rows.error().message).c_str());
+      say("failed: " + rows.error().message);
     all_hold &= rows.has_value();
     for (const auto& measured : rows.value_or(std::vector<row>{}))
       all_hold &= print(measured);

@@ -1,8 +1,4 @@
-#include <csignal>
-#include <thread>
-
-#include "bench/harness.hpp"
-#include "storage/os/files.hpp"
+#include "bench/running_viewer.hpp"
 
 namespace gitmem::bench {
 namespace {
@@ -18,27 +14,14 @@ struct page_request {
   bool finds = true;
 };
 
-result<std::string> await_address(const fs::path& file) {
-  for (int tries = 0; tries < 600; ++tries) {
-    if (const auto printed = storage::read_file(file); printed && printed->ends_with('\n'))
-      return std::string{trim(*printed)};
-    std::this_thread::sleep_for(std::chrono::milliseconds{100});
-  }
-  return fail(errc::timeout, "`gitmem view` printed no address");
+result<seconds> time_request(const running_viewer& page, const std::string& query, bool finds) {
+  GITMEM_TRY(const auto done, page.ask("facts?" + query));
+  if (json::parse_or_null(done.out)["facts"].items().empty() == finds)
+    return fail(errc::invalid, "{} gave the wrong answer", query);
+  return done.wall;
 }
 
-/// From connecting to the last byte, by curl's own clock.
-result<seconds> time_request(const machine& box, const std::string& url, bool finds) {
-  const auto file = box.root / "answer.json";
-  GITMEM_TRY(const auto done, box.run({"curl", "-fsS", "-o", file, "-w", "%{time_total}", url}));
-  GITMEM_TRY(const auto answer, storage::read_file(file).and_then(json::parse));
-  if (answer["facts"].items().empty() == finds)
-    return fail(errc::invalid, "{} gave the wrong answer", url);
-  return seconds{std::stod(done.out)};
-}
-
-result<std::vector<row>> time_requests(const machine& box, const strings& facts) {
-  GITMEM_TRY(const auto address, await_address(box.root / "address"));
+result<std::vector<row>> time_requests(const running_viewer& page, const strings& facts) {
   const auto words = split(facts.front());
   const auto typed = join({words.begin() + 4, words.begin() + 8}, "+");
   const std::vector<page_request> requests{
@@ -55,8 +38,7 @@ result<std::vector<row>> time_requests(const machine& box, const strings& facts)
   for (const auto& [work, query, finds] : requests) {
     std::vector<seconds> times;
     while (times.size() < requests_of_a_kind) {
-      GITMEM_TRY(times.emplace_back(),
-                 time_request(box, format("{}api/facts?{}", address, query), finds));
+      GITMEM_TRY(times.emplace_back(), time_request(page, query, finds));
     }
     rows.push_back({work, median(times), "an instant answer", instant, 1});
   }
@@ -69,12 +51,9 @@ result<std::vector<row>> viewer() {
   const machine box;
   const auto facts = sentences(viewed_facts);
   GITMEM_CHECK(box.seed(facts));
-  GITMEM_TRY(const auto started,
-             box.run({"sh", "-c", R"("$0" view >"$1" 2>/dev/null </dev/null & echo $!)",
-                      storage::own_program().parent_path() / "gitmem", box.root / "address"}));
-  auto rows = time_requests(box, facts);
-  ::kill(std::stoi(started.out), SIGTERM);
-  return rows;
+  running_viewer page{box};
+  GITMEM_CHECK(page.start());
+  return time_requests(page, facts);
 }
 
 }  // namespace gitmem::bench

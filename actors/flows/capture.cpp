@@ -1,5 +1,6 @@
 #include "actors/flows/flows.hpp"
 #include "pipeline/capture/filing.hpp"
+#include "pipeline/capture/looks.hpp"
 #include "pipeline/capture/waiting_turns.hpp"
 
 namespace gitmem::actors::inline flows {
@@ -50,7 +51,12 @@ task<std::vector<captured_session>> capture_one(running_job& job, const capture:
 }  // namespace
 
 task<capture_report> carry_out(running_job& job, const capture_request& request) {
-  auto sources = co_await job.via.ask<find_order>(&actor_handles::capture, request, job.where());
+  std::optional<capture::look> look;
+  if (request.skips_unchanged)
+    look.emplace(job.where(), request.all_projects);
+  const auto changed_since = look ? look->changed_since() : std::nullopt;
+  auto sources = co_await job.via.ask<find_order>(&actor_handles::capture, request, job.where(),
+                                                  changed_since);
   if (auto unfiled = request.all_projects ? capture::take_unfiled(sources) : std::string{};
       !unfiled.empty())
     job.via.tell(std::move(unfiled));
@@ -68,6 +74,12 @@ task<capture_report> carry_out(running_job& job, const capture_request& request)
       co_return fail(outcome.error());
     else
       report.failures.push_back(outcome.error().message);
+  }
+  if (std::vector<changeset> noted;
+      look && report.failures.empty() &&
+      !contains(report.sessions, true, &captured_session::quarantined)) {
+    noted.push_back(look->record());
+    co_await attempt(job.via.write(std::move(noted)));
   }
   if (!request.from_hook && !request.dry_run &&
       std::ranges::any_of(report.sessions, &captured_session::events))

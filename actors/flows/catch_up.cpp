@@ -35,7 +35,8 @@ task<dream_report> carry_out(running_job& job, const catch_up_request& request) 
   const capture_request transcripts{.tool = request.tool,
                                     .file = request.transcript,
                                     .all = !request.transcript,
-                                    .from_hook = true};
+                                    .from_hook = true,
+                                    .skips_unchanged = !request.tool && job.work.in_background};
   const auto captured = co_await attempt(carry_out(job, transcripts));
   if (request.tool && captured) {
     auto& grown = job.turn_sessions.emplace();
@@ -74,6 +75,7 @@ task<dream_report> carry_out(running_job& job, const upkeep_request& /*request*/
   job.via.reached(job.where(), "archive");
   const any_edit_request old_sessions = archive_request{.if_due = true};
   co_await decide_and_write(job, old_sessions);
+  co_await attempt(job.via.ask<episodes_order>(&actor_handles::index, job.where()));
   co_await index_turns(job);
   job.via.reached(job.where(), "pack");
   for (const auto& repo : job.opened.repos)

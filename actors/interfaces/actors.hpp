@@ -115,6 +115,7 @@ struct find_order {
   using outcome = std::vector<capture::transcript>;
   capture_request request;
   workspace where;
+  std::optional<timestamp> changed_since;
 };
 struct read_order {
   using outcome = decision<std::vector<captured_session>>;

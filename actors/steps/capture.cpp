@@ -9,7 +9,7 @@ capture_actor::behavior_type capture_step(capture_actor::pointer self) {
   contain_exceptions(self);
   return {
       [](const parcel<find_order>& order) {
-        return pack(capture::find_transcripts(order->request, order->where));
+        return pack(capture::find_transcripts(order->request, order->where, order->changed_since));
       },
       [](const parcel<read_order>& order) {
         return pack(capture::read_transcript(order->source, order->where, order->dry_run));

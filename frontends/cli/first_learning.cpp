@@ -69,7 +69,8 @@ result<void> show_project(context there) {
 }  // namespace
 
 result<first_dreams> learn_from_transcripts(context& here) {
-  GITMEM_TRY(const auto captured, here.submit(capture_request{.all_projects = true}));
+  GITMEM_TRY(const auto captured,
+             here.submit(capture_request{.all_projects = true, .skips_unchanged = true}));
   for (const auto& failure : captured.failures)
     here.out.note(failure);
   first_dreams learned;

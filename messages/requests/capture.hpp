@@ -44,6 +44,7 @@ struct capture_request {
   bool dry_run = false;
   bool from_hook = false;    ///< Nobody chose the project: the agent only happens to be there.
   bool from_entire = false;  ///< Reads the Entire CLI's checkpoints in the project's repository.
+  bool skips_unchanged = false;  ///< May leave out, also from its report, what it has read before.
 
   bool starts_project() const { return !dry_run && !all_projects; }
 };

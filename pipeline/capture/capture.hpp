@@ -46,9 +46,11 @@ struct transcript {
   bool by_others = false;
 };
 
-/// The transcripts that a request means, oldest first.
+/// The transcripts that a request means, oldest first. With a time, those that have not changed
+/// since may be left out.
 result<std::vector<transcript>> find_transcripts(const capture_request& request,
-                                                 const workspace& where);
+                                                 const workspace& where,
+                                                 std::optional<timestamp> changed_since = {});
 
 /// Reads what is new in a transcript, and keeps the turns of this project. With nothing new, the
 /// decision holds no changeset; with no turn here, the report has no `session_id`.

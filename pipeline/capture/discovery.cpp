@@ -2,6 +2,7 @@
 #include <ranges>
 #include <set>
 
+#include "config/checkout.hpp"
 #include "config/clients.hpp"
 #include "config/registry.hpp"
 #include "pipeline/capture/entire.hpp"
@@ -86,12 +87,37 @@ paths checkouts_of(const workspace& where, bool all_projects) {
   return {folders.begin(), folders.end()};
 }
 
-result<transcripts> find_for(agent tool, const capture_request& request, const search& scope) {
+/// Only a log's own file tells that it has changed. Its relatives are looked at with it.
+transcripts all_sessions(const reader& format, const search& scope,
+                         std::optional<timestamp> changed_since) {
+  constexpr std::size_t most_looked_up = 50;
+  const auto files = format.files(scope);
+  if (!changed_since || format.read_whole != nullptr)
+    return families(describe_all(format, files, scope));
+  std::set<fs::path> changed;
+  for (const auto& file : files)
+    if (config::last_change_of(file) >= changed_since)
+      changed.insert(file);
+  if (changed.size() > most_looked_up)
+    return families(describe_all(format, files, scope));
+  auto wanted = changed;
+  if (format.relatives != nullptr)
+    for (const auto& each : describe_all(format, {changed.begin(), changed.end()}, scope))
+      std::ranges::copy(format.relatives(each), std::inserter(wanted, wanted.end()));
+  auto found = families(describe_all(format, {wanted.begin(), wanted.end()}, scope));
+  std::erase_if(found, [&](const transcript& family) {
+    return !holds(family, [&](const transcript& each) { return changed.contains(each.file); });
+  });
+  return found;
+}
+
+result<transcripts> find_for(agent tool, const capture_request& request, const search& scope,
+                             std::optional<timestamp> changed_since) {
   const auto& format = reader_of(tool);
   // A database is named as a file is, but holds every project's sessions.
   const bool one_file = request.file.has_value() && !request.is_database;
   GITMEM_TRY(auto found, request.file ? sessions_in(*request.file, format, scope)
-                                      : families(describe_all(format, format.files(scope), scope)));
+                                      : all_sessions(format, scope, changed_since));
   std::ranges::stable_sort(
       found, {}, [](const transcript& each) { return std::pair{each.modified, each.started}; });
   file_sessions(found, request, scope.where);
@@ -128,7 +154,8 @@ bool has_dried_up(const std::vector<tally>& sessions, std::size_t tally::* wante
 
 }  // namespace
 
-result<transcripts> find_transcripts(const capture_request& request, const workspace& where) {
+result<transcripts> find_transcripts(const capture_request& request, const workspace& where,
+                                     std::optional<timestamp> changed_since) {
   if (request.from_entire)
     return entire::find_sessions(where);
   if (!request.tool && (request.file || request.source_root || !request.source_session_id.empty()))
@@ -139,7 +166,7 @@ result<transcripts> find_transcripts(const capture_request& request, const works
   transcripts found;
   for (const auto tool : all_of<agent>())
     if (request.tool.value_or(tool) == tool) {
-      GITMEM_TRY(auto more, find_for(tool, request, scope));
+      GITMEM_TRY(auto more, find_for(tool, request, scope, changed_since));
       append_all(found, std::move(more));
     }
   return found;

@@ -13,9 +13,6 @@
 namespace gitmem::capture {
 namespace {
 
-/// Raised when the readers learn to read more, so that sessions are brought up to date.
-constexpr int readers_version = 3;
-
 std::string path_of(const transcript& source) {
   return format("local/capture/{}-{:016x}.json", name(source.tool),
                 stable_hash(source.source_session_id));

@@ -6,6 +6,9 @@
 /// Remembers where the reading of each transcript stopped.
 namespace gitmem::capture {
 
+/// Raised when the readers learn to read more, so that sessions are brought up to date.
+inline constexpr int readers_version = 3;
+
 /// How far one transcript of a session was read.
 struct cursor {
   std::string revision;

@@ -53,6 +53,9 @@ result<std::vector<due_session>> find_due(const repo_ref& repo, const update_sco
 std::optional<storage::derived_episodes> derive(const due_session& due, const workspace& where) {
   const auto repo = where.repo();
   const auto& [file, read] = due;
+  if (file.archived && storage::is_archive_at_size(repo, file, storage::size_in_seal(read.seal)))
+    return storage::derived_episodes{file.id, storage::fingerprint_of(file), "",
+                                     std::numeric_limits<std::int32_t>::max()};
   const bool goes_on = read.last.size() > 1 && storage::size_before_growth(repo, file, read.seal);
   const auto first = goes_on ? read.last.front().first_event : 0;
   const auto is_first = [&](const storage::session_position& at, const event&) {

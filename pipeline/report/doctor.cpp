@@ -142,8 +142,10 @@ result<void> check_artifacts_and_blobs(const workspace& where, content_condition
   // The index spares reading every session for the blobs that they name.
   if (const auto turns = blobs.empty() ? fail(error{}) : storage::turn_index::open(repo))
     std::erase_if(blobs, [&](const std::string& key) {
-      return !turns->rows_with_all(storage::terms_of("blob:" + key.substr(0, key.find('/'))))
-                  .empty();
+      std::string whole_hash;
+      storage::visit_tokens(key.substr(0, key.find('/')),
+                            [&](const storage::token& each) { whole_hash = each.term; });
+      return turns->has(whole_hash);
     });
   GITMEM_TRY(content.unreferenced_blobs, capture::unreferenced(std::move(blobs), repo));
   if (!content.unreferenced_blobs.empty())

@@ -140,10 +140,25 @@ std::string seal_of(const repo_ref& repo, const session_file& file) {
   return file.archived ? "" : seal_at(repo.root / file.path, file.stamp.size);
 }
 
-std::optional<std::uint64_t> size_before_growth(const repo_ref& repo, const session_file& file,
-                                                std::string_view seal) {
+std::uint64_t size_in_seal(std::string_view seal) {
   std::uint64_t size = 0;
   std::from_chars(seal.data(), seal.data() + seal.size(), size);
+  return size;
+}
+
+bool is_archive_at_size(const repo_ref& repo, const session_file& file, std::uint64_t size) {
+  // gzip ends with the size of its content, in which commas stand between the session's lines.
+  std::uint32_t content_size = 0;
+  std::ifstream{repo.root / file.path, std::ios::binary}
+      .seekg(-std::streamoff{sizeof content_size}, std::ios::end)
+      .read(reinterpret_cast<char*>(&content_size), sizeof content_size);
+  return file.path == archive_path(file.id) &&
+         content_size == encode_archived({file.id}).size() + size - 1;
+}
+
+std::optional<std::uint64_t> size_before_growth(const repo_ref& repo, const session_file& file,
+                                                std::string_view seal) {
+  const auto size = size_in_seal(seal);
   if (file.archived || size == 0 || size >= file.stamp.size ||
       seal != seal_at(repo.root / file.path, size))
     return std::nullopt;

@@ -32,6 +32,9 @@ result<session> read_session_end(
 
 /// A live session's size with a hash of its last bytes, by which it is known to have only grown.
 std::string seal_of(const repo_ref& repo, const session_file& file);
+std::uint64_t size_in_seal(std::string_view seal);
+/// Whether the file is the archive of its session as that was at this size. Unpacks nothing.
+bool is_archive_at_size(const repo_ref& repo, const session_file& file, std::uint64_t size);
 /// Its size when the seal was made, if it has grown since and ended then as it does there now.
 std::optional<std::uint64_t> size_before_growth(const repo_ref& repo, const session_file& file,
                                                 std::string_view seal);

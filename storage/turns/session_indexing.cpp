@@ -60,12 +60,9 @@ session_change change_of(const repo_ref& repo, const indexed_session& known,
                    known.checksum == extend_checksum(0, repo.root / now.path, 0, known.read.offset)
                ? session_change::grown
                : session_change::rewritten;
-  if (known.file.path == now.path)
-    return session_change::rewritten;
-  const auto end =
-      visit_session(repo, now, {.skips = [](const session_position&) { return true; }});
-  return end && end->events == known.read.events ? session_change::archived
-                                                 : session_change::rewritten;
+  return !known.file.archived && is_archive_at_size(repo, now, known.read.offset)
+             ? session_change::archived
+             : session_change::rewritten;
 }
 
 void index_session(const repo_ref& repo, indexed_session& session, segment_builder& built) {

@@ -71,6 +71,24 @@ TEST_CASE_FIXTURE(agent_user, "a turn's dream leaves a backlog to the next dream
 }
 
 TEST_CASE_FIXTURE(agent_user,
+                  "a look at all agents finds what has grown, and a memory that is gone") {
+  const auto say_here = [&](std::string_view words) {
+    must(storage::append_to_file(
+        home / ".claude/projects/shop/one.jsonl",
+        claude_line("user", json{words}.dump(), format(R"("cwd":"{}",)", project.string()))));
+  };
+  say_here("Never use floats for money, store prices as integer cents.");
+  run({"setup", "--yes"});
+  REQUIRE(listed() == has{"integer cents"});
+  say_here("From now on, always use pnpm instead of npm in this repo.");
+  hook("session-start");
+  CHECK(listed() == has{"pnpm"});
+  fs::remove_all(memory);
+  run({"setup", "--yes"});
+  CHECK(listed() == has{"integer cents"});
+}
+
+TEST_CASE_FIXTURE(agent_user,
                   "archiving that is killed at any rename loses no session" * linux_only) {
   const auto started = parse_time("2020-01-02T00:00:00Z").value();
   const auto lines_of_session = [&](const std::string& id) {
