@@ -1,5 +1,7 @@
 // What a write costs when much has been written before it.
 
+#include <span>
+
 #include "bench/transcripts.hpp"
 #include "storage/os/files.hpp"
 
@@ -78,8 +80,8 @@ result<std::vector<row>> one_more_archived() {
   GITMEM_CHECK(write_transcript(box, box.project, "new", 100'000));
   GITMEM_TRY(const auto next, box.gitmem({"capture"}));
   return std::vector<row>{
-      {"archiving one more into a month of 220", one_more.cpu, "a limit", seconds{300ms}, 1},
-      {"the next capture", next.cpu, "a limit", seconds{300ms}, 1}};
+      {"archiving one more into a month of 220", one_more.cpu, "a limit", 300ms, 1},
+      {"the next capture", next.cpu, "a limit", 300ms, 1}};
 }
 
 }  // namespace

@@ -20,7 +20,9 @@ struct timed_run {
 
 /// A time or a size.
 struct amount {
-  amount(seconds time) : value{1000 * time.count()} {}  // NOLINT(*-explicit-*): rows list times
+  template <class Count, class Unit>
+  amount(std::chrono::duration<Count, Unit> time)
+      : value{1000 * seconds{time}.count()} {}  // NOLINT(*-explicit-*): rows list times
   amount(double count, std::string_view of) : value{count}, unit{of} {}
 
   double value = 0;

@@ -68,11 +68,10 @@ result<std::vector<row>> time_chores(const machine& box) {
   GITMEM_TRY(const auto file, write_transcript(box, box.project, "regretted", 20'000));
   GITMEM_CHECK(box.hook_and_its_work("stop", {{"transcript_path", file.string()}}));
   GITMEM_TRY(const auto purge, box.gitmem({"purge", "--session", "regretted"}));
-  return std::vector<row>{
-      {"setup with nothing new", setup.cpu, "a limit", quick, 1},
-      {"doctor", doctor.cpu, "a limit", quick, 2},
-      {"a session start's background work", start.cpu, "a limit", quick, 1},
-      {"purge of a small, recent session", purge.cpu, "a limit", seconds{2s}, 1}};
+  return std::vector<row>{{"setup with nothing new", setup.cpu, "a limit", quick, 1},
+                          {"doctor", doctor.cpu, "a limit", quick, 2},
+                          {"a session start's background work", start.cpu, "a limit", quick, 1},
+                          {"purge of a small, recent session", purge.cpu, "a limit", 2s, 1}};
 }
 
 }  // namespace
@@ -86,11 +85,10 @@ result<std::vector<row>> year() {
   GITMEM_TRY(const auto in_setup, run_beside_turns(year, {"setup", "--yes"}));
   GITMEM_TRY(const auto in_archiving, run_beside_turns(year, {"archive-sessions"}));
   GITMEM_CHECK(year.hook_and_its_work("session-start", {{"source", "startup"}}));
-  std::vector<row> rows{
-      {"a turn during setup, until its fact is said", in_setup, "a limit", seconds{2s}, 1},
-      {"the same during the first archiving", in_archiving, "a limit", seconds{2s}, 1},
-      {"the home", megabytes(size_of(year.root / "home/.umx")), "its transcripts",
-       megabytes(size_of(year.root / "home/.claude"))}};
+  std::vector<row> rows{{"a turn during setup, until its fact is said", in_setup, "a limit", 2s, 1},
+                        {"the same during the first archiving", in_archiving, "a limit", 2s, 1},
+                        {"the home", megabytes(size_of(year.root / "home/.umx")), "its transcripts",
+                         megabytes(size_of(year.root / "home/.claude"))}};
   GITMEM_TRY(auto chores, time_chores(year));
   append_all(rows, std::move(chores));
   GITMEM_CHECK(compare_requests(month, year));

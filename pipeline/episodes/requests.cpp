@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "pipeline/episodes/parts.hpp"
 #include "pipeline/redact/screen.hpp"

@@ -46,7 +46,7 @@ TEST_CASE_FIXTURE(long_session,
   take_turn("go on");
   REQUIRE(read(memory / "local/dreamed.tsv") == has{"#"});
   const auto in_parts = listed();
-  const auto episodes = run({"episodes", "--json"});
+  const auto episodes = run({"sessions", "--json"});
   CHECK(in_parts == has{"integer cents"});
   CHECK(in_parts == has{"pnpm"});
   CHECK(in_parts == has{"5434"});
@@ -57,7 +57,7 @@ TEST_CASE_FIXTURE(long_session,
   dream();
   CHECK_FALSE(contains(read(memory / "local/dreamed.tsv"), "#"));
   CHECK(listed() == in_parts);
-  CHECK(run({"episodes", "--json"}) == episodes);
+  CHECK(run({"sessions", "--json"}) == episodes);
 }
 
 TEST_CASE_FIXTURE(agent_user, "a turn's dream leaves a backlog to the next dream") {

@@ -24,6 +24,7 @@ struct actions : hosted {
     values["${{ github.token }}"] = runner.env.variables.extract("GH_TOKEN").mapped();
     runner.env.variables.insert({{"GITHUB_ACTIONS", "true"},
                                  {"GITHUB_ACTOR", "pusher"},
+                                 {"GITHUB_ENV", runner.root / "variables"},
                                  {"GITHUB_RUN_ID", "7"},
                                  {"GITHUB_REPOSITORY", "acme/shop"},
                                  {"GITHUB_SERVER_URL", "https://github.com"}});
@@ -45,6 +46,10 @@ struct actions : hosted {
       log = ran.out + ran.err;
       if (ran.exit_code != 0)
         return ran.exit_code;
+      const auto set = must(storage::read_file_or_empty(runner.root / "variables"));
+      for (const auto line : lines_of(set))
+        runner.env.variables[std::string{line.substr(0, line.find('='))}] =
+            line.substr(line.find('=') + 1);
     }
     return 0;
   }

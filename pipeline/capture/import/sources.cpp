@@ -1,6 +1,7 @@
 #include "pipeline/capture/import/sources.hpp"
 
 #include <fnmatch.h>
+#include <re2/re2.h>
 
 #include "config/checkout.hpp"
 #include "config/clients.hpp"
@@ -76,9 +77,14 @@ paths matching(const fs::path& pattern) {
   const bool any_depth = above.filename() == "**";
   auto found = any_depth ? files_named(above.parent_path(), "", "")
                          : files_named(above, "", "", storage::depth::one_level);
+  const std::string wanted = pattern.filename();
+  std::optional<RE2> expression;
+  if (!found.empty() && wanted.starts_with('('))
+    expression.emplace("(?i)" + wanted);
   std::erase_if(found, [&](const fs::path& file) {
-    return ::fnmatch(pattern.filename().c_str(), file.filename().c_str(),
-                     FNM_CASEFOLD | FNM_EXTMATCH) != 0;
+    const std::string name = file.filename();
+    return expression ? !RE2::FullMatch(name, *expression)
+                      : ::fnmatch(wanted.c_str(), name.c_str(), FNM_CASEFOLD) != 0;
   });
   return found;
 }
