@@ -1,15 +1,15 @@
 #!/usr/bin/env bash
-# Makes BUILD/gitmem-VERSION-linux-ARCH.tar.gz, which runs from wherever it is unpacked.
+# make_archive.sh BUILD [OUT]: makes gitmem-VERSION-linux-ARCH.tar.gz, which runs from any folder.
 #
 # `gitmem` is static. The engine comes with its libraries and their loader, so that it needs nothing
 # of the machine but the kernel.
 set -euo pipefail
-readonly build=$1
+readonly build=$1 out=${2:-$1}
 name=gitmem-$("$build/bin/gitmem-engine" --version | awk '{ print $NF }')-linux-$(uname -m)
-readonly top=$build/archive/$name
+readonly top=$out/archive/$name
 readonly libraries=$top/lib/gitmem notices=$top/share/doc/gitmem/third-party
 
-rm -rf "$build/archive"
+rm -rf "$out/archive"
 # With a component, this leaves alone the list of what `./run install` has installed.
 cmake --install "$build" --strip --prefix "$top" --component Unspecified >/dev/null
 mkdir -p "$libraries"
@@ -30,8 +30,8 @@ done
 
 # Each notice is named after its package.
 find "$notices" -type f -printf '%f\n' | grep -E '^[a-z]' |
-  xargs dpkg-query -W -f '${source:Package}=${source:Version}\n' | sort -u >"$build/archive/sources.txt"
-cp "$build/archive/sources.txt" "$notices/SOURCES"
+  xargs dpkg-query -W -f '${source:Package}=${source:Version}\n' | sort -u >"$out/archive/sources.txt"
+cp "$out/archive/sources.txt" "$notices/SOURCES"
 
-tar -C "$build/archive" --owner=0 --group=0 -czf "$build/$name.tar.gz" "$name"
-echo "Made $build/$name.tar.gz"
+tar -C "$out/archive" --owner=0 --group=0 -czf "$out/$name.tar.gz" "$name"
+echo "Made $out/$name.tar.gz"

@@ -55,7 +55,7 @@ class day_tally {
   explicit day_tally(timestamp now) : days(days_charted) {
     auto day = std::chrono::floor<std::chrono::days>(now);
     for (auto& each : std::views::reverse(days))
-      each.day = day--;
+      each.day = std::exchange(day, day - std::chrono::days{1});
   }
 
   timestamp start() const { return days.front().day; }

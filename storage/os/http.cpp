@@ -99,6 +99,9 @@ result<http_response> transfer_to(const receiver& receive, http_method method,
   set(CURLOPT_PROTOCOLS_STR, "http,https");
   if (is_on_this_machine(request.url))
     set(CURLOPT_NOPROXY, "*");
+  // The archive brings Debian's libcurl, which does not know where Red Hat keeps its certificates.
+  if (const auto* red_hats = "/etc/pki/tls/certs/ca-bundle.crt"; stamp_of(red_hats))
+    set(CURLOPT_CAINFO, red_hats);
   // The curl program reads these, for a network with certificates of its own; its library does not.
   for (const auto* variable : {"SSL_CERT_FILE", "CURL_CA_BUNDLE"})
     if (const char* file = std::getenv(variable); file != nullptr && *file != '\0')

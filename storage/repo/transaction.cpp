@@ -31,11 +31,12 @@ void append(file_change& change, payload content) {
 std::uint64_t size_of(const file_change& change) {
   std::uint64_t size = change.keeps_content && change.before ? change.before->size : 0;
   for (const auto& piece : change.pieces)
-    size += std::visit(overloaded{[](const std::string& bytes) { return bytes.size(); },
-                                  [](const staged_file& staged) {
-                                    return stamp_of(*staged).value_or(file_stamp{}).size;
-                                  }},
-                       piece);
+    size +=
+        std::visit(overloaded{[](const std::string& bytes) { return std::uint64_t{bytes.size()}; },
+                              [](const staged_file& staged) {
+                                return stamp_of(*staged).value_or(file_stamp{}).size;
+                              }},
+                   piece);
   return size;
 }
 

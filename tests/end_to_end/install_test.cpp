@@ -74,6 +74,28 @@ TEST_CASE_FIXTURE(installation, "an installation works under all three names, wi
   CHECK(read(prefix / "share/doc/gitmem/copyright") == has{"MIT"});
 }
 
+TEST_CASE_FIXTURE(installation,
+                  "the archive works wherever it is unpacked, with its own libraries" *
+                      linux_only) {
+  succeed({source_path("config/packaging/make_archive.sh"),
+           storage::own_program().parent_path().parent_path(), root});
+  prefix = root / "un:packed here";
+  must(storage::make_folders(prefix));
+  succeed({"tar", "-xzf", root / storage::list_files(root, ".tar.gz").at(0), "-C", prefix,
+           "--strip-components=1"});
+  gitmem({"setup", "--yes"});
+  gitmem({"remember", "Invoices are numbered per tenant"});
+  CHECK(read(claude) == has{prefix.string()});
+  CHECK(briefing(claude) == has{"per tenant"});
+
+  env.variables["LD_TRACE_LOADED_OBJECTS"] = "1";
+  const auto loaded = succeed({prefix / "bin/gitmem-loader", "--library-path", "$ORIGIN",
+                               prefix / "lib/gitmem/gitmem-engine"});
+  CHECK(loaded == has{"libgit2"});
+  for (const auto line : lines_of(loaded))
+    CHECK_MESSAGE((!contains(line, "=>") || contains(line, prefix.native())), line);
+}
+
 TEST_CASE_FIXTURE(installation, "a hook finds a home of another name, from any login shell") {
   const auto elsewhere = root / "my memory";
   fs::rename(umx, elsewhere);
