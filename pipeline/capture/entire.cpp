@@ -6,6 +6,7 @@
 #include <set>
 
 #include <re2/re2.h>
+#include <unistd.h>
 
 #include "config/limits.hpp"
 #include "pipeline/capture/naming.hpp"
@@ -73,8 +74,9 @@ std::optional<std::size_t> take_size(std::string_view& output) {
   output.remove_prefix(std::min(header.size() + 1, output.size()));
   std::size_t size = 0;
   const auto digits = header.substr(header.rfind(' ') + 1);
-  return std::from_chars(digits.begin(), digits.end(), size).ec == std::errc{} ? std::optional{size}
-                                                                               : std::nullopt;
+  return std::from_chars(digits.data(), digits.data() + digits.size(), size).ec == std::errc{}
+             ? std::optional{size}
+             : std::nullopt;
 }
 
 std::string_view take_content(std::string_view& output) {

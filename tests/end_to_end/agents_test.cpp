@@ -131,6 +131,17 @@ TEST_CASE_FIXTURE(agent_shell,
   CHECK(borrowed() == "");
 }
 
+TEST_CASE_FIXTURE(agent_shell, "no agent is told what the AGENTS.md that it loads says") {
+  write(project / "AGENTS.md", "- Always deploy with the blue script\n");
+  run({"import"});
+  const auto is_told = [&](const std::string& name) {
+    return contains(run({"hooks", name, "session-start"}, payload()), "blue script");
+  };
+  for (const auto* name : {"pi", "qwen", "cline", "kilo", "droid"})
+    CHECK_FALSE(is_told(name));
+  CHECK(is_told("gemini"));
+}
+
 TEST_CASE("desktop programs are found in a Mac's Library") {
   const sandbox box;
   const auto library = box.home / "Library/Application Support";
