@@ -89,6 +89,8 @@ result<std::vector<row>> hooks();
 result<std::vector<row>> projects();
 result<std::vector<row>> search();
 result<std::vector<row>> vectors();
+/// Downloads two models and needs sentence-transformers, and so runs only when it is named.
+result<std::vector<row>> encoding();
 result<std::vector<row>> capture();
 result<std::vector<row>> dream();
 result<std::vector<row>> parallel();

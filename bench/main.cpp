@@ -14,7 +14,7 @@ const std::vector<std::pair<std::string, benchmark>> benchmarks{
     {"hooks", hooks},     {"projects", projects}, {"search", search},     {"vectors", vectors},
     {"capture", capture}, {"dream", dream},       {"parallel", parallel}, {"daemon", daemon},
     {"history", history}, {"viewer", viewer},     {"tui", tui},           {"growth", growth},
-    {"year", year},       {"soak", soak},
+    {"year", year},       {"soak", soak},         {"encoder", encoding},
 };
 
 /// Returns whether the row keeps to its bar.
@@ -40,7 +40,7 @@ int run(const strings& wanted) {
   }
   bool all_hold = true;
   for (const auto& [name, measure] : benchmarks) {
-    if (wanted.empty() ? name == "soak" : !contains(wanted, name))
+    if (wanted.empty() ? name == "soak" || name == "encoder" : !contains(wanted, name))
       continue;
     std::puts(name.c_str());
     std::fflush(stdout);

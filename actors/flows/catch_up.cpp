@@ -1,5 +1,5 @@
 #include "actors/flows/flows.hpp"
-#include "pipeline/dream/model/embedding.hpp"
+#include "pipeline/embedding/embedding.hpp"
 #include "pipeline/proposals/modes.hpp"
 
 namespace gitmem::actors::inline flows {
@@ -22,7 +22,7 @@ task<done> ask_providers(running_job& job) {
   if (const model_request if_due; dream::model::is_wanted(if_due, job.where()) &&
                                   !proposals::leaves_dreams_to_actions(job.where()))
     co_await attempt(carry_out(job, if_due));
-  if (const embed_request new_texts{.in_passing = true}; dream::model::keeps_vectors(job.where()))
+  if (const embed_request new_texts{.in_passing = true}; embedding::keeps_vectors(job.where()))
     co_await attempt(carry_out(job, new_texts));
   co_return done{};
 }

@@ -1,5 +1,5 @@
 #include "actors/interfaces/spawn.hpp"
-#include "pipeline/dream/model/embedding.hpp"
+#include "pipeline/embedding/embedding.hpp"
 
 namespace gitmem::actors::inline steps {
 
@@ -19,8 +19,8 @@ embedding_actor::behavior_type embedding_step(embedding_actor::pointer self) {
           {order->where.project.slug, std::string{waiting_for_vectors}, finished, total});
     };
     return pack(
-        dream::model::update_vectors(order->request, order->where,
-                                     {[&] { return order->link.stop.stop_requested(); }, reached}));
+        embedding::update_vectors(order->request, order->where,
+                                  {[&] { return order->link.stop.stop_requested(); }, reached}));
   }};
 }
 

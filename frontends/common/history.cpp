@@ -1,5 +1,6 @@
 #include "frontends/common/history.hpp"
 
+#include "frontends/invocation/hybrid.hpp"
 #include "messages/requests/code_history.hpp"
 #include "pipeline/code_history/ingest.hpp"
 #include "pipeline/code_history/policy.hpp"
@@ -23,14 +24,28 @@ result<reading> read_with_history(context& here) {
   return here.read();
 }
 
-result<std::vector<report::answer>> ask_history(context& here, const report::question& asked) {
+result<std::vector<report::answer>> ask_history(context& here, report::question asked) {
   GITMEM_CHECK(read_with_history(here));
+  GITMEM_CHECK(add_meaning(asked, here));
   const auto ask = [&](const workspace& where) { return report::query(asked, where); };
   auto answers = here.read_with(ask);
   if (answers || answers.error().code != errc::damaged)
     return answers;
   GITMEM_CHECK(here.submit(ingest_request{.scope = ingest_scope::log, .force = true}));
   return here.read_with(ask);
+}
+
+result<void> add_meaning(report::question& asked, context& here) {
+  using enum embedded_kind;
+  GITMEM_TRY(auto found, meaning_of(report::words_to_embed(asked),
+                                    asked.only == report::answer_kind::file
+                                        ? std::vector{episodes, files}
+                                        : std::vector{entries, episodes, files, commits},
+                                    here));
+  asked.meaning = std::move(found.vector);
+  if (!found.shortfall.empty())
+    here.out.note(here.notices.emplace_back(std::move(found.shortfall)));
+  return {};
 }
 
 void warn_of_team_file(context& here, const workspace& where) {

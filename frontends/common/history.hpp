@@ -11,7 +11,9 @@ namespace gitmem::inline common {
 result<reading> read_with_episodes(context& here);
 /// The same, with the history caught up too if it is behind.
 result<reading> read_with_history(context& here);
-result<std::vector<report::answer>> ask_history(context& here, const report::question& asked);
+result<std::vector<report::answer>> ask_history(context& here, report::question asked);
+/// Where search is hybrid, gives the question its vector, and says if it has to do without.
+result<void> add_meaning(report::question& asked, context& here);
 
 /// Says what of `.gitmem.yaml` is left out because it is wrong.
 void warn_of_team_file(context& here, const workspace& where);

@@ -132,6 +132,12 @@ struct provider_check_view {
 GITMEM_SHAPE(provider_check_view, name, ("model", or_null(it.model)), answer,
              ("problem", or_null(it.answer ? "" : it.answer.error().message)))
 
+struct encoder_view {
+  std::string model;
+  std::string path;
+};
+GITMEM_SHAPE(encoder_view, model, path)
+
 struct telemetry_view {
   std::string endpoint;
   json next_report;

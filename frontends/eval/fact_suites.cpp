@@ -30,7 +30,8 @@ haystack stack_of(std::vector<given_fact> facts, std::vector<trial> trials) {
 
 result<strings> search_facts(const scratch_home& home, const std::string& text, std::size_t top) {
   GITMEM_TRY(const auto where, home.where());
-  GITMEM_TRY(const auto hits, recall::search_entries({text, top}, where));
+  GITMEM_TRY(const auto request, home.search_for(text, top, embedded_kind::entries));
+  GITMEM_TRY(const auto hits, recall::search_entries(request, where));
   strings found;
   for (const auto& hit : hits)
     found.push_back(home.name_of(hit.id));

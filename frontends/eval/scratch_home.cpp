@@ -2,6 +2,8 @@
 
 #include "messages/base/id.hpp"
 #include "messages/requests/capture.hpp"
+#include "messages/requests/home.hpp"
+#include "pipeline/recall/meaning.hpp"
 #include "storage/codec/fact_line.hpp"
 #include "storage/codec/fact_paths.hpp"
 #include "storage/os/files.hpp"
@@ -27,11 +29,45 @@ result<workspace> scratch_home::where() const {
   return config::find_workspace(env_, checkout());
 }
 
-result<void> scratch_home::run(any_request request) const {
+result<any_report> scratch_home::run(any_request request) const {
   GITMEM_CHECK(storage::make_folders(checkout()));
-  GITMEM_CHECK(engine_({new_id(), origin::person, checkout(), env_, std::move(request)},
-                       [](const progress&) {}));
+  return engine_({new_id(), origin::person, checkout(), env_, std::move(request)},
+                 [](const progress&) {});
+}
+
+result<void> scratch_home::use_encoder_of(const workspace& user) {
+  const auto& chosen = user.settings.of<config::embedding_settings>();
+  for (const auto& setting : std::vector<configure_request>{
+           {"search.backend", "hybrid"},
+           {"search.embedding.model", chosen.chosen_model()},
+           {"search.embedding.min_similarity", format("{}", chosen.min_similarity)},
+           {"search.embedding.candidate_limit", format("{}", chosen.candidate_limit)}})
+    GITMEM_CHECK(submit(setting));
+  const auto models = config::home{memory()}.models();
+  GITMEM_CHECK(storage::make_folders(models.parent_path()));
+  std::error_code problem;
+  fs::create_directory_symlink(fs::absolute(user.home.models()), models, problem);
+  if (problem)
+    return fail(errc::io, "cannot link {}: {}", models.string(), problem.message());
   return {};
+}
+
+result<recall::search_request> scratch_home::search_for(const std::string& text, std::size_t limit,
+                                                        embedded_kind kind) const {
+  recall::search_request request{text, limit};
+  GITMEM_TRY(const auto place, where());
+  if (!recall::is_hybrid(place) || !text::parse_search(text, place).phrases.empty())
+    return request;
+  // A search waits only so long for what has no vector yet.
+  for (embed_report report; request.meaning.empty() || report.missing > 0;) {
+    GITMEM_TRY(const auto answer, run(embed_request{text, {kind}}));
+    report = *answer.as<embed_report>();
+    if (!report.problem.empty())
+      return fail(errc::io, "{}", report.problem);
+    if ((request.meaning = report.query).empty())
+      break;
+  }
+  return request;
 }
 
 result<void> scratch_home::store(const std::vector<given_fact>& facts) {

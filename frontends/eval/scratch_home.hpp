@@ -3,7 +3,7 @@
 #include <map>
 
 #include "frontends/invocation/context.hpp"
-#include "messages/model/session.hpp"
+#include "pipeline/recall/search.hpp"
 
 /// A throw-away home for a suite to work in.
 namespace gitmem::eval {
@@ -29,8 +29,14 @@ class scratch_home {
 
   template <class Request>
   result<void> submit(Request request) const {
-    return run(std::move(request));
+    return run(std::move(request)).map([](const any_report&) {});
   }
+
+  /// From now on, search is hybrid, with the user's model and settings for it.
+  result<void> use_encoder_of(const workspace& user);
+  /// With the query's vector if search is hybrid. All of that kind is embedded first.
+  result<recall::search_request> search_for(const std::string& text, std::size_t limit,
+                                            embedded_kind kind) const;
 
   /// Commits facts to the store, as a pull from a teammate would.
   result<void> store(const std::vector<given_fact>& facts);
@@ -42,7 +48,7 @@ class scratch_home {
   result<void> commit(const fs::path& work_tree, timestamp when) const;
 
  private:
-  result<void> run(any_request request) const;
+  result<any_report> run(any_request request) const;
 
   invocation::job_runner engine_;
   fs::path root_;

@@ -102,8 +102,12 @@ class trial_runner {
       GITMEM_TRY(const bool is_open, needs_running(*each));
       if (!is_open)
         continue;
-      if (!home)
-        GITMEM_CHECK(stack.fill(home.emplace(here_)));
+      if (!home) {
+        home.emplace(here_);
+        if (how_.with_encoder_of)
+          GITMEM_CHECK(home->use_encoder_of(*how_.with_encoder_of));
+        GITMEM_CHECK(stack.fill(*home));
+      }
       auto scored = each->run(*home);
       if (!scored)
         return fail(scored.error().code, "case {}: {}", each->id, scored.error().message);

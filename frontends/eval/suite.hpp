@@ -52,6 +52,7 @@ struct run_options {
   std::string only_case;
   std::size_t every = 1;
   std::size_t jobs = 2;
+  std::optional<workspace> with_encoder_of;  ///< Without one, search is lexical.
 };
 
 struct finished_trial {

@@ -32,7 +32,8 @@ result<std::vector<const talk*>> talks::search_sessions(const scratch_home& home
                                                         const std::string& question,
                                                         std::size_t limit) const {
   GITMEM_TRY(const auto where, home.where());
-  GITMEM_TRY(const auto hits, recall::search_sessions({question, limit}, where));
+  GITMEM_TRY(const auto request, home.search_for(question, limit, embedded_kind::turns));
+  GITMEM_TRY(const auto hits, recall::search_sessions(request, where));
   std::vector<const talk*> found;
   for (const auto& hit : hits)
     found.push_back(&all_[by_session_id_.at(hit.session)]);
@@ -43,7 +44,8 @@ result<std::vector<found_turn>> talks::search_turns(const scratch_home& home,
                                                     const std::string& question,
                                                     std::size_t limit) const {
   GITMEM_TRY(const auto where, home.where());
-  GITMEM_TRY(const auto hits, recall::search_turns({question, limit}, where));
+  GITMEM_TRY(const auto request, home.search_for(question, limit, embedded_kind::turns));
+  GITMEM_TRY(const auto hits, recall::search_turns(request, where));
   std::vector<found_turn> found;
   for (const auto& hit : hits)
     found.push_back({&all_[by_session_id_.at(hit.session)], hit.event});

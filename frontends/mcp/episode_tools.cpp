@@ -1,5 +1,6 @@
 #include "frontends/common/history.hpp"
 #include "frontends/common/simple_shapes.hpp"
+#include "frontends/invocation/hybrid.hpp"
 #include "frontends/mcp/tools.hpp"
 #include "messages/base/id.hpp"
 #include "pipeline/report/episodes.hpp"
@@ -75,7 +76,9 @@ result<strings> episode_lines_for(const tool_call& call) {
   GITMEM_TRY(const auto known, read_episodes(call));
   const auto limit =
       std::min(count_of(call.arguments["limit"]).value_or(most_episodes), most_episodes);
-  GITMEM_TRY(const auto found, report::search_episodes(words, limit, known.where));
+  recall::search_request request{words};
+  GITMEM_CHECK(add_meaning(request, {embedded_kind::episodes}, call.here));
+  GITMEM_TRY(const auto found, report::search_episodes(words, request.meaning, limit, known.where));
   strings lines;
   for (const auto& each : found)
     lines.push_back(report::line_for_search(each, words));

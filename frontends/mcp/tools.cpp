@@ -63,7 +63,7 @@ result<search_outcome> search(const tool_call& call) {
                                  .limit = std::min(limit, most_results)};
   GITMEM_TRY(request.projects, projects_to_search(call));
   search_outcome found;
-  GITMEM_TRY(found.shortfall, add_meaning(request, call.here));
+  GITMEM_TRY(found.shortfall, add_meaning(request, {embedded_kind::entries}, call.here));
   GITMEM_TRY(found.hits, recall::search_entries(request, known.where));
   storage::count_search(found.hits.size(), known.where);
   return found;
@@ -126,14 +126,15 @@ result<json> get_context(const tool_call& call) {
 }
 
 /// Catching the history up may create the project's memory, and remembers reverts in it.
-result<std::vector<report::answer>> answers_to(const report::question& asked,
-                                               const tool_call& call) {
+result<std::vector<report::answer>> answers_to(report::question asked, const tool_call& call) {
   if (call.allowed == permission::read_write)
     return common::ask_history(call.here, asked);
   common::warn_of_team_file(call.here, call.where);
   if (code_history::needs_catching_up(call.where))
     call.here.notices.emplace_back(
         "This server is read-only, so it lacks the commits that are not ingested yet.");
+  GITMEM_CHECK(call.here.read());
+  GITMEM_CHECK(common::add_meaning(asked, call.here));
   return call.here.read_with([&](const workspace& where) { return report::query(asked, where); });
 }
 

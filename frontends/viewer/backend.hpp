@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "frontends/invocation/context.hpp"
+#include "frontends/invocation/hybrid.hpp"
 #include "frontends/viewer/actions.hpp"
 #include "frontends/viewer/dream_watch.hpp"
 #include "pipeline/redact/redactor.hpp"
@@ -47,7 +48,9 @@ class backend {
     GITMEM_TRY(auto here, context_for(project));
     return here.read_with([&](const workspace& where) {
       return storage::memory::open(where).and_then([&](const storage::memory& memory) {
-        const report::source from{memory, where};
+        const report::source from{memory, where, [&](auto& request, embedded_kind kind) {
+                                    std::ignore = add_meaning(request, {kind}, here);
+                                  }};
         return reader(from);
       });
     });

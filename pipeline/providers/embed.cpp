@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "config/model_settings.hpp"
+#include "pipeline/encoder/models.hpp"
 #include "pipeline/providers/call.hpp"
 #include "pipeline/providers/catalogue.hpp"
 #include "pipeline/redact/redactor.hpp"
@@ -27,14 +28,6 @@ struct embedding_server {
 
 result<embedding_server> embedding_server_of(const workspace& where) {
   const auto& settings = where.settings.of<config::embedding_settings>();
-  if (settings.source == embedder::sentence_transformers)
-    return fail(errc::refused,
-                "no embedding provider is chosen, and gitmem does not run sentence-transformers "
-                "itself. To serve "
-                "all-MiniLM-L6-v2 locally, run `ollama pull all-minilm` and `gitmem config set "
-                "search.embedding.provider "
-                "local`, then `gitmem rebuild-index --embeddings`; or set the provider to openai "
-                "or voyage");
   const auto [address, variables] =
       settings.source == embedder::openai
           ? std::pair{"https://api.openai.com/v1", "UMX_OPENAI_API_KEY OPENAI_API_KEY"}
@@ -75,13 +68,7 @@ attempt read_vectors(const json& body, vectors& found) {
   return ended;
 }
 
-}  // namespace
-
-result<void> check_embedder(const workspace& where) {
-  return embedding_server_of(where).map([](const auto&) {});
-}
-
-result<vectors> embed(const embedding_order& order, const workspace& where) {
+result<vectors> ask_server(const embedding_order& order, const workspace& where) {
   const auto& settings = where.settings.of<config::embedding_settings>();
   const auto& of_models = where.settings.of<config::model_settings>();
   GITMEM_TRY(const auto server, embedding_server_of(where));
@@ -122,6 +109,29 @@ result<vectors> embed(const embedding_order& order, const workspace& where) {
     return fail(called.error().code, "{} embeddings: {}", terms.payer.provider,
                 called.error().message);
   return found;
+}
+
+}  // namespace
+
+result<std::string> vector_space(const workspace& where) {
+  const auto& settings = where.settings.of<config::embedding_settings>();
+  auto model = settings.chosen_model();
+  if (settings.runs_in_engine()) {
+    GITMEM_TRY(const auto checksum, encoder::checksum_of_chosen(where));
+    model = format("{:08x}", checksum);
+  } else {
+    GITMEM_CHECK(embedding_server_of(where));
+  }
+  return format("{} {} {}", name(settings.source), model, settings.model_version);
+}
+
+result<vectors> embed(const embedding_order& order, const workspace& where) {
+  if (!where.settings.of<config::embedding_settings>().runs_in_engine())
+    return ask_server(order, where);
+  if (order.is_cancelled())
+    return fail(errc::cancelled, "cancelled");
+  GITMEM_TRY(const auto model, encoder::chosen_encoder(where));
+  return model->encode(order.texts);
 }
 
 }  // namespace gitmem::providers

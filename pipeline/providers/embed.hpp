@@ -14,14 +14,15 @@ inline constexpr std::size_t texts_of_a_batch = 96;
 inline constexpr std::size_t bytes_embedded = 1000;
 
 struct embedding_order {
-  strings texts;  ///< At most a batch, and none empty. They are redacted and cut here.
+  strings texts;  ///< At most a batch, and none empty. For a server they are redacted and cut.
   bool is_query = false;
   bool is_awaited = false;  ///< A search waits, so it gets a short time and no second try.
   std::function<bool()> is_cancelled = [] { return false; };
 };
 
-/// Fails with the steps that the user must take before anything can be embedded.
-result<void> check_embedder(const workspace& where);
+/// Stands for the chosen model. Fails with the steps that the user must take before anything can be
+/// embedded.
+result<std::string> vector_space(const workspace& where);
 
 /// A vector for each text, all of one length.
 result<std::vector<std::vector<float>>> embed(const embedding_order& order, const workspace& where);

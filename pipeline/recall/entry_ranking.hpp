@@ -28,6 +28,7 @@ struct ranked_entry : indexed_entry {
   double score = 0;
   double relevance = 0;  ///< From 0 to 1: how much of the query it answers.
   std::vector<word_match> matches;
+  double cosine = 0;  ///< With the query, if both have a vector.
 };
 
 struct ranking_effort {

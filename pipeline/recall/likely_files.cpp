@@ -13,8 +13,8 @@ namespace {
 
 // A logistic regression, fitted to the opening requests of the tuning projects.
 constexpr double file_bias = -5.38;
-constexpr file_signs file_weights{0.2,  0.31, 0.12, 1.5,  0.25, 0.48,  0.97,  0.53,
-                                  0.86, 0.67, 0.25, 0.83, 0.76, -0.59, -0.14, 0.13};
+constexpr file_signs file_weights{0.2,  0.31, 0.12, 1.5,   0.25,  0.48, 0.97, 0.53, 0.86, 0.67,
+                                  0.25, 0.83, 0.76, -0.59, -0.14, 0,    0,    0,    0.13};
 
 constexpr std::size_t most_request_terms = 32;
 constexpr std::size_t like_episodes_read = 12;
@@ -71,6 +71,13 @@ void count_like_work(const request_context& asked, const storage::history_index&
   }
 }
 
+void count_near_work(const request_context& asked, file_tally& tally) {
+  for (const auto& [item, cosine] : asked.near_work)
+    tally.spread(file_sign::edited_for_near_work, item.edited, std::pow(2 * cosine, 4));
+  for (const auto& [paths, cosine] : asked.near_files)
+    tally.spread(file_sign::near_to_request, paths, std::pow(2 * cosine, 4));
+}
+
 void count_recent_work(const request_context& asked, const storage::history_index& history,
                        const workspace& where, file_tally& tally) {
   double weight = 1;
@@ -101,7 +108,8 @@ double chance_of(const file_signs& signs) {
                                                file_bias)));
 }
 
-likely_file weigh_file(std::string path, file_signs signs, const strings& terms) {
+likely_file weigh_file(std::string path, file_signs signs, const request_context& asked) {
+  const auto& terms = asked.terms;
   const auto set = [&](file_sign sign, double value) {
     signs[static_cast<std::size_t>(sign)] = value;
   };
@@ -112,6 +120,7 @@ likely_file weigh_file(std::string path, file_signs signs, const strings& terms)
   set(file_sign::name_in_request, share_named(name.substr(0, name.rfind('.')), terms));
   set(file_sign::folder_in_request,
       share_named(std::string_view{path}.substr(0, name_start), terms));
+  set(file_sign::meaning_is_known, asked.near_work.empty() && asked.near_files.empty() ? 0 : 1);
   set(file_sign::is_document, name.ends_with(".md") ? 1 : 0);
   set(file_sign::is_test, contains(lower(path), "test") || contains(name, ".spec.") ? 1 : 0);
   return {std::move(path), chance_of(signs), 0, signs};
@@ -157,13 +166,14 @@ std::vector<likely_file> likely_files(const request_context& asked,
                                       std::size_t limit) {
   file_tally tally;
   count_like_work(asked, history, tally);
+  count_near_work(asked, tally);
   if (tally.empty())
     return {};
   count_recent_work(asked, history, where, tally);
   std::vector<likely_file> ranked;
   for (const auto& [path, signs] : std::move(tally).take())
     if (!is_kept_by_routine(path))
-      ranked.push_back(weigh_file(path, signs, asked.terms));
+      ranked.push_back(weigh_file(path, signs, asked));
   std::ranges::stable_sort(ranked, std::greater{}, &likely_file::chance);
   double all_chances = 0;
   for (const auto& each : ranked)

@@ -27,6 +27,9 @@ enum class file_sign : std::uint8_t {
   folder_in_request,
   is_document,
   is_test,
+  edited_for_near_work,
+  near_to_request,
+  meaning_is_known,
   size,
   count,
 };
@@ -49,6 +52,10 @@ struct request_context {
   strings terms;
   std::optional<storage::episode_index> episodes;
   std::vector<storage::scored_episode> like_work;  ///< The best first.
+
+  // What is nearest in meaning, with its cosine. Hooks leave these empty.
+  std::vector<storage::scored_episode> near_work;
+  std::vector<storage::scored_paths> near_files;
 };
 
 /// Such as a lock file or a changelog, which goes with any work.

@@ -34,6 +34,7 @@ entry_hit describe(ranked_entry found, const text::query& asked, const workspace
   if (auto* held = std::get_if<fact>(&found.item))
     redact::clean_typed_text(*held);
   entry_hit described{{found.score, found.relevance}};
+  described.cosine = found.cosine;
   described.text = storage::schema::own_text(found.item);
   if (const auto* written = std::get_if<note>(&found.item))
     described.text += storage::condition_of(*written);

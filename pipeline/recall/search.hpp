@@ -5,6 +5,7 @@
 
 #include "config/workspace.hpp"
 #include "messages/model/session.hpp"
+#include "messages/requests/models.hpp"
 #include "storage/index/packing.hpp"
 
 namespace gitmem::recall {
@@ -21,8 +22,8 @@ struct search_request {
   /// The slugs of the projects to search in place of the workspace's own. Of any other than that,
   /// nothing private is found, and nothing at all if it is sealed.
   strings projects;
-  /// The vector of the text. With it, facts and notes are found by their meaning too.
-  std::vector<float> meaning;
+  /// The vector of the text. With it, hits are found by their meaning too.
+  text_vector meaning;
 
   bool covers(timestamp time) const {
     return time >= since.value_or(timestamp::min()) && time < before.value_or(timestamp::max());
@@ -58,6 +59,7 @@ struct entry_hit : hit {
   std::string topic;   ///< Of a note, its kind.
   std::string text;    ///< Of a note, its title and body.
   int strength = 0;    ///< 0 for a note.
+  double cosine = 0;   ///< With the query, if both have a vector.
   bool stale = false;  ///< The asking checkout no longer agrees with its anchor.
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pipeline/recall/search.hpp"
 #include "pipeline/report/choice.hpp"
 #include "storage/index/memory.hpp"
 
@@ -34,6 +35,8 @@ struct fact_card {
 struct source {
   const storage::memory& memory;
   const workspace& where;
+  /// Gives a search its query's vector, where search is hybrid.
+  std::function<void(recall::search_request&, embedded_kind)> add_meaning = [](auto&, auto) {};
 };
 
 /// No secret is shown to anybody, and nothing in quarantine to an agent.

@@ -4,6 +4,7 @@
 
 #include "messages/base/id.hpp"
 #include "messages/model/agent.hpp"
+#include "pipeline/recall/history_meaning.hpp"
 #include "pipeline/recall/likely_files.hpp"
 #include "pipeline/recall/rendering.hpp"
 #include "pipeline/redact/redactor.hpp"
@@ -18,6 +19,8 @@ constexpr std::chrono::days work_stands_for{60};
 constexpr std::size_t most_work_done_shown = 3;
 constexpr std::size_t most_files_described = 12;
 constexpr double least_share_of_words = 0.5;
+/// An agent reads each line, so it takes more than a match in a list does.
+constexpr double least_cosine_of_an_episode = 0.4;
 constexpr std::size_t shortest_part_of_a_session = 8;
 
 result<episode_list> as_listed(std::vector<episode> items, const workspace& where) {
@@ -70,14 +73,27 @@ result<episode_list> list_episodes(const storage::episode_query& query, const wo
   return as_listed(find_episodes(query, where), where);
 }
 
-result<episode_list> search_episodes(std::string_view words, std::size_t limit,
-                                     const workspace& where) {
-  recall::request_context asked{words, where};
+result<episode_list> search_episodes(std::string_view words, const text_vector& meaning,
+                                     std::size_t limit, const workspace& where) {
+  const recall::request_context asked{words, where};
+  std::vector<storage::scored_episode> ranked;
+  for (const auto& [item, score] : asked.like_work)
+    if (asked.share_in(storage::searched_text_of(item)) >= least_share_of_words)
+      ranked.push_back({item, score / asked.like_work.front().score});
+  auto near = asked.episodes ? recall::nearest_episodes(meaning, *asked.episodes, where)
+                             : std::vector<storage::scored_episode>{};
+  for (auto& [item, cosine] : near)
+    if (const auto known =
+            std::ranges::find(ranked, item.id, [](const auto& each) { return each.item.id; });
+        known != ranked.end())
+      known->score += recall::weight_of_meaning * cosine;
+    else if (cosine >= least_cosine_of_an_episode)
+      ranked.push_back({std::move(item), recall::weight_of_meaning * cosine});
+  std::ranges::stable_sort(ranked, std::greater{}, &storage::scored_episode::score);
   std::vector<episode> found;
-  for (auto& [item, score] : asked.like_work)
-    if (found.size() < limit &&
-        asked.share_in(storage::searched_text_of(item)) >= least_share_of_words)
-      found.push_back(std::move(item));
+  for (auto& each : ranked)
+    if (found.size() < limit)
+      found.push_back(std::move(each.item));
   return as_listed(std::move(found), where);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "messages/requests/models.hpp"
 #include "pipeline/recall/episode_lines.hpp"
 #include "storage/code_index/episode_index.hpp"
 
@@ -14,9 +15,9 @@ using episode_list = std::vector<listed_episode>;
 
 /// The latest first.
 result<episode_list> list_episodes(const storage::episode_query& query, const workspace& where);
-/// The best first, and none that has only a small part of the words.
-result<episode_list> search_episodes(std::string_view words, std::size_t limit,
-                                     const workspace& where);
+/// The best first, and none that has only a small part of the words, unless its meaning is near.
+result<episode_list> search_episodes(std::string_view words, const text_vector& meaning,
+                                     std::size_t limit, const workspace& where);
 /// An episode by its id or the short form of that, or all of a session's by any unique part of its
 /// id. Empty if it names neither.
 result<episode_list> episodes_named(std::string_view id, const workspace& where);

@@ -68,15 +68,16 @@ bool passes_filter(const fact& item, const storage::catalog_filter& filter) {
           contains(item.corroborating_tools, filter.agent));
 }
 
-/// A fact by its id, or else what `gitmem search` finds, which knows synonyms and typos.
+/// A fact by its id, or else what `gitmem search` finds, which knows synonyms, typos and meaning.
 result<fact_list> nearest_facts(const fact_search& search, const source& from) {
   constexpr std::size_t shortest_id = 6;
   const auto typed = trim(search.words);
   if (typed.size() >= shortest_id && split(typed).size() == 1)
     if (auto named = find_shown(typed, from))
       return fact_list{{card_of(std::move(*named), from)}, 1};
-  GITMEM_TRY(auto hits,
-             recall::search_entries({.text = search.words, .limit = most_nearest}, from.where));
+  recall::search_request request{search.words, most_nearest};
+  from.add_meaning(request, embedded_kind::entries);
+  GITMEM_TRY(auto hits, recall::search_entries(request, from.where));
   fact_list list{.approximate = true};
   for (auto& hit : hits)
     if (auto* item = std::get_if<fact>(&hit.item);

@@ -6,6 +6,7 @@
 #include "pipeline/code_history/outline.hpp"
 #include "pipeline/code_history/relevance.hpp"
 #include "pipeline/code_history/sources.hpp"
+#include "pipeline/recall/history_meaning.hpp"
 #include "pipeline/recall/likely_files.hpp"
 #include "pipeline/recall/prompt_match.hpp"
 #include "pipeline/recall/search.hpp"
@@ -18,6 +19,7 @@ namespace {
 using storage::history_corpus;
 
 constexpr std::size_t candidates_of_a_kind = 60;
+constexpr std::size_t nearest_of_a_kind = 25;
 constexpr std::size_t longest_excerpt = 200;
 constexpr std::size_t most_files_named = 8;
 constexpr double least_share_of_best = 0.3;
@@ -82,11 +84,14 @@ class answer_search {
       GITMEM_CHECK(search_memory(scale, many));
       // A question about features or a time rules most commits out, so it looks at more.
       const bool is_narrow = asked_.only == answer_kind::feature || words_.named_time;
-      add_commits(candidates(&storage::history_index::best_commits, is_narrow ? 8 * many : many),
-                  scale);
-      for (const auto& file : candidates(&storage::history_index::best_files, many))
+      auto commits = candidates(&storage::history_index::best_commits, is_narrow ? 8 * many : many);
+      add_nearest(commits, near_commits_, &storage::history_index::commit_at);
+      add_commits(std::move(commits), scale);
+      auto files = candidates(&storage::history_index::best_files, many);
+      add_nearest(files, near_files_, &storage::history_index::file_at);
+      for (const auto& file : files)
         add_file(file, scale);
-      rank_files_for_work();
+      rank_files_for_work(files);
       add_named_commits();
     }
     GITMEM_CHECK(history_.status());
@@ -115,6 +120,23 @@ class answer_search {
       if (!contains(rows, row.number, &Row::number))
         rows.push_back(std::move(row));
     return rows;
+  }
+
+  template <class Row>
+  void add_nearest(std::vector<Row>& rows, const recall::history_nearness& nearness,
+                   Row (storage::history_index::*row_at)(std::int64_t) const) const {
+    for (const auto number : nearness.nearest(nearest_of_a_kind))
+      if (!contains(rows, number, &Row::number))
+        if (auto row = (history_.*row_at)(number); nearness.cosine_of(row) > 0)
+          rows.push_back(std::move(row));
+  }
+
+  /// Meaning makes up a part of what the words leave unanswered. A phrase asks for exact words.
+  double with_meaning(double match, double cosine) const {
+    const double least = where_.settings.of<config::embedding_settings>().min_similarity;
+    return cosine <= least || !words_.phrases.empty()
+               ? match
+               : match + ((1 - match) * (cosine - least) / (1 - least));
   }
 
   /// A word that nothing has may be the start of one: `auth` finds `authenticate`.
@@ -168,19 +190,26 @@ class answer_search {
   result<void> search_memory(const code_history::relevance_scale& scale, std::size_t many) {
     if (asked_.only >= answer_kind::feature)
       return {};
-    GITMEM_TRY(const auto hits,
-               recall::search_entries({.text = read_.subject, .limit = many}, where_));
+    GITMEM_TRY(
+        const auto hits,
+        recall::search_entries({.text = read_.subject,
+                                .limit = many,
+                                .meaning = words_.phrases.empty() ? asked_.meaning : text_vector{}},
+                               where_));
     for (const auto& hit : hits)
       if (const auto* item = std::get_if<fact>(&hit.item)) {
-        add_fact(*item, scale({hit.text, storage::schema::context_text(hit.item)}), hit.stale);
+        add_fact(
+            *item,
+            with_meaning(scale({hit.text, storage::schema::context_text(hit.item)}), hit.cosine),
+            hit.stale);
       } else {
         const auto& written = std::get<note>(hit.item);
         add({.kind = answer_kind::note,
              .id = hit.id,
              .text = one_line(written.title),
              .files = written.source.empty() ? strings{} : strings{written.source}},
-            scale({written.title, "", written.body}), worth_of(answer_kind::note, read_.after),
-            written.body);
+            with_meaning(scale({written.title, "", written.body}), hit.cosine),
+            worth_of(answer_kind::note, read_.after), written.body);
       }
     return {};
   }
@@ -195,7 +224,8 @@ class answer_search {
     });
     double newer = 0;
     for (const auto& commit : commits) {
-      add_commit(commit, measure(scale, storage::searchable_of(commit)) *
+      add_commit(commit, with_meaning(measure(scale, storage::searchable_of(commit)),
+                                      near_commits_.cosine_of(commit)) *
                              (1 - (for_age * newer / (newer + halfway))));
       ++newer;
     }
@@ -256,7 +286,7 @@ class answer_search {
       }
     if (match > 0)
       match += (1 - match) * for_its_name * scale.share_named_by(topic);
-    add(std::move(told), match,
+    add(std::move(told), with_meaning(match, near_files_.cosine_of(file)),
         worth_of(answer_kind::file, read_.after) * (wants_other_sort ? for_the_other_sort : 1) *
             (code_history::is_of_kind(file.path, code_history::path_kind::test) && !asks_for_tests
                  ? for_a_test
@@ -266,15 +296,20 @@ class answer_search {
 
   /// A few words look a file up. The more they read like a request, the more it counts where work
   /// of that kind was done. The files keep the places that they had among the other answers.
-  void rank_files_for_work() {
+  void rank_files_for_work(const std::vector<project_file>& candidates) {
     constexpr double words_of_a_lookup = 3;
     constexpr std::size_t most_likely_files = 10;
     const bool only_files = asked_.only == answer_kind::file;
-    const recall::request_context request{recall::request_in(asked_.text), where_};
+    recall::request_context request{recall::request_in(asked_.text), where_};
     // In a long request, quotation marks ask for no phrase.
     const auto fewest_words = words_of_a_lookup * (words_.phrases.empty() ? 1 : 2);
     if ((asked_.only && !only_files) || static_cast<double>(request.terms.size()) <= fewest_words)
       return;
+    if (request.episodes)
+      request.near_work = recall::nearest_episodes(asked_.meaning, *request.episodes, where_);
+    for (const auto& file : candidates)
+      if (const double cosine = near_files_.cosine_of(file); cosine > 0 && file.repo.empty())
+        request.near_files.push_back({{file.path}, cosine});
     const double by_words =
         std::pow(words_of_a_lookup / static_cast<double>(request.terms.size()), 2);
     const auto likely =
@@ -376,12 +411,18 @@ class answer_search {
   const storage::history_index& history_;
   std::span<const storage::index_reader> stores_;
   code_history::read_question read_;
+  recall::history_nearness near_files_{asked_.meaning, embedded_kind::files, where_};
+  recall::history_nearness near_commits_{asked_.meaning, embedded_kind::commits, where_};
   text::query words_;
   strings terms_;
   std::vector<weighed_answer> found_;
 };
 
 }  // namespace
+
+std::string words_to_embed(const question& asked) {
+  return std::string{recall::request_in(asked.text)};
+}
 
 result<std::vector<answer>> query(const question& asked, const workspace& where) {
   if (trim(asked.text).empty())

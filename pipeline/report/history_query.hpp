@@ -1,7 +1,7 @@
 #pragma once
 
 #include "config/workspace.hpp"
-#include "messages/base/time.hpp"
+#include "messages/requests/models.hpp"
 
 namespace gitmem::report {
 
@@ -14,7 +14,11 @@ struct question {
   std::string text;
   std::size_t limit = 10;
   std::optional<answer_kind> only;
+  text_vector meaning;  ///< Of `words_to_embed`. With it, answers are found by their meaning too.
 };
+
+/// The question, without what was pasted into it.
+std::string words_to_embed(const question& asked);
 
 struct answer {
   answer_kind kind = answer_kind::fact;

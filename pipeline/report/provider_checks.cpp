@@ -24,7 +24,7 @@ void check_providers(const workspace& where, problems& found) {
            "`gitmem providers check` tries it");
   if (!recall::is_hybrid(where))
     return;
-  const auto usable = providers::check_embedder(where);
+  const auto usable = providers::vector_space(where);
   const providers::account payer{
       .use = providers::purpose::embedding,
       .provider = std::string{name(where.settings.of<config::embedding_settings>().source)}};

@@ -155,8 +155,9 @@ result<session_list> list_sessions(const std::string& words, std::size_t limit,
       list.sessions.push_back(stored.card_of(each->id()).value_or(session_card{each->id()}));
     return list;
   }
-  GITMEM_TRY(const auto hits,
-             recall::search_sessions({.text = words, .limit = limit + 1}, from.where));
+  recall::search_request request{words, limit + 1};
+  from.add_meaning(request, embedded_kind::turns);
+  GITMEM_TRY(const auto hits, recall::search_sessions(request, from.where));
   for (const auto& hit : hits)
     if (auto card = stored.card_of(hit.session)) {
       card->excerpt = hit.excerpt.text();

@@ -53,7 +53,7 @@ database::rows select_commits(const database& sql, std::string_view columns,
                    query.limit);
 }
 
-project_commit commit_at(const database& sql, std::int64_t number) {
+project_commit read_commit(const database& sql, std::int64_t number) {
   auto row = sql.query(
       "SELECT hash, author, authored, committed, subject, body, parents, category, kind, entities,"
       " feature, skipped, repo, branch FROM commits WHERE number = ?",
@@ -147,7 +147,7 @@ strings history_index::hashes(std::string_view repo) const {
 std::vector<project_commit> history_index::commits_at(database::rows numbers) const {
   std::vector<project_commit> found;
   while (numbers.next())
-    found.push_back(commit_at(sql_, numbers.integer(0)));
+    found.push_back(read_commit(sql_, numbers.integer(0)));
   return found;
 }
 
@@ -219,6 +219,29 @@ std::map<std::string, std::string> history_index::file_versions(std::string_view
   for (auto rows = sql_.query("SELECT path, version FROM files WHERE repo = ?", repo); rows.next();)
     versions.emplace(rows.bytes(0), rows.bytes(1));
   return versions;
+}
+
+std::vector<std::pair<std::int64_t, std::string>> history_index::versions(history_corpus where,
+                                                                          std::size_t limit) const {
+  std::vector<std::pair<std::int64_t, std::string>> found;
+  for (auto rows = where == history_corpus::commits
+                       ? select_commits(sql_, "number, hash", {.skipped = false, .limit = limit})
+                       : sql_.query("SELECT number, path || ' ' || version FROM files"
+                                    " ORDER BY number DESC LIMIT ?",
+                                    limit);
+       rows.next();)
+    found.emplace_back(rows.integer(0), rows.bytes(1));
+  return found;
+}
+
+project_file history_index::file_at(std::int64_t number) const {
+  auto found = files_in(sql_.query(
+      "SELECT path, purpose, names, text, repo, number FROM files WHERE number = ?", number));
+  return found.empty() ? project_file{} : std::move(found.front());
+}
+
+project_commit history_index::commit_at(std::int64_t number) const {
+  return read_commit(sql_, number);
 }
 
 std::size_t history_index::holders(history_corpus where, std::string_view term) const {

@@ -98,6 +98,13 @@ class history_index {
   /// What each file was read from, by its path.
   std::map<std::string, std::string> file_versions(std::string_view repo) const;
 
+  /// The numbers of the newest files or commits, without noise, each with what it was read from.
+  std::vector<std::pair<std::int64_t, std::string>> versions(history_corpus where,
+                                                             std::size_t limit) const;
+  /// An empty one if no row has that number.
+  project_file file_at(std::int64_t number) const;
+  project_commit commit_at(std::int64_t number) const;
+
   std::size_t holders(history_corpus where, std::string_view term) const;
   strings terms_starting(history_corpus where, std::string_view start, std::size_t limit) const;
   /// Those with any of the terms, the best by BM25 first.

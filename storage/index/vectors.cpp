@@ -3,12 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-#include "storage/os/files.hpp"
-
 namespace gitmem::storage::inline index {
 namespace {
 
@@ -17,7 +11,7 @@ constexpr std::size_t codes_in_a_block = 32;
 constexpr float largest_code = 127;
 
 struct vector_header {
-  static constexpr std::uint64_t known_magic = 0x3130'4345'564D'5447;  // "GTMVEC01"
+  static constexpr std::uint64_t known_magic = 0x3230'4345'564D'5447;  // "GTMVEC02"
 
   std::uint64_t magic = known_magic;
   std::uint32_t count = 0;
@@ -48,18 +42,20 @@ quantised quantise(std::span<const float> vector) {
   return packed;
 }
 
+double cosine(const quantised& one, const quantised& other) {
+  if (one.codes.empty() || one.codes.size() != other.codes.size())
+    return 0;
+  return std::min(dot_products(one.codes, other.codes).front() * double{one.scale} * other.scale,
+                  1.0);
+}
+
 vector_file vector_file::open(const fs::path& path) {
-  const auto file = open_file(path, O_RDONLY);
-  const auto size =
-      static_cast<std::size_t>(file ? std::max<off_t>(::lseek(file->get(), 0, SEEK_END), 0) : 0);
-  void* start = size < sizeof(vector_header)
-                    ? MAP_FAILED
-                    : ::mmap(nullptr, size, PROT_READ, MAP_SHARED, file->get(), 0);
-  if (start == MAP_FAILED)
-    return {};
   vector_file opened;
-  opened.mapping_ = std::shared_ptr<void>{start, [size](void* mapped) { ::munmap(mapped, size); }};
-  const auto* header = static_cast<const vector_header*>(start);
+  opened.mapping_ = mapped_file::open(path).value_or(mapped_file{});
+  const auto size = opened.mapping_.bytes().size();
+  if (size < sizeof(vector_header))
+    return {};
+  const auto* header = reinterpret_cast<const vector_header*>(opened.mapping_.bytes().data());
   const std::size_t count = header->count;
   if (header->magic != vector_header::known_magic || header->width % codes_in_a_block != 0 ||
       size != sizeof *header + (count * (sizeof(vector_label) + sizeof(float) + header->width)))
@@ -84,8 +80,8 @@ std::vector<neighbour> vector_file::near(const quantised& query, double least_co
   const auto products = dot_products(query.codes, codes_);
   for (std::size_t n = 0; n < products.size(); ++n)
     if (const float cosine = static_cast<float>(products[n]) * query.scale * scales_[n];
-        cosine >= least_cosine)
-      found.push_back({labels_[n], cosine});
+        cosine >= least_cosine && labels_[n].row != no_row)
+      found.push_back({labels_[n], std::min(cosine, 1.0F)});
   return found;
 }
 
@@ -104,6 +100,10 @@ result<void> vector_file_writer::store(const fs::path& path) const {
   content += bytes_of_array(scales_.data(), scales_.size());
   content += bytes_of_array(codes_.data(), codes_.size());
   return replace_file(path, content);
+}
+
+fs::path vectors_path(const repo_ref& repo, std::string_view contents, std::string_view space) {
+  return repo.root / vectors_folder / format("{}-{}.bin", contents, hex_hash(space));
 }
 
 }  // namespace gitmem::storage::inline index

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <vector>
 
 #include "messages/base/error.hpp"
-#include "messages/model/repo.hpp"
+#include "storage/os/mapped_file.hpp"
 
 /// Stores embeddings, and finds the nearest to a query.
 namespace gitmem::storage::inline index {
@@ -19,6 +18,9 @@ struct quantised {
 
 quantised quantise(std::span<const float> vector);
 
+/// 0 unless they are of one width.
+double cosine(const quantised& one, const quantised& other);
+
 /// The dot product of `query` with each row of `codes`, with the processor's vector instructions.
 std::vector<std::int32_t> dot_products(std::span<const std::int8_t> query,
                                        std::span<const std::int8_t> codes);
@@ -26,10 +28,14 @@ std::vector<std::int32_t> dot_products(std::span<const std::int8_t> query,
 /// What a vector belongs to.
 struct vector_label {
   std::uint64_t text_hash = 0;
-  std::int64_t row = 0;  ///< In the repo's index, when the file was written.
+  std::int64_t row = 0;      ///< In the repo's index, when the file was written.
+  std::uint64_t source = 0;  ///< The version of what it was read from, if all of that is embedded.
 
   bool operator==(const vector_label&) const = default;
 };
+
+/// The row of a vector that is only kept in case its text turns up again.
+inline constexpr std::int64_t no_row = -1;
 
 struct neighbour {
   vector_label label;
@@ -48,11 +54,11 @@ class vector_file {
   std::size_t width() const { return width_; }
   quantised at(std::size_t position) const;
 
-  /// All that are at least this near, in no order. None if the query has another width.
+  /// All that are at least this near, in the file's order. None if the query has another width.
   std::vector<neighbour> near(const quantised& query, double least_cosine) const;
 
  private:
-  std::shared_ptr<const void> mapping_;
+  mapped_file mapping_;
   std::size_t width_ = 0;
   std::span<const vector_label> labels_;
   std::span<const float> scales_;
@@ -73,5 +79,8 @@ class vector_file_writer {
 };
 
 inline constexpr auto vectors_folder = "local/vectors";
+
+/// Each model has files of its own, since the vectors of two cannot be compared.
+fs::path vectors_path(const repo_ref& repo, std::string_view contents, std::string_view space);
 
 }  // namespace gitmem::storage::inline index

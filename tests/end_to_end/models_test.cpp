@@ -459,9 +459,9 @@ TEST_CASE_FIXTURE(hybrid_user, "without its provider, search is lexical and says
     is_down = true;
     run({"config", "set", "providers.retries", "0"});
   }
-  SUBCASE("it is UMX's own") {
+  SUBCASE("it is a model that was never downloaded") {
     run({"config", "set", "search.embedding.provider", "sentence-transformers"});
-    cause = "ollama pull all-minilm";
+    cause = "gitmem model get";
   }
   const auto searched = call({"search", "refunds", "--json"});
   CHECK(searched.exit_code == 0);

@@ -62,9 +62,10 @@ struct scripted_server::state {
 
 scripted_server::scripted_server(script answer) : state_{std::make_unique<state>()} {
   state_->answer = std::move(answer);
-  state_->server.Post(".*", [this](const httplib::Request& request, httplib::Response& response) {
+  const auto serve = [this](const httplib::Request& request, httplib::Response& response) {
     state_->serve(request, response);
-  });
+  };
+  state_->server.Post(".*", serve).Get(".*", serve);
   state_->port = state_->server.bind_to_any_port("127.0.0.1");
   state_->listener = std::thread{[this] { state_->server.listen_after_bind(); }};
   // `stop` does nothing to a server that has not begun to listen.

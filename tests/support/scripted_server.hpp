@@ -31,7 +31,7 @@ struct scripted_reply {
 /// It reports 100 tokens in and 20 out.
 scripted_reply model_says(const heard_request& request, const std::string& text);
 
-/// An HTTP server on a free loopback port that answers every POST from a script.
+/// An HTTP server on a free loopback port that answers every POST and GET from a script.
 ///
 /// Point a provider at it with `config set providers.NAME.api_base URL`, and give it any key.
 class scripted_server {

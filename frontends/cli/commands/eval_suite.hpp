@@ -17,6 +17,11 @@ class suite_command : public command {
   virtual result<eval::suite> build(context& here) = 0;
 
   eval::run_options how_;
+
+ private:
+  result<void> choose_encoder(eval::suite& cases, const context& here);
+
+  bool is_lexical_ = false;
 };
 
 }  // namespace gitmem::cli

@@ -82,11 +82,12 @@ class search_command final : public command {
     if (all_projects_) {
       GITMEM_TRY(request_.projects, catch_up_every_project(here));
     }
-    if (raw_ || sessions_)
-      return answer(here, raw_ ? searches_.of_turns : searches_.of_sessions);
-    GITMEM_TRY(const auto shortfall, add_meaning(request_, here));
+    const auto kind = raw_ || sessions_ ? embedded_kind::turns : embedded_kind::entries;
+    GITMEM_TRY(const auto shortfall, add_meaning(request_, {kind}, here));
     if (!shortfall.empty())
       here.out.note(shortfall);
+    if (raw_ || sessions_)
+      return answer(here, raw_ ? searches_.of_turns : searches_.of_sessions);
     return answer(here, recall::search_entries);
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "messages/base/id.hpp"
+#include "pipeline/embedding/embedding.hpp"
 #include "storage/codec/candidates.hpp"
 #include "storage/os/files.hpp"
 
@@ -19,15 +20,27 @@ bool is_same_sighting(const sighting& one, const sighting& other) {
 
 }  // namespace
 
-result<candidates> candidates::read(const repo_ref& repo) {
+result<candidates> candidates::read(const workspace& where,
+                                    const std::vector<extract::findings>& found) {
   candidates known;
-  GITMEM_TRY(known.as_read_, storage::read_file_or_empty(repo.root / storage::candidates_file));
+  GITMEM_TRY(known.as_read_,
+             storage::read_file_or_empty(where.repo().root / storage::candidates_file));
   known.all_ = storage::decode_sightings(known.as_read_);
+  strings instructions;
+  const auto add_instructions = [&](const std::vector<sighting>& sightings) {
+    for (const auto& each : sightings)
+      if (each.key.empty())
+        instructions.push_back(each.text);
+  };
+  add_instructions(known.all_);
+  for (const auto& session : found)
+    add_instructions(session.sightings);
+  known.meanings_ = embedding::meanings_of_instructions(instructions, where);
   return known;
 }
 
 const text::weighted_terms& candidates::terms_of(const std::string& text) {
-  return terms_.try_emplace(text, text).first->second;
+  return terms_.try_emplace(text, text, meanings_).first->second;
 }
 
 std::string candidates::candidate_for(const sighting& seen) {

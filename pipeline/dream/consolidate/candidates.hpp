@@ -22,7 +22,11 @@ inline constexpr std::size_t sessions_that_disprove = 3;
 /// a dream's cost does not grow with the history.
 class candidates {
  public:
-  static result<candidates> read(const repo_ref& repo);
+  /// With a model, also the vectors of the instructions that are known and of those just `found`.
+  static result<candidates> read(const workspace& where,
+                                 const std::vector<extract::findings>& found);
+
+  const text::meanings& meanings() const { return meanings_; }
 
   /// Takes what a session shows, in place of what it showed before from that event on.
   void replace(const std::string& session, std::vector<sighting> seen, std::size_t from_event = 0);
@@ -46,6 +50,7 @@ class candidates {
   std::vector<sighting> all_;
   std::set<std::string> changed_;
   std::set<std::string> doubted_;
+  text::meanings meanings_;
   std::map<std::string, text::weighted_terms> terms_;
 };
 

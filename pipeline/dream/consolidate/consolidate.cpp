@@ -33,14 +33,14 @@ result<std::vector<operation>> weigh_sightings(const std::vector<extract::findin
                                                const gather::gathered& dream, consolidator& work) {
   if (found.empty())
     return {};
-  GITMEM_TRY(auto known, candidates::read(dream.where.repo()));
+  GITMEM_TRY(auto known, candidates::read(dream.where, found));
   for (const auto& session : found)
     known.replace(session.session, session.sightings, session.whole_from);
   for (const auto& session : found)
     known.note_successes(session);
   GITMEM_TRY(const auto redact, redact::redactor::of(dream.where));
   for (const auto& [id, sightings] : known.changed()) {
-    auto wanted = fact_of(id, sightings, dream);
+    auto wanted = fact_of(id, sightings, dream, known.meanings());
     // A pattern or a secret may have been set since the words were kept.
     if (wanted && redact(wanted->text) != wanted->text)
       wanted.reset();

@@ -77,7 +77,7 @@ bool can_be_quoted(const sighting& words, const text::weighted_terms& terms) {
 
 /// Quotes the words that the most and the surest others bear out, with the least of their own task
 /// in them.
-summary of_words(const candidate& sightings) {
+summary of_words(const candidate& sightings, const text::meanings& meanings) {
   auto all = independent_among(sightings);
   all.erase(all.begin(), all.end() - std::min(std::ssize(all), most_sessions_compared));
   // A setting is what it was last said to be.
@@ -88,7 +88,7 @@ summary of_words(const candidate& sightings) {
                   });
   std::vector<text::weighted_terms> terms;
   for (const auto* each : all)
-    terms.emplace_back(each->text);
+    terms.emplace_back(each->text, meanings);
   summary best;
   double highest = 0;
   for (std::size_t n = 0; n < all.size(); ++n) {
@@ -165,13 +165,13 @@ summary of_mistakes(const candidate& sightings) {
 }
 
 std::optional<fact> fact_from(const std::string& id, const candidate& sightings,
-                              const gather::gathered& dream) {
+                              const gather::gathered& dream, const text::meanings& meanings) {
   if (sightings.empty())
     return std::nullopt;
   const auto kind = sightings.front()->kind;
   const auto made = kind == fact_kind::command ? of_commands(sightings)
                     : kind == fact_kind::fix   ? of_mistakes(sightings)
-                                               : of_words(sightings);
+                                               : of_words(sightings, meanings);
   if (made.quoted == nullptr)
     return std::nullopt;
   const auto& quoted = *made.quoted;
@@ -212,13 +212,13 @@ std::optional<fact> fact_from(const std::string& id, const candidate& sightings,
 }  // namespace
 
 std::optional<fact> fact_of(const std::string& id, const candidate& sightings,
-                            const gather::gathered& dream) {
+                            const gather::gathered& dream, const text::meanings& meanings) {
   auto users = sightings;
   const bool has_others = std::erase_if(users, std::mem_fn(&sighting::by_others)) > 0;
-  auto own = fact_from(id, users, dream);
+  auto own = fact_from(id, users, dream, meanings);
   if (!has_others || (own && is_active(*own)))
     return own;
-  auto shared = fact_from(id, sightings, dream);
+  auto shared = fact_from(id, sightings, dream, meanings);
   if (!shared || !is_active(*shared))
     return own;
   shared->place.shelf = fact_shelf::drafts;

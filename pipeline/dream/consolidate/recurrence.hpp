@@ -8,6 +8,6 @@ namespace gitmem::dream::consolidate {
 
 /// The fact that a candidate amounts to, a draft if it comes close, and otherwise nothing.
 std::optional<fact> fact_of(const std::string& id, const candidate& sightings,
-                            const gather::gathered& dream);
+                            const gather::gathered& dream, const text::meanings& meanings = {});
 
 }  // namespace gitmem::dream::consolidate

@@ -40,11 +40,21 @@ constexpr double for_named_time = 3;
 constexpr double for_telling_when = 1.3;
 constexpr double for_a_question = 0.9;
 
+// A turn's nearness is its cosine as a share of the best one, squared.
+constexpr double for_nearness = 0.65;
+constexpr double nearness_lent_to_next = 0.1;
+constexpr double nearness_of_session_in_turn = 0.5;
+/// Where nothing is near, the least far gains little.
+constexpr double least_best_cosine = 0.35;
+constexpr double cosine_in_session = 3.5;
+
 struct turn_tally {
   double own = 0;  ///< 0 if only its neighbours match.
   double with_neighbours = 0;
   double answered = 0;
   double speaker = 1;
+  double nearness = 0;
+  double matching_cosine = 0;  ///< 0 unless it is a match by its meaning.
 };
 
 struct session_tally {
@@ -52,6 +62,9 @@ struct session_tally {
   const storage::indexed_session* session = nullptr;
   double as_a_whole = 0;
   double answered = 0;
+  double cosine = 0;  ///< With `nearness`, of its nearest turn.
+  double nearness = 0;
+  bool matches_by_meaning = false;
   std::map<std::size_t, turn_tally> turns;  ///< By event.
 };
 
@@ -73,7 +86,7 @@ double weighted_length(const storage::indexed_session& session) {
 /// Scores every session and turn from the posting lists alone.
 class tally {
  public:
-  tally(turn_indexes stores, const text::query& asked, const role_weights& roles)
+  tally(turn_indexes stores, const text::query& asked, near_turns near, const role_weights& roles)
       : stores_{stores}, roles_{roles} {
     double terms = 0;
     for (const auto& index : stores)
@@ -87,6 +100,8 @@ class tally {
     average_session_ = std::max(average_session_, 1.0) / std::max(session_count(), 1.0);
     for (const auto& word : asked.words)
       add(word);
+    for (const auto& turn : near)
+      add(turn, std::max(near.front().cosine, least_best_cosine));
     // The first speaker that a query names is taken to be its subject.
     for (const auto& word : asked.words)
       if (mark_speaker(word))
@@ -96,11 +111,13 @@ class tally {
   std::vector<const session_tally*> matching(const session_filter& wanted) const {
     std::vector<const session_tally*> found;
     for (const auto& [key, each] : sessions_)
-      if (each.as_a_whole > 0 && wanted(*each.session))
+      if ((each.as_a_whole > 0 || each.matches_by_meaning) && wanted(*each.session))
         found.push_back(&each);
     return found;
   }
-  double whole_query() const { return whole_query_; }
+  double share_of_query(double answered) const {
+    return answered > 0 ? answered / whole_query_ : 0;
+  }
 
  private:
   using session_key = std::pair<const storage::turn_index*, std::int64_t>;
@@ -134,6 +151,18 @@ class tally {
       each.answered += among_turns;
       spread(found, among_turns, each);
     }
+  }
+
+  void add(const near_turn& near, double best_cosine) {
+    const auto at = storage::address_of(near.row);
+    const double nearness = std::pow(near.cosine / best_cosine, 2);
+    auto& each = sessions_[{near.index, at.session}];
+    each.cosine = std::max(each.cosine, near.cosine);
+    each.nearness = std::max(each.nearness, nearness);
+    each.matches_by_meaning = each.matches_by_meaning || near.is_match;
+    each.turns[at.event].nearness += nearness;
+    each.turns[at.event].matching_cosine = near.is_match ? near.cosine : 0;
+    each.turns[at.event + 1].nearness += nearness_lent_to_next * nearness;
   }
 
   void spread(const word_counts& found, double weight, session_tally& into) const {
@@ -201,8 +230,8 @@ double peak_of(const session_tally& session) {
 
 /// The best of all sessions, against which scores of the two kinds become comparable.
 struct scale {
-  double whole = 0;
-  double peak = 0;
+  double whole = std::numeric_limits<double>::min();
+  double peak = whole;
 
   explicit scale(const std::vector<const session_tally*>& sessions) {
     for (const auto* each : sessions) {
@@ -242,7 +271,9 @@ std::optional<ranked_turn> turn_of(const candidate& found, phrase_filter& phrase
   const auto row = index->turn_from(*session, found.event);
   if (!row || storage::address_of(*row).event != found.event)
     return std::nullopt;
-  return ranked_turn{index, session, *row, found.score, found.answered / counted.whole_query()};
+  return ranked_turn{index, session, *row, found.score,
+                     std::max(counted.share_of_query(found.answered),
+                              found.in->turns.at(found.event).matching_cosine)};
 }
 
 /// Reads each session's file once.
@@ -263,10 +294,10 @@ void read_texts(std::vector<ranked_turn>& ranked) {
 
 }  // namespace
 
-std::vector<ranked_turn> rank_turns(turn_indexes stores, const text::query& asked,
+std::vector<ranked_turn> rank_turns(turn_indexes stores, const text::query& asked, near_turns near,
                                     std::size_t limit, const session_filter& wanted) {
   constexpr std::size_t extra_read = 60;
-  const tally counted{stores, asked, roles_as_turns};
+  const tally counted{stores, asked, near, roles_as_turns};
   const auto sessions = counted.matching(wanted);
   const scale best{sessions};
   // Who looks for one word or name wants the turns that have it.
@@ -277,11 +308,13 @@ std::vector<ranked_turn> rank_turns(turn_indexes stores, const text::query& aske
   for (const auto* each : sessions) {
     const double for_its_time = time_factor(asked, *each);
     for (const auto& [event, turn] : each->turns)
-      if (takes_neighbours ? turn.with_neighbours > 0 : turn.own > 0)
-        waiting.push_back({((turn.with_neighbours / best.peak) +
-                            (session_in_turn * each->as_a_whole / best.whole)) *
-                               turn.speaker * for_its_time,
-                           each, event, turn.answered});
+      if ((takes_neighbours ? turn.with_neighbours : turn.own) > 0 || turn.matching_cosine > 0)
+        waiting.push_back(
+            {((turn.with_neighbours / best.peak) +
+              (session_in_turn * each->as_a_whole / best.whole) +
+              (for_nearness * (turn.nearness + (nearness_of_session_in_turn * each->nearness)))) *
+                 turn.speaker * for_its_time,
+             each, event, turn.answered});
   }
   best_first(waiting);
 
@@ -304,19 +337,20 @@ std::vector<ranked_turn> rank_turns(turn_indexes stores, const text::query& aske
 }
 
 std::vector<ranked_turn> rank_sessions(turn_indexes stores, const text::query& asked,
-                                       std::size_t limit, const session_filter& wanted) {
+                                       near_turns near, std::size_t limit,
+                                       const session_filter& wanted) {
   // Lets a session of the named time rise on a weak match of words.
   constexpr double for_any_match = 0.4;
-  const tally counted{stores, asked, roles_in_sessions};
+  const tally counted{stores, asked, near, roles_in_sessions};
   const auto sessions = counted.matching(wanted);
   const scale best{sessions};
   std::vector<candidate> waiting;
   waiting.reserve(sessions.size());
   for (const auto* each : sessions)
-    waiting.push_back(
-        {((peak_of(*each) / best.peak) + (each->as_a_whole / best.whole) + for_any_match) *
-             time_factor(asked, *each),
-         each});
+    waiting.push_back({((peak_of(*each) / best.peak) + (each->as_a_whole / best.whole) +
+                        (cosine_in_session * each->cosine) + for_any_match) *
+                           time_factor(asked, *each),
+                       each});
   best_first(waiting);
 
   phrase_filter phrases{stores, asked};
@@ -326,8 +360,9 @@ std::vector<ranked_turn> rank_sessions(turn_indexes stores, const text::query& a
       break;
     std::vector<candidate> turns;
     for (const auto& [event, turn] : session.in->turns)
-      if (turn.own > 0)
-        turns.push_back({turn.own, session.in, event, session.in->answered});
+      if (turn.own > 0 || turn.matching_cosine > 0)
+        turns.push_back({(turn.own / best.peak) + (for_nearness * turn.nearness), session.in, event,
+                         session.in->answered});
     best_first(turns);
     for (const auto& next : turns)
       if (auto found = turn_of(next, phrases, counted)) {

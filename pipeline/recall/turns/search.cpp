@@ -2,7 +2,7 @@
 
 #include "pipeline/recall/cross_project.hpp"
 #include "pipeline/recall/snippets.hpp"
-#include "pipeline/recall/turns/ranking.hpp"
+#include "pipeline/recall/turns/meaning.hpp"
 #include "pipeline/text/spelling.hpp"
 
 namespace gitmem::recall::inline turns {
@@ -29,9 +29,13 @@ result<std::vector<turn_hit>> search(const search_request& request, const worksp
     return request.takes_agent(session.tool) && request.covers(session.started);
   };
   auto asked = text::parse_search(request.text, where);
-  const auto ranked = text::rank_as_meant(
-      asked, text::terms_of_all(stores),
-      [&](const auto& words) { return rank(stores, words, request.limit, wanted); });
+  const auto near = nearest_turns(request.meaning, stores, wanted, where);
+  // Where meaning joins in, this only settles how the words were meant.
+  auto ranked = text::rank_as_meant(asked, text::terms_of_all(stores), [&](const auto& words) {
+    return rank(stores, words, {}, near.empty() ? request.limit : 1, wanted);
+  });
+  if (!near.empty())
+    ranked = rank(stores, asked, near, request.limit, wanted);
   std::vector<turn_hit> hits;
   for (const auto& found : ranked) {
     const auto at = storage::address_of(found.row);

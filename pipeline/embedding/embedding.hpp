@@ -4,9 +4,10 @@
 
 #include "config/workspace.hpp"
 #include "messages/requests/models.hpp"
+#include "pipeline/text/likeness.hpp"
 
-/// Keeps the vectors of facts and notes up to date.
-namespace gitmem::dream::model {
+/// Keeps the vectors of a project's and the user's memory up to date.
+namespace gitmem::embedding {
 
 struct embedding_watch {
   std::function<bool()> is_cancelled;
@@ -17,8 +18,12 @@ struct embedding_watch {
 bool keeps_vectors(const workspace& where);
 
 /// Brings the vector files, which are caches like the indexes, up to the indexes. It asks only for
-/// texts that have no vector, and keeps what it got before a provider failed.
+/// texts that have no vector, and keeps what it got before a failure.
 result<embed_report> update_vectors(const embed_request& request, const workspace& where,
                                     const embedding_watch& watch);
 
-}  // namespace gitmem::dream::model
+/// The vectors of people's instructions, which are kept until a call no longer names them. None
+/// without a model in the engine, since these words are sent nowhere.
+text::meanings meanings_of_instructions(const strings& texts, const workspace& where);
+
+}  // namespace gitmem::embedding
