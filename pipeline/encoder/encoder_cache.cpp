@@ -36,7 +36,7 @@ void encoder_cache::close_when_idle() {
       changed_.wait_until(lock, until);
     } else {
       held_.reset();
-      storage::return_free_memory();
+      storage::system::return_free_memory();
     }
 }
 

@@ -12,7 +12,8 @@ namespace {
 constexpr phrase light_verb{"light-verb"};
 
 constexpr double weight_of_a_light_verb = 0.3;
-constexpr double cosine_of_a_paraphrase = 0.75;
+/// Chosen on the tuning projects, where 0.6 adds only wrong rules and 0.8 adds nothing.
+constexpr double cosine_of_a_paraphrase = 0.7;
 
 }  // namespace
 
@@ -41,8 +42,8 @@ double weighted_terms::likeness_to(const weighted_terms& other) const {
     return 0;
   const double by_terms =
       shared < 1 ? 0 : std::min(1.0, shared / std::sqrt(weight_ * other.weight_));
-  return is_paraphrase_of(other) ? std::max(by_terms, storage::cosine(meaning_, other.meaning_))
-                                 : by_terms;
+  const double cosine = storage::cosine(meaning_, other.meaning_);
+  return cosine >= cosine_of_a_paraphrase ? std::max(by_terms, cosine) : by_terms;
 }
 
 double weighted_terms::share_common_to(const std::vector<const weighted_terms*>& others,
