@@ -11,8 +11,8 @@
 namespace gitmem::recall {
 namespace {
 
-// A logistic regression, fitted to the opening requests of the tuning projects. The signs of meaning
-// were fitted with the others held fixed.
+// A logistic regression, fitted to the opening requests of the tuning projects. The signs of
+// meaning were fitted with the others held fixed.
 constexpr double file_bias = -5.38;
 constexpr file_signs file_weights{0.2,  0.31, 0.12, 1.5,   0.25,  0.48, 0.97, 0.53, 0.86, 0.67,
                                   0.25, 0.83, 0.76, -0.59, -0.14, 0.14, 0.43, 0.53, 0.13};
