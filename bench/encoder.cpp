@@ -1,4 +1,3 @@
-#include <cstdio>
 #include <ctime>
 #include <numeric>
 
@@ -41,7 +40,7 @@ result<json> run_reference(const encoder::published_model& model, const strings&
   GITMEM_TRY(const auto ended,
              storage::run_program(
                  {.arguments = {"env", format("HF_HOME={}", (build / "reference/hub").string()),
-                                python, GITMEM_SOURCE_DIR "/bench/encoder_reference.py",
+                                python, fs::path{GITMEM_SOURCE_DIR} / "bench/encoder_reference.py",
                                 std::string{model.name}, std::string{model.revision}},
                   .input = json{texts}.dump(),
                   .timeout = std::chrono::minutes{20}}));
@@ -75,7 +74,7 @@ result<void> compare(const encoder::published_model& model, const encoder::sente
                                                }));
   }
   const auto label = format("{}, {}", model.nickname, work.name);
-  std::puts(format("  {}: the least cosine is {:.4f}", label, least).c_str());
+  say(format("{}: the least cosine is {:.4f}", label, least));
   if (least < least_cosine)
     return fail(errc::invalid, "the vectors are not those of sentence-transformers");
   rows.push_back({label, wall, "sentence-transformers", seconds{*theirs["wall"].number()}, 0.5});

@@ -190,7 +190,7 @@ HWY_NOINLINE void multiply_tile(const std::int8_t* inputs, std::size_t count,
 #pragma GCC unroll 32
   for (auto& sum : sums)
     sum = hn::Zero(of_integers);
-  for (std::size_t n = 0; n < count; n += inputs_of_a_step, codes += panel_width)
+  for (std::size_t n = 0; n < count; n += inputs_of_a_step, codes += panel_width) {
 #pragma GCC unroll 8
     for (std::size_t row = 0; row < tile_rows; ++row) {
       std::int32_t step = 0;
@@ -202,6 +202,7 @@ HWY_NOINLINE void multiply_tile(const std::int8_t* inputs, std::size_t count,
                                hn::Load(of_integers, codes + (part * lanes)));
       }
     }
+  }
 #pragma GCC unroll 32
   for (std::size_t n = 0; n < tile_rows * tile_vectors; ++n)
     hn::Store(sums[n], of_integers, products + (n * lanes));
@@ -215,10 +216,11 @@ HWY_INLINE void weigh_vectors(const float* vectors, std::size_t count, const flo
 #pragma GCC unroll 8
   for (auto& sum : tile)
     sum = splat(0);
-  for (std::size_t i = 0; i < count; ++i, factors += i_step)
+  for (std::size_t i = 0; i < count; ++i, factors += i_step) {
 #pragma GCC unroll 8
     for (std::size_t j = 0; j < attention_tile; ++j)
       tile[j] = hn::MulAdd(splat(factors[j * j_step]), load(vectors + (i * lanes)), tile[j]);
+  }
 #pragma GCC unroll 8
   for (std::size_t j = 0; j < attention_tile; ++j)
     hn::Store(tile[j], of_floats, sums + (j * lanes));
