@@ -33,7 +33,7 @@ install(FILES LICENSE TYPE DOC RENAME copyright)
 # The programs hold copies of these, so their notices go with them.
 foreach(package libboost1.81-dev libc6-dev libcli11-dev libcmark-dev libexpected-dev libfmt-dev libre2-dev libspdlog-dev
     libsqlite3-dev libstemmer-dev libtomlplusplus-dev libutf8proc-dev libyaml-cpp-dev libzstd-dev
-    nettle-dev nlohmann-json3-dev node-d3 zlib1g-dev)
+    libhwy-dev nettle-dev nlohmann-json3-dev node-d3 zlib1g-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party
     RENAME ${package} OPTIONAL)
 endforeach()
