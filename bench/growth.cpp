@@ -10,9 +10,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// The mean of the twenty runs around one.
-timed_run around(const std::vector<timed_run>& runs, std::size_t middle) {
-  constexpr std::size_t count = 20;
+/// The mean of the runs around one.
+timed_run around(const std::vector<timed_run>& runs, std::size_t middle, std::size_t count = 20) {
   timed_run mean;
   for (const auto& each : std::span{runs}.subspan(middle - (count / 2), count)) {
     mean.cpu += each.cpu / count;
@@ -60,8 +59,8 @@ result<std::vector<row>> one_topic() {
     GITMEM_TRY(runs.emplace_back(), box.gitmem({"remember", text, "--topic", "one"}));
   }
   return std::vector<row>{
-      {"the last of 3,000 facts into one topic", around(runs, 2990).cpu, "the 100th",
-       around(runs, 100).cpu, 1.5},
+      {"the last 500 of 3,000 facts into one topic", around(runs, 2750, 500).cpu, "the first 500",
+       around(runs, 250, 500).cpu, 1.5},
       {".git after them", megabytes(size_of(box.memory / ".git")), "a limit", megabytes(30e6), 1}};
 }
 

@@ -21,8 +21,7 @@ struct timed_run {
 /// A time or a size.
 struct amount {
   template <class Count, class Unit>
-  amount(std::chrono::duration<Count, Unit> time)
-      : value{1000 * seconds{time}.count()} {}  // NOLINT(*-explicit-*): rows list times
+  amount(std::chrono::duration<Count, Unit> time) : value{1000 * seconds{time}.count()} {}
   amount(double count, std::string_view of) : value{count}, unit{of} {}
 
   double value = 0;

@@ -29,6 +29,7 @@ for library in "${needed[@]}"; do
 done
 
 # Each notice is named after its package.
+# shellcheck disable=SC2016 # dpkg-query expands them.
 find "$notices" -type f -printf '%f\n' | grep -E '^[a-z]' |
   xargs dpkg-query -W -f '${source:Package}=${source:Version}\n' | sort -u >"$out/archive/sources.txt"
 cp "$out/archive/sources.txt" "$notices/SOURCES"

@@ -142,7 +142,7 @@ TEST_CASE_FIXTURE(editor, "doctor names a dream that fails, until one has worked
 TEST_CASE_FIXTURE(editor,
                   "without a daemon, jobs queue behind one process and keep no credential") {
   env.variables["GH_TOKEN"] = "not-for-the-disk";
-  const auto queue = umx / "state/queues" / hex_hash("shop");
+  const auto queue = umx / "state/queues" / hex_hash("shop") / "turns";
   constexpr std::size_t turns = 4;
   {
     const auto working = must(storage::lock_file(queue / "working.lock"));
