@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(gitmem VERSION 1.0.0 LANGUAGES CXX)
+project(gitmem VERSION 1.1.0 LANGUAGES CXX)
 
 option(GITMEM_WERROR "Treat warnings in gitmem's own sources as errors" OFF)
 option(GITMEM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)

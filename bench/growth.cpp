@@ -14,8 +14,8 @@ using namespace std::chrono_literals;
 timed_run around(const std::vector<timed_run>& runs, std::size_t middle, std::size_t count = 20) {
   timed_run mean;
   for (const auto& each : std::span{runs}.subspan(middle - (count / 2), count)) {
-    mean.cpu += each.cpu / count;
-    mean.bytes_written += each.bytes_written / count;
+    mean.cpu += each.cpu / static_cast<double>(count);
+    mean.bytes_written += each.bytes_written / static_cast<double>(count);
   }
   return mean;
 }

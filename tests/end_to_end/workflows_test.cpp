@@ -2,6 +2,7 @@
 
 #include "config/yaml.hpp"
 #include "pipeline/proposals/review/hosting.hpp"
+#include "storage/os/files.hpp"
 #include "tests/support/reviewed.hpp"
 
 namespace gitmem::test {

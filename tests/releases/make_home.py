@@ -70,6 +70,12 @@ def fill(machine: Machine) -> dict[str, str]:
     machine.run("handover", "write", "The refund migration is on staging only")
     machine.run("diary", "append", "Tried the new tax client")
     machine.run("secret", "set", "staging-pin", "not-a-real-value")
+
+    old = '{"_meta": {"started": "2020-01-02T00:00:00Z"}}\n{"role": "user", "content": "Why the tabs?"}\n'
+    machine.run("collect", "--tool", "aider", "--session-id", "2020-01-02-old", stdin=old)
+    machine.run("archive-sessions")
+    for number in range(100):  # More than one file takes.
+        machine.run("remember", f"Warehouse {number} ships from " + f"dock{number} " * 30, "--topic", "warehouses")
     return ids
 
 
