@@ -76,7 +76,7 @@ task<dream_report> carry_out(running_job& job, const upkeep_request& /*request*/
   const any_edit_request old_sessions = archive_request{.if_due = true};
   co_await decide_and_write(job, old_sessions);
   co_await attempt(job.via.ask<episodes_order>(&actor_handles::index, job.where()));
-  co_await index_turns(job);
+  co_await index_turns(job, storage::turns_effort::checksums);
   job.via.reached(job.where(), "pack");
   for (const auto& repo : job.opened.repos)
     co_await job.via.ask<pack_order>(&actor_handles::git_commit, repo, job.where().env);

@@ -60,7 +60,8 @@ task<home_report> carry_out(running_job& job, const init_project_request& reques
 task<home_report> carry_out(running_job& job, const configure_request& request);
 task<index_report> carry_out(running_job& job, const index_request& request);
 /// A failure is left to whoever reads that index next.
-task<done> index_turns(running_job& job);
+task<done> index_turns(running_job& job,
+                       storage::turns_effort effort = storage::turns_effort::changes);
 task<done> create_repos(running_job& job);
 /// Reads the workspace again, which a part may have registered.
 task<done> reopen(running_job& job);

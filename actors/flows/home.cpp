@@ -27,7 +27,8 @@ task<index_report> carry_out(running_job& job, const index_request& request) {
     append_all(report.problems, std::move(update.problems));
     if (!request.from_scratch)
       continue;
-    update = co_await job.via.ask<turns_order>(&actor_handles::index, repo, true);
+    update = co_await job.via.ask<turns_order>(&actor_handles::index, repo,
+                                               storage::turns_effort::from_scratch);
     report.files_read += update.files_read;
     append_all(report.problems, std::move(update.problems));
   }
@@ -36,9 +37,9 @@ task<index_report> carry_out(running_job& job, const index_request& request) {
   co_return report;
 }
 
-task<done> index_turns(running_job& job) {
+task<done> index_turns(running_job& job, storage::turns_effort effort) {
   if (job.where().has_project())
-    co_await attempt(job.via.ask<turns_order>(&actor_handles::index, job.where().repo()));
+    co_await attempt(job.via.ask<turns_order>(&actor_handles::index, job.where().repo(), effort));
   co_return done{};
 }
 

@@ -20,6 +20,7 @@
 #include "pipeline/sync/sync.hpp"
 #include "storage/indexer/update.hpp"
 #include "storage/repo/writer.hpp"
+#include "storage/turns/update.hpp"
 
 namespace gitmem::actors {
 
@@ -70,7 +71,7 @@ struct episodes_order {
 struct turns_order {
   using outcome = storage::index_update;
   repo_ref repo;
-  bool from_scratch = false;
+  storage::turns_effort effort = storage::turns_effort::changes;
 };
 using index_actor = actor_of<index_order, ingest_order, episodes_order, turns_order>;
 

@@ -2,7 +2,6 @@
 #include "pipeline/code_history/ingest.hpp"
 #include "pipeline/episodes/episodes.hpp"
 #include "pipeline/recall/cross_project_lessons.hpp"
-#include "storage/turns/update.hpp"
 
 namespace gitmem::actors::inline steps {
 
@@ -23,10 +22,9 @@ index_actor::behavior_type index_step(index_actor::pointer self) {
         return pack(episodes::update_episodes(order->where, order->scope));
       },
       [](const parcel<turns_order>& order) {
-        return pack(
-            storage::update_turns(order->repo, order->from_scratch).map([](const auto& index) {
-              return storage::index_update{index.listed.sessions.size(), index.listed.problems()};
-            }));
+        return pack(storage::update_turns(order->repo, order->effort).map([](const auto& index) {
+          return storage::index_update{index.listed.sessions.size(), index.listed.problems()};
+        }));
       }};
 }
 

@@ -44,6 +44,7 @@ struct episode {
   std::string branch;    ///< Empty if the transcript does not tell.
   std::string worktree;  ///< The folder in which the agent was started.
   bool headless = false;
+  bool by_others = false;  ///< A teammate's work, which anybody who can push may have written.
 
   std::string title;
   std::string request;  ///< The start of the prompts, or of the plan.
@@ -60,6 +61,7 @@ struct episode {
   std::vector<episode_error> errors;
   std::vector<episode_commit> commits;
 
+  std::string worker() const { return by_others ? "a teammate's " + agent : agent; }
   bool is_finished() const { return next_steps.empty(); }
 };
 

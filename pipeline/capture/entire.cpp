@@ -209,12 +209,15 @@ result<decision<std::vector<captured_session>>> read_session(const transcript& l
   const auto mark = format("local/capture/entire-{:016x}", stable_hash(listed.source_session_id));
   GITMEM_TRY(const auto marked, storage::read_file_or_empty(repo.root / mark));
   const auto nothing_new = [&](std::string_view session) {
+    const auto stored = storage::find_session(repo, session);
+    if (!stored)
+      return decision<std::vector<captured_session>>{};
     return decision<std::vector<captured_session>>{
         .report = {{.tool = std::string{name(listed.tool)},
                     .project = where.project.slug,
                     .session_id = std::string{session},
                     .source_session_id = listed.source_session_id,
-                    .session_file = repo.root / storage::session_path(std::string{session})}}};
+                    .session_file = repo.root / stored->path}}};
   };
   if (const auto last = lines_of(marked); last.size() == 2 && last[0] == listed.revision)
     return nothing_new(last[1]);
@@ -235,10 +238,12 @@ result<decision<std::vector<captured_session>>> read_session(const transcript& l
     return nothing_new(session);
 
   GITMEM_TRY(auto decided, read_transcript(*source, where, dry_run));
-  if (dry_run || decided.report.empty() || decided.report.front().quarantined)
+  if (decided.report.empty())
     return decided;
   auto& report = decided.report.front();
   report.source_file.clear();
+  if (dry_run || report.quarantined)
+    return decided;
   if (decided.changes.empty())
     decided.changes.push_back({repo, "umx: capture checkpoint"});
   decided.changes.front().operations.emplace_back(

@@ -5,6 +5,7 @@
 #include "config/registry.hpp"
 #include "pipeline/capture/capture.hpp"
 #include "pipeline/capture/position.hpp"
+#include "storage/os/files.hpp"
 
 namespace gitmem::capture {
 namespace {
@@ -12,6 +13,16 @@ namespace {
 constexpr auto last_look_file = "local/capture/last-look";
 /// File times come from a coarser clock than ours.
 constexpr std::chrono::seconds clock_slack{2};
+
+/// A folder that is moved into place leaves its files' times alone, so these are told by their own:
+/// the agent's folder, and in it those of projects and of dates.
+std::string folders_in(const fs::path& folder, bool is_top = true) {
+  auto all = folder.native() + iso_time(config::birth_of(folder));
+  if (is_top || trim(folder.filename().native(), "0123456789").empty())
+    for (const auto& name : storage::list_folders(folder))
+      all += folders_in(folder / name, false);
+  return all;
+}
 
 }  // namespace
 
@@ -36,7 +47,7 @@ std::string look::conditions() const {
   for (const auto& entry : known.entries())
     all += config::encode(entry);
   for (const auto& [tool, folder] : transcript_folders(where_))
-    all += folder.native();
+    all += folders_in(folder);
   for (const auto& slug : config::list_slugs(where_.home))
     all += iso_time(config::birth_of(where_.home.project_repo(slug).root / "local/capture"));
   return hex_hash(all);

@@ -6,8 +6,8 @@
 /// Spares a look at every agent's transcripts those that the last look has read.
 namespace gitmem::capture {
 
-/// Once a day, and whenever a project or a setting has changed, all are looked at again. That finds
-/// a folder which was moved into place, and a session whose stored copy is gone.
+/// Once a day, and whenever projects, folders or settings have changed, all are looked at again.
+/// That also finds a session whose stored copy is gone.
 class look {
  public:
   look(const workspace& where, bool all_projects);

@@ -102,10 +102,10 @@ result<session_update::ending> session_update::finish(session_meta meta, bool ma
   const bool shrank = may_shrink && main_events_ < stored_main_.size();
   const bool is_live = stored_ && stored_->path == storage::session_path(meta.id);
   ending end{.new_events = new_events_, .session_size = is_live ? stored_->stamp.size : 0};
-  const bool is_relabelled =
-      stored_meta_ && is_live &&
-      (stored_meta_->headless != meta.headless || stored_meta_->by_others != meta.by_others) &&
-      main_events_ >= stored_main_.size();
+  const bool is_relabelled = stored_meta_ &&
+                             ((is_live && stored_meta_->headless != meta.headless) ||
+                              stored_meta_->by_others != meta.by_others) &&
+                             main_events_ >= stored_main_.size();
   if (dry_run_ || (new_events_ == 0 && !shrank && !is_relabelled))
     return end;
   const bool replaces = comparing_ && (contradicted_ || shrank || is_relabelled || !is_live);

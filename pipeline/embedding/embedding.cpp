@@ -11,6 +11,23 @@ namespace {
 /// A worker that is silent for half an hour counts as hung.
 constexpr std::chrono::minutes longest_embedding{20};
 
+/// A purge deletes the vector files, and work that began before it must not bring them back.
+class purge_watch {
+ public:
+  explicit purge_watch(const repo_ref& repo)
+      : ledger_{repo.root / config::layout::purged_sessions}, before_{storage::stamp_of(ledger_)} {}
+
+  /// Returns whether it has deleted the file.
+  bool discard_if_purged(const fs::path& vectors) const {
+    std::error_code absent;
+    return storage::stamp_of(ledger_) != before_ && fs::remove(vectors, absent);
+  }
+
+ private:
+  fs::path ledger_;
+  std::optional<file_stamp> before_;
+};
+
 /// The work of one request, on one vector file after another.
 class embedding_run {
  public:
@@ -34,14 +51,19 @@ class embedding_run {
     const bool may_skip = is_awaited() || request_.in_passing;
     const auto lock = storage::lock_file(fs::path{path}.replace_extension("lock"),
                                          may_skip ? 0min : longest_embedding / 4);
+    if (!lock && is_awaited())
+      ++report_.missing;  // Another job is still embedding it.
     if (!lock)
       return may_skip ? result<void>{} : fail(lock.error());
 
+    const purge_watch purges{repo};
     GITMEM_TRY(const auto listed, list_sources(kind, repo, where_));
     vector_update file{path, width};
     take_in(listed.sources, file);
     GITMEM_CHECK(listed.status());
     GITMEM_TRY(const auto stored, file.store());
+    if (purges.discard_if_purged(path))
+      return {};
     report_.covered += stored.covered;
     report_.missing += stored.missing;
     return state.empty()
@@ -147,6 +169,7 @@ text::meanings meanings_of_instructions(const strings& texts, const workspace& w
   if (!space)
     return {};
   const auto path = storage::vectors_path(where.repo(), "instructions", *space);
+  const purge_watch purges{where.repo()};
   vector_update file{path, 0};
   file.read({.read = [&] {
     std::vector<row_text> rows;
@@ -159,6 +182,7 @@ text::meanings meanings_of_instructions(const strings& texts, const workspace& w
       return {};
   text::meanings found;
   const auto stored = file.store() ? storage::vector_file::open(path) : storage::vector_file{};
+  purges.discard_if_purged(path);
   for (std::size_t n = 0; n < stored.labels().size(); ++n)
     found.emplace(stored.labels()[n].text_hash, stored.at(n));
   return found;

@@ -51,6 +51,7 @@ episode episode_of(const stretch& work, std::string branch) {
                .branch = std::move(branch),
                .worktree = meta.cwd,
                .headless = meta.headless,
+               .by_others = meta.by_others,
                .title = title_of(work),
                .request = request_of(work),
                .is_planned = std::ranges::any_of(work.turns, &turn::is_plan),

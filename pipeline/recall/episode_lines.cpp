@@ -47,7 +47,7 @@ episode_state state_of(const episode& item, const storage::history_index& histor
 }
 
 std::string story_of_episode(const episode& item, episode_state state) {
-  auto line = format("On {}, {} {} \"{}\".", iso_date(item.ended), item.agent,
+  auto line = format("On {}, {} {} \"{}\".", iso_date(item.ended), item.worker(),
                      item.is_finished() ? "worked on" : "did not finish", item.title);
   if (!item.is_finished()) {
     for (const auto& step : item.next_steps)
@@ -82,8 +82,9 @@ std::string line_of_error(const episode& item, const episode_error& failed) {
                         ? std::string{"No cure was seen"}
                     : is_another ? format("Then `{}` worked{}", failed.worked, edits)
                                  : "It worked" + edits;
-  return format("On {}, `{}` failed with the same output, \"{}\". {}. [{}]", iso_date(item.ended),
-                failed.command, failed.line, cure, short_id(item.id));
+  return format("On {}, `{}` failed {}with the same output, \"{}\". {}. [{}]", iso_date(item.ended),
+                failed.command, item.by_others ? "for a teammate " : "", failed.line, cure,
+                short_id(item.id));
 }
 
 std::string line_of_work_done(const std::vector<episode>& items,
@@ -127,8 +128,8 @@ recent_work recent_work_in(const workspace& where, std::chrono::days span,
     const bool is_own = !own_session.empty() && item.session.ends_with(own_session);
     // A script's run matters here only for what it changed.
     const bool is_idle = item.headless && item.edited.empty();
-    if (is_own || is_idle || item.title.empty() || !is_of_this_place(item, where) ||
-        is_routine(item, latest))
+    if (is_own || is_idle || item.by_others || item.title.empty() ||
+        !is_of_this_place(item, where) || is_routine(item, latest))
       continue;
     // Later work in the same place has taken up what was left, or the person has moved on.
     if (!item.is_finished() && !found.unfinished && found.done.empty())

@@ -53,7 +53,8 @@ void offer_postponed_work(selection& block) {
   std::size_t offered = 0;
   for (auto item = latest.begin(); item != latest.end(); ++item)
     for (const auto& words : item->postponed)
-      if (offered < most_postponed && !was_taken_up(words, {latest.begin(), item}) &&
+      if (offered < most_postponed && !item->by_others &&
+          !was_taken_up(words, {latest.begin(), item}) &&
           block.offer({.why = reason::episode,
                        .id = format("{} {:x}", item->id, stable_hash(words)),
                        .text = format("On {}, the user left this for later: \"{}\" [{}]",

@@ -89,7 +89,7 @@ result<std::vector<unreadable>> unreadable_lines(const workspace& where) {
   std::vector<unreadable> all;
   for (const auto& repo : existing_repos(where)) {
     GITMEM_TRY(const auto index, storage::index_reader::open(repo));
-    GITMEM_TRY(const auto turns, storage::turn_index::open(repo));
+    GITMEM_TRY(const auto turns, storage::turn_index::open(repo, storage::turns_effort::checksums));
     auto problems = index.problems();
     append_all(problems, turns.problems());
     for (auto& each : problems)

@@ -155,7 +155,7 @@ std::string describe_episode(const listed_episode& listed, bool with_request) {
     if (!part.empty())
       text += format("{}: {}\n", label, one_line(part));
   };
-  add("When", format("{}, {}{}, {}", iso_date(item.ended), item.agent,
+  add("When", format("{}, {}{}, {}", iso_date(item.ended), item.worker(),
                      item.branch.empty() ? "" : ", on " + item.branch,
                      item.is_finished() ? "finished" : "unfinished"));
   add("Session", format("{}, turns {} to {}, in {}", item.session, item.first_event,

@@ -9,7 +9,7 @@ namespace gitmem::storage::inline code_index {
 namespace {
 
 /// It changes with the tables, with `episode`, and with how episodes are derived.
-constexpr int episodes_version = 5;
+constexpr int episodes_version = 6;
 constexpr std::size_t digits_of_a_commit = 7;
 
 // A key is a letter for its kind and then a path, an error's key or the start of a commit's hash.

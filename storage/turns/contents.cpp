@@ -28,7 +28,7 @@ contents read_contents(const repo_ref& repo) {
   const auto stored = read_file(turns_folder(repo) / contents_file).value_or("");
   bytes::reader packed{stored};
   auto listed = packed.made<contents>();
-  return packed.read_whole() && listed.version == schema::version ? std::move(listed) : contents{};
+  return packed.read_whole() && listed.version == turns_version ? std::move(listed) : contents{};
 }
 
 result<void> write_contents(const repo_ref& repo, const contents& listed) {

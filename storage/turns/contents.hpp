@@ -23,9 +23,12 @@ struct indexed_session {
   const std::string& id() const { return file.id; }
 };
 
+/// It changes with the format of the files, and with how text is cut into terms.
+inline constexpr int turns_version = (100 * schema::version) + 1;
+
 struct contents {
   /// An index of another version is rebuilt.
-  int version = schema::version;
+  int version = turns_version;
   std::vector<indexed_session> sessions;  ///< By number.
   strings segments;                       ///< Their files' names.
 

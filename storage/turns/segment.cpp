@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include <zlib.h>
+
 #include "storage/os/bytes.hpp"
 #include "storage/turns/turn_row.hpp"
 
@@ -18,6 +20,16 @@ std::span<const T> take_array(std::string_view& rest, std::size_t count) {
 }
 
 }  // namespace
+
+std::uint64_t checksum_of(std::string_view bytes) {
+  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
+bool segment::is_whole() const {
+  auto rest = file_.bytes();
+  const auto header = take_array<segment_header>(rest, 1);
+  return header.front().checksum == checksum_of(rest);
+}
 
 result<segment> segment::open(const fs::path& file) {
   auto mapped = mapped_file::open(file);

@@ -16,13 +16,18 @@ struct segment_header {
   std::uint64_t bytes = 0;
   std::uint32_t rows = 0;
   std::uint32_t terms = 0;
+  std::uint64_t checksum = 0;  ///< Of all that follows.
 };
+
+std::uint64_t checksum_of(std::string_view bytes);
 
 class segment {
  public:
   /// Fails with `damaged` if it is missing or cut short.
   static result<segment> open(const fs::path& file);
 
+  /// Reads all of it.
+  bool is_whole() const;
   std::size_t bytes() const { return file_.bytes().size(); }
   std::span<const row_id> rows() const { return rows_; }
   /// The rows of one session.

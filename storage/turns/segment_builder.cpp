@@ -108,12 +108,11 @@ std::string segment_builder::finish() && {
       previous = each.row;
     }
   }
-  const auto rows = as_bytes(std::span{rows_});
-  const auto offsets = as_bytes(std::span{starts});
-  const segment_header header{
-      sizeof(segment_header) + rows.size() + offsets.size() + entries.written.size(),
-      next_place(rows_), next_place(starts)};
-  return format("{}{}{}{}", as_bytes(std::span{&header, 1}), rows, offsets, entries.written);
+  auto body =
+      format("{}{}{}", as_bytes(std::span{rows_}), as_bytes(std::span{starts}), entries.written);
+  const segment_header header{sizeof(segment_header) + body.size(), next_place(rows_),
+                              next_place(starts), checksum_of(body)};
+  return body.insert(0, as_bytes(std::span{&header, 1}));
 }
 
 }  // namespace gitmem::storage::inline turns

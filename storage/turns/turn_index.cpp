@@ -6,8 +6,8 @@
 
 namespace gitmem::storage::inline turns {
 
-result<turn_index> turn_index::open(const repo_ref& repo) {
-  auto current = update_turns(repo);
+result<turn_index> turn_index::open(const repo_ref& repo, turns_effort effort) {
+  auto current = update_turns(repo, effort);
   if (current)
     return turn_index{repo, std::move(*current)};
   auto listed = read_contents(repo);

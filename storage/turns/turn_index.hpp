@@ -16,7 +16,7 @@ struct turn_text {
 class turn_index {
  public:
   /// Brings it up to the sessions first, unless the disk cannot be written.
-  static result<turn_index> open(const repo_ref& repo);
+  static result<turn_index> open(const repo_ref& repo, turns_effort effort = turns_effort::changes);
 
   const repo_ref& repo() const { return repo_; }
   /// By number.

@@ -56,6 +56,9 @@ class turns_update {
     const auto due = take_changed(changes.changed);
     const auto runs = runs_of(due);
     const auto merges = plan_merges();
+    for (const auto& merged : merges)
+      if (!std::ranges::all_of(merged, &segment::is_whole))
+        return fail(errc::damaged, "a segment of the turn index is damaged");
     std::vector<result<std::string>> names(runs.size() + merges.size());
     in_parallel(names.size(), [&](std::size_t n) {
       segment_builder built;
@@ -139,26 +142,36 @@ class turns_update {
   std::set<std::int64_t> dropped_;
 };
 
+/// Empty if it cannot be used.
+turns_snapshot stored_index(const repo_ref& repo, turns_effort effort) {
+  auto listed = effort == turns_effort::from_scratch ? contents{} : read_contents(repo);
+  auto segments = open_segments(repo, listed);
+  if (!segments ||
+      (effort == turns_effort::checksums && !std::ranges::all_of(*segments, &segment::is_whole)))
+    return {};
+  return {std::move(listed), std::move(*segments)};
+}
+
 }  // namespace
 
-result<turns_snapshot> update_turns(const repo_ref& repo, bool from_scratch) {
+result<turns_snapshot> update_turns(const repo_ref& repo, turns_effort effort) {
   if (!is_folder(repo.root))
     return turns_snapshot{};
   GITMEM_CHECK(config::check_schema(repo));
   GITMEM_TRY(const auto lock,
              lock_file(repo.root / "local/index.turns.lock", std::chrono::minutes{10}));
-  turns_snapshot index;
-  if (auto listed = from_scratch ? contents{} : read_contents(repo);
-      auto segments = open_segments(repo, listed))
-    index = {std::move(listed), std::move(*segments)};
+  auto index = stored_index(repo, effort);
   const auto changes = changes_since(index.listed, repo);
   // Files that the contents do not name may hold a session that is gone.
   if (changes.empty() && list_files(turns_folder(repo), "").size() <= index.segments.size() + 1)
     return index;
-  GITMEM_TRY(auto listed, turns_update(repo, std::move(index)).run(changes));
-  GITMEM_CHECK(write_contents(repo, listed));
-  GITMEM_TRY(auto segments, open_segments(repo, listed));
-  return turns_snapshot{std::move(listed), std::move(segments)};
+  auto listed = turns_update(repo, std::move(index)).run(changes);
+  if (!listed && listed.error().code == errc::damaged)
+    listed = turns_update(repo, {}).run(changes_since({}, repo));
+  GITMEM_CHECK(listed);
+  GITMEM_CHECK(write_contents(repo, *listed));
+  GITMEM_TRY(auto segments, open_segments(repo, *listed));
+  return turns_snapshot{std::move(*listed), std::move(segments)};
 }
 
 }  // namespace gitmem::storage::inline turns

@@ -89,16 +89,33 @@ TEST_CASE_FIXTURE(teammate, "other people's rules are drafts, and change nothing
   CHECK(listed() == has{"floats"});
 }
 
+TEST_CASE_FIXTURE(teammate, "a teammate's work is named as theirs, and opens no session") {
+  env.variables["UMX_NOW"] = "2026-03-02T10:00:00Z";
+  keep("00/01/0", "a",
+       says("a", "Export the walnut report") + claude_run("1", "make check", "1 failed", 2));
+  fetch();
+  captured();
+  dream({"--force"});
+  const auto episode = run_json({"sessions"}).items().at(0);
+  REQUIRE(episode["finished"].boolean() == false);
+  CHECK(run({"show", episode["episode_id"].text()}) == has{"a teammate's claude-code"});
+  CHECK_FALSE(contains(hook("session-start"), "walnut"));
+  CHECK_FALSE(contains(run({"resume"}), "walnut"));
+}
+
 TEST_CASE("the user's own transcript counts as theirs, before or after its checkpoint") {
-  for (const bool checkpoint_first : {true, false}) {
+  for (const std::string first : {"checkpoint", "archived checkpoint", "transcript"}) {
+    CAPTURE(first);
     const teammate box;
     box.keep("00/01/0", "a", teammate::says("a", rule));
     box.fetch(format("refs/heads/{}", checkpoints));
     write(box.root / "a.jsonl", teammate::says("a", rule));
-    if (checkpoint_first) {
+    if (first != "transcript") {
       box.captured();
       box.dream({"--force"});
     }
+    if (first == "archived checkpoint")
+      REQUIRE(box.run_json({"archive-sessions"})["archived_sessions"].integer() == 1);
     box.run({"capture", "claude-code", "--file", box.root / "a.jsonl"});
     CHECK(box.captured() == 0);
     box.dream({"--force"});

@@ -1,5 +1,7 @@
 // What is done in parts, so that its cost does not grow, must come out as if it were done whole.
 
+#include <thread>
+
 #include "storage/os/files.hpp"
 #include "storage/os/gzip.hpp"
 #include "storage/sessions/session_codec.hpp"
@@ -84,6 +86,18 @@ TEST_CASE_FIXTURE(agent_user,
   hook("session-start");
   CHECK(listed() == has{"pnpm"});
   fs::remove_all(memory);
+  run({"setup", "--yes"});
+  CHECK(listed() == has{"integer cents"});
+}
+
+TEST_CASE_FIXTURE(agent_user, "setup finds a folder of transcripts that was moved into place") {
+  write(root / "backup/one.jsonl",
+        claude_line("user", R"("Never use floats for money, store prices as integer cents.")",
+                    format(R"("cwd":"{}",)", project.string())));
+  must(storage::make_folders(home / ".claude/projects"));
+  std::this_thread::sleep_for(std::chrono::seconds{3});  // Until the file counts as old.
+  run({"setup", "--yes"});
+  fs::rename(root / "backup", home / ".claude/projects/shop");
   run({"setup", "--yes"});
   CHECK(listed() == has{"integer cents"});
 }

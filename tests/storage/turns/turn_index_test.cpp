@@ -98,6 +98,22 @@ TEST_CASE_FIXTURE(sessions_folder, "a turn index with any file cut short is rebu
   }
 }
 
+TEST_CASE_FIXTURE(sessions_folder, "damage inside a segment is found by a check, and by a merge") {
+  write("kept", {"apple"});
+  write("gone", {"pear"});
+  REQUIRE(rows_with("appl") == 1);
+  const auto path = turns_folder(repo) / read_contents(repo).segments.at(0);
+  test::write(path, replace_all(test::read(path), "appl", "zzzz"));
+  REQUIRE(rows_with("appl") == 0);
+  SUBCASE("a check") {
+    must(update_turns(repo, turns_effort::checksums));
+  }
+  SUBCASE("a merge") {
+    fs::remove(path_of("gone"));
+  }
+  CHECK(rows_with("appl") == 1);
+}
+
 TEST_CASE_FIXTURE(sessions_folder, "after any changes the index has what the sessions have") {
   std::mt19937 random{7};
   const strings words{"fig", "plum", "kiwi", "lime", "pear"};
