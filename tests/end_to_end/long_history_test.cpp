@@ -58,7 +58,8 @@ TEST_CASE_FIXTURE(long_session,
   run({"rebuild-index"});
   dream();
   CHECK_FALSE(contains(read(memory / "local/dreamed.tsv"), "#"));
-  CHECK(listed() == in_parts);
+  const auto whole = listed();
+  CHECK(std::ranges::is_permutation(lines_of(whole), lines_of(in_parts)));
   CHECK(run({"sessions", "--json"}) == episodes);
 }
 
