@@ -132,7 +132,7 @@ database database::empty() {
 }
 
 void database::execute(const char* script) const {
-  if (!connection_->failure)
+  if (!connection_->failure && connection_->handle)
     connection_->check(sqlite3_exec(connection_->handle.get(), script, nullptr, nullptr, nullptr));
 }
 

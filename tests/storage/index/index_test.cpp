@@ -146,6 +146,13 @@ TEST_CASE_FIXTURE(store, "a tombstone takes a fact out until it is lifted") {
   CHECK(ids({}) == "A");
 }
 
+TEST_CASE("what stands in for a missing database takes any statement, and has no rows") {
+  const auto none = database::empty();
+  none.execute("PRAGMA temp_store = MEMORY");
+  CHECK_FALSE(none.query("SELECT 1").next());
+  CHECK(none.status());
+}
+
 TEST_CASE_FIXTURE(store, "a damaged index is rebuilt") {
   put({{.id = "A", .text = "Alpha"}});
   update();
