@@ -16,6 +16,9 @@ constexpr int turns_a_session = 6;
 constexpr std::size_t bytes_a_turn = 150'000;
 
 result<void> write_history(const machine& box, int days) {
+  GITMEM_CHECK(box.run({"git", "init", "-q"}));
+  GITMEM_CHECK(box.run({"git", "-c", "user.name=bench", "-c", "user.email=bench@example.com",
+                        "commit", "-q", "--allow-empty", "-m", "Start"}));
   GITMEM_CHECK(add_work(box, box.project.filename(), 0));
   for (int n = 0; n < days * sessions_a_day; ++n) {
     transcript session{box, box.project, format("svc{}", n),

@@ -1,6 +1,7 @@
 #include "actors/flows/flows.hpp"
 #include "actors/interfaces/spawn.hpp"
 #include "pipeline/proposals/divert.hpp"
+#include "pipeline/schedule/job_board.hpp"
 #include "storage/code_index/episode_index.hpp"
 #include "storage/git/packing.hpp"
 
@@ -121,8 +122,9 @@ task<any_report> run_job(const actor_client& via, job work, fs::path asked_from)
     co_await follow_review(job);
   else
     co_await send_new_proposals(job);
+  // The next turn would wait for it, and what is loose may be a whole backlog.
   for (const auto& repo : job.opened.repos)
-    if (storage::has_many_loose_objects(repo))
+    if (!schedule::is_end_of_turn(job.work) && storage::has_many_loose_objects(repo))
       co_await attempt(via.ask<pack_order>(&actor_handles::git_commit, repo, job.where().env));
   co_return outcome;
 }
