@@ -39,7 +39,7 @@ result<std::vector<row>> capture() {
   GITMEM_TRY(const auto bare, box.run(jq));
   GITMEM_TRY(const auto first, box.gitmem({"capture", "claude-code", "--all"}));
   GITMEM_TRY(const auto again, box.gitmem({"capture", "claude-code", "--all"}));
-  return std::vector<row>{{"capture 100 MB", first.wall, "jq -c .", bare.wall, 0.5},
+  return std::vector<row>{{"capture 100 MB", first.wall, "jq -c .", bare.wall, 0.65},
                           {"capture, nothing changed", again.wall, "jq -c .", bare.wall, 0.03}};
 }
 

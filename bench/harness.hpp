@@ -40,7 +40,7 @@ struct row {
   amount ours;
   std::string baseline;
   amount theirs;
-  std::optional<double> bar;  ///< The highest ratio that is good enough.
+  std::optional<double> bar;  ///< A higher ratio fails the run.
 };
 
 using benchmark = std::function<result<std::vector<row>>()>;

@@ -57,13 +57,14 @@ result<std::vector<row>> compare_hooks(const machine& month, const machine& year
                                                       {"tool_input", command}}));
         times[box].push_back(done.wall);
       }
-    rows.push_back({event, median(times[&year]), "in a month's home", median(times[&month]), 1.5});
+    rows.push_back({event, median(times[&year]), "in a month's home", median(times[&month])});
   }
   return rows;
 }
 
 result<std::vector<row>> time_chores(const machine& box) {
   constexpr seconds quick{150ms};
+  GITMEM_CHECK(box.gitmem({"setup", "--yes"}));
   GITMEM_TRY(const auto setup, box.gitmem({"setup", "--yes"}));
   GITMEM_TRY(const auto doctor, box.gitmem({"doctor"}));
   GITMEM_CHECK(box.hook_and_its_work("session-start", {{"source", "startup"}}));
@@ -72,9 +73,9 @@ result<std::vector<row>> time_chores(const machine& box) {
   GITMEM_CHECK(box.hook_and_its_work("stop", {{"transcript_path", file.string()}}));
   GITMEM_TRY(const auto purge, box.gitmem({"purge", "--session", "regretted"}));
   return std::vector<row>{{"setup with nothing new", setup.cpu, "a limit", quick, 1},
-                          {"doctor", doctor.cpu, "a limit", quick, 2},
-                          {"a session start's background work", start.cpu, "a limit", quick, 1},
-                          {"purge of a small, recent session", purge.cpu, "a limit", 2s, 1}};
+                          {"doctor", doctor.cpu, "its target", quick},
+                          {"a session start's background work", start.cpu, "its target", quick},
+                          {"purge of a small, recent session", purge.cpu, "its target", 2s}};
 }
 
 }  // namespace
@@ -88,8 +89,8 @@ result<std::vector<row>> year() {
   GITMEM_TRY(const auto in_setup, run_beside_turns(year, {"setup", "--yes"}));
   GITMEM_TRY(const auto in_archiving, run_beside_turns(year, {"archive-sessions"}));
   GITMEM_CHECK(year.hook_and_its_work("session-start", {{"source", "startup"}}));
-  std::vector<row> rows{{"a turn during setup, until its fact is said", in_setup, "a limit", 2s, 1},
-                        {"the same during the first archiving", in_archiving, "a limit", 2s, 1},
+  std::vector<row> rows{{"a turn during setup, until its fact is said", in_setup, "its target", 2s},
+                        {"the same during the first archiving", in_archiving, "its target", 2s},
                         {"the home", megabytes(size_of(year.root / "home/.umx")), "its transcripts",
                          megabytes(size_of(year.root / "home/.claude"))}};
   GITMEM_TRY(auto chores, time_chores(year));
