@@ -5,6 +5,16 @@
 #include <set>
 
 namespace gitmem::storage::inline turns {
+namespace {
+
+std::optional<std::size_t> place_of(std::string_view term, const segment& in) {
+  const auto place = in.lower_bound(term);
+  if (place < in.term_count() && in.term(place) == term)
+    return place;
+  return std::nullopt;
+}
+
+}  // namespace
 
 result<turn_index> turn_index::open(const repo_ref& repo, turns_effort effort) {
   auto current = update_turns(repo, effort);
@@ -25,9 +35,8 @@ const indexed_session* turn_index::session(std::int64_t number) const {
 std::vector<posting> turn_index::postings(std::string_view term, std::size_t limit) const {
   std::vector<posting> found;
   for (const auto& each : index_.segments)
-    if (const auto place = each.lower_bound(term);
-        place < each.term_count() && each.term(place) == term)
-      each.visit_postings(place, [&](std::uint32_t row, std::uint32_t occurrences) {
+    if (const auto place = place_of(term, each))
+      each.visit_postings(*place, [&](std::uint32_t row, std::uint32_t occurrences) {
         found.push_back({each.rows()[row], static_cast<int>(occurrences)});
       });
   // They are mostly in order, which a merge sort makes use of.
@@ -56,10 +65,8 @@ bool turn_index::has(std::string_view terms) const {
   const auto parts = split(terms);
   const strings words{parts.begin(), parts.end()};
   if (words.size() == 1)
-    return std::ranges::any_of(index_.segments, [&](const segment& each) {
-      const auto place = each.lower_bound(terms);
-      return place < each.term_count() && each.term(place) == terms;
-    });
+    return std::ranges::any_of(
+        index_.segments, [&](const segment& each) { return place_of(terms, each).has_value(); });
   const auto rows = rows_with_all(words);
   return std::ranges::any_of(rows | std::views::take(most_read), [&](row_id row) {
     const auto at = address_of(row);
