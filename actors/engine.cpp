@@ -1,16 +1,15 @@
 #include "actors/engine.hpp"
 
-#include <thread>
-
 #include "actors/interfaces/spawn.hpp"
 #include "actors/runtime/host.hpp"
+#include "storage/os/parallel.hpp"
 
 namespace gitmem::actors {
 namespace {
 
 /// More than there are cores, so that a few long jobs leave room for short ones.
 std::size_t parallel_jobs() {
-  return std::max(4U, 2 * std::thread::hardware_concurrency());
+  return std::max<std::size_t>(4, 2 * storage::core_count());
 }
 
 }  // namespace

@@ -1,10 +1,9 @@
-#include <thread>
-
 #include "actors/flows/flows.hpp"
 #include "config/model_settings.hpp"
 #include "pipeline/proposals/divert.hpp"
 #include "pipeline/report/stats.hpp"
 #include "pipeline/schedule/dream_plan.hpp"
+#include "storage/os/parallel.hpp"
 
 namespace gitmem::actors::inline flows {
 namespace {
@@ -14,7 +13,7 @@ constexpr std::size_t extract_credit = 2;
 
 /// More than there are cores, since a dream also waits for the disk.
 std::size_t projects_at_once() {
-  return 2 + (2 * std::size_t{std::thread::hardware_concurrency()});
+  return 2 + (2 * storage::core_count());
 }
 
 task<dream::extract::findings> extract_one(const actor_client& via,
